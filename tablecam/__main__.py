@@ -1,0 +1,3 @@
+from tablecam.cli import main
+
+main()

@@ -1,0 +1,98 @@
+"""Reading and writing the TOML and JSON files that users keep, however an editor saved them."""
+
+import codecs
+import json
+import os
+import tomllib
+import unicodedata
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from tablecam.errors import InputError
+from tablecam.model import fold
+
+FILE_FORMAT = 1
+MAX_FILE_BYTES = 4_000_000
+
+
+def read_document(path: Path) -> dict[str, Any]:
+    """The keys and values of a TOML or JSON file."""
+    try:
+        with path.open("rb") as file:
+            content = file.read(MAX_FILE_BYTES + 1)
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}. Check the file's name and folder.") from None
+    return parse_document(content, str(path))
+
+
+def parse_document(content: bytes, source: str, max_bytes: int = MAX_FILE_BYTES) -> dict[str, Any]:
+    """Parse TOML or JSON, told apart by content. The optional `format` key is checked and removed."""
+    if len(content) > max_bytes:
+        raise InputError(f"{source} is larger than {max_bytes // 1_000_000} MB. Is it the right file?")
+    text = _decode(content, source)
+    if not text.strip():
+        raise InputError(f"{source} is empty.")
+    is_json = text.lstrip().startswith("{") or source.lower().endswith(".json")
+    try:
+        document = json.loads(text, object_pairs_hook=_without_repeats) if is_json else tomllib.loads(text)
+    except RecursionError:
+        raise InputError(f"{source} is nested too deeply. Is it the right file?") from None
+    except ValueError as error:
+        hint = " Replace its curly quotes with straight ones." if set(text) & set("“”") else ""
+        raise InputError(f"{source} is not valid {'JSON' if is_json else 'TOML'}: {error}.{hint}") from None
+    if not isinstance(document, dict):
+        raise InputError(f"{source} should hold keys with values, in curly brackets.")
+    for key in [key for key in document if fold(key) == "format"]:
+        _check_format(document.pop(key), source)
+    return document
+
+
+def write_atomically(path: Path, content: bytes, *, private: bool = False) -> None:
+    """Replace a file in one step, so that a crash or a full disk leaves the old one whole."""
+    draft = path.with_name(f".{path.name}.part")
+    try:
+        draft.touch(mode=0o600 if private else 0o666)
+        with draft.open("wb") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    except OSError as error:
+        if draft.is_file():
+            draft.unlink()
+        raise InputError(
+            f"Cannot write {path}: {error.strerror}. Check that the folder exists, is writable and has room."
+        ) from None
+
+
+def _check_format(version: object, source: str) -> None:
+    if type(version) is not int or version < 1:
+        raise InputError(f"{source}: format should be a whole number from 1, not {version!r:.40}.")
+    if version > FILE_FORMAT:
+        raise InputError(
+            f"{source} has format {version}, from a newer tablecam; this one reads up to {FILE_FORMAT}. "
+            "Update tablecam to open it."
+        )
+
+
+def _decode(content: bytes, source: str) -> str:
+    is_utf16 = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    for encoding in ["utf-16"] if is_utf16 else ["utf-8-sig", "cp1252"]:
+        try:
+            text = content.decode(encoding)
+        except UnicodeDecodeError:
+            continue
+        if "\0" not in text:
+            text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\N{NO-BREAK SPACE}", " ")
+            return unicodedata.normalize("NFC", text)
+    raise InputError(f"{source} is not a text file. Save it as plain text in UTF-8.")
+
+
+def _without_repeats(pairs: Iterable[tuple[str, Any]]) -> dict[str, Any]:
+    result: dict[str, Any] = {}
+    for key, value in pairs:
+        if key in result:
+            raise ValueError(f"the key '{key}' is given twice")
+        result[key] = value
+    return result

@@ -1,0 +1,1 @@
+"""Lengths, poses, hulls and grids. Knows nothing of cameras or games."""

@@ -1,0 +1,125 @@
+"""The base of all data that people type: frozen, easy on spelling, strict on unknown keys."""
+
+import re
+from collections.abc import Mapping
+from functools import cache
+from typing import Any, Literal, Self, get_args, get_origin
+
+from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
+
+from tablecam.errors import InputError, suggestion
+
+_MOST_PROBLEMS_SHOWN = 5
+
+
+def fold(word: str) -> str:
+    """One spelling for 'Tractor Beam', 'tractor-beam' and 'TRACTOR_BEAM'."""
+    return re.sub(r"[\s_-]+", "_", word.strip().lower())
+
+
+class Model(BaseModel):
+    """Keys and `Literal` values match in any letter case; an unknown key is an error."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
+
+    @classmethod
+    def parse(cls, data: object, source: str = "", **context: object) -> Self:
+        """Validate `data`, or raise an `InputError` that names `source`, the place and the cause."""
+        try:
+            return cls.model_validate(data, context=context)
+        except ValidationError as error:
+            raise InputError(_explain(error, data, source)) from None
+
+    def but(self, **changes: object) -> Self:
+        """A copy with some fields changed. The values are trusted, the names are not."""
+        if unknown := changes.keys() - type(self).model_fields.keys():
+            raise TypeError(f"{type(self).__name__} has no field {sorted(unknown)}")
+        return self.model_copy(update=changes)
+
+    @classmethod
+    def expand_shorthand(cls, data: dict[str, Any]) -> dict[str, Any]:
+        """Override to accept keys that are not fields. Keys arrive folded; `data` may be changed."""
+        return data
+
+    @model_validator(mode="before")
+    @classmethod
+    def _tidy_keys(cls, data: object) -> object:
+        if not isinstance(data, Mapping):
+            return data
+        tidy: dict[str, Any] = {}
+        for key, value in data.items():
+            name = key if key in cls.model_fields else fold(str(key))
+            if name in tidy:
+                raise ValueError(f"'{key}' is given twice. Keep one.")
+            tidy[name] = value
+        tidy = cls.expand_shorthand(tidy)
+        for name in tidy.keys() - cls.model_fields.keys():
+            raise ValueError(f"unknown key '{name[:80]}'. {suggestion(name, cls.model_fields)}")
+        for name, words in _words_by_field(cls).items():
+            if name in tidy:
+                tidy[name] = _respell(tidy[name], words)
+        return tidy
+
+
+def literal_values(annotation: object) -> tuple[object, ...]:
+    """Every `Literal` value within an annotation, however deeply nested."""
+    if get_origin(annotation) is Literal:
+        return get_args(annotation)
+    return tuple(value for part in get_args(annotation) for value in literal_values(part))
+
+
+@cache
+def _words_by_field(model: type[Model]) -> dict[str, dict[str, str]]:
+    words = {
+        name: {fold(word): word for word in literal_values(field.annotation) if isinstance(word, str)}
+        for name, field in model.model_fields.items()
+    }
+    return {name: spellings for name, spellings in words.items() if spellings}
+
+
+def _respell(value: object, words: dict[str, str]) -> object:
+    if isinstance(value, str):
+        return words.get(fold(value), value)
+    if isinstance(value, list):
+        return [_respell(item, words) for item in value]
+    if isinstance(value, dict):
+        return {_respell(key, words): item for key, item in value.items()}
+    return value
+
+
+def _explain(error: ValidationError, data: object, source: str) -> str:
+    problems = []
+    for problem in error.errors():
+        place = _place(problem["loc"], data)
+        if problem["type"] == "too_short" and any(line.startswith(place) for line in problems):
+            continue  # The list is short only because its items failed, and those are named already.
+        cause = problem["msg"].removeprefix("Value error, ").replace("Input should", "should")
+        if problem["type"] == "missing":
+            cause = "this is missing. Add it."
+        elif problem["type"] == "literal_error":
+            known = re.findall(r"'([^']*)'", problem["ctx"]["expected"]) or [problem["ctx"]["expected"]]
+            cause = f"{problem['input']!r:.80} is unknown. {suggestion(str(problem['input']), known)}"
+        elif problem["type"] in ("tuple_type", "list_type"):
+            cause = f"should be a list in square brackets, not {problem['input']!r:.80}."
+        elif problem["type"] in ("model_type", "dict_type"):
+            cause = f"should be keys with values, not {problem['input']!r:.80}."
+        elif problem["type"] != "value_error" and not isinstance(problem["input"], dict | list):
+            cause += f" (found {problem['input']!r:.80})."
+        problems.append(f"{place}: {cause}".replace("Tuple should", "should") if place else cause)
+    if len(problems) > _MOST_PROBLEMS_SHOWN:
+        problems[_MOST_PROBLEMS_SHOWN:] = [f"and {len(problems) - _MOST_PROBLEMS_SHOWN} more."]
+    return "\n".join(f"{source}: {line}" if source else line for line in problems)
+
+
+def _place(steps: tuple[int | str, ...], data: object) -> str:
+    """A path that a person can follow: `units #2 (Vega) > weapons #1 > kind`."""
+    place = ""
+    for step in steps:
+        if isinstance(step, int):
+            data = data[step] if isinstance(data, list) and step < len(data) else None
+            name = data.get("name") if isinstance(data, dict) else None
+            place += f" #{step + 1}" + (f" ({name!s:.40})" if name else "")
+        else:
+            data = data.get(step) if isinstance(data, dict) else None
+            place += f" > {step}" if place else step
+    return place.strip()
