@@ -1,0 +1,1 @@
+"""From pictures to positions: sources -> detection -> camera model -> tracker. Knows no game."""

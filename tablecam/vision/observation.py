@@ -1,0 +1,37 @@
+"""What the tracker knows after a frame."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from tablecam.vision.camera import Camera
+
+
+@dataclass(frozen=True, slots=True)
+class TrackedTag:
+    id: int
+    x_mm: float
+    y_mm: float
+    heading_deg: float
+    error_mm: float
+    """The true position lies within this distance 19 times in 20."""
+    seen: bool = True
+    """False while the tag is covered; it keeps its last place."""
+    resting: bool = True
+    """False from the moment it moves until it has stayed put for a moment."""
+    side_px: float = 0.0
+    apparent_size_mm: float = 0.0
+    """The side of its black square, if it is as high as the table says."""
+    heading_error_deg: float = 0.0
+
+
+@dataclass(frozen=True, slots=True)
+class Observation:
+    tags: tuple[TrackedTag, ...] = ()
+    """Anchors, stands and unlisted tags, in order of id."""
+    warnings: tuple[str, ...] = ()
+    """Each names a cause and its cure."""
+    camera: "Camera | None" = None
+    """None until enough anchors have been seen; the first warning then says why."""
+    anchors_seen: tuple[int, ...] = ()
+    """The ids of the anchors in view, also when they are too few for a camera."""
