@@ -1,0 +1,43 @@
+"""Where frames come from: cameras, streams, videos and pictures."""
+
+import re
+from functools import partial
+from pathlib import Path
+
+from tablecam.errors import InputError
+from tablecam.vision.sources.frames import Frame, FrameSource
+from tablecam.vision.sources.live import LiveSource
+from tablecam.vision.sources.playback import Playback
+from tablecam.vision.sources.recording import Recording, open_recording
+from tablecam.vision.sources.stream import connect_stream, is_stream_url
+from tablecam.vision.sources.webcam import WebcamFinder
+
+__all__ = ["Frame", "FrameSource", "Recording", "open_recording", "open_source"]
+
+MAX_SPEC_CHARACTERS = 1000
+
+
+def open_source(spec: str) -> FrameSource:
+    """Live frames from a camera's number or name, a stream URL, a video or a picture.
+
+    A camera or a stream that is not there yet is no error: the source says so in its `status` and
+    keeps trying. A file that cannot be played raises `InputError`.
+    """
+    spec = spec.strip().strip('"')
+    if not spec or len(spec) > MAX_SPEC_CHARACTERS or not spec.isprintable():
+        raise InputError("Give a camera's number or name, a stream URL, a video or a picture.")
+    if is_stream_url(spec):
+        return LiveSource(partial(connect_stream, spec))
+    if _names_a_file(spec):
+        return Playback(open_recording(Path(spec).expanduser()))
+    return LiveSource(WebcamFinder(spec).connect)
+
+
+def _names_a_file(spec: str) -> bool:
+    if spec.isdecimal() or spec.startswith("/dev/"):
+        return False
+    looks_like_a_path = re.search(r"^[~./\\]|^[a-z]:[/\\]|\.[a-z][a-z0-9]{1,4}$", spec, re.IGNORECASE)
+    try:
+        return bool(looks_like_a_path) or Path(spec).is_file()
+    except OSError:  # too long for a file name
+        return False
