@@ -7,13 +7,10 @@ from pathlib import Path
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 from PIL import Image, ImageOps, UnidentifiedImageError
 
 from tablecam.errors import InputError
-
-Picture = NDArray[np.uint8]
-"""Pixels in OpenCV's order: (height, width, 3), blue first."""
+from tablecam.vision.arrays import Picture
 
 MAX_PICTURE_BYTES = 50_000_000
 MAX_PICTURE_PIXELS = 65_000_000
@@ -58,7 +55,7 @@ def decode_picture(content: bytes, name: str) -> Picture:
         with Image.open(io.BytesIO(content)) as image:
             check_size(*image.size, name)
             ImageOps.exif_transpose(image, in_place=True)
-            return np.asarray(cv2.cvtColor(_rgb(image), cv2.COLOR_RGB2BGR), np.uint8)
+            return cv2.cvtColor(_rgb(image), cv2.COLOR_RGB2BGR)
     except InputError:
         raise
     except Image.DecompressionBombError:
@@ -80,7 +77,7 @@ def shrink(picture: Picture, longest_side_px: int) -> Picture:
     if scale >= 1:
         return picture
     size = [max(1, round(side * scale)) for side in picture.shape[1::-1]]
-    return np.asarray(cv2.resize(picture, size, interpolation=cv2.INTER_AREA), np.uint8)
+    return cv2.resize(picture, size, interpolation=cv2.INTER_AREA)
 
 
 def encode_jpeg(picture: Picture, quality: int = 78) -> bytes:

@@ -5,9 +5,8 @@ from collections.abc import Sequence
 from functools import cache
 
 import cv2
-import numpy as np
 
-from tablecam.vision.pictures import Picture
+from tablecam.vision.arrays import Picture
 
 _FFMPEG_QUIET = "-8"
 _OPENCV_SILENT = 0
@@ -26,7 +25,7 @@ def retrieve(capture: cv2.VideoCapture) -> Picture | None:
         decoded, bgr = capture.retrieve()
     except cv2.error:
         return None
-    return np.asarray(bgr, np.uint8) if decoded and bgr is not None and bgr.size else None
+    return bgr if decoded and bgr is not None and bgr.size else None
 
 
 def codec_of(capture: cv2.VideoCapture) -> str:

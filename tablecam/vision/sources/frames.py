@@ -2,7 +2,7 @@
 
 from typing import NamedTuple, Protocol
 
-from tablecam.vision.pictures import Picture
+from tablecam.vision.arrays import Picture
 
 
 class Frame(NamedTuple):

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import cv2
 
 from tablecam.errors import TablecamError
-from tablecam.vision.pictures import Picture
+from tablecam.vision.arrays import Picture
 from tablecam.vision.sources.capture import retrieve
 from tablecam.vision.sources.frames import Frame
 

@@ -63,9 +63,9 @@ def open_recording(path: Path) -> Recording:
     start = read_start(path, 12)
     if not start:
         raise InputError(f"{path} is empty. Copy or record it again.")
-    capture = None if is_picture(start) else _open_video(path)
-    if capture is None:
+    if is_picture(start):
         return Recording(path, is_video=False, frame_count=1)
+    capture = _open_video(path)
     try:
         width, height = capture.get(cv2.CAP_PROP_FRAME_WIDTH), capture.get(cv2.CAP_PROP_FRAME_HEIGHT)
         if not capture.isOpened() or width <= 0 or codec_of(capture) == _TEXT_CODEC:

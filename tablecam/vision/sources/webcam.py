@@ -10,7 +10,7 @@ import cv2
 from cv2_enumerate_cameras import enumerate_cameras
 
 from tablecam.errors import InputError, suggestion
-from tablecam.vision.pictures import Picture
+from tablecam.vision.arrays import Picture
 from tablecam.vision.sources.capture import codec_of, open_capture, retrieve
 from tablecam.vision.sources.live import Connection
 

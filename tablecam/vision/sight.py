@@ -1,0 +1,138 @@
+"""What the camera and players' photos show of the table, as one immutable value."""
+
+from dataclasses import dataclass, replace
+
+from tablecam.errors import InputError
+from tablecam.vision.album import Album
+from tablecam.vision.arrays import Picture
+from tablecam.vision.camera import Camera
+from tablecam.vision.observation import Observation, TrackedTag
+from tablecam.vision.sources.frames import Frame
+from tablecam.vision.table import Table
+from tablecam.vision.top_down import Bounds, Rectifier, TablePicture, look_different
+from tablecam.vision.tracker import Tracker
+
+NO_SOURCE = "No camera is chosen. The host can pick one in the set-up, or any player can take a photo."
+NO_TABLE = "The table is not set up yet. The host lays the anchors in the set-up."
+
+PICTURE_INTERVAL_S = 0.5
+
+
+@dataclass(frozen=True)
+class Sight:
+    tags: tuple[TrackedTag, ...] = ()
+    warnings: tuple[str, ...] = ()
+    status: str = NO_SOURCE
+    """Empty when all is well; otherwise what is wrong, and its cure."""
+    live: bool = False
+    """Whether the tags follow a camera right now. If not, they are from photos or from earlier."""
+    camera: Camera | None = None
+    bounds_mm: Bounds | None = None
+    picture_number: int = 0
+    """Rises with each new picture of the table; 0 until there is one."""
+    anchors_seen: tuple[int, ...] = ()
+
+    def looks_like(self, other: "Sight") -> bool:
+        """Whether the two differ only in digits that no player would see."""
+        return self._gist() == other._gist()
+
+    def _gist(self) -> object:
+        tags = [
+            (
+                tag.id,
+                tag.seen,
+                tag.resting,
+                *(round(n, 1) for n in (tag.x_mm, tag.y_mm, tag.heading_deg, tag.error_mm)),
+            )
+            for tag in self.tags
+        ]
+        return (tags, self.camera is None, replace(self, tags=(), camera=None))
+
+
+class Scene:
+    """Folds frames and photos into a `Sight`. It belongs to one thread."""
+
+    def __init__(self) -> None:
+        self.table: Table | None = None
+        self.picture: TablePicture | None = None
+        self._picture_number = 0
+        self._frame: Frame | None = None
+        self._bounds: Bounds | None = None
+        self._tracker: Tracker | None = None
+        self._album: Album | None = None
+        self._observation = Observation()
+        self._rectifier: Rectifier | None = None
+        self._thumbnail: Picture | None = None
+        self._next_picture_s = 0.0
+
+    def set_table(self, table: Table | None) -> None:
+        earlier, self.table = self.table, table
+        if table and earlier and table.but(tags=()) == earlier.but(tags=()):
+            if self._tracker and self._album and table != earlier:
+                self._tracker.set_table(table)
+                self._album.set_tags(table)
+            return
+        self._bounds = Bounds.around(table) if table else None
+        self._album = Album(table) if table else None
+        self.change_camera()
+
+    def change_camera(self) -> None:
+        self._tracker = Tracker(self.table) if self.table else None
+        self._frame, self._observation, self._rectifier = None, Observation(), None
+        self._next_picture_s = 0.0
+        self._show(self._album.picture if self._album else None)
+
+    def see(self, frame: Frame) -> None:
+        self._frame = frame
+        if self._tracker and self._album:
+            self._observation = self._tracker.update(frame.bgr, frame.time_s)
+            self._album.forget(tag.id for tag in self._observation.tags if tag.seen)
+
+    def add_photo(self, bgr: Picture, trouble: str) -> Observation:
+        if self._album is None:
+            raise InputError(NO_TABLE)
+        sight = self.sight(trouble)
+        observation = self._album.add(bgr, [tag for tag in sight.tags if tag.resting])
+        if not sight.live:
+            self._rectifier = None
+            self._show(self._album.picture)
+        return observation
+
+    def refresh_picture(self, now_s: float) -> None:
+        """Take the newest frame as the table's picture, if one is due and would look different."""
+        camera = self._observation.camera
+        if not (camera and self._frame and self._bounds) or now_s < self._next_picture_s:
+            return
+        self._next_picture_s = now_s + PICTURE_INTERVAL_S
+        if not (self._rectifier and self._rectifier.suits(camera, self._bounds)):
+            self._rectifier, self._thumbnail = Rectifier(camera, self._bounds), None
+        thumbnail = self._rectifier.thumbnail(self._frame.bgr)
+        if self._thumbnail is None or look_different(thumbnail, self._thumbnail):
+            self._thumbnail = thumbnail
+            self._show(TablePicture(self._frame.bgr, self._rectifier))
+
+    def sight(self, trouble: str) -> Sight:
+        """`trouble` is whatever keeps frames from being tracked; empty if nothing does."""
+        live = not trouble and self._observation.camera is not None
+        tags = {tag.id: tag if live else replace(tag, seen=False) for tag in self._observation.tags}
+        newest = self._observation if not trouble else Observation(camera=self._observation.camera)
+        if self._album and self._album.photo is not None:
+            tags |= self._album.tags
+            if trouble:
+                newest = self._album.observation
+            if trouble == NO_SOURCE:
+                trouble = ""
+        return Sight(
+            tags=tuple(tags[tag_id] for tag_id in sorted(tags)),
+            warnings=newest.warnings,
+            status=trouble or ("" if self.table else NO_TABLE),
+            live=live,
+            camera=newest.camera,
+            bounds_mm=self._bounds,
+            picture_number=self._picture_number if self.picture else 0,
+            anchors_seen=newest.anchors_seen,
+        )
+
+    def _show(self, picture: TablePicture | None) -> None:
+        self.picture = picture
+        self._picture_number += picture is not None

@@ -1,0 +1,123 @@
+"""The table's picture as seen from straight above, which is all that players get of the camera's."""
+
+import threading
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from tablecam.vision.arrays import Floats, Picture
+from tablecam.vision.camera import Camera
+from tablecam.vision.pictures import encode_jpeg, shrink
+from tablecam.vision.table import Table
+
+_LONGEST_SIDE_PX = 1440
+_MARGIN_SHARE = 0.04
+_MESH_STEP_PX = 8
+_MOST_SOURCE_SIDE_PX = 2560  # Sampling a much finer picture than the result would alias.
+_OUT_OF_VIEW_PX = -1e4
+_ROUND_TRIP_MM = 5.0
+_NOTICEABLE_GREY_LEVELS = 12
+_NOTICEABLE_SHIFT_PX = 0.5
+_BACKGROUND = 20
+
+
+class Bounds(NamedTuple):
+    x0: float
+    y0: float
+    x1: float
+    y1: float
+
+    @classmethod
+    def around(cls, table: Table) -> "Bounds":
+        """The anchors, and a margin."""
+        places = np.array([anchor.at for anchor in table.anchors])
+        margin = max(anchor.size for anchor in table.anchors) + _MARGIN_SHARE * np.ptp(places, axis=0).max()
+        return cls(
+            *np.floor(places.min(axis=0) - margin).tolist(), *np.ceil(places.max(axis=0) + margin).tolist()
+        )
+
+    def mesh(self, columns: int, rows: int) -> Floats:
+        """The centres of so many equal cells, (rows * columns, 3), row by row from the top."""
+        xs = self.x0 + (np.arange(columns) + 0.5) / columns * (self.x1 - self.x0)
+        ys = self.y1 - (np.arange(rows) + 0.5) / rows * (self.y1 - self.y0)
+        return np.stack(np.meshgrid(xs, ys, [0.0]), axis=-1).reshape(-1, 3)
+
+
+def pixels_in_view(camera: Camera, points_mm: Floats) -> Floats:
+    """Pixels (N, 2) of points (N, 3) on the table; NaN for those that the camera cannot see.
+
+    A lens model folds points behind the camera, or far to its side, back into the picture.
+    """
+    with np.errstate(all="ignore"):
+        pixels = camera.pixels_from_table(points_mm)
+        back_mm = camera.table_from_pixels(np.nan_to_num(pixels, posinf=0, neginf=0))
+        returns = np.linalg.norm(back_mm - points_mm[:, :2], axis=1) < _ROUND_TRIP_MM
+    return np.where(returns[:, None], pixels, np.nan)
+
+
+class Rectifier:
+    """Redraws one camera's pictures from above. The lens is applied to a coarse mesh, and interpolated."""
+
+    def __init__(self, camera: Camera, bounds: Bounds) -> None:
+        self.camera, self.bounds = camera, bounds
+        extent = np.array([bounds.x1 - bounds.x0, bounds.y1 - bounds.y0])
+        cells = np.ceil(extent / extent.max() * _LONGEST_SIDE_PX / _MESH_STEP_PX)
+        columns, rows = int(cells[0]), int(cells[1])
+        self._size = (columns * _MESH_STEP_PX, rows * _MESH_STEP_PX)
+        # One more cell all round, since interpolation stops at the outermost cells' centres.
+        dx, dy = extent / cells
+        padded = Bounds(bounds.x0 - dx, bounds.y0 - dy, bounds.x1 + dx, bounds.y1 + dy)
+        pixels = pixels_in_view(camera, padded.mesh(columns + 2, rows + 2))
+        self._mesh = pixels.reshape(rows + 2, columns + 2, 2).astype(np.float32)
+
+    def suits(self, camera: Camera, bounds: Bounds) -> bool:
+        """Whether a newer estimate of the camera would draw the same picture."""
+        if bounds != self.bounds or camera is self.camera:
+            return bounds == self.bounds
+        probes = bounds.mesh(3, 3)
+        shifts = np.abs(camera.pixels_from_table(probes) - self.camera.pixels_from_table(probes))
+        return not (shifts > _NOTICEABLE_SHIFT_PX).any()
+
+    def draw(self, bgr: Picture, over: Picture | None = None) -> Picture:
+        """The picture from above. What the camera does not see comes from `over`, or is left dark."""
+        source = shrink(bgr, _MOST_SOURCE_SIDE_PX)
+        step = _MESH_STEP_PX
+        mesh = cv2.resize(self._mesh_for(source, bgr), None, fx=step, fy=step)[step:-step, step:-step]
+        canvas = np.full((*self._size[::-1], 3), _BACKGROUND, np.uint8) if over is None else over.copy()
+        return _sample(source, mesh, canvas)
+
+    def thumbnail(self, bgr: Picture) -> Picture:
+        """A small, grey and nearly noiseless `draw`, for telling whether anything has changed."""
+        sparse = bgr[:: (step := max(1, max(bgr.shape) // 800)), ::step, 1]
+        source = cv2.resize(sparse, None, fx=0.25, fy=0.25, interpolation=cv2.INTER_AREA)
+        return _sample(source, self._mesh_for(source, bgr), np.zeros(self._mesh.shape[:2], np.uint8))
+
+    def _mesh_for(self, resized: Picture, original: Picture) -> Floats:
+        scale = np.divide(resized.shape[1::-1], original.shape[1::-1]).astype(np.float32)
+        return (self._mesh + 0.5) * scale - 0.5
+
+
+def look_different(thumbnail: Picture, other: Picture) -> bool:
+    return bool(cv2.absdiff(thumbnail, other).max() > _NOTICEABLE_GREY_LEVELS)
+
+
+class TablePicture:
+    """One picture of the table, drawn and encoded when it is first asked for, and only once."""
+
+    def __init__(self, bgr: Picture, rectifier: Rectifier | None = None) -> None:
+        """Without a rectifier, `bgr` is from above already."""
+        self._bgr, self._rectifier = bgr, rectifier
+        self._jpeg: bytes | None = None
+        self._encoding = threading.Lock()
+
+    def jpeg(self) -> bytes:
+        with self._encoding:
+            if self._jpeg is None:
+                self._jpeg = encode_jpeg(self._rectifier.draw(self._bgr) if self._rectifier else self._bgr)
+            return self._jpeg
+
+
+def _sample(source: Picture, mesh: Floats, canvas: Picture) -> Picture:
+    mesh = np.clip(np.nan_to_num(mesh, nan=_OUT_OF_VIEW_PX), _OUT_OF_VIEW_PX, -_OUT_OF_VIEW_PX)
+    return cv2.remap(source, mesh[..., 0], mesh[..., 1], cv2.INTER_LINEAR, canvas, cv2.BORDER_TRANSPARENT)
