@@ -56,7 +56,8 @@ def _parse_text(text: str, unit_mm: float) -> float:
         rest = rest[term.end() :]
     if rest or not terms or (len(terms) > 1 and not all(unit for _, unit in terms)):
         raise InputError(f'{text!r:.60} is not a length. Write it like "1.55 m", "12 in" or "3 bricks".')
-    return sign * sum(_parse_number(number) * _ratio(unit, unit_mm) for number, unit in terms)
+    length = sum(_parse_number(number) * _ratio(unit, unit_mm) for number, unit in terms)
+    return sign * round(length, 9)  # So that "1 ft" is 12 inches, not 11.999999999999998.
 
 
 def _ratio(unit: str, unit_mm: float) -> float:

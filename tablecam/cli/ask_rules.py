@@ -1,0 +1,152 @@
+"""`tablecam odds`, `move` and `check`: put a question to the rules about a game file."""
+
+import json
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict
+from pathlib import Path
+
+import click
+
+from tablecam.errors import InputError
+from tablecam.game.gamefile import load_game
+from tablecam.geometry.lengths import parse_length
+from tablecam.geometry.plane import Pose
+from tablecam.rules.state import MAX_DISTANCE
+from tablecam.rules.verdicts import Inspection, OddsQuery, Placement, Verdict
+
+_game_file = click.argument("file", type=click.Path(path_type=Path))
+_json_flag = click.option("--json", "as_json", is_flag=True, help="Answer in JSON.")
+
+
+@click.command("odds")
+@_game_file
+@click.argument("attacker")
+@click.argument("target")
+@click.option("--weapon", required=True, metavar="KIND", help="The kind of weapon fired.")
+@click.option("--mount", metavar="M", help="Its mount or arc, if the attacker has several.")
+@click.option("--count", type=click.IntRange(1, 1000), help="How many fire together.  [default: all]")
+@click.option("--component", is_flag=True, help="Aim at a component instead of the hull.")
+@_json_flag
+def odds_command(
+    file: Path,
+    attacker: str,
+    target: str,
+    weapon: str,
+    mount: str | None,
+    count: int | None,
+    component: bool,
+    as_json: bool,
+) -> None:
+    """Give the exact odds of one unit's attack on another."""
+    rules, state = load_game(file)
+    query = OddsQuery(weapon, mount, count, component)
+    odds = rules.odds(state, state.unit(attacker), state.unit(target), query)
+    if as_json:
+        modifiers = [asdict(modifier) for modifier in odds.modifiers]
+        _print_json(
+            {"can_fire": odds.verdict.allows, **_why(odds.verdict), "modifiers": modifiers, **odds.facts}
+        )
+        return
+    measurement = rules.measure(state, state.unit(attacker), state.unit(target))
+    _print_table(
+        f"{attacker} at {target}: {odds.label}",
+        [
+            ("Can fire", _sentence(odds.verdict)),
+            ("Range", state.length_unit.show(measurement.range)),
+            ("Roll", odds.to_roll),
+            *((f"  {modifier.label}", modifier.value) for modifier in odds.modifiers),
+            *((chance.label, f"{chance.value:.1%}") for chance in odds.chances),
+            *((stat.label, stat.value) for stat in odds.stats),
+        ],
+    )
+
+
+@click.command("move")
+@_game_file
+@click.argument("unit")
+@click.option("--to", "destination", required=True, metavar="X,Y", help="Where it ends (Q,R in a hex game).")
+@click.option("--heading", type=float, metavar="DEG", help="Its heading at the end.  [default: unchanged]")
+@_json_flag
+def move_command(file: Path, unit: str, destination: str, heading: float | None, as_json: bool) -> None:
+    """Judge whether a unit may end its move at a place."""
+    rules, state = load_game(file)
+    mover = state.unit(unit)
+    if destination.count(",") != 1:
+        raise InputError(f"--to takes two numbers and a comma, like 12,-3.5, not {destination!r:.40}.")
+    x, y = (parse_length(part, state.length_unit.mm) for part in destination.split(","))
+    heading_deg = mover.pose.heading_deg if heading is None else heading
+    if not all(abs(value) <= MAX_DISTANCE for value in (x, y, heading_deg)):
+        raise InputError(f"--to and --heading take finite numbers up to {MAX_DISTANCE}.")
+    end = Pose(rules.point_from_coordinates((x, y)), heading_deg % 360)
+    move = rules.judge_move(state, mover, Placement(end))
+    if as_json:
+        _print_json(
+            {"legal": move.verdict.allows, **_why(move.verdict), "warnings": move.warnings, **move.facts}
+        )
+        return
+    _print_table(
+        f"{mover.name} to {destination}",
+        [
+            ("Legal", _sentence(move.verdict)),
+            ("Move", move.summary),
+            *(("", detail) for detail in move.details),
+            *(("Warning", warning) for warning in move.warnings),
+        ],
+    )
+
+
+@click.command("check")
+@_game_file
+@_json_flag
+def check_command(file: Path, as_json: bool) -> None:
+    """Price every unit and side, and name each broken limit."""
+    rules, state = load_game(file)
+    units = {unit.name: rules.inspect_unit(state, unit) for unit in state.units}
+    sides = {side: rules.inspect_side(state, side) for side in state.all_sides}
+    if as_json:
+        _print_json({"units": _findings(units), "sides": _findings(sides)})
+        return
+    for title, found in [*units.items(), *((f"Side {side}", found) for side, found in sides.items())]:
+        _print_table(
+            f"{title}: {'NOT legal' if found.problems else 'legal'}",
+            [
+                *((stat.label, stat.value) for stat in found.stats),
+                *(("Problem", problem) for problem in found.problems),
+                *(("Note", note) for note in found.notes),
+            ],
+        )
+    if not units:
+        click.echo(f"{file} has no units.")
+
+
+def _findings(inspections: Mapping[str, Inspection]) -> dict[str, object]:
+    return {
+        name: {"legal": not found.problems, "problems": found.problems, "notes": found.notes, **found.facts}
+        for name, found in inspections.items()
+    }
+
+
+def _why(verdict: Verdict) -> dict[str, str]:
+    return {"reason": verdict.reason, "rule": verdict.rule}
+
+
+def _sentence(verdict: Verdict) -> str:
+    answer = "too close to call" if verdict.answer == "close" else verdict.answer
+    return ". ".join(filter(None, [answer, verdict.reason])) + (f" [{verdict.rule}]" if verdict.rule else "")
+
+
+def _print_json(answer: Mapping[str, object]) -> None:
+    click.echo(json.dumps(answer))
+
+
+def _print_table(title: str, rows: Iterable[tuple[str, str]]) -> None:
+    from rich.console import Console
+    from rich.table import Table
+
+    table = Table(show_header=False, box=None)
+    for label, value in rows:
+        if value:
+            table.add_row(label, value)
+    console = Console(markup=False, emoji=False, highlight=False)
+    console.print(title, style="bold")
+    console.print(table)

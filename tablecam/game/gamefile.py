@@ -1,0 +1,63 @@
+"""Game files: fleets, scenarios, and the input of `odds`, `move` and `check`."""
+
+from collections.abc import Mapping
+from importlib import resources
+from pathlib import Path
+from typing import Any, Literal
+
+import tomlkit
+
+from tablecam.errors import InputError, suggestion
+from tablecam.files import FILE_FORMAT, parse_document, read_document
+from tablecam.model import fold
+from tablecam.rules import rules_for, rules_ids
+from tablecam.rules.protocol import AnyRules
+from tablecam.rules.state import MAIN_MAP, AnyState
+
+Shelf = Literal["scenarios", "fleets"]
+
+
+def load_game(path: Path) -> tuple[AnyRules, AnyState]:
+    return parse_game(read_document(path), str(path))
+
+
+def parse_game(document: Mapping[str, Any], source: str) -> tuple[AnyRules, AnyState]:
+    rules_key = next((key for key in document if fold(key) == "rules"), None)
+    if rules_key is None:
+        raise InputError(f'{source} does not say which game it is for. Add `rules = "{rules_ids()[0]}"`.')
+    try:
+        rules = rules_for(str(document[rules_key]))
+    except InputError as error:
+        raise InputError(f"{source}: {error}") from None
+    return rules, rules.state_type.parse({**document, rules_key: rules.id}, source)
+
+
+def ready_files(rules: AnyRules, shelf: Shelf) -> dict[str, dict[str, Any]]:
+    """The game files that ship with a game, by file name without its ending."""
+    folder = resources.files(f"tablecam.rules.{fold(rules.id)}") / shelf
+    files = sorted(folder.iterdir(), key=lambda file: file.name) if folder.is_dir() else []
+    return {
+        file.name.removesuffix(".toml"): parse_document(file.read_bytes(), file.name)
+        for file in files
+        if file.name.endswith(".toml")
+    }
+
+
+def ready_game(rules: AnyRules, shelf: Shelf, name: str) -> AnyState:
+    files = ready_files(rules, shelf)
+    if name not in files:
+        raise InputError(f"{rules.title} has no ready file called {name!r:.60}. {suggestion(name, files)}")
+    return parse_game(files[name], name)[1]
+
+
+def fleet_file(rules: AnyRules, state: AnyState, side: str) -> str:
+    """One side's units as TOML, as built and with their tags, to load into another game."""
+    unplaced = {"at": None, "heading": 0, "map": MAIN_MAP, "side": "", "stand": None, "error": 0}
+    units = [
+        rules.as_built(unit).but(**unplaced).model_dump(mode="json", exclude_defaults=True, exclude_none=True)
+        for unit in state.units_of(side)
+    ]
+    for unit in units:
+        if unit["id"] == unit["name"]:
+            del unit["id"]
+    return tomlkit.dumps({"format": FILE_FORMAT, "rules": rules.id, "name": side, "units": units})

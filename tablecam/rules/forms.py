@@ -1,0 +1,126 @@
+"""Forms that a game declares and the page draws."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from inspect import isclass
+from types import NoneType, UnionType
+from typing import Annotated, Literal, Union, get_args, get_origin
+
+from pydantic.fields import FieldInfo
+from pydantic_core import to_jsonable_python
+
+from tablecam.model import Model
+from tablecam.rules.dice import Dice
+from tablecam.rules.state import Position
+
+Widget = Literal[
+    "number",  # int or float
+    "text",  # str, dice codes among them
+    "toggle",  # bool
+    "choice",  # one of `options`
+    "choices",  # a list of `options`
+    "point",  # [x, y], tapped on the map
+    "points",  # a list of those; `lowest` and `highest` limit how many
+    "grid",  # rows of text, "#" for a filled cell and "." for an empty one, drawn by tapping
+    "group",  # an object with `parts`
+    "rows",  # a list of such objects
+    "json",  # anything else, typed as JSON
+]
+
+
+@dataclass(frozen=True)
+class Option:
+    value: str | int | float
+    label: str
+
+
+@dataclass(frozen=True)
+class Input:
+    """One value that a form asks for. `name` is the field that it fills."""
+
+    name: str
+    label: str
+    widget: Widget
+    help: str = ""
+    lowest: float | None = None
+    highest: float | None = None
+    whole: bool = False
+    optional: bool = False
+    options: tuple[Option, ...] = ()
+    parts: tuple["Input", ...] = ()
+    default: object = None
+    """Used for a new row. Otherwise a form starts from the values of its action or unit."""
+
+
+def number(name: str, label: str, lowest: int, highest: int, help: str = "") -> Input:
+    """A whole number between two limits."""
+    return Input(name, label, "number", help, lowest, highest, whole=True)
+
+
+def choice(name: str, label: str, label_by_value: Mapping[str, str], *, many: bool = False) -> Input:
+    options = tuple(Option(value, text) for value, text in label_by_value.items())
+    return Input(name, label, "choices" if many else "choice", options=options)
+
+
+def inputs_for(model: type[Model], names: Iterable[str] | None = None) -> tuple[Input, ...]:
+    """A form for a model's fields, from their types, limits, titles and descriptions.
+
+    `Field(json_schema_extra={"widget": "grid"})` picks a widget that the type does not imply.
+    """
+    fields = model.model_fields
+    return tuple(_input_for(name, fields[name]) for name in (fields if names is None else names))
+
+
+def _input_for(name: str, field: FieldInfo) -> Input:
+    annotation, limits, optional = _unwrap(field.annotation, field.metadata)
+    common = Input(
+        name,
+        field.title or _label(name),
+        "json",
+        field.description or "",
+        optional=optional,
+        default=None if field.is_required() else to_jsonable_python(field.default, fallback=str),
+    )
+    if isinstance(field.default, Dice):
+        common = replace(common, default=str(field.default))
+    if isinstance(field.json_schema_extra, dict) and "widget" in field.json_schema_extra:
+        widget = next(kind for kind in get_args(Widget) if kind == field.json_schema_extra["widget"])
+        return replace(common, widget=widget)
+    if annotation in (int, float):
+        lowest, highest = _limit(limits, "ge"), _limit(limits, "le")
+        return replace(common, widget="number", whole=annotation is int, lowest=lowest, highest=highest)
+    return _shaped(common, annotation)
+
+
+def _shaped(common: Input, annotation: object) -> Input:
+    is_list = get_origin(annotation) is tuple and get_args(annotation)[1:] == (...,)
+    item = _unwrap(get_args(annotation)[0], [])[0] if is_list else annotation
+    if get_origin(item) is Literal:
+        options = tuple(Option(value, _label(str(value))) for value in get_args(item))
+        return replace(common, widget="choices" if is_list else "choice", options=options)
+    if isclass(item) and issubclass(item, Model):
+        return replace(common, widget="rows" if is_list else "group", parts=inputs_for(item))
+    if item == Position:
+        return replace(common, widget="points" if is_list else "point")
+    if annotation is bool:
+        return replace(common, widget="toggle")
+    return replace(common, widget="text") if annotation in (str, Dice) else common
+
+
+def _unwrap(annotation: object, limits: list[object]) -> tuple[object, list[object], bool]:
+    """Strip `Annotated` and `| None`, and return the type, its limits and whether `None` was allowed."""
+    parts = get_args(annotation)
+    if get_origin(annotation) is Annotated:
+        inner = [limit for part in parts[1:] for limit in getattr(part, "metadata", [part])]
+        return _unwrap(parts[0], [*inner, *limits])
+    if get_origin(annotation) in (Union, UnionType) and len(parts) == 2 and NoneType in parts:
+        return *_unwrap(next(part for part in parts if part is not NoneType), limits)[:2], True
+    return annotation, limits, False
+
+
+def _limit(limits: list[object], name: str) -> float | None:
+    return next((getattr(limit, name) for limit in reversed(limits) if hasattr(limit, name)), None)
+
+
+def _label(name: str) -> str:
+    return name.replace("_", " ").replace("-", " ").capitalize()

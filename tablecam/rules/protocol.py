@@ -1,0 +1,147 @@
+"""The one class that a game fills in. Its defaults make a game with free movement and no weapons."""
+
+import math
+from collections.abc import Mapping, Sequence
+from typing import Any, ClassVar, Generic, Literal
+
+import shapely
+
+from tablecam.errors import InputError
+from tablecam.geometry.hulls import nearest_points
+from tablecam.geometry.plane import Point, Pose
+from tablecam.rules import shapes
+from tablecam.rules.action import AnyAction
+from tablecam.rules.common_actions import Place
+from tablecam.rules.forms import Input, inputs_for
+from tablecam.rules.shapes import Shape
+from tablecam.rules.state import S, U, Unit, range_error
+from tablecam.rules.verdicts import Inspection, Measurement, MoveVerdict, Odds, OddsQuery, Placement, Verdict
+from tablecam.rules.views import Card, Offer, Panel, Selection, Status, Token, Viewer
+
+IN_PLACE_MM = 12.7
+IN_PLACE_DEG = 8.0
+
+
+class Rules(Generic[S, U]):
+    """A game system. Every method is a pure function of the state that it is given.
+
+    Ready-made game files sit beside the code: `scenarios/*.toml` (with `demo.toml`) and `fleets/*.toml`.
+    """
+
+    id: ClassVar[str]
+    title: ClassVar[str]
+    credit: ClassVar[str]
+    state_type: type[S]
+    actions: ClassVar[Sequence[type[AnyAction]]] = ()
+    """This game's own actions. Those of `common_actions` come with every game."""
+    surface: ClassVar[Literal["space", "hex", "plates", "wood"]] = "wood"
+    """What the demo's table looks like."""
+    terrain_kinds: ClassVar[Mapping[str, str]] = {}
+    """A label for each kind of area that players may draw."""
+    setting_names: ClassVar[Sequence[str]] = ("scale",)
+    """The state's fields that the Game settings form edits: house rules, budgets, limits."""
+
+    # Building forces
+
+    def templates(self, state: S) -> Mapping[str, Mapping[str, object]]:
+        """Starting points for a new unit, by label, each as a game file would have it."""
+        return {"Unit": {"name": "Unit"}}
+
+    def design_inputs(self, state: S, unit: U) -> Sequence[Input]:
+        """The form that builds this unit. It is asked for again after each edit."""
+        own_fields = [name for name in type(unit).model_fields if name not in Unit.model_fields]
+        return inputs_for(type(unit), ["name", *own_fields, "length", "width"])
+
+    def as_built(self, unit: U) -> U:
+        """The unit as a fleet file keeps it: with no damage and no trace of a turn."""
+        return unit
+
+    def inspect_unit(self, state: S, unit: U) -> Inspection:
+        return Inspection()
+
+    def inspect_side(self, state: S, side: str) -> Inspection:
+        return Inspection()
+
+    # What a seat sees
+
+    def status(self, state: S, viewer: Viewer) -> Status:
+        return Status(state.result or self.title)
+
+    def token(self, state: S, unit: U) -> Token:
+        return Token()
+
+    def card(self, state: S, unit: U, viewer: Viewer) -> Card:
+        return Card()
+
+    def map_shapes(self, state: S, viewer: Viewer, map_name: str) -> Sequence[Shape]:
+        """What is always drawn: a grid, drift ghosts, held ground. Terrain is drawn for you."""
+        return ()
+
+    def unit_shapes(self, state: S, unit: U) -> Sequence[Shape]:
+        """What a tap on a placed unit draws: its arcs, and where it may end its move."""
+        return ()
+
+    def offers(self, state: S, viewer: Viewer, selection: Selection) -> Sequence[Offer]:
+        """Buttons for the whole side (nothing selected), a unit, or a unit and a target or spot.
+
+        Offers that the viewer may not act on are dropped for you.
+        """
+        return ()
+
+    def panels(self, state: S, viewer: Viewer) -> Sequence[Panel]:
+        return ()
+
+    # Moving
+
+    def is_in_place(self, state: S, unit: U, stand: Pose) -> bool:
+        """Whether a stand at this pose shows the unit where it is on record."""
+        return stand.is_near(unit.pose, IN_PLACE_MM / state.mm_per_unit, IN_PLACE_DEG)
+
+    def judge_move(self, state: S, unit: U, placement: Placement) -> MoveVerdict:
+        """Whether the unit can get there, whoever's turn it is. This answers `tablecam move`."""
+        return self.free_move(state, unit, placement)
+
+    def propose_move(self, state: S, unit: U, placement: Placement) -> MoveVerdict:
+        """The verdict that the page shows. Override it to add deployment rules and whose turn it is."""
+        if state.in_set_up or unit.at is None:
+            return self.free_move(state, unit, placement)
+        return self.judge_move(state, unit, placement)
+
+    def free_move(self, state: S, unit: U, placement: Placement) -> MoveVerdict:
+        end = placement.pose
+        confirm = Offer("Confirm", Place(unit=unit.id, at=end.at, heading=end.heading_deg), rank="main")
+        if unit.at is None:
+            return MoveVerdict(Verdict("yes"), "Deploy here", end, confirm)
+        distance = state.length_unit.show(math.dist(unit.at, end.at))
+        path = shapes.arrow([unit.at, end.at], "good", distance)
+        return MoveVerdict(Verdict("yes"), f"Moved {distance}", end, confirm, shapes=(path,))
+
+    def point_from_coordinates(self, coordinates: Point) -> Point:
+        """The point that `--to A,B` names. A hex game reads it as Q,R."""
+        return coordinates
+
+    # Shooting
+
+    def measure(self, state: S, unit: U, target: U | Point) -> Measurement:
+        """By default, between the nearest points of the hulls."""
+        if isinstance(target, tuple):
+            ends, error = nearest_points(state.hull(unit), shapely.Point(target)), unit.error
+        else:
+            ends, error = nearest_points(state.hull(unit), state.hull(target)), range_error(unit, target)
+        return Measurement(math.dist(*ends), error, ends)
+
+    def shots(self, state: S, attacker: U, target: U) -> Sequence[Odds]:
+        """The odds of each of the attacker's weapons, as the page shows them."""
+        return ()
+
+    def best_shot(self, state: S, attacker: U, target: U) -> Odds | None:
+        """The best shot that range and arcs allow, for weighing a move. It ignores whose turn it is."""
+        possible = [odds for odds in self.shots(state, attacker, target) if odds.verdict.allows]
+        return max(possible, key=lambda odds: odds.worth, default=None)
+
+    def odds(self, state: S, attacker: U, target: U, query: OddsQuery) -> Odds:
+        """One weapon's odds, whoever's turn it is. This answers `tablecam odds`."""
+        raise InputError(f"{self.title} has no weapons, so there are no odds to give.")
+
+
+AnyRules = Rules[Any, Any]

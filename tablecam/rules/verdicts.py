@@ -1,0 +1,145 @@
+"""The rules' answers. Each carries its evidence: the reason, the rule, and shapes for the map."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+from tablecam.geometry.plane import Point, Pose
+from tablecam.rules.dice import Distribution
+from tablecam.rules.shapes import Shape, Tone
+from tablecam.rules.views import Offer, Stat
+
+_MOST_BARS = 30
+_UNSEEN_TAIL = 0.001
+
+
+@dataclass(frozen=True)
+class Verdict:
+    answer: Literal["yes", "close", "no"]
+    """`close` is too close to call within the measuring error."""
+    reason: str = ""
+    rule: str = ""
+    """The rule's name, as the game's page in the manual has it."""
+
+    @property
+    def allows(self) -> bool:
+        return self.answer != "no"
+
+    @property
+    def tone(self) -> Tone:
+        return "good" if self.answer == "yes" else "warn" if self.answer == "close" else "bad"
+
+
+@dataclass(frozen=True)
+class Placement:
+    """Where a stand was put down or a move was planned, in game distances."""
+
+    pose: Pose
+    error: float = 0.0
+    """The camera's uncertainty. 0 for a tap or a typed position."""
+
+
+@dataclass(frozen=True)
+class MoveVerdict:
+    verdict: Verdict
+    summary: str
+    """The move and its cost in a few words: `Thrust +5 · 5 DP`."""
+    end: Pose
+    """Where the unit would be on record, which may be tidier than the placement."""
+    confirm: Offer | None
+    """Records the move. Give it for an illegal move too, so that players can overrule."""
+    details: tuple[str, ...] = ()
+    warnings: tuple[str, ...] = ()
+    shapes: tuple[Shape, ...] = ()
+    facts: Mapping[str, object] = field(default_factory=dict)
+    """Keys for `tablecam move --json`, beside `legal`."""
+
+
+@dataclass(frozen=True)
+class Measurement:
+    """The range between two things as this game measures it."""
+
+    range: float
+    error: float
+    ends: tuple[Point, Point]
+    sight: Verdict | None = None
+    """Line of sight, in games that have it."""
+    shapes: tuple[Shape, ...] = ()
+
+
+@dataclass(frozen=True)
+class Modifier:
+    label: str
+    value: str
+    rule: str = ""
+
+
+@dataclass(frozen=True)
+class Chance:
+    label: str
+    value: float
+
+
+@dataclass(frozen=True)
+class Histogram:
+    """A small picture of a distribution. Bar `i` covers `step` values from `lowest + i * step`."""
+
+    label: str
+    lowest: int
+    step: int
+    bars: tuple[float, ...]
+    mark: float | None = None
+    """A value to mark: the number needed, say."""
+
+    @classmethod
+    def of(cls, label: str, distribution: Distribution, mark: float | None = None) -> "Histogram":
+        chances = distribution.chances[: int((distribution.chances.cumsum() < 1 - _UNSEEN_TAIL).sum()) + 1]
+        step = math.ceil(len(chances) / _MOST_BARS)
+        bars = (
+            round(float(chances[start : start + step].sum()), 5) for start in range(0, len(chances), step)
+        )
+        return cls(label, distribution.lowest, step, tuple(bars), mark)
+
+
+@dataclass(frozen=True)
+class OddsQuery:
+    """The flags of `tablecam odds`."""
+
+    weapon: str
+    mount: str | None = None
+    count: int | None = None
+    component: bool = False
+
+
+@dataclass(frozen=True)
+class Odds:
+    """One weapon, or one volley, against one target."""
+
+    label: str
+    verdict: Verdict
+    chances: tuple[Chance, ...] = ()
+    """The headline chances, in the order rolled: hit, then breach."""
+    worth: float = 0.0
+    """Ranks a unit's shots, best first. Only comparable within one game."""
+    to_roll: str = ""
+    stats: tuple[Stat, ...] = ()
+    modifiers: tuple[Modifier, ...] = ()
+    histogram: Histogram | None = None
+    shapes: tuple[Shape, ...] = ()
+    fire: Offer | None = None
+    """Give it for a forbidden shot too, so that players can overrule."""
+    facts: Mapping[str, object] = field(default_factory=dict)
+    """Keys for `tablecam odds --json`, beside `can_fire`."""
+
+
+@dataclass(frozen=True)
+class Inspection:
+    """A unit or a side, checked against the rules for building it."""
+
+    stats: tuple[Stat, ...] = ()
+    problems: tuple[str, ...] = ()
+    """Each broken limit, named. With none, it is legal."""
+    notes: tuple[str, ...] = ()
+    facts: Mapping[str, object] = field(default_factory=dict)
+    """Keys for `tablecam check --json`, beside `legal`."""

@@ -1,0 +1,122 @@
+"""What a game shows and offers to a seat. All of it is plain data that the page draws as it is given."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from tablecam.geometry.plane import Point
+from tablecam.rules.action import AnyAction
+from tablecam.rules.forms import Input
+from tablecam.rules.shapes import Tone
+
+ModelKind = Literal["ship", "station", "figure", "vehicle", "missile", "rock"]
+
+
+@dataclass(frozen=True)
+class Viewer:
+    """Who is looking. The host commands every side; a watcher commands none."""
+
+    sides: frozenset[str] = frozenset()
+    is_host: bool = False
+
+    def commands(self, side: str) -> bool:
+        """Whether this seat acts for `side`. The empty side is open to every player."""
+        return self.is_host or side in self.sides or (not side and bool(self.sides))
+
+
+HOST = Viewer(is_host=True)
+
+
+@dataclass(frozen=True)
+class Selection:
+    """What a player has tapped: a unit, then perhaps a second unit or a spot."""
+
+    unit: str | None = None
+    target: str | None = None
+    spot: Point | None = None
+
+
+@dataclass(frozen=True)
+class Offer:
+    """A button. `action` is complete as it stands; `inputs` let the player change its fields first."""
+
+    label: str
+    action: AnyAction
+    inputs: tuple[Input, ...] = ()
+    detail: str = ""
+    rank: Literal["urgent", "main", "usual", "rare"] = "usual"
+    """`urgent` is a prompt that the game waits for, shown above all else; `rare` hides under More."""
+    rolls_dice: bool = False
+    """Show the choice between typing dice and having them rolled."""
+    asks_first: bool = True
+    """With inputs: open the form before acting. Otherwise one tap acts, and the form is under Change."""
+
+
+@dataclass(frozen=True)
+class Stat:
+    label: str
+    value: str
+    tone: Tone = "plain"
+
+
+@dataclass(frozen=True)
+class Track:
+    """A count that wears down, drawn as pips or a bar and printed as tick boxes."""
+
+    label: str
+    left: int
+    full: int
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """A table of text: weapons, a ledger, scores."""
+
+    title: str
+    columns: tuple[str, ...]
+    rows: tuple[tuple[str, ...], ...]
+
+
+@dataclass(frozen=True)
+class Card:
+    """A unit's stat card, on the page and in print."""
+
+    subtitle: str = ""
+    stats: tuple[Stat, ...] = ()
+    tracks: tuple[Track, ...] = ()
+    sheets: tuple[Sheet, ...] = ()
+    notes: tuple[str, ...] = ()
+    diagram: tuple[str, ...] = ()
+    """A grid of cells, a character each: "." empty, "#" whole, "x" broken, else shown as it is."""
+
+
+@dataclass(frozen=True)
+class Token:
+    """How a unit looks on the map."""
+
+    model: ModelKind = "ship"
+    badge: str = ""
+    """A few characters beside the name, such as `2/3`."""
+    to_do: str = ""
+    """What it has yet to do this turn, such as `move, fire`."""
+    is_out: bool = False
+    """Wrecked or otherwise out of the fight: drawn dim, and left out of threats."""
+    on_map: bool = True
+    """False while docked, aboard or destroyed: it is not drawn, and its tags are ignored."""
+
+
+@dataclass(frozen=True)
+class Status:
+    headline: str
+    """Whose turn it is and what to do, in a few words."""
+    reminders: tuple[str, ...] = ()
+    stats: tuple[Stat, ...] = ()
+
+
+@dataclass(frozen=True)
+class Panel:
+    """A page of its own in the menu: scores, a market, a ledger."""
+
+    title: str
+    notes: tuple[str, ...] = ()
+    sheets: tuple[Sheet, ...] = ()
+    offers: tuple[Offer, ...] = ()

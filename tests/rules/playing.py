@@ -1,0 +1,32 @@
+"""Helpers for testing a game's rules with no server and no store."""
+
+import json
+from random import Random
+
+from click.testing import CliRunner
+
+from tablecam.cli import tablecam
+from tablecam.game.gamefile import parse_game
+from tablecam.rules.umpire import Umpire
+
+
+def game(rules_id, *units, **fields):
+    """A state, from units written as a game file has them."""
+    return parse_game({"rules": rules_id, "units": list(units), **fields}, "test")[1]
+
+
+def play(state, action, rolls=None, seed=0, **umpire_options):
+    """The state after an action. Given `rolls`, it must use exactly those, in order."""
+    umpire = Umpire(Random(seed), rolls or (), own_dice=rolls is not None, **umpire_options)
+    after = action.resolve(state, umpire)
+    assert rolls is None or len(umpire.rolls) == len(rolls), f"only used {umpire.rolls}"
+    return type(after).parse(after.document())
+
+
+def ask(folder, game_file, verb, *args):
+    """The JSON answer of `tablecam odds`, `move` or `check`."""
+    path = folder / "game.json"
+    path.write_text(json.dumps(game_file))
+    result = CliRunner().invoke(tablecam, [verb, str(path), *args, "--json"], catch_exceptions=False)
+    assert result.exit_code == 0, result.output
+    return json.loads(result.stdout)
