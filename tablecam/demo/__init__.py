@@ -1,0 +1,6 @@
+"""A simulated table that feeds real frames to the real tracker."""
+
+from tablecam.demo.simulator import SimulatedTable
+from tablecam.demo.stand import ModelKind, Stand, Surface
+
+__all__ = ["ModelKind", "SimulatedTable", "Stand", "Surface"]

@@ -1,0 +1,63 @@
+"""The sensor: keeps the picture, repaints only what changed, and adds blur and noise."""
+
+from collections.abc import Iterable, Sequence
+
+import cv2
+import numpy as np
+
+from tablecam.demo.optics import PICTURE, Box, Image
+from tablecam.demo.sprites import Sprite, paste
+
+_BLUR_PX = 0.6
+_BLUR_REACH_PX = 2
+_NOISE_LEVELS = 5
+_NOISE_SHIFTS = 100_000
+
+
+class Canvas:
+    def __init__(self, background: Image) -> None:
+        self._background = background
+        self._clean = _blurred(background)
+        self._shown: set[Sprite] = set()
+        self._random = np.random.default_rng(0)
+        # Each frame reads one long run of noise from another place, which is far cheaper than making more.
+        self._noise = self._random.integers(
+            _NOISE_LEVELS, size=background.size + _NOISE_SHIFTS, dtype=np.uint8
+        )
+
+    def expose(self, sprites: Sequence[Sprite]) -> Image:
+        """A new frame that shows `sprites`, lowest first."""
+        for box in _merged(sprite.box for sprite in self._shown.symmetric_difference(sprites)):
+            self._repaint(box, sprites)
+        self._shown = set(sprites)
+        shift = self._random.integers(_NOISE_SHIFTS)
+        return cv2.add(self._clean, self._noise[shift : shift + self._clean.size].reshape(self._clean.shape))
+
+    def _repaint(self, box: Box, sprites: Sequence[Sprite]) -> None:
+        changed = box.grown(_BLUR_REACH_PX).overlap(PICTURE)
+        needed = changed.grown(_BLUR_REACH_PX).overlap(PICTURE)
+        patch = self._background[needed.within(PICTURE)].copy()
+        paste(patch, needed, sprites)
+        self._clean[changed.within(PICTURE)] = _blurred(patch)[changed.within(needed)]
+
+
+def vignetted(picture: Image) -> Image:
+    """Darker towards the corners, as through a cheap lens."""
+    x, y = np.meshgrid(np.linspace(-1, 1, 48), np.linspace(-0.56, 0.56, 27))
+    light = cv2.cvtColor((255 * (1 - 0.22 * (x**2 + y**2))).astype(np.uint8), cv2.COLOR_GRAY2BGR)
+    return cv2.multiply(picture, cv2.resize(light, PICTURE.shape[::-1]), scale=1 / 255)
+
+
+def _blurred(picture: Image) -> Image:
+    return cv2.GaussianBlur(picture, (2 * _BLUR_REACH_PX + 1,) * 2, _BLUR_PX)
+
+
+def _merged(boxes: Iterable[Box]) -> list[Box]:
+    """Fewer boxes that cover the same: a moving sprite's old and new places mostly coincide."""
+    merged: list[Box] = []
+    for box in boxes:
+        for other in [other for other in merged if not other.overlap(box).is_empty]:
+            merged.remove(other)
+            box = box.union(other)
+        merged.append(box)
+    return merged
