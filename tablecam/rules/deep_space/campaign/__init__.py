@@ -1,0 +1,1 @@
+"""Deep Space beyond one battle: boarding, stations, trade, the role-playing game and star systems."""
