@@ -13,10 +13,16 @@ Amount = Annotated[int, Field(ge=0, le=MAX_AMOUNT)]
 Commodity = Literal["ore", "food", "alcohol"]
 
 
+class Cargo(Model):
+    ore: Amount = 0
+    food: Amount = 0
+    alcohol: Amount = 0
+
+
 class Aboard(Model):
     """A unit's cargo, people and interior."""
 
-    cargo: dict[Commodity, Amount] = {}
+    cargo: Cargo = Cargo()
 
     @property
     def cost(self) -> int:
@@ -25,7 +31,7 @@ class Aboard(Model):
 
     @property
     def cargo_studs(self) -> int:
-        return sum(self.cargo.values())
+        return self.cargo.ore + self.cargo.food + self.cargo.alcohol
 
 
 class Campaign(Model):
