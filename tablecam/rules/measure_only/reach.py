@@ -1,0 +1,63 @@
+"""Ranges, rings and arcs, from edges or from centres as the players have set."""
+
+import math
+
+import shapely
+from shapely import Geometry
+
+from tablecam.geometry.hulls import EPSILON, nearest_points, off_bow_deg, wedge
+from tablecam.geometry.plane import Point, Pose
+from tablecam.rules import shapes
+from tablecam.rules.measure_only.state import Measuring, Piece, Reach
+from tablecam.rules.shapes import Shape, Tone
+from tablecam.rules.state import range_error
+from tablecam.rules.verdicts import Measurement, Verdict
+
+_RULE = "Rings and arcs"
+
+
+def measure(state: Measuring, piece: Piece, target: Piece | Point) -> Measurement:
+    if isinstance(target, tuple):
+        ends, error = nearest_points(_outline(state, piece), shapely.Point(target)), piece.error
+    else:
+        ends, error = (
+            nearest_points(_outline(state, piece), _outline(state, target)),
+            range_error(piece, target),
+        )
+    return Measurement(math.dist(*ends), error, ends)
+
+
+def judge_reach(state: Measuring, piece: Piece, reach: Reach, target: Piece) -> Verdict:
+    """Whether the target is within the range, and some part of it within the arc."""
+    off_arc_deg = off_bow_deg(_axis(piece, reach), _outline(state, target)) - reach.width_deg / 2
+    if off_arc_deg > EPSILON:
+        return Verdict("no", f"{off_arc_deg:.0f}° outside the arc.", _RULE)
+    measured = measure(state, piece, target)
+    to_spare = reach.range - measured.range
+    if abs(to_spare) < measured.error:
+        return Verdict("close", "Too close to call. Check it with a tape.", _RULE)
+    if to_spare < -EPSILON:
+        return Verdict("no", f"Too far by {state.length_unit.show(-to_spare)}.", _RULE)
+    return Verdict("yes", f"Within, with {state.length_unit.show(max(0, to_spare))} to spare.", _RULE)
+
+
+def reach_name(state: Measuring, reach: Reach) -> str:
+    name = reach.name or ("Ring" if reach.is_ring else "Arc")
+    return f"{name} {state.length_unit.show(reach.range)}"
+
+
+def draw_reach(state: Measuring, piece: Piece, reach: Reach, tone: Tone) -> Shape:
+    ring = _outline(state, piece).buffer(reach.range)
+    if reach.is_ring:
+        return shapes.outline(ring, tone, reach_name(state, reach))
+    past_ring = 2 * (reach.range + (piece.length + piece.width) / state.scale)
+    arc = wedge(_axis(piece, reach), reach.width_deg / 2, past_ring)
+    return shapes.area(ring & arc, tone, reach_name(state, reach))
+
+
+def _outline(state: Measuring, piece: Piece) -> Geometry:
+    return state.hull(piece) if state.ranges == "edge" else shapely.Point(piece.position)
+
+
+def _axis(piece: Piece, reach: Reach) -> Pose:
+    return Pose(piece.position, piece.heading + reach.facing_deg)

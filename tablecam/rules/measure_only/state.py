@@ -1,0 +1,95 @@
+"""Named pieces, measured in a unit that the players choose and may change."""
+
+from collections.abc import Mapping
+from typing import Any, Literal, Self
+
+from pydantic import Field
+
+from tablecam.geometry.lengths import INCH_MM, STUD_MM
+from tablecam.geometry.plane import Point
+from tablecam.model import Model, fold
+from tablecam.rules.state import Length, LengthUnit, Name, State, Unit
+from tablecam.rules.views import ModelKind
+
+UnitName = Literal["in", "cm", "mm", "studs", "ft", "m"]
+
+LENGTH_UNITS: Mapping[str, LengthUnit] = {
+    "in": LengthUnit("in", INCH_MM),
+    "cm": LengthUnit("cm", 10),
+    "mm": LengthUnit("mm", 1, decimals=0),
+    "studs": LengthUnit("studs", STUD_MM),
+    "ft": LengthUnit("ft", 12 * INCH_MM, decimals=2),
+    "m": LengthUnit("m", 1000, decimals=3),
+}
+
+
+class Reach(Model):
+    """A range ring, or with less than a full circle, an arc."""
+
+    name: Name = ""
+    range: Length = Field(12, gt=0)
+    width_deg: float = Field(360, gt=0, le=360, title="Width (degrees)", description="360 is a full ring.")
+    facing_deg: float = Field(
+        0, ge=-360, le=360, title="Facing (degrees)", description="0 is ahead, 90 left, -90 right."
+    )
+
+    @property
+    def is_ring(self) -> bool:
+        return self.width_deg == 360
+
+
+class Piece(Unit):
+    model: ModelKind = Field("figure", title="Looks like")
+    reaches: tuple[Reach, ...] = Field((), max_length=12, title="Rings and arcs")
+    notes: str = Field("", max_length=500)
+    moved: Length = Field(0, title="Moved this round")
+
+    def converted(self, factor: float) -> Self:
+        """This piece with every length multiplied by `factor`."""
+        return self.but(
+            at=self.at and _times(self.at, factor),
+            reaches=tuple(reach.but(range=reach.range * factor) for reach in self.reaches),
+            **{name: getattr(self, name) * factor for name in ("length", "width", "error", "moved")},
+        )
+
+
+class Measuring(State[Piece]):
+    measure_in: UnitName = Field("in", description="Changing it moves nothing on the table.")
+    ranges: Literal["edge", "centre"] = Field("edge", title="Measure ranges from")
+    written_in: UnitName | None = None
+    """The unit of this document's bare numbers, if it is not `measure_in`. They are converted on reading.
+
+    `document` always fills it in, so an edit to `measure_in` alone cannot reinterpret the positions.
+    """
+
+    @classmethod
+    def parse(cls, data: object, source: str = "", **context: object) -> Self:
+        written_mm = _unit_of_numbers(data).mm
+        state = super().parse(data, source, **{"unit_mm": written_mm, **context})
+        if state.written_in in (None, state.measure_in):
+            return state.but(written_in=None)
+        # Read once more, since a smaller unit can carry a length past its limit.
+        return cls.parse(state._converted(written_mm / state.length_unit.mm).document(), source)
+
+    def document(self) -> dict[str, Any]:
+        return {**super().document(), "written_in": self.measure_in}
+
+    @property
+    def length_unit(self) -> LengthUnit:
+        return LENGTH_UNITS[self.measure_in]
+
+    def _converted(self, factor: float) -> Self:
+        terrain = (
+            area.but(outline=tuple(_times(at, factor) for at in area.outline)) for area in self.terrain
+        )
+        return self.but(units=tuple(unit.converted(factor) for unit in self.units), terrain=tuple(terrain))
+
+
+def _unit_of_numbers(data: object) -> LengthUnit:
+    """A look ahead at the unvalidated keys. A bad value is left for validation to name."""
+    keys = {fold(str(key)): value for key, value in data.items()} if isinstance(data, Mapping) else {}
+    return LENGTH_UNITS.get(fold(str(keys.get("written_in") or keys.get("measure_in"))), LENGTH_UNITS["in"])
+
+
+def _times(point: Point, factor: float) -> Point:
+    return (point[0] * factor, point[1] * factor)
