@@ -116,6 +116,10 @@ class Rules(Generic[S, U]):
         path = shapes.arrow([unit.at, end.at], "good", distance)
         return MoveVerdict(Verdict("yes"), f"Moved {distance}", end, confirm, shapes=(path,))
 
+    def after_move(self, state: S, unit: U, move: MoveVerdict) -> U:
+        """The unit as that move would leave it, for weighing shots. Add whatever else the odds depend on."""
+        return unit.but(at=move.end.at, heading=move.end.heading_deg)
+
     def point_from_coordinates(self, coordinates: Point) -> Point:
         """The point that `--to A,B` names. A hex game reads it as Q,R."""
         return coordinates

@@ -1,0 +1,176 @@
+"""The one writer of a game. Readers take immutable snapshots and never wait for it."""
+
+import secrets
+import threading
+from collections.abc import Callable
+from copy import deepcopy
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Any
+
+from tablecam.errors import InputError, TablecamError
+from tablecam.game.changes import Document, MismatchError, apply_changes, changes_between, reversed_changes
+from tablecam.game.entries import Entry
+from tablecam.game.gamefile import parse_game
+from tablecam.game.history import replay
+from tablecam.game.requests import Request, require_rights, resolve
+from tablecam.game.store import Store, damaged
+from tablecam.rules.protocol import AnyRules
+from tablecam.rules.state import AnyState
+from tablecam.rules.umpire import Line, RefusedError, RollNeededError
+from tablecam.rules.views import Viewer
+
+_MOST_REVISIONS_CAUGHT_UP = 200
+
+Stamp = Callable[[AnyRules, AnyState, AnyState], AnyState]
+"""Given the states before and after an action, adds what the camera sees to the second."""
+
+
+class StaleError(TablecamError):
+    """The game has moved on since the player looked."""
+
+
+@dataclass(frozen=True, eq=False)
+class Snapshot:
+    game_id: str
+    rules: AnyRules
+    state: AnyState
+    revision: int
+    last: Entry | None = None
+    to_undo: Entry | None = None
+    to_redo: Entry | None = None
+
+
+class Game:
+    def __init__(self, store: Store) -> None:
+        """Open a saved game by applying its recorded changes."""
+        self.store = store
+        self._writer = threading.Lock()
+        store.check_integrity()
+        self._document = store.start()
+        try:
+            self._history = replay(self._document, store.entries())
+            self.rules, state = parse_game(self._document, "its last state")
+        except (MismatchError, InputError) as error:
+            raise damaged(store.path, error) from None
+        self.now = self._snapshot(state)
+
+    def submit(
+        self,
+        request: Request,
+        viewer: Viewer,
+        author: str,
+        *,
+        stamp: Stamp | None = None,
+        catch_up: bool = False,
+    ) -> Entry:
+        """Act once and store the entry. A repeated request gets its first entry again.
+
+        With `catch_up`, a stale request still acts if it plays out just as it would have when it was made.
+        """
+        with self._writer:
+            if (revision := self.store.revision_of(request.request_id)) is not None:
+                return self.store.entry(revision)
+            seed = secrets.randbits(64)
+            if request.revision != self.now.revision and not (
+                catch_up and self._holds(request, viewer, seed)
+            ):
+                raise StaleError("The game changed while you were deciding. Look again, then repeat it.")
+            if _is_time_travel(request):
+                state, document, record = self._undo_or_redo(request, viewer)
+            else:
+                state, document, record = self._play(request, viewer, seed, stamp)
+            entry = Entry(
+                revision=self.now.revision + 1,
+                time=datetime.now(UTC).isoformat(timespec="seconds"),
+                request_id=request.request_id,
+                author=author,
+                action=request.action,
+                **record,
+            )
+            self.store.append(entry, state.name)
+            self._history.follow(entry)
+            self._document = document
+            self.now = self._snapshot(state)
+            return entry
+
+    def state_at(self, revision: int) -> AnyState:
+        """The game as it was, for stepping back through it."""
+        with self._writer:
+            return self._rewound(revision)
+
+    def _rewound(self, revision: int) -> AnyState:
+        if not 0 <= revision <= self.now.revision:
+            raise InputError(f"This game has revisions 0 to {self.now.revision}, not {revision}.")
+        document = deepcopy(self._document)
+        for entry in reversed(list(self.store.entries(revision + 1))):
+            apply_changes(document, reversed_changes(entry.changes))
+        return self.rules.state_type.parse(document)
+
+    def _play(
+        self, request: Request, viewer: Viewer, seed: int, stamp: Stamp | None
+    ) -> tuple[AnyState, Document, dict[str, Any]]:
+        before = self.now.state
+        played = resolve(self.rules, before, request, viewer, seed)
+        state, document = before, self._document
+        if played.state != before:
+            stamped = stamp(self.rules, before, played.state) if stamp else played.state
+            # Going on from the stored form proves that the game will reopen as it now is.
+            state = self.rules.state_type.parse(stamped.document())
+            document = state.document()
+        record = {
+            "sides": played.sides,
+            "host_only": played.host_only,
+            "lines": played.umpire.lines,
+            "rolls": played.umpire.rolls,
+            "overruled": played.umpire.overruled,
+            "changes": changes_between(self._document, document),
+        }
+        return state, document, record
+
+    def _undo_or_redo(self, request: Request, viewer: Viewer) -> tuple[AnyState, Document, dict[str, Any]]:
+        is_undo = request.action["type"] == "undo"
+        original = self.now.to_undo if is_undo else self.now.to_redo
+        if original is None:
+            raise RefusedError(f"There is nothing to {request.action['type']}.")
+        for side in original.sides:
+            require_rights(viewer, side, original.host_only)
+        changes = reversed_changes(original.changes) if is_undo else original.changes
+        document = deepcopy(self._document)
+        apply_changes(document, changes)
+        gist = next((line.text for line in original.lines if not line.only_for), f"entry {original.revision}")
+        record = {
+            "lines": [Line(f"{'Undone' if is_undo else 'Redone'}: {gist}")],
+            "changes": changes,
+            "undoes" if is_undo else "redoes": original.revision,
+        }
+        return self.rules.state_type.parse(document), document, record
+
+    def _holds(self, request: Request, viewer: Viewer, seed: int) -> bool:
+        """Whether a stale request, given the same dice, reads the same now as it would have then."""
+        behind = self.now.revision - request.revision
+        if _is_time_travel(request) or request.revision < 0 or not 0 < behind <= _MOST_REVISIONS_CAUGHT_UP:
+            return False
+
+        def outcome(state: AnyState) -> object:
+            try:
+                umpire = resolve(self.rules, state, request, viewer, seed).umpire
+            except RollNeededError as error:
+                return error.request
+            except TablecamError as error:
+                return str(error)
+            return umpire.lines, umpire.rolls, umpire.overruled
+
+        return outcome(self._rewound(request.revision)) == outcome(self.now.state)
+
+    def _snapshot(self, state: AnyState) -> Snapshot:
+        history = self._history
+        last, to_undo, to_redo = (
+            self.store.entry(revisions[-1]) if revisions and revisions[-1] else None
+            for revisions in ([history.revision], history.undoable, history.redoable)
+        )
+        return Snapshot(self.store.path.stem, self.rules, state, history.revision, last, to_undo, to_redo)
+
+
+def _is_time_travel(request: Request) -> bool:
+    return request.action.get("type") in ("undo", "redo")

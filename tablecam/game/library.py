@@ -1,0 +1,133 @@
+"""A folder of saved games: list, open, create, export, import and delete."""
+
+import json
+import re
+import secrets
+from collections.abc import Iterable
+from copy import deepcopy
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from tablecam.errors import InputError
+from tablecam.files import FILE_FORMAT, parse_document, write_atomically
+from tablecam.game.changes import Document, MismatchError
+from tablecam.game.entries import Entry
+from tablecam.game.game import Game
+from tablecam.game.gamefile import parse_game
+from tablecam.game.history import replay
+from tablecam.game.store import StorageError, Store, UnreadableSaveError
+from tablecam.rules.state import AnyState
+
+MAX_EXPORT_BYTES = 64_000_000
+_SUFFIX = ".sqlite"
+
+
+@dataclass(frozen=True)
+class SavedGame:
+    id: str
+    name: str
+    rules: str
+    entries: int
+    played: str
+    problem: str = ""
+
+
+class _Export(BaseModel):
+    model_config = ConfigDict(extra="forbid", defer_build=True)
+
+    start: Document
+    entries: list[Entry]
+
+
+class Library:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self._bookmark = folder / "current.txt"
+
+    def games(self) -> list[SavedGame]:
+        """Every save, the last played first. One that cannot be read is listed with its problem."""
+        paths = sorted(
+            self.folder.glob(f"*{_SUFFIX}"), key=lambda path: path.stat().st_mtime_ns, reverse=True
+        )
+        return [_describe(path) for path in paths]
+
+    @property
+    def current_id(self) -> str | None:
+        """The game that was open last, or failing that the one played last."""
+        marked = self._bookmark.read_text(errors="replace").strip() if self._bookmark.is_file() else ""
+        ids = [game.id for game in self.games()]
+        return marked if marked in ids else next(iter(ids), None)
+
+    def mark_current(self, game: Game) -> None:
+        if self.current_id != game.now.game_id or not self._bookmark.is_file():
+            write_atomically(self._bookmark, game.now.game_id.encode())
+
+    def open(self, game_id: str) -> Game:
+        store = Store(self._path_of(game_id))
+        try:
+            return Game(store)
+        except UnreadableSaveError:
+            store.close()
+            raise
+
+    def create(self, state: AnyState) -> Game:
+        return self._create(state.document(), state.name)
+
+    def export(self, game_id: str) -> bytes:
+        store = Store(self._path_of(game_id))
+        try:
+            export = _Export(start=store.start(), entries=list(store.entries()))
+        finally:
+            store.close()
+        return json.dumps({"format": FILE_FORMAT, **export.model_dump(mode="json")}).encode()
+
+    def import_file(self, content: bytes, source: str) -> Game:
+        """A new save, from an exported game with its log or from a game file."""
+        document = parse_document(content, source, MAX_EXPORT_BYTES)
+        if "start" not in document or "entries" not in document:
+            return self.create(parse_game(document, source)[1])
+        try:
+            export = _Export.model_validate(document)
+            final = deepcopy(export.start)
+            replay(final, export.entries)
+            if len({entry.request_id for entry in export.entries}) < len(export.entries):
+                raise MismatchError("an entry is there twice")
+        except (ValidationError, MismatchError) as error:
+            cause = " ".join(str(error).splitlines()[:3])[:200]
+            raise InputError(f"{source} is damaged ({cause}). Export the game again.") from None
+        parse_game(export.start, source)
+        return self._create(export.start, parse_game(final, source)[1].name, export.entries)
+
+    def delete(self, game_id: str) -> None:
+        """Move a save into `deleted/`, from where it can be rescued by hand."""
+        path = self._path_of(game_id)
+        try:
+            (self.folder / "deleted").mkdir(exist_ok=True)
+            path.replace(self.folder / "deleted" / path.name)
+        except OSError as error:
+            raise StorageError(f"Could not delete {path}: {error.strerror}.") from None
+
+    def _create(self, start: Document, name: str, entries: Iterable[Entry] = ()) -> Game:
+        game_id = f"{datetime.now():%Y-%m-%d}-{secrets.token_hex(4)}"
+        return Game(Store.create(self.folder / f"{game_id}{_SUFFIX}", start, name, entries))
+
+    def _path_of(self, game_id: str) -> Path:
+        path = self.folder / f"{game_id}{_SUFFIX}"
+        if not re.fullmatch(r"[^/\\:\0]{1,200}", game_id) or not path.is_file():
+            raise InputError(f"There is no saved game called {game_id!r:.60}.")
+        return path
+
+
+def _describe(path: Path) -> SavedGame:
+    played = datetime.fromtimestamp(path.stat().st_mtime, UTC).isoformat(timespec="seconds")
+    try:
+        store = Store(path)
+        try:
+            return SavedGame(path.stem, *store.summary(), played)
+        finally:
+            store.close()
+    except UnreadableSaveError as error:
+        return SavedGame(path.stem, path.stem, "", 0, played, str(error))

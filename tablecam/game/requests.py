@@ -1,0 +1,87 @@
+"""A player's request, and its resolution against a state. Nothing here is stored."""
+
+from dataclasses import dataclass
+from random import Random
+from typing import Annotated, Any, Literal
+
+from pydantic import Field, StrictInt
+
+from tablecam.errors import InputError, TablecamError, suggestion
+from tablecam.model import Model
+from tablecam.rules.action import AnyAction
+from tablecam.rules.common_actions import COMMON_ACTIONS, Note
+from tablecam.rules.protocol import AnyRules
+from tablecam.rules.state import MAX_UNITS, AnyState
+from tablecam.rules.umpire import Umpire
+from tablecam.rules.views import Viewer
+
+
+class ForbiddenError(TablecamError):
+    """This seat may not do that."""
+
+
+class Request(Model):
+    revision: StrictInt
+    """The revision that the player was looking at."""
+    request_id: str = Field(min_length=1, max_length=200)
+    action: dict[str, Any]
+    """An action with its `type`; or `undo`, `redo`, or a `batch` of `actions` that count as one."""
+    rolls: tuple[int, ...] = Field((), max_length=2000)
+    own_dice: bool = False
+    overrule: bool = False
+    tape: Annotated[float, Field(ge=0)] | Literal["roll-off"] | None = None
+
+
+@dataclass(frozen=True)
+class Resolution:
+    state: AnyState
+    umpire: Umpire
+    sides: tuple[str, ...]
+    host_only: bool
+
+
+def resolve(rules: AnyRules, state: AnyState, request: Request, viewer: Viewer, seed: int) -> Resolution:
+    """Play a request out. Any refusal raises, and states are immutable, so nothing is half done."""
+    umpire = Umpire(Random(seed), request.rolls, request.own_dice, request.overrule, request.tape)
+    actions = [parse_action(rules, state, document) for document in _unbatched(request.action)]
+    sides = []
+    for action in actions:
+        sides.append(action.acting_side(state))
+        if not isinstance(action, Note):
+            require_rights(viewer, sides[-1], action.HOST_ONLY)
+        state = action.resolve(state, umpire)
+    return Resolution(state, umpire, tuple(dict.fromkeys(sides)), any(action.HOST_ONLY for action in actions))
+
+
+def parse_action(rules: AnyRules, state: AnyState, document: object) -> AnyAction:
+    by_name = {action.type_name(): action for action in (*COMMON_ACTIONS, *rules.actions)}
+    if not isinstance(document, dict) or "type" not in document:
+        raise InputError('An action needs a "type", such as "note".')
+    name = str(document["type"])
+    if name not in by_name:
+        raise InputError(f"There is no action of type {name!r:.60}. {suggestion(name, by_name)}")
+    fields = {key: value for key, value in document.items() if key != "type"}
+    return by_name[name].parse(fields, unit_mm=state.length_unit.mm)
+
+
+def has_rights(viewer: Viewer, side: str, host_only: bool) -> bool:
+    return viewer.is_host if host_only else viewer.commands(side)
+
+
+def require_rights(viewer: Viewer, side: str, host_only: bool) -> None:
+    if has_rights(viewer, side, host_only):
+        return
+    if host_only:
+        raise ForbiddenError("Only the host can do that.")
+    if not viewer.sides:
+        raise ForbiddenError("You are watching. Take a side to play.")
+    raise ForbiddenError(f"That is for {side} to do. The host can let you act for other sides.")
+
+
+def _unbatched(document: dict[str, Any]) -> list[object]:
+    if document.get("type") != "batch":
+        return [document]
+    actions = document.get("actions")
+    if not isinstance(actions, list) or not 0 < len(actions) <= MAX_UNITS:
+        raise InputError(f'A batch needs a list of 1 to {MAX_UNITS} "actions".')
+    return actions

@@ -1,0 +1,177 @@
+"""One game in one SQLite file: its starting state, and the entries that followed."""
+
+import json
+import sqlite3
+import threading
+import zlib
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, Self
+
+from pydantic import ValidationError
+
+from tablecam.errors import TablecamError
+from tablecam.game.changes import Document
+from tablecam.game.entries import Entry
+
+SAVE_FORMAT = 1
+_APPLICATION_ID = int.from_bytes(b"tcam")
+_SCHEMA = f"""
+    PRAGMA application_id = {_APPLICATION_ID};
+    PRAGMA user_version = {SAVE_FORMAT};
+    CREATE TABLE game (name TEXT NOT NULL, rules TEXT NOT NULL, start TEXT NOT NULL, crc INTEGER NOT NULL);
+    CREATE TABLE entries (
+        revision INTEGER PRIMARY KEY, request_id TEXT NOT NULL UNIQUE, entry TEXT NOT NULL, crc INTEGER NOT NULL
+    );
+"""
+_PAGE_OF_ENTRIES = 500
+
+
+class StorageError(TablecamError):
+    """The disk would not take a write. Nothing was changed."""
+
+
+class UnreadableSaveError(TablecamError):
+    """A saved game is damaged, or newer than this program. The file is left as it is."""
+
+
+def damaged(path: Path, cause: object) -> UnreadableSaveError:
+    return UnreadableSaveError(
+        f"The saved game {path} is damaged ({cause}). It was left as it is; import an export of it if you have one."
+    )
+
+
+class Store:
+    def __init__(self, path: Path) -> None:
+        """Open an existing save."""
+        self.path = path
+        self._lock = threading.Lock()
+        with self._reading():
+            self._database = _connect(path, "rw")
+        try:
+            self._check_format()
+        except UnreadableSaveError:
+            self.close()
+            raise
+
+    @classmethod
+    def create(cls, path: Path, start: Document, name: str, entries: Iterable[Entry] = ()) -> Self:
+        """Write a new save. It appears under its name only once it is whole."""
+        draft = path.with_suffix(".part")
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            draft.unlink(missing_ok=True)
+            database = _connect(draft, "rwc")
+            try:
+                database.executescript(f"BEGIN; {_SCHEMA}")
+                database.execute(
+                    "INSERT INTO game VALUES (?, ?, ?, ?)", (name, start["rules"], *_sealed(start))
+                )
+                database.executemany("INSERT INTO entries VALUES (?, ?, ?, ?)", map(_row, entries))
+                database.commit()
+            finally:
+                database.close()
+            draft.replace(path)
+        except (sqlite3.Error, OSError) as error:
+            raise _cannot_write(path, error) from None
+        return cls(path)
+
+    def append(self, entry: Entry, game_name: str) -> None:
+        """Return only once the entry is on the disk."""
+        try:
+            with self._lock, self._database:
+                self._database.execute("INSERT INTO entries VALUES (?, ?, ?, ?)", _row(entry))
+                self._database.execute("UPDATE game SET name = ? WHERE name != ?", (game_name, game_name))
+        except sqlite3.Error as error:
+            raise _cannot_write(self.path, error) from None
+
+    def start(self) -> Document:
+        with self._reading():
+            document: Document = json.loads(self._unsealed(*self._one("SELECT start, crc FROM game")))
+        return document
+
+    def summary(self) -> tuple[str, str, int]:
+        """The name, the rules' id and the last revision, without reading the log."""
+        name, rules_id, revision = self._one(
+            "SELECT name, rules, (SELECT max(revision) FROM entries) FROM game"
+        )
+        return name, rules_id, revision or 0
+
+    def entries(self, first: int = 1, last: int = 2**62) -> Iterator[Entry]:
+        """Entries by revision, oldest first, read a page at a time."""
+        query = "SELECT revision, entry, crc FROM entries WHERE revision BETWEEN ? AND ? ORDER BY revision LIMIT ?"
+        while rows := self._rows(query, first, last, _PAGE_OF_ENTRIES):
+            with self._reading():
+                page = [Entry.model_validate_json(self._unsealed(text, crc)) for _, text, crc in rows]
+            yield from page
+            first = rows[-1][0] + 1
+
+    def entry(self, revision: int) -> Entry:
+        return next(self.entries(revision, revision))
+
+    def revision_of(self, request_id: str) -> int | None:
+        rows = self._rows("SELECT revision FROM entries WHERE request_id = ?", request_id)
+        return rows[0][0] if rows else None
+
+    def check_integrity(self) -> None:
+        if (finding := self._one("PRAGMA integrity_check(1)")[0]) != "ok":
+            raise damaged(self.path, " ".join(finding.split()))
+
+    def close(self) -> None:
+        with self._lock:
+            self._database.close()
+
+    def _check_format(self) -> None:
+        if self._one("PRAGMA application_id")[0] != _APPLICATION_ID:
+            raise damaged(self.path, "it is not a tablecam game")
+        if (version := self._one("PRAGMA user_version")[0]) > SAVE_FORMAT:
+            raise UnreadableSaveError(
+                f"The saved game {self.path} has format {version}, from a newer tablecam; "
+                f"this one reads up to {SAVE_FORMAT}. Update tablecam to open it."
+            )
+        # EXTRA also syncs the folder after the journal goes, so that a power cut cannot take back a commit.
+        self._rows("PRAGMA synchronous = EXTRA")
+
+    def _rows(self, query: str, *values: object) -> list[Any]:
+        with self._lock, self._reading():
+            return self._database.execute(query, values).fetchall()
+
+    def _one(self, query: str) -> Any:
+        if rows := self._rows(query):
+            return rows[0]
+        raise damaged(self.path, "its starting state is missing")
+
+    def _unsealed(self, text: object, crc: int) -> str:
+        if not isinstance(text, str) or zlib.crc32(text.encode()) != crc:
+            raise damaged(self.path, "a checksum does not match")
+        return text
+
+    @contextmanager
+    def _reading(self) -> Iterator[None]:
+        try:
+            yield
+        except sqlite3.ProgrammingError:
+            raise TablecamError("That game was closed just now. Try again.") from None
+        except (sqlite3.Error, ValidationError, UnicodeError) as error:
+            raise damaged(self.path, str(error).splitlines()[0]) from None
+
+
+def _connect(path: Path, mode: str) -> sqlite3.Connection:
+    return sqlite3.connect(f"{path.resolve().as_uri()}?mode={mode}", uri=True, check_same_thread=False)
+
+
+def _sealed(data: object) -> tuple[str, int]:
+    text = json.dumps(data, separators=(",", ":"), allow_nan=False)
+    return text, zlib.crc32(text.encode())
+
+
+def _row(entry: Entry) -> tuple[int, str, str, int]:
+    return entry.revision, entry.request_id, *_sealed(entry.model_dump(mode="json"))
+
+
+def _cannot_write(path: Path, error: Exception) -> StorageError:
+    return StorageError(
+        f"Could not save to {path.parent} ({error}), so nothing was changed. "
+        "Free some disk space or make the folder writable, then try again."
+    )
