@@ -24,6 +24,10 @@ class Board:
     def size_mm(self) -> tuple[float, float]:
         return (self.columns * self.square_mm, self.rows * self.square_mm)
 
+    @property
+    def tag_count(self) -> int:
+        return self.columns * self.rows // 2
+
     def to_opencv(self) -> cv2.aruco.CharucoBoard:
         codes = cv2.aruco.getPredefinedDictionary(getattr(cv2.aruco, f"DICT_{self.dictionary}"))
         board = cv2.aruco.CharucoBoard(
