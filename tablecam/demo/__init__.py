@@ -1,6 +1,7 @@
 """A simulated table that feeds real frames to the real tracker."""
 
 from tablecam.demo.simulator import SimulatedTable
-from tablecam.demo.stand import ModelKind, Stand, Surface
+from tablecam.demo.stand import Stand, Surface
+from tablecam.rules.views import ModelKind
 
 __all__ = ["ModelKind", "SimulatedTable", "Stand", "Surface"]

@@ -5,9 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tablecam.demo.optics import Floats
 from tablecam.geometry.lengths import STUD_MM
 from tablecam.geometry.plane import Point
+from tablecam.vision.arrays import Floats
+
+STUD_RADIUS_MM = 2.4
 
 Colour = tuple[float, float, float]
 """Blue, green and red, from 0 to 255."""
@@ -15,6 +17,12 @@ Colour = tuple[float, float, float]
 
 def colour_of(code: str) -> Colour:
     red, green, blue = bytes.fromhex(code.removeprefix("#"))
+    return (blue, green, red)
+
+
+def plastic(code: str) -> Colour:
+    """A side's colour, which is pale to suit a dark page, in the deeper tone that bricks have."""
+    blue, green, red = (230 * (part / 255) ** 1.45 for part in colour_of(code))
     return (blue, green, red)
 
 
@@ -65,7 +73,7 @@ class Piece:
         studs: Floats = (np.stack(cells, axis=-1).reshape(-1, 2) + 0.5) * STUD_MM
         inward = -outward_normals(corners)
         clearance_mm = studs @ inward.T - (corners * inward).sum(axis=1)
-        return studs[clearance_mm.min(axis=1) > 2.4]
+        return studs.compress(clearance_mm.min(axis=1) > STUD_RADIUS_MM, axis=0)
 
 
 def outward_normals(outline: Floats) -> Floats:
@@ -81,7 +89,7 @@ def rectangle(x0: float, x1: float, y0: float, y1: float) -> Floats:
 
 def disc(at: Point, radius: float, sides: int = 16) -> Floats:
     angles = (np.arange(sides) + 0.5) * 2 * np.pi / sides
-    return np.column_stack([np.cos(angles), np.sin(angles)]) * radius + at
+    return np.column_stack([at[0] + radius * np.cos(angles), at[1] + radius * np.sin(angles)])
 
 
 def symmetric(*port_side: Point) -> Floats:

@@ -5,8 +5,9 @@ from collections.abc import Iterable, Sequence
 import cv2
 import numpy as np
 
-from tablecam.demo.optics import PICTURE, Box, Image
+from tablecam.demo.optics import PICTURE, Box
 from tablecam.demo.sprites import Sprite, paste
+from tablecam.vision.arrays import Picture
 
 _BLUR_PX = 0.6
 _BLUR_REACH_PX = 2
@@ -15,7 +16,7 @@ _NOISE_SHIFTS = 100_000
 
 
 class Canvas:
-    def __init__(self, background: Image) -> None:
+    def __init__(self, background: Picture) -> None:
         self._background = background
         self._clean = _blurred(background)
         self._shown: set[Sprite] = set()
@@ -25,7 +26,7 @@ class Canvas:
             _NOISE_LEVELS, size=background.size + _NOISE_SHIFTS, dtype=np.uint8
         )
 
-    def expose(self, sprites: Sequence[Sprite]) -> Image:
+    def expose(self, sprites: Sequence[Sprite]) -> Picture:
         """A new frame that shows `sprites`, lowest first."""
         for box in _merged(sprite.box for sprite in self._shown.symmetric_difference(sprites)):
             self._repaint(box, sprites)
@@ -41,14 +42,14 @@ class Canvas:
         self._clean[changed.within(PICTURE)] = _blurred(patch)[changed.within(needed)]
 
 
-def vignetted(picture: Image) -> Image:
+def vignetted(picture: Picture) -> Picture:
     """Darker towards the corners, as through a cheap lens."""
     x, y = np.meshgrid(np.linspace(-1, 1, 48), np.linspace(-0.56, 0.56, 27))
     light = cv2.cvtColor((255 * (1 - 0.22 * (x**2 + y**2))).astype(np.uint8), cv2.COLOR_GRAY2BGR)
     return cv2.multiply(picture, cv2.resize(light, PICTURE.shape[::-1]), scale=1 / 255)
 
 
-def _blurred(picture: Image) -> Image:
+def _blurred(picture: Picture) -> Picture:
     return cv2.GaussianBlur(picture, (2 * _BLUR_REACH_PX + 1,) * 2, _BLUR_PX)
 
 

@@ -19,14 +19,16 @@ from tablecam.demo.bricks import (
     both_sides,
     colour_of,
     disc,
+    plastic,
     rectangle,
     shade,
     symmetric,
 )
 from tablecam.demo.ships import Layer, build_layers, missile, ship
-from tablecam.demo.stand import ModelKind, Stand
+from tablecam.demo.stand import Stand
 from tablecam.geometry.lengths import BRICK_MM, PLATE_MM, STUD_MM
 from tablecam.geometry.plane import advance
+from tablecam.rules.views import ModelKind
 
 _ROOFS = [colour_of(code) for code in ("#a8372a", "#3f5c7d", "#7a4a30")]
 _LEAVES = colour_of("#1f6a38")
@@ -70,7 +72,7 @@ def tree() -> list[Piece]:
 
 
 def _station(stand: Stand) -> Iterator[Piece]:
-    colour = colour_of(stand.colour)
+    colour = plastic(stand.colour)
     pods = [advance((0, 0), angle, 0.74) for angle in range(45, 360, 90)]
     layers = [
         Layer(0, DARK_GREY, [rectangle(-1, 1, -0.14, 0.14), rectangle(-0.14, 0.14, -1, 1)]),
@@ -86,7 +88,7 @@ def _station(stand: Stand) -> Iterator[Piece]:
 
 
 def _vehicle(stand: Stand) -> Iterator[Piece]:
-    colour = colour_of(stand.colour)
+    colour = plastic(stand.colour)
     wheels = [side for x in (-0.6, 0.55) for side in both_sides(rectangle(x - 0.22, x + 0.22, 0.7, 1.06))]
     layers = [
         Layer(0, BLACK, wheels, studded=False, taper=(0.8, 1)),
@@ -107,7 +109,7 @@ def _vehicle(stand: Stand) -> Iterator[Piece]:
 
 def _figure(stand: Stand) -> Iterator[Piece]:
     """A minifig on a small plate, just behind a tag that is framed in its side's colour."""
-    colour = colour_of(stand.colour)
+    colour = plastic(stand.colour)
     edge = stand.tag_size_mm * 2 / 3
     floor_mm = min(stand.tag_height_mm, BRICK_MM)
     yield Piece(rectangle(-edge - 4, edge + 4, -edge - 4, edge + 4), 0, floor_mm, colour, studded=False)

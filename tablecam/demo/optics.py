@@ -6,12 +6,9 @@ from typing import NamedTuple, Self
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 
 from tablecam.geometry.plane import Point
-
-Floats = NDArray[np.float64]
-Image = cv2.typing.MatLike
+from tablecam.vision.arrays import Floats, Picture
 
 WIDTH_PX, HEIGHT_PX = 1920, 1080
 FOCAL_PX = 1400.0
@@ -95,7 +92,7 @@ class Optics:
         depth_mm = (np.array([*at_mm, height_mm]) - self.position_mm) @ self.camera_from_table[2]
         return FOCAL_PX / float(depth_mm)
 
-    def table_map(self, box: Box, height_mm: float = 0, samples_per_px: int = 1) -> Image:
+    def table_map(self, box: Box, height_mm: float = 0, samples_per_px: int = 1) -> Floats:
         """The table point (rows, columns, 2) that each sample of `box` sees on a level plane.
 
         Rays are traced on a coarse grid and interpolated, which is right to a hundredth of a pixel.
@@ -105,7 +102,7 @@ class Optics:
         xs = box.x0 - 0.5 + (np.arange(-1, math.ceil(columns / _MAP_STEP) + 1) + 0.5) * step_px
         ys = box.y0 - 0.5 + (np.arange(-1, math.ceil(rows / _MAP_STEP) + 1) + 0.5) * step_px
         coarse = self._trace(np.stack(np.meshgrid(xs, ys), axis=-1), height_mm).astype(np.float32)
-        fine = cv2.resize(coarse, None, fx=_MAP_STEP, fy=_MAP_STEP, interpolation=cv2.INTER_LINEAR)
+        fine: Picture = cv2.resize(coarse, None, fx=_MAP_STEP, fy=_MAP_STEP, interpolation=cv2.INTER_LINEAR)
         return fine[_MAP_STEP : _MAP_STEP + rows, _MAP_STEP : _MAP_STEP + columns]
 
     def _trace(self, pixels: Floats, height_mm: float) -> Floats:

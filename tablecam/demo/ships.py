@@ -14,16 +14,16 @@ from tablecam.demo.bricks import (
     Colour,
     Piece,
     both_sides,
-    colour_of,
     disc,
+    plastic,
     rectangle,
     shade,
     symmetric,
 )
-from tablecam.demo.optics import Floats
 from tablecam.demo.stand import Stand
 from tablecam.geometry.lengths import PLATE_MM
 from tablecam.geometry.plane import Point
+from tablecam.vision.arrays import Floats
 
 _TOP_DECK = 6
 _LONGEST_FIGHTER_MM = 100
@@ -50,7 +50,7 @@ def build_layers(stand: Stand, layers: Iterable[Layer], scale: Point = (1, 1)) -
 
 
 def ship(stand: Stand) -> Iterator[Piece]:
-    colour = colour_of(stand.colour)
+    colour = plastic(stand.colour)
     half_length, half_width = stand.length_mm / 2, stand.width_mm / 2
     if stand.length_mm <= _LONGEST_FIGHTER_MM:
         yield from build_layers(stand, _fighter(colour), (half_length, half_width))
@@ -62,7 +62,7 @@ def ship(stand: Stand) -> Iterator[Piece]:
 
 def missile(stand: Stand) -> Iterator[Piece]:
     half_length = max(stand.length_mm / 2, stand.tag_size_mm * 1.2)
-    colour = colour_of(stand.colour)
+    colour = plastic(stand.colour)
     layers = [
         Layer(2, FLAME, [symmetric((-0.9, 0.5), (-1.15, 0.05))], studded=False),
         Layer(3, colour, [symmetric((-0.5, 0.6), (-0.95, 1.6))], studded=False),

@@ -16,10 +16,10 @@ from tablecam.demo.stand import Stand, Surface
 from tablecam.demo.surfaces import draw_surface, scenery
 from tablecam.errors import InputError
 from tablecam.geometry.plane import Point, Pose
+from tablecam.vision.arrays import Picture
 from tablecam.vision.lens import Lens
-from tablecam.vision.pictures import Picture
 from tablecam.vision.sources import Frame
-from tablecam.vision.table import Anchor, Table, TagSpec
+from tablecam.vision.table import DEFAULT_DICTIONARY, TAG_COUNTS, Anchor, Table, TagSpec
 
 _SIDE_RANGE_MM = (300, 4000)
 _GRID_RANGE_MM = (10, 1000)
@@ -158,16 +158,19 @@ class SimulatedTable:
                 _placed(stand, carries[tag_id].pose(now_s)) if tag_id in carries else stand
                 for tag_id, stand in self._stands.items()
             ]
-        stands = [stand for stand in stands if self._is_near(stand.at_mm)]
+        stands = [stand for stand in stands if self._can_show(stand)]
         hands = [
             (s, carry.arm_deg, carry.withdrawn(now_s)) for s in stands if (carry := carries.get(s.tag_id))
         ]
         return stands, hands[:_MOST_HANDS]
 
-    def _is_near(self, at_mm: Point) -> bool:
-        return all(
-            -_OUT_OF_SIGHT_MM < at < side + _OUT_OF_SIGHT_MM
-            for at, side in zip(at_mm, self.size_mm, strict=True)
+    def _can_show(self, stand: Stand) -> bool:
+        """A game may hold anything: a unit far off the table, or a tag that is not tablecam's own."""
+        off_table_mm = max(max(-at, at - side) for at, side in zip(stand.at_mm, self.size_mm, strict=True))
+        return (
+            off_table_mm < _OUT_OF_SIGHT_MM
+            and stand.tag_height_mm < self._optics.position_mm[2] / 2
+            and stand.tag_id in range(TAG_COUNTS[DEFAULT_DICTIONARY])
         )
 
     def _draw(self, stand: Stand) -> Sprite | None:

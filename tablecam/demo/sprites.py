@@ -9,9 +9,10 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from tablecam.demo.bricks import Colour, Piece, outward_normals, rectangle, shade
-from tablecam.demo.optics import PICTURE, Box, Floats, Image, Optics
+from tablecam.demo.bricks import STUD_RADIUS_MM, Colour, Piece, outward_normals, rectangle, shade
+from tablecam.demo.optics import PICTURE, Box, Optics
 from tablecam.geometry.plane import Pose
+from tablecam.vision.arrays import Floats, Picture
 
 SHADOW_PER_MM = np.array([0.3, -0.38])
 """How far a point's shadow falls from it, for each millimetre of its height."""
@@ -21,7 +22,6 @@ _SAMPLES_PER_PX = 3
 _FRACTION_BITS = 4
 _SHADOW_BLUR_PX = 3
 _SHADOW_DEPTH = 0.55
-_STUD_RADIUS_MM = 2.4
 _INK, _PAPER = 24, 238
 _TAG_CELLS, _CARD_CELLS = 6, 8
 
@@ -44,17 +44,17 @@ class Sprite:
     """What lies under it is multiplied by `shadow`, then by `clear`, and then `colour` is added."""
 
     box: Box
-    colour: Image
-    clear: Image
-    shadow: Image
+    colour: Picture
+    clear: Picture
+    shadow: Picture
 
     @classmethod
-    def from_masks(cls, box: Box, colour: Image, cover: Image, shadow: Image) -> "Sprite":
+    def from_masks(cls, box: Box, colour: Picture, cover: Picture, shadow: Picture) -> "Sprite":
         clear, light = (cv2.cvtColor(cv2.bitwise_not(mask), cv2.COLOR_GRAY2BGR) for mask in (cover, shadow))
         return cls(box, colour, clear, light)
 
 
-def paste(picture: Image, box: Box, sprites: Sequence[Sprite]) -> None:
+def paste(picture: Picture, box: Box, sprites: Sequence[Sprite]) -> None:
     """Draw sprites, lowest first, on a picture that covers `box`. Shadows fall on the table only."""
     patches = [
         (sprite, shared.within(sprite.box), shared.within(box))
@@ -162,7 +162,7 @@ class _Painter:
         if not len(studs_mm):
             return
         px_per_mm = self._optics.px_per_mm(self._pose.at, piece.top_mm)
-        radius = round(_STUD_RADIUS_MM * px_per_mm * _SAMPLES_PER_PX * 2**_FRACTION_BITS)
+        radius = round(STUD_RADIUS_MM * px_per_mm * _SAMPLES_PER_PX * 2**_FRACTION_BITS)
         # A shadow, a glint on the rim that faces the lamp, and the top.
         for towards_lamp_mm, light, scale in ((-1.2, 0.55, 1.0), (0.3, 1.45, 0.95), (-0.3, 1.06, 0.8)):
             centres = self._optics.project(studs_mm + towards_lamp_mm * _TO_LAMP, piece.top_mm)
@@ -177,7 +177,7 @@ class _Painter:
 
     def _samples(self, pixels: Floats) -> NDArray[np.int32]:
         samples = (pixels - self._box[:2] + 0.5) * _SAMPLES_PER_PX - 0.5
-        return np.rint(samples * 2**_FRACTION_BITS).astype(np.int32)
+        return np.asarray(np.rint(samples * 2**_FRACTION_BITS), np.int32)
 
 
 def _rotation(pose: Pose) -> Floats:

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 from tablecam.geometry.plane import Point, Pose
+from tablecam.rules.views import ModelKind
 
-ModelKind = Literal["ship", "station", "figure", "vehicle", "missile", "rock"]
 Surface = Literal["space", "hex", "plates", "wood"]
 
 

@@ -9,10 +9,11 @@ import numpy as np
 
 from tablecam.demo.bricks import Colour, Piece, colour_of, disc, shade
 from tablecam.demo.models import building, tree
-from tablecam.demo.optics import PICTURE, Image, Optics
+from tablecam.demo.optics import PICTURE, Optics
 from tablecam.demo.stand import Stand, Surface
 from tablecam.geometry.lengths import STUD_MM
 from tablecam.geometry.plane import Point, Pose
+from tablecam.vision.arrays import Picture
 
 _MAT_BORDER_MM = 64
 _PLANK_MM = 150
@@ -21,7 +22,7 @@ _GRASS = [colour_of(code) for code in ("#3d8f47", "#378643", "#459a4b", "#8d9297
 _ASPHALT, _ROAD_PAINT = colour_of("#565a60"), colour_of("#d9d9d2")
 
 
-def draw_surface(optics: Optics, size_mm: Point, surface: Surface, grid_mm: float) -> Image:
+def draw_surface(optics: Optics, size_mm: Point, surface: Surface, grid_mm: float) -> Picture:
     """The camera's picture of the bare table."""
     table_mm = optics.table_map(PICTURE)
     picture = _lay(_wood(), table_mm, 0, np.empty((*PICTURE.shape, 3), np.uint8), cv2.BORDER_WRAP)
@@ -55,12 +56,12 @@ def scenery(size_mm: Point, plate_mm: float, stands: Sequence[Stand]) -> Iterato
             placed += 1
 
 
-def _lay(texture: Image, table_mm: Image, border_mm: int, picture: Image, border_mode: int) -> Image:
+def _lay(texture: Picture, table_mm: Picture, border_mm: int, picture: Picture, border_mode: int) -> Picture:
     columns, rows = cv2.split(table_mm + np.float32(border_mm - 0.5))
     return cv2.remap(texture, columns, rows, cv2.INTER_LINEAR, picture, border_mode)
 
 
-def _clouds(random: np.random.Generator, width: int, height: int, cell: int) -> Image:
+def _clouds(random: np.random.Generator, width: int, height: int, cell: int) -> Picture:
     """Fractal noise of about unit spread, whose largest features are `cell` texels across."""
     total = np.zeros((height, width), np.float32)
     for octave in range(5):
@@ -70,7 +71,7 @@ def _clouds(random: np.random.Generator, width: int, height: int, cell: int) -> 
     return total
 
 
-def _wood() -> Image:
+def _wood() -> Picture:
     random = np.random.default_rng(1)
     planks = []
     for _ in range(4):
@@ -78,11 +79,11 @@ def _wood() -> Image:
         grain[:2] *= 0.62
         planks.append(grain)
     tones = (np.concatenate(planks)[..., None] * colour_of("#a9794c")).astype(np.uint8)
-    half = cv2.resize(tones, (1200, len(tones)), interpolation=cv2.INTER_CUBIC)
+    half: Picture = cv2.resize(tones, (1200, len(tones)), interpolation=cv2.INTER_CUBIC)
     return cv2.hconcat([half, cv2.flip(half, 1)])
 
 
-def _stars(width: int, height: int) -> Image:
+def _stars(width: int, height: int) -> Picture:
     random = np.random.default_rng(11)
     small = (width // 4, height // 4)
     glow = np.full((small[1], small[0], 3), colour_of("#0d1226"), np.float32)
@@ -100,7 +101,7 @@ def _stars(width: int, height: int) -> Image:
     return mat
 
 
-def _with_hexes(mat: Image, spacing_mm: float) -> Image:
+def _with_hexes(mat: Picture, spacing_mm: float) -> Picture:
     row_mm = spacing_mm * math.sqrt(3) / 2
     corners = disc((0, 0), spacing_mm / math.sqrt(3), 6)[:4] + _MAT_BORDER_MM - 0.5
     spare = math.ceil(_MAT_BORDER_MM / row_mm) + 1
@@ -123,7 +124,7 @@ def _crossroads(size_mm: Point, plate_mm: float) -> Point:
     return (x, y)
 
 
-def _baseplates(size_mm: Point, plate_mm: float) -> Image:
+def _baseplates(size_mm: Point, plate_mm: float) -> Picture:
     width, height = round(size_mm[0]), round(size_mm[1])
     field = np.empty((height, width, 3), np.uint8)
     xs, ys = ([round(at) for at in np.arange(0, side + plate_mm, plate_mm)] for side in (width, height))
@@ -149,7 +150,7 @@ def _baseplates(size_mm: Point, plate_mm: float) -> Image:
     return field
 
 
-def _studded(colour: Colour, side_mm: int) -> Image:
+def _studded(colour: Colour, side_mm: int) -> Picture:
     pitch = round(STUD_MM)
     stud = np.full((10 * pitch, 10 * pitch, 3), colour, np.uint8)
     for centre, radius, light in (((47, 31), 25, 0.68), ((37, 43), 24, 1.22), ((41, 39), 19, 1.06)):
