@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from reportlab.lib.colors import toColor
 from reportlab.lib.units import mm
-from reportlab.pdfgen.canvas import FILL_NON_ZERO, Canvas
+from reportlab.pdfgen.canvas import Canvas
 
 from tablecam.errors import InputError, suggestion
 from tablecam.geometry.plane import Point
@@ -55,9 +55,7 @@ class Document:
         self.body = Area(page.left, page.top + _HEADER_MM, page.width, page.height - _HEADER_MM - _FOOTER_MM)
         self._pages = 0
         self._file = io.BytesIO()
-        self._canvas = Canvas(
-            self._file, (size_mm[0] * mm, size_mm[1] * mm), invariant=True, initialFontName=_SMALL.font_name
-        )
+        self._canvas = Canvas(self._file, (size_mm[0] * mm, size_mm[1] * mm), invariant=True)
         self._canvas.setTitle(printable(title))
         self._canvas.setCreator("tablecam")
         self._canvas.setAuthor("")
@@ -120,7 +118,7 @@ class Document:
                     *self._rectangle(Area(area.left + start, area.top + row * cell_mm, end - start, cell_mm))
                 )
         self._canvas.setFillGray(0)
-        self._canvas.drawPath(path, stroke=0, fill=1, fillMode=FILL_NON_ZERO)
+        self._canvas.drawPath(path, stroke=0, fill=1)
 
     def _draw_ruler(self, start: Point) -> None:
         x, y = start

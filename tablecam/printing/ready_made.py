@@ -1,4 +1,4 @@
-"""The sheets kept in the repository. Run `python -m tablecam.printing.ready_made` at its top to renew them."""
+"""The repository's sheets. To renew them, run `python -m tablecam.printing.ready_made` at its top."""
 
 from collections.abc import Iterator
 from pathlib import Path

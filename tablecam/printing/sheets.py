@@ -35,7 +35,9 @@ def anchors_pdf(paper: str = "a4", ids: Iterable[int] = CORNER_IDS) -> bytes:
             )
         tags.append(Tag(tag_id, ANCHOR_MM, f"anchor, {_CORNER_NAMES.get(tag_id, 'spare')}", is_anchor=True))
     document = Document(f"Anchors: black square {ANCHOR_MM} mm", paper)
-    advice = "Keep the white margin. Lay 0 to 3 flat at the corners, counter-clockwise. The ticks line up with the centre."
+    advice = (
+        "Keep the white margin. Lay 0 to 3 flat at the corners, counter-clockwise. Ticks mark the centre."
+    )
     draw_tags(document, tags, advice)
     return document.finish()
 
