@@ -35,7 +35,7 @@ ADVICE_BY_SYMPTOM = {
     "No space left|Errno 28": "The disk is full. Free about 1 GB and try again.",
     "CERTIFICATE_VERIFY_FAILED": "A secure connection failed. Check the clock and any Wi-Fi sign-in page.",
     "connection broken|ConnectionError|ProxyError|timed out|from versions: none": (
-        "The libraries could not be downloaded. Connect to the internet and try again; it is needed only once."
+        "The libraries could not be downloaded. Connect to the internet, just this once, and try again."
     ),
 }
 
@@ -121,7 +121,7 @@ def system_pip() -> list[str]:
         if succeeds([*pip, "--python", str(PYTHON), "--version"]):
             return pip
     raise SetUpError(
-        "tablecam needs pip 22.3 or newer to install itself. On Debian or Ubuntu: sudo apt install python3-venv"
+        "Set-up needs pip 22.3 or newer. On Debian or Ubuntu, run: sudo apt install python3-venv"
     )
 
 
