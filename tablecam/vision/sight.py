@@ -65,6 +65,10 @@ class Scene:
         self._thumbnail: Picture | None = None
         self._next_picture_s = 0.0
 
+    @property
+    def placed_photo(self) -> Picture | None:
+        return self._album.photo if self._album else None
+
     def set_table(self, table: Table | None) -> None:
         earlier, self.table = self.table, table
         if table and earlier and table.but(tags=()) == earlier.but(tags=()):

@@ -35,11 +35,12 @@ class Watcher:
         self.table: Table | None = None
         self.frame: Frame | None = None
         """The camera's own newest frame, which shows more than the table: for the host alone."""
+        self.failure = ""
+        """Why the last frame could not be tracked, if it could not."""
         self._on_change = on_change
         self._specs: tuple[TagSpec, ...] = ()
         self._scene = Scene()
         self._watched: FrameSource | None = None
-        self._failure = ""
         self._changed_s = 0.0
         self._closing = False
         self._wishes: SimpleQueue[Callable[[], None]] = SimpleQueue()
@@ -71,6 +72,17 @@ class Watcher:
         self._wishes.put(partial(self._add_photo, bgr, outcome))
         return outcome
 
+    @property
+    def placed_photo(self) -> Picture | None:
+        """The photo that `sight.camera` took, if no live camera did."""
+        return None if self.sight.live else self._scene.placed_photo
+
+    @property
+    def heights_mm(self) -> dict[int, float]:
+        """Each listed tag's height, the game's tags included."""
+        table = self._scene.table
+        return {spec.id: spec.height for spec in table.tags} if table else {}
+
     def table_jpeg(self) -> bytes | None:
         """The table from above, covering exactly `sight.bounds_mm`, with the greatest y at the top."""
         picture = self._scene.picture
@@ -100,14 +112,14 @@ class Watcher:
         try:
             step()
         except TablecamError as error:
-            self._failure = str(error)
+            self.failure = str(error)
         except Exception as error:
             failure = (
                 f"Tracking failed ({type(error).__name__}) and is trying again. The terminal has the details."
             )
-            if failure != self._failure:
+            if failure != self.failure:
                 log.exception("Tracking failed")
-            self._failure = failure
+            self.failure = failure
 
     def _interval_s(self) -> float:
         if not self.sight.live:
@@ -115,7 +127,7 @@ class Watcher:
         return _BUSY_INTERVAL_S if time.monotonic() - self._changed_s < _BUSY_FOR_S else _RESTING_INTERVAL_S
 
     def _watch(self, source: FrameSource | None) -> None:
-        self._watched, self.frame, self._failure = source, None, ""
+        self._watched, self.frame, self.failure = source, None, ""
         self._scene.change_camera()
 
     def _apply_table(self) -> None:
@@ -127,7 +139,7 @@ class Watcher:
             self.frame = frame
             self._scene.see(frame)
             self._scene.refresh_picture(time.monotonic())
-            self._failure = ""
+            self.failure = ""
 
     def _add_photo(self, bgr: Picture, outcome: Future[Observation]) -> None:
         try:
@@ -142,7 +154,7 @@ class Watcher:
             outcome.set_result(observation)
 
     def _trouble(self) -> str:
-        return self._failure or (self._watched.status if self._watched else NO_SOURCE)
+        return self.failure or (self._watched.status if self._watched else NO_SOURCE)
 
     def _publish(self) -> None:
         sight = self._scene.sight(self._trouble())

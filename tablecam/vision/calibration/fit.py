@@ -46,7 +46,7 @@ class Calibration:
             f"from {len(self.views)} views of the board.",
             f"Coverage: the board reached {self.coverage.share:.0%} of the picture.",
             f"Held-out error: {self.held_out_px:.2f} px on views that the fit never saw, or about "
-            f"{self.held_out_px * _TYPICAL_TABLE_MM / side_px:.1f} mm on a 6 ft table that fills the picture.",
+            f"{self.held_out_px * _TYPICAL_TABLE_MM / side_px:.1f} mm on a 6 ft table filling the picture.",
         ]
         quirks = Counter(quirk for view in self.views for quirk in view.quirks)
         lines += [f"The board is {quirk}." for quirk, count in quirks.items() if count > len(self.views) / 2]

@@ -1,0 +1,71 @@
+"""Getting phones to the table: the address in the QR code, and a code for the Wi-Fi itself."""
+
+import re
+
+from flask import Blueprint, Response
+from pydantic import Field
+
+from tablecam.errors import InputError
+from tablecam.model import Model
+from tablecam.server.access import current_venue, host_only
+from tablecam.server.encoding import body_as, json_response
+from tablecam.server.network import qr_svg
+from tablecam.server.setup.rig import current_rig
+
+blueprint = Blueprint("joining", __name__, url_prefix="/ui/setup")
+blueprint.before_request(host_only(lambda: None))
+
+
+class _Address(Model):
+    ip: str
+
+
+class WiFi(Model):
+    name: str = Field(min_length=1, max_length=32)
+    password: str = Field("", max_length=64)
+
+    def as_code(self) -> str:
+        """The text that phones' cameras take as an offer to join a network."""
+        name, password = (re.sub(r'([\\;,:"])', r"\\\1", text) for text in (self.name, self.password))
+        return f"WIFI:T:WPA;S:{name};P:{password};;" if password else f"WIFI:T:nopass;S:{name};;"
+
+
+@blueprint.get("/joining")
+def joining() -> Response:
+    venue = current_venue()
+    addresses = venue.addresses()
+    if venue.address not in [address.ip for address in addresses]:
+        # The laptop has changed networks, as it does when the host falls back on a hotspot.
+        _announce(addresses[0].ip)
+    seats = [seat for seat in venue.seats.now.seats if seat.chose_in == venue.game.now.game_id]
+    return json_response(
+        {
+            "url": venue.join_url,
+            "address": venue.address,
+            "addresses": addresses,
+            "port": venue.port,
+            "phone_arrived": venue.phone_arrived,
+            "players": [{"name": seat.name, "sides": seat.sides} for seat in seats],
+        }
+    )
+
+
+@blueprint.post("/address")
+def choose_address() -> Response:
+    ip = body_as(_Address).ip
+    if ip not in [address.ip for address in current_venue().addresses()]:
+        raise InputError("This computer no longer has that address. Choose another.")
+    current_rig().remember_address(ip)
+    _announce(ip)
+    return joining()
+
+
+@blueprint.post("/wifi.svg")
+def wifi_code() -> Response:
+    return Response(qr_svg(body_as(WiFi).as_code()), mimetype="image/svg+xml")
+
+
+def _announce(ip: str) -> None:
+    venue = current_venue()
+    venue.address = ip
+    venue.streams.announce()

@@ -1,0 +1,132 @@
+"""The set-up page, and its routes for the camera, the sheets and the anchors. All are the host's alone."""
+
+from flask import Blueprint, Response, redirect, render_template, request
+from werkzeug.wrappers import Response as AnyResponse
+
+from tablecam.errors import InputError
+from tablecam.model import Model
+from tablecam.printing import anchors_pdf, board_pdf, parse_ids, tags_pdf
+from tablecam.printing.sheets import USUAL_STUDS
+from tablecam.server.access import current_venue, host_only
+from tablecam.server.encoding import body_as, json_response
+from tablecam.server.routes.forces import download
+from tablecam.server.setup.choices import Preferences
+from tablecam.server.setup.layout import Layout
+from tablecam.server.setup.reach import map_tags
+from tablecam.server.setup.reports import live_report, settings_report
+from tablecam.server.setup.rig import current_rig
+from tablecam.server.setup.tape import TapeReading, check_tape
+from tablecam.server.setup.typed import Typed
+from tablecam.vision.arrays import Picture
+from tablecam.vision.pictures import encode_jpeg, shrink
+from tablecam.vision.sources.live import LiveSource
+from tablecam.vision.sources.webcam import list_webcams, snapshot
+
+blueprint = Blueprint("setup", __name__)
+blueprint.before_request(host_only(lambda: None))
+
+_PICTURE_SIDE_PX, _THUMBNAIL_SIDE_PX = 1280, 320
+
+
+class _Source(Model):
+    source: str
+
+
+class _Ruler(Model):
+    length: Typed
+
+
+@blueprint.get("/setup")
+def page() -> AnyResponse | str:
+    # The key has become a cookie by now, and must not stay on a screen that players see.
+    return redirect("/setup") if request.args else render_template("setup.html")
+
+
+@blueprint.get("/ui/setup")
+def settings() -> Response:
+    return json_response(settings_report(current_rig()))
+
+
+@blueprint.get("/ui/setup/live")
+def live() -> Response:
+    return json_response(live_report(current_rig()))
+
+
+@blueprint.post("/ui/setup/preferences")
+def prefer() -> Response:
+    current_rig().prefer(body_as(Preferences))
+    return settings()
+
+
+@blueprint.get("/ui/setup/tag-map")
+def tag_map() -> Response:
+    rig = current_rig()
+    frame = rig.watcher.frame
+    size_px = (frame.bgr.shape[1], frame.bgr.shape[0]) if frame else None
+    try:
+        return json_response({"map": map_tags(rig.choices.plan, rig.choices.unit, size_px)})
+    except InputError as error:  # A half-typed plan is remembered all the same.
+        return json_response({"problem": str(error)})
+
+
+@blueprint.get("/ui/setup/cameras")
+def cameras() -> Response:
+    return json_response([{"number": webcam.number, "name": webcam.name} for webcam in list_webcams()])
+
+
+@blueprint.get("/ui/setup/cameras/<int:number>.jpg")
+def thumbnail(number: int) -> Response:
+    watcher = current_rig().watcher
+    webcam = next((webcam for webcam in list_webcams() if webcam.number == number), None)
+    if webcam and isinstance(watcher.source, LiveSource) and watcher.source.name == webcam.name:
+        return _jpeg(watcher.frame.bgr if watcher.frame else None, _THUMBNAIL_SIDE_PX)
+    return _jpeg(snapshot(webcam) if webcam else None, _THUMBNAIL_SIDE_PX)
+
+
+@blueprint.post("/ui/setup/source")
+def choose_source() -> Response:
+    current_rig().use_source(body_as(_Source).source)
+    return settings()
+
+
+@blueprint.get("/ui/setup/picture.jpg")
+def picture() -> Response:
+    return _jpeg(current_rig().viewfinder.picture, _PICTURE_SIDE_PX)
+
+
+@blueprint.get("/ui/setup/<any(anchors, tags, board):sheet>.pdf")
+def printout(sheet: str) -> Response:
+    paper = request.args.get("paper", "a4")
+    if sheet == "tags":
+        ids = parse_ids(request.args.get("ids", "")).ids
+        pdf = tags_pdf(ids, request.args.get("studs", USUAL_STUDS, type=int), paper)
+        sheet = f"tags-{min(ids)}-{max(ids)}"
+    else:
+        pdf = anchors_pdf(paper) if sheet == "anchors" else board_pdf(paper)
+    return download(pdf, f"{sheet}.pdf")
+
+
+@blueprint.post("/ui/setup/ruler")
+def ruler() -> Response:
+    current_rig().set_ruler(body_as(_Ruler).length)
+    return settings()
+
+
+@blueprint.post("/ui/setup/anchors")
+def anchors() -> Response:
+    current_rig().lay_anchors(body_as(Layout))
+    current_venue().follow_game()
+    return settings()
+
+
+@blueprint.post("/ui/setup/tape")
+def tape() -> Response:
+    rig = current_rig()
+    verdict = check_tape(body_as(TapeReading), rig.watcher.sight.tags, rig.choices.layout, rig.choices.unit)
+    return json_response(verdict)
+
+
+def _jpeg(bgr: Picture | None, side_px: int) -> Response:
+    if bgr is None:
+        return Response(status=204)
+    return Response(encode_jpeg(shrink(bgr, side_px)), mimetype="image/jpeg")

@@ -1,0 +1,142 @@
+"""The host's view through the camera: its raw picture, the tags in it, and the table's grid over it."""
+
+import threading
+import time
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from tablecam.errors import InputError
+from tablecam.geometry.plane import Pose
+from tablecam.printing.ids import CORNER_IDS
+from tablecam.vision.arrays import Floats, Picture
+from tablecam.vision.camera import Camera
+from tablecam.vision.detection import detect_tags
+from tablecam.vision.observation import Observation, TrackedTag
+from tablecam.vision.quality import Quality, ink_level, judge
+from tablecam.vision.sight import Sight
+from tablecam.vision.table import DEFAULT_DICTIONARY, Table
+from tablecam.vision.top_down import pixels_in_view
+from tablecam.vision.watcher import Watcher
+
+_FRESH_FOR_S = 0.5
+_PHOTO_PATIENCE_S = 60.0
+_POINTS_A_LINE = 17
+_MOST_LINES = 40
+_CORNERS = ((0.5, 0.5), (0.5, -0.5), (-0.5, -0.5), (-0.5, 0.5))
+
+
+class Mark(NamedTuple):
+    id: int
+    corners: Floats
+    """(4, 2) pixels"""
+    side_px: float
+
+
+@dataclass(frozen=True, eq=False)
+class Look:
+    """One picture, and what can be said of it."""
+
+    bgr: Picture
+    marks: tuple[Mark, ...]
+    anchor_ids: tuple[int, ...]
+    quality: Quality
+    ink_levels: dict[int, float]
+    table: Table | None
+    camera: Camera | None
+    taken_s: float
+
+    @property
+    def size_px(self) -> tuple[int, int]:
+        return (self.bgr.shape[1], self.bgr.shape[0])
+
+
+class Viewfinder:
+    """Works only when asked, so it costs nothing while the set-up page is closed."""
+
+    def __init__(self, watcher: Watcher) -> None:
+        self._watcher = watcher
+        self._photo: Picture | None = None
+        self._look: Look | None = None
+        self._looking = threading.Lock()
+
+    @property
+    def picture(self) -> Picture | None:
+        frame = self._watcher.frame
+        return frame.bgr if frame else self._photo
+
+    def show_photo(self, bgr: Picture) -> Observation | None:
+        """Take the host's photo in place of a camera's picture. It is placed if there is a table."""
+        self._photo = bgr
+        return self._watcher.submit_photo(bgr).result(_PHOTO_PATIENCE_S) if self._watcher.table else None
+
+    def place_photo_again(self) -> None:
+        if self._photo is not None and not self._watcher.frame:
+            with suppress(InputError):  # The page shows which anchors the photo lacks.
+                self.show_photo(self._photo)
+
+    def look(self) -> Look | None:
+        with self._looking:
+            bgr, last = self.picture, self._look
+            table, sight = self._watcher.table, self._watcher.sight
+            if bgr is None:
+                return None
+            camera = sight.camera if sight.live or bgr is self._watcher.placed_photo else None
+            unchanged = last and last.table is table and last.camera is camera
+            if not (
+                last and unchanged and (last.bgr is bgr or time.monotonic() - last.taken_s < _FRESH_FOR_S)
+            ):
+                self._look = _examine(bgr, self._marks(bgr, table, sight), table, camera)
+            return self._look
+
+    def _marks(self, bgr: Picture, table: Table | None, sight: Sight) -> tuple[Mark, ...]:
+        if sight.live and (camera := sight.camera):
+            heights_mm = self._watcher.heights_mm
+            return tuple(_mark(tag, camera, heights_mm.get(tag.id, 0.0)) for tag in sight.tags if tag.seen)
+        found = detect_tags(bgr, table.dictionary if table else DEFAULT_DICTIONARY)
+        return tuple(Mark(tag.id, tag.corners, tag.side_px) for tag in found)
+
+
+def _examine(bgr: Picture, marks: tuple[Mark, ...], table: Table | None, camera: Camera | None) -> Look:
+    return Look(
+        bgr=bgr,
+        marks=marks,
+        anchor_ids=tuple(anchor.id for anchor in table.anchors) if table else CORNER_IDS,
+        quality=judge(bgr),
+        ink_levels={mark.id: ink_level(bgr, mark.corners) for mark in marks},
+        table=table,
+        camera=camera,
+        taken_s=time.monotonic(),
+    )
+
+
+def _mark(tag: TrackedTag, camera: Camera, height_mm: float) -> Mark:
+    """The tracker has found the tag already, and projecting it back is far cheaper than searching."""
+    pose, size_mm = Pose((tag.x_mm, tag.y_mm), tag.heading_deg), tag.apparent_size_mm
+    corners_mm = [(*pose.to_world((x * size_mm, y * size_mm)), height_mm) for x, y in _CORNERS]
+    return Mark(tag.id, camera.pixels_from_table(corners_mm), tag.side_px)
+
+
+def grid_lines(table: Table, camera: Camera, step_mm: float) -> list[list[list[float]]]:
+    """Lines of pixels, `step_mm` apart on the table from its origin, across the anchors' extent."""
+    places = np.array([anchor.at for anchor in table.anchors])
+    low, high = places.min(axis=0), places.max(axis=0)
+    lines = []
+    for axis in (0, 1):
+        for number in range(int(np.ceil(low[axis] / step_mm)), int(high[axis] // step_mm) + 1):
+            points_mm = np.zeros((_POINTS_A_LINE, 3))
+            points_mm[:, axis] = number * step_mm
+            points_mm[:, 1 - axis] = np.linspace(low[1 - axis], high[1 - axis], _POINTS_A_LINE)
+            pixels = pixels_in_view(camera, points_mm)
+            lines.append(pixels[np.isfinite(pixels).all(axis=1)].round(1).tolist())
+    return lines
+
+
+def grid_step_mm(table: Table, wanted_mm: float) -> float:
+    """`wanted_mm`, doubled until the grid is sparse enough to see through."""
+    extent_mm = np.ptp([anchor.at for anchor in table.anchors], axis=0).max()
+    while extent_mm / wanted_mm > _MOST_LINES:
+        wanted_mm *= 2
+    return wanted_mm
