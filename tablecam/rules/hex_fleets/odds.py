@@ -1,0 +1,117 @@
+"""A volley's odds and the reach of each weapon, as the page shows them."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from tablecam.errors import InputError, suggestion
+from tablecam.geometry.hulls import wedge
+from tablecam.geometry.plane import Pose
+from tablecam.model import fold
+from tablecam.rules import shapes
+from tablecam.rules.forms import number
+from tablecam.rules.hex_fleets import attacks
+from tablecam.rules.hex_fleets.attacks import Fire, Volley
+from tablecam.rules.hex_fleets.state import Battle, Ship
+from tablecam.rules.hex_fleets.tables import (
+    BAND_LIMITS,
+    BANDS,
+    FRONT_HALF_ANGLE_DEG,
+    LOWEST_HIT,
+    MOUNTS,
+    Weapon,
+)
+from tablecam.rules.hex_map import hexes
+from tablecam.rules.shapes import Shape, Tone
+from tablecam.rules.verdicts import Chance, Histogram, Modifier, Odds, Verdict
+from tablecam.rules.views import Offer, Stat
+
+_WEAPON_BY_WORD: dict[str, Weapon] = {
+    **dict.fromkeys(["torpedo", "torpedoes", "photon_torpedo"], "torpedo"),
+    **dict.fromkeys(["pulsar", "pulsars", "pulsar_beam"], "pulsar"),
+}
+_TONES: dict[Weapon, Tone] = {"torpedo": "warn", "pulsar": "info"}
+
+
+def weapon_named(word: str) -> Weapon:
+    if fold(word) not in _WEAPON_BY_WORD:
+        raise InputError(f"There is no weapon called {word!r:.40}. {suggestion(word, MOUNTS)}")
+    return _WEAPON_BY_WORD[fold(word)]
+
+
+def volley_odds(
+    state: Battle, attacker: Ship, target: Ship, weapon: Weapon, mounts: int | None = None
+) -> Odds:
+    """The odds whoever's turn it is, for that many mounts or else for all that are ready."""
+    ready = max(1, attacker.mounts_ready(weapon))
+    mounts = mounts or ready
+    distance = state.distance(attacker.position, target.position)
+    verdict = (
+        attacks.mount_veto(attacker, weapon, mounts)
+        or attacks.aim_veto(state, attacker, target, weapon)
+        or _range_verdict(state, weapon, distance, state.distance_error(attacker.error, target.error))
+    )
+    fire = Fire(unit=attacker.id, target=target.id, weapon=weapon, mounts=min(mounts, ready))
+    how_many = (number("mounts", "Mounts to fire", 1, ready),) if ready > 1 else ()
+    no_chance = Odds(
+        f"{mounts} × {weapon}",
+        verdict,
+        shapes=tuple(reach_shapes(state, attacker, weapon, every_band=True)),
+        fire=Offer("Fire", fire, how_many, rank="main", rolls_dice=True, asks_first=False),
+        facts={"range": distance},
+    )
+    if not verdict.allows:
+        return no_chance
+    band = attacks.band_at(weapon, distance) or BANDS[-1]
+    volley = Volley(band, mounts, attacks.shield_chance(target))
+    return replace(
+        no_chance,
+        chances=(
+            Chance("Hit", volley.hit),
+            Chance("Critical", volley.critical),
+            Chance("Explode", volley.explode),
+        ),
+        # An explosion outweighs any shield damage, which only breaks ties.
+        worth=volley.explode + volley.shield_damage.mean / 1000,
+        to_roll=f"{mounts} × 1D10: {LOWEST_HIT}–{band.highest_hit} hits, 0 is critical",
+        stats=(Stat("Shield points lost", f"{volley.shield_damage.mean:.1f} on average"),),
+        modifiers=(
+            Modifier(
+                f"{band.name.capitalize()} range, {hexes(distance)}",
+                f"−{band.shield_damage} a hit",
+                "Weapons",
+            ),
+            _shields(target),
+        ),
+        histogram=Histogram.of("Shield points lost", volley.shield_damage, target.left("shields")),
+        facts={"range": distance, "hit": volley.hit, "critical": volley.critical, "explode": volley.explode},
+    )
+
+
+def reach_shapes(state: Battle, ship: Ship, weapon: Weapon, *, every_band: bool) -> Iterator[Shape]:
+    centre = state.centre(ship.position)
+    *inner_limits, furthest = BAND_LIMITS[weapon]
+    half_angle_deg = FRONT_HALF_ANGLE_DEG if attacks.fires_ahead_only(ship, weapon) else 180
+    arc = wedge(Pose(centre, ship.heading), half_angle_deg, furthest + 2)
+    for limit in (*inner_limits, furthest) if every_band else (furthest,):
+        region = state.region(centre, limit).intersection(arc)
+        yield shapes.outline(region, _TONES[weapon], f"{weapon} {limit}", dashed=limit != furthest)
+
+
+def _range_verdict(state: Battle, weapon: Weapon, distance: float, error: float) -> Verdict:
+    for limit in BAND_LIMITS[weapon]:
+        if abs(distance - limit) < error:
+            return Verdict(
+                "close", f"At the edge of a range band, {state.length_unit.show(limit)}.", "Weapons"
+            )
+    return attacks.range_veto(weapon, distance) or Verdict("yes", rule="Weapons")
+
+
+def _shields(target: Ship) -> Modifier:
+    chance = attacks.shield_chance(target)
+    if chance == 1:
+        return Modifier("Shields up", "only a 0 is critical", "Shields")
+    if chance == 0:
+        return Modifier("Shields down", "every hit is critical", "Shields")
+    return Modifier(
+        f"Shields not rolled, {target.left('shields')} points", f"{chance:.0%} to go up", "Shields"
+    )

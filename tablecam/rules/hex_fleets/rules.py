@@ -1,0 +1,129 @@
+"""Hex Fleets, as the page and the terminal ask for it."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from tablecam.errors import InputError
+from tablecam.rules import shapes
+from tablecam.rules.forms import Input, inputs_for
+from tablecam.rules.hex_fitting import GRID_ACTIONS
+from tablecam.rules.hex_fleets import attacks, cards, movement, offers, repairs, turn
+from tablecam.rules.hex_fleets.odds import reach_shapes, volley_odds, weapon_named
+from tablecam.rules.hex_fleets.state import FIRE, MOVE, Battle, Ship
+from tablecam.rules.hex_fleets.tables import CLASSES, MOUNTS, Weapon
+from tablecam.rules.hex_rules import HexRules
+from tablecam.rules.shapes import Shape
+from tablecam.rules.verdicts import Inspection, MoveVerdict, Odds, OddsQuery, Placement, Verdict
+from tablecam.rules.views import Card, Offer, Panel, Selection, Status, Token, Viewer
+
+_DESIGN = ("name", "kind", "movement", "built_torpedoes", "built_pulsars", "built_engines", "built_crew")
+
+
+class HexFleets(HexRules[Battle, Ship]):
+    id = "hex-fleets"
+    title = "Hex Fleets"
+    credit = "The space game of Lone Warrior #138 (Solo Wargamers Association, 2002)"
+    state_type = Battle
+    move_type = movement.Move
+    setting_names = ()
+    actions = (
+        *GRID_ACTIONS,
+        *(turn.StartBattle, turn.EndMovement, turn.CeaseFire, turn.Withdraw, turn.NextBattle),
+        *(movement.RollMovement, movement.Move, movement.Hyperdrive, attacks.Fire),
+        *(repairs.Repair, repairs.RollFleetRepairs, repairs.RepairFleet),
+    )
+
+    def templates(self, state: Battle) -> Mapping[str, Mapping[str, object]]:
+        names = {kind: kind.replace("-", " ").capitalize() for kind in CLASSES}
+        return {name: {"name": name, "kind": kind} for kind, name in names.items()}
+
+    def design_inputs(self, state: Battle, unit: Ship) -> Sequence[Input]:
+        return inputs_for(Ship, [*_DESIGN, "length", "width"])
+
+    def as_built(self, unit: Ship) -> Ship:
+        return unit.as_built()
+
+    def inspect_unit(self, state: Battle, unit: Ship) -> Inspection:
+        return cards.inspect_ship(unit)
+
+    def inspect_side(self, state: Battle, side: str) -> Inspection:
+        return cards.inspect_fleet(state.units_of(side))
+
+    def status(self, state: Battle, viewer: Viewer) -> Status:
+        return cards.status(state)
+
+    def token(self, state: Battle, unit: Ship) -> Token:
+        return cards.token(state, unit)
+
+    def card(self, state: Battle, unit: Ship, viewer: Viewer) -> Card:
+        return cards.card(unit)
+
+    def panels(self, state: Battle, viewer: Viewer) -> Sequence[Panel]:
+        return (cards.status_tables(state), *super().panels(state, viewer))
+
+    def offers(self, state: Battle, viewer: Viewer, selection: Selection) -> Sequence[Offer]:
+        if selection == Selection():
+            return tuple(offers.side_offers(state))
+        ship = state.find(selection.unit)
+        return tuple(offers.ship_offers(state, ship)) if ship and selection == Selection(ship.id) else ()
+
+    def unit_shapes(self, state: Battle, unit: Ship) -> Sequence[Shape]:
+        drawn = [
+            shape
+            for weapon in _weapons(unit)
+            for shape in reach_shapes(state, unit, weapon, every_band=state.turn.phase == FIRE)
+        ]
+        if state.turn.phase == MOVE and not unit.moved and (reach := movement.reach(unit)):
+            region = state.region(unit.position, reach)
+            if movement.must_roll(unit):
+                drawn.append(shapes.outline(region, "good", f"up to {reach}, unrolled", dashed=True))
+            else:
+                drawn.append(shapes.area(region, "good", f"move {reach}"))
+        return drawn
+
+    def judge_move(self, state: Battle, unit: Ship, placement: Placement) -> MoveVerdict:
+        return self._move(state, unit, placement, None)
+
+    def propose_move(self, state: Battle, unit: Ship, placement: Placement) -> MoveVerdict:
+        if unit.at is None or state.turn.phase not in (MOVE, FIRE):
+            return self.free_move(state, unit, placement)
+        distance = state.distance(unit.at, placement.pose.at)
+        return self._move(state, unit, placement, movement.move_veto(state, unit, distance))
+
+    def shots(self, state: Battle, attacker: Ship, target: Ship) -> Sequence[Odds]:
+        if attacker.side and attacker.side == target.side:
+            return ()
+        veto = attacks.turn_veto(state, attacker, target)
+        volleys = (volley_odds(state, attacker, target, weapon) for weapon in _weapons(attacker))
+        return [replace(odds, verdict=veto) if veto and odds.verdict.allows else odds for odds in volleys]
+
+    def best_shot(self, state: Battle, attacker: Ship, target: Ship) -> Odds | None:
+        volleys = (volley_odds(state, attacker, target, weapon) for weapon in _weapons(attacker))
+        return max(
+            (odds for odds in volleys if odds.verdict.allows), key=lambda odds: odds.worth, default=None
+        )
+
+    def odds(self, state: Battle, attacker: Ship, target: Ship, query: OddsQuery) -> Odds:
+        if query.mount or query.component:
+            raise InputError(f"{self.title} has no aimed shots or named mounts. Use --weapon and --count.")
+        return volley_odds(state, attacker, target, weapon_named(query.weapon), query.count)
+
+    def _move(self, state: Battle, ship: Ship, placement: Placement, veto: Verdict | None) -> MoveVerdict:
+        reach, dice = movement.reach(ship), ship.movement_dice
+        why = f"{ship.name} " + (f"moves {dice}" if ship.move_roll is None else f"rolled {reach}")
+        move = self.limited_move(state, ship, placement, reach, why, veto)
+        distance = state.distance(ship.position, move.end.at)
+        warnings = [
+            f"{other.name} is in that hex too."
+            for other in state.units
+            if other.id != ship.id and other.is_present and state.in_one_hex(other.position, move.end.at)
+        ]
+        if ship.move_roll is None and dice.lowest < distance <= reach:
+            need = math.ceil(distance)
+            warnings.append(f"It needs {need}+ on {dice}: {dice.distribution.chance_at_least(need):.0%}.")
+        return replace(move, warnings=(*move.warnings, *warnings))
+
+
+def _weapons(ship: Ship) -> list[Weapon]:
+    return [weapon for weapon, mounts in MOUNTS.items() if ship.left(mounts)]
