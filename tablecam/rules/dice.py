@@ -69,7 +69,7 @@ class Dice:
 
     @property
     def distribution(self) -> "Distribution":
-        return _pool(self.count, self.sides) + self.bonus
+        return pool(self.count, self.sides) + self.bonus
 
     @classmethod
     def __get_pydantic_core_schema__(cls, *_: object) -> core_schema.CoreSchema:
@@ -121,12 +121,16 @@ class Distribution:
     def __sub__(self, other: "Distribution | int") -> "Distribution":
         return self + -other
 
-    def times(self, repeats: int) -> "Distribution":
-        """The sum of `repeats` such rolls."""
+    def times(self, repeats: int, negligible: float = 0.0) -> "Distribution":
+        """The sum of `repeats` such rolls. Dropping tails of `negligible` chances keeps a big sum quick."""
+        if repeats < 0:
+            raise ValueError(f"cannot roll {repeats} times")
         if repeats == 0:
             return Distribution.constant(0)
-        half = self.times(repeats // 2)
-        return half + half + self if repeats % 2 else half + half
+        half = self.times(repeats // 2, negligible)
+        whole = half + half + self if repeats % 2 else half + half
+        first, last = np.flatnonzero(whole.chances >= negligible)[[0, -1]].tolist()
+        return Distribution(whole.lowest + first, whole.chances[first : last + 1])
 
     def or_zero(self, chance: float) -> "Distribution":
         """This roll with the given chance, and otherwise 0: the damage of a shot that may miss."""
@@ -149,5 +153,5 @@ class Distribution:
 
 
 @lru_cache(maxsize=256)
-def _pool(count: int, sides: int) -> Distribution:
+def pool(count: int, sides: int) -> Distribution:
     return Distribution(1, np.full(sides, 1 / sides)).times(count)

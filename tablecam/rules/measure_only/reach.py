@@ -47,7 +47,7 @@ def reach_name(state: Measuring, reach: Reach) -> str:
 
 
 def draw_reach(state: Measuring, piece: Piece, reach: Reach, tone: Tone) -> Shape:
-    ring = _outline(state, piece).buffer(reach.range)
+    ring = shapely.buffer(_outline(state, piece), reach.range, quad_segs=16)
     if reach.is_ring:
         return shapes.outline(ring, tone, reach_name(state, reach))
     past_ring = 2 * (reach.range + (piece.length + piece.width) / state.scale)

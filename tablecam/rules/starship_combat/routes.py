@@ -1,0 +1,95 @@
+"""The cheapest way from one pose to another, when an action either runs straight ahead or turns."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from tablecam.geometry.hulls import EPSILON
+from tablecam.geometry.plane import Point, Pose, advance, bearing_deg, rotate, turn_deg
+
+_NO_TURN_DEG = 1e-6
+
+
+class Slack(NamedTuple):
+    """How far from the wanted pose a route may end."""
+
+    distance: float
+    angle_deg: float
+
+
+class Step(NamedTuple):
+    end: Pose
+    actions: int
+    description: str
+
+
+@dataclass(frozen=True)
+class Route:
+    start: Pose
+    space: float
+    steps: tuple[Step, ...] = ()
+
+    @property
+    def end(self) -> Pose:
+        return self.steps[-1].end if self.steps else self.start
+
+    @property
+    def actions(self) -> int:
+        return sum(step.actions for step in self.steps)
+
+    @property
+    def path(self) -> list[Point]:
+        return list(dict.fromkeys([self.start.at, *(step.end.at for step in self.steps)]))
+
+    def turn_to(self, heading_deg: float) -> "Route":
+        angle_deg = turn_deg(self.end.heading_deg, heading_deg)
+        if abs(angle_deg) < _NO_TURN_DEG:
+            return self
+        description = f"turn {abs(angle_deg):.0f}° {'left' if angle_deg > 0 else 'right'}"
+        return self._then(Step(Pose(self.end.at, heading_deg % 360), 1, description))
+
+    def run(self, distance: float, overshoot: float) -> "Route":
+        """Go straight ahead. Up to `overshoot` past a whole number of actions is cut off, not charged."""
+        if distance < EPSILON or not self.space:
+            return self
+        actions = max(1, math.ceil((distance - overshoot) / self.space))
+        distance = min(distance, actions * self.space)
+        end = Pose(advance(*self.end, distance), self.end.heading_deg)
+        return self._then(Step(end, actions, f"{distance:.1f} cm ahead"))
+
+    def _then(self, step: Step) -> "Route":
+        return Route(self.start, self.space, (*self.steps, step))
+
+
+def cheapest_route(start: Pose, wanted: Pose, space: float, slack: Slack) -> Route | None:
+    """The route of fewest actions that ends within `slack` of `wanted`, and of those the nearest."""
+    if start.is_near(wanted, EPSILON, _NO_TURN_DEG):
+        return Route(start, space)
+
+    def cost(route: Route) -> tuple[int, float]:
+        off_deg = abs(turn_deg(route.end.heading_deg, wanted.heading_deg))
+        miss = math.dist(route.end.at, wanted.at) / slack.distance + off_deg / slack.angle_deg
+        return route.actions, miss
+
+    reach = Slack(slack.distance + EPSILON, slack.angle_deg)
+    routes = _candidates(Route(start, space), wanted, slack.distance)
+    return min((r for r in routes if r.steps and r.end.is_near(wanted, *reach)), key=cost, default=None)
+
+
+def _candidates(here: Route, wanted: Pose, overshoot: float) -> Iterator[Route]:
+    """Any route with two turns costs at least as much as turn, run, turn. So these are all that can win."""
+    start = here.start
+    yield here.turn_to(wanted.heading_deg)
+    for course_deg in (start.heading_deg, wanted.heading_deg, bearing_deg(start.at, wanted.at)):
+        along, _ = Pose(start.at, course_deg).to_local(wanted.at)
+        straight = here.turn_to(course_deg).run(along, overshoot)
+        yield straight
+        yield straight.turn_to(wanted.heading_deg)
+
+    ahead, left = start.to_local(wanted.at)
+    last_leg_ahead, last_leg_left = rotate((1, 0), wanted.heading_deg - start.heading_deg)
+    if abs(last_leg_left) > EPSILON:
+        last_leg = left / last_leg_left
+        first_leg = ahead - last_leg * last_leg_ahead
+        yield here.run(first_leg, overshoot).turn_to(wanted.heading_deg).run(last_leg, overshoot)
