@@ -40,8 +40,9 @@ class Lens(Model):
         scale_x, scale_y = width / self.width, height / self.height
         if abs(scale_x / scale_y - 1) > _ASPECT_TOLERANCE:
             raise InputError(
-                f"The lens file is for {self.width}x{self.height} pictures, and this one is {width}x{height}, "
-                "another shape. Calibrate again at this size, or leave the lens file out."
+                f"The lens file is for {self.width}x{self.height} pictures, and this one is "
+                f"{width}x{height}, another aspect ratio. Calibrate again at this size, or leave the lens "
+                "file out."
             )
         (fx, skew, cx), (_, fy, cy), last_row = self.camera_matrix
         # Pixel centres lie on whole numbers, so it is the corner at -0.5 that stays put.
@@ -82,4 +83,6 @@ class Lens(Model):
                 f"dist_coeffs: a {self.model} lens has {' or '.join(map(str, counts[1:]))} numbers, "
                 f"not {len(self.dist_coeffs)}. Check the model."
             )
+        if any(self.dist_coeffs[12:]):
+            raise ValueError("dist_coeffs: the last two, for a tilted sensor, must be 0. Calibrate again.")
         return self

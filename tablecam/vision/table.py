@@ -86,6 +86,11 @@ class Table(Model):
             document[key] = _one_per_line(value) if isinstance(value, list) else value
         write_atomically(Path(path), tomlkit.dumps(document).encode())
 
+    @property
+    def ids(self) -> frozenset[int]:
+        """Of the anchors and the listed tags."""
+        return frozenset([anchor.id for anchor in self.anchors] + [tag.id for tag in self.tags])
+
     def with_tags(self, specs: Iterable[TagSpec]) -> Self:
         """This table with `specs` laid over its own tags. An anchor's id stays an anchor."""
         anchor_ids = {anchor.id for anchor in self.anchors}
@@ -123,9 +128,7 @@ class Table(Model):
     @model_validator(mode="after")
     def _check_layout(self) -> Self:
         if len(self.anchors) < 4:
-            raise ValueError(
-                f"anchors: there are {len(self.anchors)}. List four or more, one at each corner."
-            )
+            raise ValueError(f"anchors: there are {len(self.anchors)}. List four or more.")
         if in_a_line([anchor.at for anchor in self.anchors]):
             raise ValueError("anchors: they lie in a line. Lay them around the table, one at each corner.")
         for one, other in combinations(self.anchors, 2):

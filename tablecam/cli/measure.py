@@ -1,0 +1,141 @@
+"""`tablecam measure`: the positions of the tags in a picture or a video."""
+
+import json
+import math
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import click
+import rich.box
+import rich.table
+from rich.console import Console
+from rich.progress import Progress
+
+from tablecam.errors import InputError
+from tablecam.geometry.plane import Point
+from tablecam.vision.observation import Observation, TrackedTag
+from tablecam.vision.sources import open_recording
+from tablecam.vision.table import Table
+from tablecam.vision.tracker import Tracker
+
+
+def _parse_pixels(_context: click.Context, _option: click.Parameter, texts: Sequence[str]) -> list[Point]:
+    pixels = []
+    for text in texts:
+        try:
+            x, y = map(float, re.split(r"\s*[,;]\s*|\s+", text.strip("()[] ")))
+        except ValueError:
+            x = y = math.nan
+        if not (math.isfinite(x) and math.isfinite(y)):
+            raise click.BadParameter(f"{text!r:.40} is not a pixel. Write it as X,Y, such as 960,540.")
+        pixels.append((x, y))
+    return pixels
+
+
+@click.command("measure")
+@click.argument("recording_path", metavar="PICTURE_OR_VIDEO", type=click.Path(path_type=Path))
+@click.option(
+    "--table",
+    "table_path",
+    metavar="FILE",
+    type=click.Path(path_type=Path),
+    required=True,
+    help="The table file.",
+)
+@click.option(
+    "--pixel",
+    "pixels",
+    metavar="X,Y",
+    multiple=True,
+    callback=_parse_pixels,
+    help="Also place this pixel on the table.",
+)
+@click.option("--json", "as_json", is_flag=True, help="Print one line of JSON for each frame.")
+def measure_command(recording_path: Path, table_path: Path, pixels: list[Point], as_json: bool) -> None:
+    """Measure the tags in a picture or a video."""
+    table = Table.load(table_path)
+    waiting: list[str] = []  # so that a recording that never shows the anchors prints only its error
+    last = Observation()
+    for number, last in enumerate(_observe(recording_path, table, pixels, show_progress=not as_json)):
+        if as_json:
+            waiting.append(json.dumps(_as_json(number, last, pixels)))
+            if last.camera:
+                click.echo("\n".join(waiting))
+                waiting.clear()
+    if last.camera is None:
+        raise InputError(f"{recording_path}: {' '.join(last.warnings)}")
+    if not as_json:
+        _print_readable(last, table, pixels)
+
+
+def _observe(path: Path, table: Table, pixels: list[Point], *, show_progress: bool) -> Iterator[Observation]:
+    recording, tracker, console = open_recording(path), Tracker(table), Console(stderr=True)
+    # JSON lines on the same terminal would tear the bar apart.
+    wanted = recording.is_video and console.is_terminal and (show_progress or not Console().is_terminal)
+    with Progress(console=console, transient=True, redirect_stdout=False, disable=not wanted) as progress:
+        for frame in progress.track(recording, total=recording.frame_count or None, description="Measuring"):
+            height, width = frame.bgr.shape[:2]
+            for x, y in pixels:
+                if not (-0.5 <= x <= width - 0.5 and -0.5 <= y <= height - 0.5):
+                    raise InputError(
+                        f"--pixel {x:g},{y:g} lies outside the {width}x{height} picture. "
+                        "Count from its top left corner, X first."
+                    )
+            if table.lens:
+                table.lens.for_size(width, height)  # No later frame can cure this, so fail at once.
+            yield tracker.update(frame.bgr, frame.time_s)
+
+
+def _points(observation: Observation, pixels: list[Point]) -> list[list[float] | None]:
+    if observation.camera is None or not pixels:
+        return [None] * len(pixels)
+    places = observation.camera.table_from_pixels(pixels).tolist()
+    return [[_rounded(x), _rounded(y)] if math.isfinite(x) else None for x, y in places]
+
+
+def _as_json(number: int, observation: Observation, pixels: list[Point]) -> dict[str, object]:
+    return {
+        "frame": number,
+        "tags": [_tag_as_json(tag) for tag in observation.tags],
+        "points": _points(observation, pixels),
+        "warnings": observation.warnings,
+    }
+
+
+def _tag_as_json(tag: TrackedTag) -> dict[str, object]:
+    return {
+        "id": tag.id,
+        "x_mm": _rounded(tag.x_mm),
+        "y_mm": _rounded(tag.y_mm),
+        "heading_deg": _rounded(tag.heading_deg) % 360,
+        "error_mm": tag.error_mm,
+        "seen": tag.seen,
+        "resting": tag.resting,
+    }
+
+
+def _print_readable(observation: Observation, table: Table, pixels: list[Point]) -> None:
+    roles = {tag.id: "" for tag in table.tags} | {anchor.id: "anchor" for anchor in table.anchors}
+    grid = rich.table.Table(box=rich.box.SIMPLE_HEAD, show_edge=False)
+    for title in ("tag", "x mm", "y mm", "heading", "error mm"):
+        grid.add_column(title, justify="right")
+    grid.add_column("")
+    for tag in observation.tags:
+        notes = [
+            roles.get(tag.id, "unlisted"),
+            "" if tag.seen else "covered",
+            "" if tag.resting else "moving",
+        ]
+        figures = (tag.x_mm, tag.y_mm, _rounded(tag.heading_deg, 1) % 360, tag.error_mm)
+        grid.add_row(str(tag.id), *(f"{figure:z.1f}" for figure in figures), ", ".join(filter(None, notes)))
+    Console().print(grid)
+    for (x, y), point in zip(pixels, _points(observation, pixels), strict=True):
+        where = f"is at {point[0]:z.1f}, {point[1]:z.1f} mm" if point else "is above the table's horizon"
+        click.echo(f"Pixel {x:g},{y:g} {where}.")
+    for warning in observation.warnings:
+        click.echo(f"Warning: {warning}")
+
+
+def _rounded(value: float, digits: int = 2) -> float:
+    return round(value, digits) + 0.0  # adding zero turns -0.0 into 0.0

@@ -1,0 +1,156 @@
+"""Reading tags: each outline's likeliest code is fitted, and kept only if the whole pattern is there."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from tablecam.vision.arrays import Floats, Picture
+from tablecam.vision.detection.codebook import Codebook, Guess, codebook
+from tablecam.vision.detection.light import grey
+from tablecam.vision.detection.outlines import find_outlines
+from tablecam.vision.detection.pattern import PatternFit, fit_pattern
+from tablecam.vision.detection.result import Detection, side_of
+from tablecam.vision.table import DEFAULT_DICTIONARY, dictionary_name
+
+Box = tuple[int, int, int, int]
+"""Left, top, right and bottom, in pixels."""
+
+_TRIES_AT_ONE_PLACE = 2
+_MOST_FITS = 1500
+_CLEAN_MISFIT = 0.05
+_LIKENESS_OF_A_STRANGER = 0.8
+
+
+class _Standard(NamedTuple):
+    """The worst that a fit may be."""
+
+    misfit: float
+    cell_error: float
+    blur_cells: float
+    cell_px: float
+
+    def is_met(self, fit: PatternFit, ink: Floats, spare_bits: int) -> bool:
+        cell_px = side_of(fit.corners) / len(ink)
+        return (
+            fit.misfit * (1.5 if fit.shaded else 1) <= self.misfit
+            and np.count_nonzero(np.abs(fit.ink - ink) > self.cell_error) <= spare_bits
+            and fit.blur_px <= self.blur_cells * cell_px
+            and cell_px >= self.cell_px
+        )
+
+
+_SURE = _Standard(misfit=0.14, cell_error=0.3, blur_cells=0.42, cell_px=2.3)
+_PLAUSIBLE = _Standard(misfit=0.22, cell_error=0.45, blur_cells=0.55, cell_px=1.7)
+
+
+@dataclass(frozen=True)
+class Detector:
+    dictionary: str = DEFAULT_DICTIONARY
+    expected_ids: frozenset[int] = frozenset()
+    """Only these are reported when doubtful."""
+    mirrored: bool = False
+
+    def survey(self, picture: Picture) -> tuple["Detector", list[Detection]]:
+        """Search a whole picture that may be mirrored. Returns the detector that suits it, and its tags."""
+        values = grey(picture)
+        outlines = find_outlines(values, thorough=True)
+        found = self._read(values, outlines)
+        if sum(tag.id in self.expected_ids and not tag.doubtful for tag in found) > len(found) / 2 + 2:
+            return self, found
+        other = replace(self, mirrored=not self.mirrored)
+        found_by_other = other._read(values, outlines)
+        return (other, found_by_other) if other._merit(found_by_other) > self._merit(found) else (self, found)
+
+    def search(
+        self, picture: Picture, box: Box, known: Iterable[Detection], *, thorough: bool
+    ) -> list[Detection]:
+        """The tags that lie within `box`, other than the `known` ones."""
+        left, top = max(box[0], 0), max(box[1], 0)
+        crop = picture[top : max(box[3], 0), left : max(box[2], 0)]
+        if crop.size == 0:
+            return []
+        values, origin = grey(crop), np.array([left, top], np.float32)
+        outlines = find_outlines(values, thorough=thorough)
+        guesses = self._book.guess(values, outlines, mirrored=self.mirrored)
+        return self._confirm(
+            picture, [guess._replace(corners=guess.corners + origin) for guess in guesses], known
+        )
+
+    def refit(self, picture: Picture, tag: Detection) -> Detection | None:
+        """The same tag, if it is still within a pixel or two of where it was."""
+        return self._fit(
+            picture, Guess(1.0, tag.id, tag.corners, tag.inverted), tag.blur_px, may_reread=False
+        )
+
+    @property
+    def _book(self) -> Codebook:
+        return codebook(self.dictionary)
+
+    def _merit(self, tags: list[Detection]) -> int:
+        return sum(10 if tag.id in self.expected_ids else 1 for tag in tags if not tag.doubtful)
+
+    def _read(self, values: Picture, outlines: Floats) -> list[Detection]:
+        return self._confirm(values, self._book.guess(values, outlines, mirrored=self.mirrored), ())
+
+    def _confirm(self, picture: Picture, guesses: list[Guess], known: Iterable[Detection]) -> list[Detection]:
+        taken, found = list(known), []
+        tries: Counter[tuple[int, ...]] = Counter()
+        for guess in guesses:
+            if guess.likeness < _LIKENESS_OF_A_STRANGER and guess.id not in self.expected_ids:
+                continue
+            x, y = (guess.corners.sum(axis=0) / 4).tolist()
+            place = (guess.id, round(x / 16), round(y / 16))
+            if tries[place] >= _TRIES_AT_ONE_PLACE or any(tag.covers((x, y)) for tag in taken):
+                continue
+            tries[place] += 1
+            if tag := self._fit(picture, guess):
+                taken.append(tag)
+                found.append(tag)
+            if len(tries) >= _MOST_FITS:
+                break
+        return found
+
+    def _fit(
+        self, picture: Picture, guess: Guess, blur_px: float = 1.0, *, may_reread: bool = True
+    ) -> Detection | None:
+        ink = self._book.ink[guess.id]
+        fit = fit_pattern(picture, guess.corners, ink, blur_px)
+        if fit and may_reread:
+            # With the blur undone, the cells may spell another code than they seemed to.
+            reread = self._book.match(-fit.ink[1:-1, 1:-1], fit.corners, inverted=fit.inverted)
+            if reread.id != guess.id and reread.likeness > 0.9:
+                return self._fit(picture, reread, fit.blur_px, may_reread=False)
+        fits = [fit] if fit else []
+        if (
+            not guess.inverted
+            and guess.likeness >= _LIKENESS_OF_A_STRANGER
+            and (not fit or fit.misfit > _CLEAN_MISFIT)
+        ):
+            shaded = fit_pattern(picture, guess.corners, ink, blur_px, shaded=True)
+            if shaded and (not fit or shaded.misfit < 0.7 * fit.misfit):
+                fits.insert(0, shaded)
+        fits = [fit for fit in fits if _PLAUSIBLE.is_met(fit, ink, self._book.spare_bits)]
+        sure = any(_SURE.is_met(fit, ink, self._book.spare_bits) for fit in fits)
+        if (
+            not fits
+            or not (sure or guess.id in self.expected_ids)
+            or not _is_inside(fits[0].corners, picture)
+        ):
+            return None
+        best = fits[0]
+        return Detection(
+            guess.id, best.corners, self.mirrored, best.inverted, best.noise_px, best.blur_px, not sure
+        )
+
+
+def detect_tags(bgr: Picture, dictionary: str = DEFAULT_DICTIONARY) -> list[Detection]:
+    """Every tag that is beyond doubt in a picture, in order of id. It needs no table."""
+    _, tags = Detector(dictionary_name(dictionary)).survey(bgr)
+    return sorted(tags, key=lambda tag: tag.id)
+
+
+def _is_inside(corners: Floats, picture: Picture) -> bool:
+    return bool((corners >= 0).all() and (corners < (picture.shape[1], picture.shape[0])).all())

@@ -1,0 +1,74 @@
+"""Four-sided patches that might be tags. Generous on purpose: reading sorts them out."""
+
+import math
+from collections.abc import Iterator
+
+import cv2
+import numpy as np
+
+from tablecam.vision.arrays import Floats, Picture
+from tablecam.vision.detection.light import shrink
+
+_SMALLEST_SIDE_PX = 9
+_SMALLEST_SHRUNK_SIDE_PX = 14
+_LONGEST_OUTLINE_PX = 1200  # anything larger is found in a shrunk copy
+_MOST_OUTLINES = 12_000
+_MOST_THOROUGH_PIXELS = 4_000_000  # a larger picture gets the full treatment once it is halved
+
+
+def find_outlines(grey: Picture, *, thorough: bool) -> Floats:
+    """(N, 4, 2) corners, clockwise on screen, of dark patches and of light ones, at every scale."""
+    found: list[Floats] = []
+    factor, step, smallest_px = 1, 2 if thorough else 4, _SMALLEST_SIDE_PX
+    owes_effort = thorough
+    while min(grey.shape) >= 1.5 * smallest_px:
+        masks = [_below_mean(grey, window_px=15, depth=5)]
+        if thorough:
+            masks.append(_below_paper(grey))
+        if owes_effort and grey.size <= _MOST_THOROUGH_PIXELS:
+            # Thin borders need a shallow threshold, thin margins a deep one, and dim pictures smoothing.
+            smooth = cv2.GaussianBlur(grey, (3, 3), 0)
+            masks += [_below_mean(smooth, window_px=7, depth=2), _below_mean(grey, window_px=31, depth=12)]
+            owes_effort = False
+        found += [(quad + 0.5) * factor - 0.5 for dark in masks for quad in _quads(dark, smallest_px)]
+        grey, factor, smallest_px = shrink(grey, step), factor * step, _SMALLEST_SHRUNK_SIDE_PX
+    return np.array(found[-_MOST_OUTLINES:], np.float32).reshape(-1, 4, 2)
+
+
+def _below_mean(grey: Picture, window_px: int, depth: int) -> Picture:
+    return cv2.adaptiveThreshold(
+        grey, 255, cv2.ADAPTIVE_THRESH_MEAN_C, cv2.THRESH_BINARY_INV, window_px, depth
+    )
+
+
+def _below_paper(grey: Picture) -> Picture:
+    """A closing fills in the ink but keeps the edge of a shadow, so ink is found on both sides of one."""
+    paper = cv2.morphologyEx(grey, cv2.MORPH_CLOSE, np.ones((11, 11), np.uint8))
+    return cv2.compare(grey, cv2.convertScaleAbs(paper, alpha=0.75, beta=-4), cv2.CMP_LT)
+
+
+def _quads(dark: Picture, smallest_px: int) -> Iterator[Floats]:
+    contours, _ = cv2.findContours(dark, cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)
+    for contour in contours:
+        if 3 * smallest_px <= len(contour) <= _LONGEST_OUTLINE_PX:
+            quad = _quad_around(contour, smallest_px)
+            if quad is not None:
+                yield quad
+
+
+def _quad_around(contour: Picture, smallest_px: int) -> Floats | None:
+    hull = cv2.convexHull(contour)
+    area, perimeter = cv2.contourArea(hull), cv2.arcLength(hull, closed=True)
+    is_sliver = area < perimeter**2 / 36
+    is_ragged = len(contour) > 2 * perimeter
+    if area < smallest_px**2 or is_sliver or is_ragged:
+        return None
+    polygon = cv2.approxPolyDP(hull, 0.06 * perimeter, closed=True)
+    if len(polygon) != 4 or (polygon_area := cv2.contourArea(polygon)) < 0.78 * area:
+        return None
+    # Blur rounds the corners off. A contour runs through dark pixels: inside a patch, outside a hole.
+    signed_area = cv2.contourArea(contour, oriented=True)
+    side = math.sqrt(area) + (-1.0 if signed_area > 0 else 1.0)
+    corners: Floats = polygon[:, 0].astype(np.float32)
+    centre = corners.sum(axis=0) / 4
+    return np.asarray(centre + (corners - centre) * (side / math.sqrt(polygon_area)))

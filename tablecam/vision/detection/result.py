@@ -1,0 +1,66 @@
+"""A tag as it appears in a picture."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from tablecam.vision.arrays import Floats
+
+UNIT_SQUARE = np.array([[-0.5, -0.5], [0.5, -0.5], [0.5, 0.5], [-0.5, 0.5]], np.float32)
+"""A tag's corners in ArUco's order, with y down: top left, top right, bottom right, bottom left."""
+
+CORE_SHARE = 0.75
+
+
+@dataclass(frozen=True, eq=False)
+class Detection:
+    id: int
+    corners: Floats
+    """(4, 2) pixels: the black square's corners, in the printed tag's own order."""
+    mirrored: bool = False
+    inverted: bool = False
+    """Printed white on black."""
+    noise_px: float = 0.1
+    """The standard error of the centre, along each axis."""
+    blur_px: float = 1.0
+    doubtful: bool = False
+    """So small, blurred or shaded that clutter could look the same. It needs other evidence."""
+
+    @cached_property
+    def core(self) -> Floats:
+        """(4, 2) pixels: the corners of a square `CORE_SHARE` as large, which is what gets measured.
+
+        The pattern's edges surround these points, whereas its outer corners are extrapolated.
+        """
+        return transform(CORE_SHARE * UNIT_SQUARE, picture_from_tag(self.corners))
+
+    @cached_property
+    def centre(self) -> tuple[float, float]:
+        x, y = self.core.mean(axis=0).tolist()
+        return (x, y)
+
+    @cached_property
+    def side_px(self) -> float:
+        return side_of(self.corners)
+
+    def covers(self, pixel: tuple[float, float]) -> bool:
+        return math.dist(self.centre, pixel) < 0.4 * self.side_px
+
+
+def picture_from_tag(corners: Floats) -> Floats:
+    """The (3, 3) homography that takes `UNIT_SQUARE` to `corners`."""
+    return np.asarray(cv2.getPerspectiveTransform(UNIT_SQUARE, corners.astype(np.float32)), float)
+
+
+def transform(points: Floats, homography: Floats) -> Floats:
+    """(N, 2) points through a (3, 3) homography."""
+    mapped: Floats = points @ homography[:, :2].T + homography[:, 2]
+    return mapped[:, :2] / mapped[:, 2:]
+
+
+def side_of(corners: Floats) -> float:
+    """The side of a square with the same area."""
+    return math.sqrt(cv2.contourArea(corners.astype(np.float32)))

@@ -1,0 +1,159 @@
+"""One joint fit of the camera to every tag: anchors have a place, stands a size, and all of them are square.
+
+Corners are cast onto each tag's own plane, where its position and heading drop out in closed form. So only
+the camera's few parameters are left to estimate, however many tags there are.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from tablecam.vision.arrays import Floats, Indices, as_pairs
+from tablecam.vision.camera import BEND, CENTRE, PARAMETERS, POSE, ZOOM, Optics
+from tablecam.vision.solving.marks import Mark, Squares, cores_of, heights_of, places_of
+from tablecam.vision.solving.robust import FIXED_NOISE, Estimate, Problem, estimate
+
+# After the camera's parameters: the log of the printer's scale, the same again for the stands' own sheet,
+# and how many pixels too large every square looks.
+PRINT_SCALE, STAND_SCALE, SWELL = range(PARAMETERS, PARAMETERS + 3)
+UNKNOWNS = PARAMETERS + 3
+LENS = slice(ZOOM, PARAMETERS)
+
+_PLACES, _ANCHOR_SHAPES, _STAND_SIZES, _STAND_SHAPES, _UNLISTED_SHAPES = range(1, 6)
+_CAMERA_HEIGHT_SIGMA = 0.02
+_PAPER_SIGMA = 3e-4  # no print is truer than this, nor any stand more level
+
+
+@dataclass(frozen=True)
+class Belief:
+    """What is expected of the unknowns before looking."""
+
+    mean: Floats
+    sigma: Floats
+    """Zero holds an unknown at its mean, and infinity leaves it free."""
+    camera_height_mm: float | None = None
+    earlier: Estimate | None = None
+    """A fit from before the camera was moved, for what it says about the lens."""
+
+    @classmethod
+    def about(cls, optics: Optics, camera_height_mm: float | None = None) -> "Belief":
+        mean, sigma = np.zeros(UNKNOWNS), np.zeros(UNKNOWNS)
+        sigma[POSE] = np.inf
+        sigma[[PRINT_SCALE, STAND_SCALE, SWELL]] = 0.005, 0.001, 0.03
+        if optics.lens:
+            sigma[ZOOM] = 0.001
+            return cls(mean, sigma)
+        sigma[ZOOM], sigma[CENTRE], sigma[BEND] = 0.35, 0.012, (0.12, 0.04, 0.025, 5e-4, 5e-4)
+        mean[BEND.start] = -0.05
+        return cls(mean, sigma, camera_height_mm)
+
+    def pose_only(self, parameters: Floats, zoom_sigma: float = 0.0) -> "Belief":
+        sigma = np.zeros(UNKNOWNS)
+        sigma[POSE], sigma[ZOOM] = np.inf, zoom_sigma
+        return replace(self, mean=parameters, sigma=sigma, camera_height_mm=None, earlier=None)
+
+
+def adjust(
+    optics: Optics, marks: Sequence[Mark], belief: Belief, start: Floats, *, near: bool = False
+) -> Estimate:
+    """Fit the camera to the places, sizes and squareness of `marks`."""
+    blocks = [_Priors(optics, belief), _Places(marks), _Shapes(marks)]
+    return _fit(optics, marks, blocks, belief, start, near=near)
+
+
+def adjust_to_places(optics: Optics, marks: Sequence[Mark], belief: Belief, start: Floats) -> Estimate:
+    """Fit the camera to the places of `marks` alone, any of which may have moved."""
+    blocks = [_Priors(optics, belief), _Places(marks, anchors_may_stray=True)]
+    return _fit(optics, marks, blocks, belief, start, near=True)
+
+
+def size_errors(marks: Sequence[Mark], squares: Squares, parameters: Floats) -> Floats:
+    """(..., N) logs of apparent over expected size, for (..., UNKNOWNS) parameters. NaN for unknown sizes."""
+    return _Shapes(marks).size_errors(squares, parameters)
+
+
+class _Block:
+    """Some rows of the problem."""
+
+    groups: Indices
+    heavy_tailed: Indices
+
+    def residuals(self, parameters: Floats, squares: Squares) -> Floats:
+        raise NotImplementedError
+
+
+class _Priors(_Block):
+    def __init__(self, optics: Optics, belief: Belief) -> None:
+        self._optics, self._belief = optics, belief
+        (self._held,) = np.nonzero((belief.sigma > 0) & np.isfinite(belief.sigma))
+        # Printers do shrink pages, fisheyes exist, and a typed height may be a wild guess.
+        heavy = np.isin(self._held, [PRINT_SCALE, STAND_SCALE, BEND.start]).tolist()
+        heavy += [True] * bool(belief.camera_height_mm)
+        if belief.earlier:
+            # The same stands are about to be counted again, so the earlier fit counts half.
+            doubled = 2 * belief.earlier.covariance[LENS, LENS] + 1e-12 * np.eye(PARAMETERS - ZOOM)
+            self._whiten_lens = np.linalg.inv(np.linalg.cholesky(doubled)).T
+            heavy += [False] * len(doubled)
+        self.heavy_tailed, self.groups = np.array(heavy, int), np.full(len(heavy), FIXED_NOISE)
+
+    def residuals(self, parameters: Floats, squares: Squares) -> Floats:
+        belief = self._belief
+        rows = [(parameters - belief.mean)[:, self._held] / belief.sigma[self._held]]
+        if belief.camera_height_mm:
+            heights = self._optics.poses(parameters)[1][:, 2:]
+            rows.append((heights / belief.camera_height_mm - 1) / _CAMERA_HEIGHT_SIGMA)
+        if belief.earlier:
+            rows.append((parameters - belief.earlier.parameters)[:, LENS] @ self._whiten_lens)
+        return np.hstack(rows)
+
+
+class _Places(_Block):
+    def __init__(self, marks: Sequence[Mark], *, anchors_may_stray: bool = False) -> None:
+        self._which = [i for i, mark in enumerate(marks) if mark.place is not None]
+        placed = [marks[i] for i in self._which]
+        self._places = places_of(placed)
+        self._sigmas = np.array([max(mark.place_sigma_mm, 0.02) for mark in placed])
+        self.heavy_tailed = np.repeat([anchors_may_stray or not mark.is_anchor for mark in placed], 2)
+        self.groups = np.full(2 * len(placed), _PLACES)
+
+    def residuals(self, parameters: Floats, squares: Squares) -> Floats:
+        errors = (squares.centre[:, self._which] - self._places) / self._sigmas
+        return as_pairs(errors).reshape(len(parameters), -1)
+
+
+class _Shapes(_Block):
+    def __init__(self, marks: Sequence[Mark]) -> None:
+        self._sizes = np.array([mark.size_mm or np.nan for mark in marks])
+        self._sized = np.isfinite(self._sizes)
+        self._is_stand = np.array([not mark.is_anchor for mark in marks])
+        self._sides_px = np.array([mark.side_px for mark in marks])
+        self._sigmas = np.hypot([mark.shape_sigma for mark in marks], _PAPER_SIGMA)
+        size_groups = np.where(self._is_stand, _STAND_SIZES, _ANCHOR_SHAPES)[self._sized]
+        shape_groups = np.where(self._is_stand, _STAND_SHAPES, _ANCHOR_SHAPES)
+        shape_groups[~self._sized] = _UNLISTED_SHAPES
+        self.groups = np.concatenate([size_groups, shape_groups, shape_groups])
+        self.heavy_tailed = np.ones(len(self.groups), int)
+
+    def size_errors(self, squares: Squares, parameters: Floats) -> Floats:
+        each = parameters.T[..., None]
+        expected = each[PRINT_SCALE] + each[STAND_SCALE] * self._is_stand + each[SWELL] / self._sides_px
+        return np.asarray(np.log(np.abs(squares.forward) / self._sizes) - expected)
+
+    def residuals(self, parameters: Floats, squares: Squares) -> Floats:
+        sizes, stretch = self.size_errors(squares, parameters) / self._sigmas, squares.stretch / self._sigmas
+        return np.hstack([sizes[:, self._sized], stretch.real, stretch.imag])
+
+
+def _fit(
+    optics: Optics, marks: Sequence[Mark], blocks: list[_Block], belief: Belief, start: Floats, *, near: bool
+) -> Estimate:
+    pixels, heights = cores_of(marks).ravel(), heights_of(marks).repeat(4)
+
+    def residuals(parameters: Floats) -> Floats:
+        squares = Squares.through(optics.cast(parameters, pixels, heights).reshape(len(parameters), -1, 4))
+        return np.hstack([block.residuals(parameters, squares) for block in blocks])
+
+    groups = np.concatenate([block.groups for block in blocks])
+    heavy_tailed = np.concatenate([block.heavy_tailed for block in blocks]).astype(bool)
+    return estimate(Problem(residuals, groups, heavy_tailed), start, np.flatnonzero(belief.sigma), near=near)

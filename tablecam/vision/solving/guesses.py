@@ -1,0 +1,110 @@
+"""Starting points for the adjustment, from OpenCV's pose solvers."""
+
+from collections.abc import Iterator, Sequence
+
+import cv2
+import numpy as np
+
+from tablecam.vision.arrays import Floats, Points, as_pairs
+from tablecam.vision.camera import BEND, ZOOM, Camera, Optics
+from tablecam.vision.solving.adjustment import Belief
+from tablecam.vision.solving.marks import CORE, Mark, Squares, cores_of, heights_of, places_of
+
+_LENSES_TRIED = ((0.0, -0.05), (-0.55, -0.3), (0.5, 0.0))  # (log zoom, bend): usual, fisheye, long
+_NO_BEND = np.zeros(4)
+
+
+def from_places(optics: Optics, placed: Sequence[Mark], belief: Belief) -> Iterator[Floats]:
+    """Cameras that put three or more sized marks near their places, whichever way each is turned."""
+    places, sizes = places_of(placed), np.array([mark.size_mm for mark in placed])
+    for parameters in _lenses(optics, belief):
+        rays = _flat_rays(optics, parameters, cores_of(placed))
+        centres = np.column_stack([as_pairs(rays.mean(axis=1)), np.ones(len(placed))])
+        affine = np.linalg.lstsq(centres, places, rcond=None)[0]
+        forward = Squares.through(affine[0] * rays.real + affine[1] * rays.imag).forward
+        # Headings by an affine map are rough, but each pose makes them better.
+        for _ in range(3):
+            cores = places[:, None] + (sizes * forward / np.abs(forward))[:, None] * CORE
+            posed = _pose(optics, parameters, _in_space(cores.ravel(), heights_of(placed).repeat(4)), rays)
+            if posed is None:
+                break
+            parameters = posed
+            cast = optics.cast(posed[None], cores_of(placed).ravel(), heights_of(placed).repeat(4))
+            forward = Squares.through(cast.reshape(-1, 4)).forward
+        else:
+            yield parameters
+
+
+def from_shapes(optics: Optics, marks: Sequence[Mark], belief: Belief) -> Iterator[Floats]:
+    """For each lens tried, the pose of one tag at the origin that best explains the sizes of the rest."""
+    sized = [mark for mark in marks if mark.size_mm]
+    pixels, heights = cores_of(sized).ravel(), heights_of(sized).repeat(4)
+    sizes = np.array([mark.size_mm for mark in sized])
+    for parameters in _lenses(optics, belief):
+        poses = []
+        for mark in sorted(sized, key=lambda mark: -mark.side_px)[:4]:
+            corners = _in_space(CORE * (mark.size_mm or 0), np.full(4, mark.height_mm))
+            rays = as_pairs(_flat_rays(optics, parameters, mark.core))
+            _, rotations, shifts, _ = cv2.solvePnPGeneric(
+                corners, rays, np.eye(3), _NO_BEND, flags=cv2.SOLVEPNP_IPPE
+            )
+            poses += [optics.posed(parameters, *pose) for pose in zip(rotations, shifts, strict=True)]
+        if upright := [pose for pose in poses if pose is not None]:
+            squares = Squares.through(
+                optics.cast(np.array(upright), pixels, heights).reshape(len(upright), -1, 4)
+            )
+            errors = np.abs(np.log(np.abs(squares.forward) / sizes)) + np.abs(squares.stretch)
+            yield upright[errors.sum(axis=1).argmin()]
+
+
+def by_consensus(
+    optics: Optics, parameters: Floats, placed: Sequence[Mark], within_px: float
+) -> Floats | None:
+    """The pose, for the same lens, that puts most of four or more marks on their places."""
+    points = _in_space(places_of(placed), heights_of(placed))
+    rays = as_pairs(_flat_rays(optics, parameters, cores_of(placed)).mean(axis=1))
+    try:
+        found, rotation, shift, _ = cv2.solvePnPRansac(
+            points, rays, np.eye(3), _NO_BEND,
+            reprojectionError=within_px / optics.diagonal_px, flags=cv2.SOLVEPNP_SQPNP,
+        )  # fmt: skip
+    except cv2.error:  # the points are degenerate
+        return None
+    return optics.posed(parameters, rotation, shift) if found else None
+
+
+def in_another_frame(camera: Camera, optics: Optics, turn: complex, shift: complex) -> Floats | None:
+    """The same camera with `optics`, over a table whose places are `place * turn + shift`."""
+    (rotation,), (position,) = camera.optics.poses(camera.parameters[None])
+    rotation = rotation @ np.array([[turn.real, turn.imag, 0], [-turn.imag, turn.real, 0], [0, 0, 1]])
+    foot = complex(*position[:2]) * turn + shift
+    return optics.posed(
+        camera.parameters, cv2.Rodrigues(rotation)[0], -rotation @ (foot.real, foot.imag, position[2])
+    )
+
+
+def _lenses(optics: Optics, belief: Belief) -> Iterator[Floats]:
+    for zoom, bend in [(0.0, 0.0)] if optics.lens else _LENSES_TRIED:
+        parameters = belief.mean.copy()
+        parameters[ZOOM], parameters[BEND.start] = zoom, bend
+        yield parameters
+
+
+def _flat_rays(optics: Optics, parameters: Floats, pixels: Points) -> Points:
+    """Pixels as an ideal pinhole of focal length 1 would see them."""
+    sideways, forward = optics.rays(parameters[None], pixels.ravel())
+    return np.reshape(sideways / np.maximum(forward, 0.05), pixels.shape)
+
+
+def _in_space(places: Points, heights_mm: Floats) -> Floats:
+    return np.column_stack([as_pairs(places), heights_mm])
+
+
+def _pose(optics: Optics, parameters: Floats, points: Floats, rays: Points) -> Floats | None:
+    try:
+        found, rotation, shift = cv2.solvePnP(
+            points, as_pairs(rays.ravel()), np.eye(3), _NO_BEND, flags=cv2.SOLVEPNP_SQPNP
+        )
+    except cv2.error:  # the points are degenerate
+        return None
+    return optics.posed(parameters, rotation, shift) if found else None

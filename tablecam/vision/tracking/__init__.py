@@ -1,0 +1,1 @@
+"""Following tags and the camera from frame to frame, doing work only where something changed."""

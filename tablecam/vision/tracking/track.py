@@ -1,0 +1,109 @@
+"""One tag over time: averaged while it rests, followed when it moves, remembered when covered."""
+
+import cmath
+import math
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from tablecam.vision.observation import TrackedTag
+from tablecam.vision.solving.marks import Mark
+
+REST_S = 0.4
+"""How long a stand must stay put to count as resting."""
+
+# Half of the smallest nudge that must show, unless the measurement is too noisy for that.
+_MOVE_MM, _MOVE_PX, _TURN_RADIANS, _NOISE_SIGMAS = 1.0, 0.5, math.radians(1.0), 4.0
+_MOST_LOOKS = 16  # a longer memory would hide a slow creep
+_CORRECTION_MM, _CORRECTION_RADIANS = 0.5, math.radians(0.5)
+
+
+class Fix(NamedTuple):
+    """A mark cast onto the table."""
+
+    place: complex
+    forward: complex
+    """As long as the tag's side, along its heading."""
+
+    def turn_to(self, other: "Fix") -> float:
+        return abs(cmath.phase(other.forward / self.forward))
+
+
+@dataclass(eq=False)
+class Track:
+    mark: Mark
+    """The mean of its looks since it last moved, in the present camera's pixels."""
+    fix: Fix
+    moved_s: float
+    seen_s: float
+    looks: int = 1
+    seen: bool = True
+    resting: bool = True
+    error_mm: float | None = None
+    """Of `fix`. None when it is due to be worked out again."""
+    _shown: Fix | None = None
+
+    def offset_px(self, mark: Mark, fix: Fix) -> float:
+        return abs(fix.place - self.fix.place) * mark.side_px / abs(fix.forward)
+
+    def look(self, mark: Mark, fix: Fix, time_s: float) -> None:
+        """Take in a new measurement by an unmoved camera."""
+        if self._has_moved(mark, fix):
+            self.restart(mark, fix)
+            self.moved_s, self.resting = time_s, False
+            return
+        sharper = (self.mark.centre_sigma_px / mark.centre_sigma_px) ** 2
+        share = sharper / (self.looks + sharper)
+        self.looks = min(self.looks + 1, _MOST_LOOKS)
+        core = self.mark.core + share * (mark.core - self.mark.core)
+        noise_px = self.mark.noise_px + share * (mark.noise_px - self.mark.noise_px)
+        self.mark = replace(mark, core=core, noise_px=noise_px)
+        self.fix = Fix(*(old + share * (new - old) for old, new in zip(self.fix, fix, strict=True)))
+
+    def restart(self, mark: Mark, fix: Fix) -> None:
+        """Start a new average, and show it at once."""
+        self.mark, self.fix, self.looks, self.error_mm, self._shown = mark, fix, 1, None, None
+
+    def carry_over(self, mark: Mark, fix: Fix) -> None:
+        """The camera has changed and the tag has kept its place, so `fix` says where that place now seems."""
+        if self.fix.turn_to(fix) < 2 * _TURN_RADIANS:
+            self.mark, self.fix, self.looks, self.error_mm = mark, fix, 1, None
+
+    def settle(self, time_s: float) -> bool:
+        """Come to rest if it has stayed put, in view, for long enough. True if it just did."""
+        if self.resting or not self.seen or time_s - self.moved_s < REST_S:
+            return False
+        self.resting, self._shown = True, None
+        return True
+
+    def report(self, doubt_mm: float = 0.0) -> TrackedTag:
+        """What is shown stays exactly the same until the estimate has left it well behind."""
+        error_mm = self.error_mm or 0.0
+        if (
+            self._shown is None
+            or abs(self.fix.place - self._shown.place) > max(_CORRECTION_MM, error_mm / 2)
+            or self.fix.turn_to(self._shown) > max(_CORRECTION_RADIANS, 3 * self.mark.shape_sigma)
+        ):
+            self._shown = self.fix
+        place, forward = self._shown
+        lag_mm = max(_CORRECTION_MM, abs(self.fix.place - place))
+        return TrackedTag(
+            id=self.mark.id,
+            x_mm=place.real,
+            y_mm=place.imag,
+            heading_deg=math.degrees(cmath.phase(forward)) % 360,
+            error_mm=math.ceil(10 * (math.hypot(error_mm, lag_mm) + doubt_mm)) / 10,
+            seen=self.seen,
+            resting=self.resting,
+            side_px=round(self.mark.side_px),
+            apparent_size_mm=abs(forward),
+            heading_error_deg=round(
+                math.degrees(math.hypot(2 * self.mark.shape_sigma, _CORRECTION_RADIANS)), 1
+            ),
+        )
+
+    def _has_moved(self, mark: Mark, fix: Fix) -> bool:
+        noise_px = math.hypot(mark.centre_sigma_px, self.mark.centre_sigma_px)
+        shifted = abs(fix.place - self.fix.place) > _MOVE_MM and self.offset_px(mark, fix) > max(
+            _MOVE_PX, _NOISE_SIGMAS * noise_px
+        )
+        return shifted or self.fix.turn_to(fix) > max(_TURN_RADIANS, _NOISE_SIGMAS * mark.shape_sigma)
