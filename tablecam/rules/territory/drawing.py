@@ -1,0 +1,89 @@
+"""What the map shows: the grid, who holds each plate, and the reach of orders, legs and weapons."""
+
+from collections.abc import Iterator
+
+import shapely
+
+from tablecam.geometry.plane import Point
+from tablecam.rules import shapes
+from tablecam.rules.shapes import Shape
+from tablecam.rules.territory import attacks, command, deployment, field, movement, sight, turns
+from tablecam.rules.territory.state import Piece, Plate, Territory
+from tablecam.rules.territory.tables import FIELD_STUDS, PLATE_STUDS
+from tablecam.rules.territory.vehicles import DOOR_STUDS
+
+_LINES = range(0, FIELD_STUDS + 1, PLATE_STUDS)
+_GRID = shapes.lines(
+    [*([(x, 0), (x, FIELD_STUDS)] for x in _LINES), *([(0, y), (FIELD_STUDS, y)] for y in _LINES)], "plain"
+)
+_LABEL_RISE_STUDS = 12
+
+
+def map_shapes(state: Territory) -> Iterator[Shape]:
+    held = field.holdings(state)
+    for side in state.all_sides:
+        if plates := held.of(side):
+            yield shapes.area(
+                shapely.union_all([field.plate_square(plate) for plate in plates]), "plain", side=side
+            )
+    yield _GRID
+    holders = held.occupied | held.surrounded
+    for plate in field.PLATES:
+        name, at = field.plate_name(plate), _label_spot(plate)
+        if plate in holders:
+            yield shapes.label(at, f"{name} {holders[plate][:6]}", side=holders[plate])
+        elif plate in held.denied:
+            yield shapes.label(at, f"{name} ✕", "warn")
+        else:
+            yield shapes.label(at, name, "faint")
+    if state.arrival and (deployment.newcomer(state, landed=False) or deployment.ambushes(state)):
+        yield shapes.outline(field.plate_square(state.arrival.plate), "good")
+    for shot in deployment.ambushes(state):
+        yield shapes.arrow([shot.attacker.position, shot.target.position], "bad", dashed=True)
+    if state.in_battle:
+        yield from _command_range(state, turns.side_to_play(state), radio=False)
+
+
+def unit_shapes(state: Territory, piece: Piece) -> Iterator[Shape]:
+    if not state.is_fielded(piece):
+        return
+    if state.in_battle and (region := movement.reachable(state, piece)):
+        yield shapes.area(region, "good")
+    if piece.weapons:
+        weapon = max(piece.weapons, key=attacks.reach)
+        yield shapes.outline(
+            sight.within(state, piece, attacks.reach(weapon)), "warn", weapon.name, dashed=True
+        )
+    if piece.is_vehicle:
+        yield shapes.outline(sight.within(state, piece, DOOR_STUDS), "faint")
+    if piece.kind == "officer" or piece.aerial:
+        yield from _command_range(state, piece.side, radio=False, label="Command")
+        yield from _command_range(state, piece.side, radio=True, label="With a radio")
+        yield from _aerial_range(state, piece.side)
+    else:
+        yield from _command_range(state, piece.side, radio=piece.radio, label="Command")
+    yield from command.link(state, piece).shapes
+
+
+def _command_range(state: Territory, side: str, *, radio: bool, label: str = "") -> Iterator[Shape]:
+    """Where a troop with or without a radio is in command."""
+    linked = [aerial for aerial in command.aerials(state, side) if command.in_command(state, aerial)]
+    senders = [*command.officers(state, side), *linked]
+    discs = [_disc(state, sender, command.reach(sender, radio=radio)) for sender in senders]
+    if discs:
+        yield shapes.outline(shapely.union_all(discs) & field.FIELD, "info", label, dashed=radio, side=side)
+
+
+def _aerial_range(state: Territory, side: str) -> Iterator[Shape]:
+    for officer in command.officers(state, side) if command.aerials(state, side) else []:
+        disc = _disc(state, officer, command.reach(officer, radio=False, aerial=True))
+        yield shapes.outline(disc & field.FIELD, "info", "Link to the aerial", dashed=True)
+
+
+def _disc(state: Territory, centre: Piece, radius: float) -> shapely.Polygon:
+    return shapely.Point(state.where(centre) or centre.position).buffer(radius, quad_segs=24)
+
+
+def _label_spot(plate: Plate) -> Point:
+    x, y = field.plate_centre(plate)
+    return (x, y + _LABEL_RISE_STUDS)

@@ -1,0 +1,196 @@
+"""Territory behind the protocol that the page and the terminal speak."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from tablecam.errors import InputError, suggestion
+from tablecam.geometry.plane import Point, Pose
+from tablecam.model import fold
+from tablecam.rules import shapes
+from tablecam.rules.forms import Input
+from tablecam.rules.protocol import Rules
+from tablecam.rules.shapes import Shape
+from tablecam.rules.state import MAIN_MAP
+from tablecam.rules.territory import (
+    attacks,
+    cards,
+    command,
+    corrections,
+    deployment,
+    drawing,
+    field,
+    forces,
+    movement,
+    offers,
+    sight,
+    tables,
+    turns,
+    vehicles,
+)
+from tablecam.rules.territory.reinforcements import Reinforce
+from tablecam.rules.territory.state import Piece, Territory
+from tablecam.rules.verdicts import Inspection, Measurement, MoveVerdict, Odds, OddsQuery, Placement, Verdict
+from tablecam.rules.views import Card, Offer, Panel, Selection, Stat, Status, Token, Viewer
+
+
+class TerritoryRules(Rules[Territory, Piece]):
+    id = "territory"
+    title = "Territory"
+    credit = "A Brikwars scenario by Benjamin Whytcross (LUGNET, 2005). BrikWars is by Mike Rayhawk."
+    state_type = Territory
+    actions = (
+        corrections.FitField,
+        deployment.StartDeployment,
+        deployment.RollPlate,
+        deployment.Land,
+        deployment.FireOnArrival,
+        deployment.HoldFire,
+        deployment.DeployTheRest,
+        deployment.StartBattle,
+        movement.Move,
+        vehicles.GetIn,
+        vehicles.GetOut,
+        sight.CallSight,
+        attacks.Fire,
+        corrections.SetRoof,
+        corrections.CorrectPlace,
+        corrections.CallStraddle,
+        Reinforce,
+        turns.EndTurn,
+        turns.CallTime,
+    )
+    surface = "plates"
+    terrain_kinds = tables.TERRAIN_KINDS
+    setting_names = (
+        "ending",
+        "criticals",
+        "fire_out_of_command",
+        "vehicles_need_crew",
+        "cover_modifier",
+        "one_hand_modifier",
+        "limits",
+        "house",
+    )
+
+    def templates(self, state: Territory) -> Mapping[str, Mapping[str, object]]:
+        return forces.templates()
+
+    def design_inputs(self, state: Territory, unit: Piece) -> Sequence[Input]:
+        return forces.design_inputs(unit)
+
+    def as_built(self, unit: Piece) -> Piece:
+        return unit.rested().raised_to(0).but(dead=False, aboard="", straddles=None)
+
+    def inspect_unit(self, state: Territory, unit: Piece) -> Inspection:
+        cost, in_command = forces.price(state, unit), command.in_command(state, unit)
+        stats = [Stat("Cost", f"{cost} CP"), Stat("Armor", str(forces.profile(state, unit).armor))]
+        if unit.is_vehicle:
+            stats.append(Stat("Power", f"{forces.power(unit)} of {state.limits.vehicle_power}"))
+        if state.where(unit):
+            stats.append(Stat("In command", "yes" if in_command else "no"))
+        facts = {"cost": cost, "in_command": in_command}
+        return Inspection(
+            tuple(stats), tuple(forces.problems(state, unit)), cards.gear_notes(state, unit), facts
+        )
+
+    def inspect_side(self, state: Territory, side: str) -> Inspection:
+        cost, plates = forces.force_price(state, side), field.holdings(state).of(side)
+        stats = [Stat("Cost", f"{cost} of {state.limits.cp} CP")]
+        stats += [
+            Stat(name.capitalize(), f"{has} of {most}") for name, has, most in forces.head_counts(state, side)
+        ]
+        if plates:
+            stats.append(Stat("Plates", field.plate_names(plates)))
+        is_led = any(piece.kind == "officer" for piece in state.units_of(side))
+        notes = () if is_led else ("With no officer, every unit will hold position.",)
+        facts = {"cost": cost, "plates": plates, "score": state.score(side)}
+        return Inspection(tuple(stats), tuple(forces.force_problems(state, side)), notes, facts)
+
+    def status(self, state: Territory, viewer: Viewer) -> Status:
+        return cards.status(state, viewer)
+
+    def token(self, state: Territory, unit: Piece) -> Token:
+        return cards.token(state, unit)
+
+    def card(self, state: Territory, unit: Piece, viewer: Viewer) -> Card:
+        return cards.card(state, unit)
+
+    def map_shapes(self, state: Territory, viewer: Viewer, map_name: str) -> Sequence[Shape]:
+        return list(drawing.map_shapes(state)) if map_name == MAIN_MAP else ()
+
+    def unit_shapes(self, state: Territory, unit: Piece) -> Sequence[Shape]:
+        return list(drawing.unit_shapes(state, unit))
+
+    def offers(self, state: Territory, viewer: Viewer, selection: Selection) -> Sequence[Offer]:
+        piece, target = state.find(selection.unit), state.find(selection.target)
+        if piece is None:
+            return list(offers.for_sides(state))
+        if target is not None:
+            return list(offers.for_target(state, piece, target))
+        if selection.spot is not None:
+            return list(offers.for_spot(state, piece, selection.spot))
+        return list(offers.for_unit(state, piece))
+
+    def panels(self, state: Territory, viewer: Viewer) -> Sequence[Panel]:
+        return list(cards.panels(state, viewer))
+
+    def is_in_place(self, state: Territory, unit: Piece, stand: Pose) -> bool:
+        """A figure may face any way."""
+        return super().is_in_place(state, unit, stand if unit.is_vehicle else Pose(stand.at, unit.heading))
+
+    def judge_move(self, state: Territory, unit: Piece, placement: Placement) -> MoveVerdict:
+        return movement.judge(state, unit, placement)
+
+    def propose_move(self, state: Territory, unit: Piece, placement: Placement) -> MoveVerdict:
+        end = placement.pose
+        if state.in_set_up or unit.map != MAIN_MAP or (unit.at is None and not state.is_deploying):
+            return self.free_move(state, unit, placement)
+        if corrections.is_height_shift(state, unit, end.at):
+            correct = corrections.CorrectPlace(unit=unit.id, at=end.at, heading=end.heading_deg)
+            return MoveVerdict(
+                Verdict("yes", "Its tag is now read at the right height.", corrections.ROOF_RULE),
+                f"Correct its place by {state.length_unit.show(math.dist(unit.position, end.at))}",
+                end,
+                Offer("Confirm", correct, rank="main"),
+                shapes=(shapes.arrow([unit.position, end.at], "info"),),
+            )
+        if state.is_deploying:
+            return deployment.judge(state, unit, placement)
+        move = movement.judge(state, unit, placement)
+        if untimely := turns.out_of_turn(state, unit.side):
+            return replace(
+                move, verdict=untimely, shapes=tuple(replace(each, tone="bad") for each in move.shapes)
+            )
+        return move
+
+    def measure(self, state: Territory, unit: Piece, target: Piece | Point) -> Measurement:
+        return sight.measure(state, unit, target)
+
+    def shots(self, state: Territory, attacker: Piece, target: Piece) -> Sequence[Odds]:
+        if attacker.side and attacker.side == target.side:
+            return ()
+        action, objection = (
+            (deployment.FireOnArrival, deployment.objection)
+            if state.is_deploying
+            else (attacks.Fire, attacks.objection)
+        )
+        return [
+            shot.odds(action(unit=attacker.id, target=target.id, weapon=shot.weapon_index), objection(shot))
+            for shot in attacks.shots(state, attacker, target, on_arrival=state.is_deploying)
+        ]
+
+    def best_shot(self, state: Territory, attacker: Piece, target: Piece) -> Odds | None:
+        shot = attacks.best_shot(state, attacker, target, on_arrival=state.is_deploying)
+        return shot.odds() if shot else None
+
+    def odds(self, state: Territory, attacker: Piece, target: Piece, query: OddsQuery) -> Odds:
+        if query.mount or query.component or (query.count or 1) > 1:
+            raise InputError(
+                "In Territory one weapon fires at a time. Leave out --mount, --count and --component."
+            )
+        for shot in attacks.shots(state, attacker, target):
+            if fold(shot.weapon.name) == fold(query.weapon):
+                return shot.odds()
+        names = (weapon.name for weapon in attacker.weapons)
+        raise InputError(f"{attacker.name} has no {query.weapon!r:.60}. {suggestion(query.weapon, names)}")
