@@ -34,7 +34,7 @@ class FitGrid(Action[AnyHexState]):
         (),
         max_length=MOST_TAPS,
         title="Centres of hexes",
-        description="Tap two in one straight row, far apart. Then tap any others.",
+        description="Tap two far apart in one straight row, one about halfway, then any others.",
     )
     steps: int = Field(10, ge=1, le=200, title=_STEPS_TITLE, description=_STEPS_HELP)
 

@@ -1,0 +1,232 @@
+"""The odds of a launch, of a missile in flight and of a countermeasure, as the page shows them."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import pairwise
+
+from tablecam.errors import InputError, suggestion
+from tablecam.geometry.plane import Point
+from tablecam.model import fold
+from tablecam.rules import shapes
+from tablecam.rules.forms import Input, Option, choice
+from tablecam.rules.missile_bay import defence, flight, launching
+from tablecam.rules.missile_bay.checks import skill_check
+from tablecam.rules.missile_bay.defence import Counter
+from tablecam.rules.missile_bay.launching import Launch
+from tablecam.rules.missile_bay.pieces import Body, Missile, Piece, Ship, Spacewalker
+from tablecam.rules.missile_bay.state import Engagement
+from tablecam.rules.missile_bay.strikes import Strike, picked_module, to_hit
+from tablecam.rules.missile_bay.tables import (
+    DEFENCES,
+    MISSILES,
+    SURVIVAL_DIFFICULTY,
+    Countermeasure,
+    MissileKind,
+)
+from tablecam.rules.verdicts import Chance, Histogram, Modifier, Odds, Verdict
+from tablecam.rules.views import Offer, Stat
+
+_KIND_BY_WORD = {fold(word): kind for kind, spec in MISSILES.items() for word in (kind, spec.name)}
+_ARMED: tuple[MissileKind, ...] = ("warhead", "seeker", "heavy")
+
+
+def missile_named(word: str) -> MissileKind:
+    if fold(word) not in _KIND_BY_WORD:
+        raise InputError(
+            f"There is no weapon called {word!r:.40}. {suggestion(word, [*MISSILES, *DEFENCES])}"
+        )
+    return _KIND_BY_WORD[fold(word)]
+
+
+def kinds_for(ship: Ship, target: Piece) -> tuple[MissileKind, ...]:
+    """What it makes sense to launch at a target."""
+    is_friend = target.side == ship.side
+    match target:
+        case Ship(is_wreck=False):
+            boarding: tuple[MissileKind, ...] = ("boarding",) if ship.own_crew else ()
+            return boarding if is_friend else (*_ARMED, *boarding, "probe")
+        case Missile():
+            return () if is_friend or target.kind == "beacon" else ("warhead", "seeker")
+        case Spacewalker():
+            return ("rescue-pod",)
+        case Body(kind="relay-station"):
+            return ("probe",) if is_friend else ("warhead", "probe")
+        case Body(kind="planet"):
+            return ("escape-pod", "probe")
+    return ("probe",)
+
+
+def with_usual_passengers(launch: Launch, ship: Ship) -> Launch:
+    """The best fighters board, and one of the crew stays behind. An escape pod takes as many as it can."""
+    fit = [place for place, person in ship.own_crew.items() if person.is_fit]
+    fit.sort(key=lambda place: -ship.crew[place].combat)
+    seats = MISSILES[launch.kind].seats
+    return launch.but(passengers=tuple(fit[: min(seats, len(fit) - (launch.kind == "boarding"))]))
+
+
+def launch_offer(label: str, launch: Launch, ship: Ship, detail: str = "") -> Offer:
+    inputs = []
+    if MISSILES[launch.kind].seats and ship.own_crew:
+        people = tuple(Option(place, person.name) for place, person in ship.own_crew.items())
+        inputs.append(
+            Input("passengers", f"Passengers, up to {MISSILES[launch.kind].seats}", "choices", options=people)
+        )
+    takes_passengers = bool(inputs)
+    if len(bays := launching.ready_bays(ship)) > 1:
+        inputs.append(choice("bay", "Bay", {bay: bay for bay in bays}))
+    if not ship.tracks_crew:
+        inputs.append(Input("remote", "Launch remotely", "toggle"))
+    return Offer(label, launch, tuple(inputs), detail, rolls_dice=True, asks_first=takes_passengers)
+
+
+def launch_odds(state: Engagement, ship: Ship, target: Piece, launch: Launch) -> Odds:
+    """The launch check, and then the first attack as if it came from the launcher's bearing."""
+    missile, check = launch.missile(state, ship), launch.check(state, ship)
+    attack = attack_odds(state, missile, target)
+    warning = attack.verdict.reason
+    modifiers = [
+        Modifier(
+            f"Launch, difficulty {missile.type.launch_difficulty}", f"Combat {ship.combat:+d}", "Launching"
+        )
+    ]
+    if launch.is_remote(ship):
+        modifiers.append(Modifier("Launched remotely", f"difficulty {state.remote_penalty:+d}", "Launching"))
+    veto = launch.veto(ship)
+    return replace(
+        attack,
+        verdict=veto or attack.verdict,
+        chances=() if veto else (Chance("Launch", check.chance), *attack.chances),
+        worth=check.chance * attack.worth,
+        to_roll=f"Launch: {check.instruction}" + (attack.to_roll and f". {attack.to_roll}"),
+        modifiers=(*modifiers, *attack.modifiers),
+        fire=replace(
+            launch_offer("Launch anyway" if warning else "Launch", launch, ship, warning), rank="main"
+        ),
+        facts={"launch": check.chance, **attack.facts},
+    )
+
+
+def attack_odds(state: Engagement, missile: Missile, target: Piece) -> Odds:
+    """A missile's next attack, from the side that it now points at. A "yes" with a reason is a warning."""
+    phases = flight.phases_to(state, missile, target.position)
+    route = [missile.position, *state.route(missile.position, target.position, flight.LONGEST_FORECAST)]
+    odds = Odds(
+        missile.type.name,
+        Verdict("yes", _pointless(missile, target), "Attacks"),
+        stats=(Stat("Arrives in", f"{phases} phase{'s' * (phases != 1)}"),),
+        modifiers=tuple(_hazards(state, missile, route)),
+        shapes=(shapes.arrow(route, "warn", dashed=True),),
+    )
+    hit, mean_damage = 0.0, 0.0
+    if isinstance(target, Ship) and missile.hit_dice:
+        strike = Strike(state, missile, target)
+        hit, mean_damage = strike.hit_chance, strike.hull_damage.mean
+        odds = _with_location(_with_hit_roll(odds, missile, target, hit), strike)
+    elif isinstance(target, Missile) and missile.type.damage_dice:
+        hit = to_hit(missile, target).chance
+        odds = _with_hit_roll(odds, missile, target, hit)
+    elif target.kind == "relay-station" and missile.type.damage_dice:
+        hit = 1.0
+        odds = replace(odds, chances=(Chance("Destroy", hit),))
+    distance = state.distance(missile.position, target.position)
+    facts = {"range": distance, "hit": hit, "mean_damage": mean_damage}
+    return replace(odds, worth=mean_damage + hit / 100, facts=facts)
+
+
+def counter_odds(state: Engagement, ship: Ship, missile: Missile, using: Countermeasure) -> Odds:
+    spec, distance = DEFENCES[using], state.distance(ship.position, missile.position)
+    error = state.distance_error(ship.error, missile.error)
+    counter = Counter(unit=ship.id, target=missile.id, using=using)
+    attempt = counter.attempt(ship, missile)
+    at_the_limit = abs(distance - spec.range) < error
+    verdict = counter.veto(ship, missile, distance - error) or (
+        Verdict("close", "At the very limit of its range.", defence.RULE) if at_the_limit else Verdict("yes")
+    )
+    modifiers = [
+        Modifier(
+            f"Difficulty {spec.difficulty}",
+            f"{spec.skill.capitalize()} {attempt.dice.bonus:+d}",
+            defence.RULE,
+        )
+    ]
+    if attempt.dodger_piloting is not None:
+        modifiers.append(
+            Modifier("Its pilot may dodge", f"Piloting {attempt.dodger_piloting:+d}", defence.RULE)
+        )
+    evidence = [shapes.outline(state.region(ship.position, spec.range), "info", spec.name, dashed=True)]
+    fire = Offer(spec.outcome, counter, rank="main", rolls_dice=True, asks_first=False)
+    if using == "ecm":
+        spot = defence.best_spot_to_steer(state, ship, missile)
+        evidence.append(shapes.arrow([missile.position, spot], "good", "steer"))
+        fire = replace(
+            fire, action=counter.but(steer_to=spot), inputs=(Input("steer_to", "Steer it toward", "point"),)
+        )
+    return Odds(
+        spec.name,
+        verdict,
+        (Chance(spec.outcome, attempt.chance),) if verdict.allows else (),
+        # Above any missile launched at it, which would take phases to get there.
+        worth=1 + attempt.chance,
+        to_roll=attempt.instruction,
+        modifiers=tuple(modifiers),
+        shapes=tuple(evidence),
+        fire=fire,
+        facts={"range": distance, "hit": attempt.chance},
+    )
+
+
+def _pointless(missile: Missile, target: Piece) -> str:
+    if missile.kind == "escape-pod" and isinstance(target, Ship):
+        return "An escape pod may not dock with a ship."
+    if missile.kind == "rescue-pod" and not missile.passengers and not isinstance(target, Spacewalker):
+        return "A rescue pod picks up only spacewalkers."
+    if missile.kind == "boarding" and not missile.passengers:
+        return "A boarding missile does no damage, and no one is aboard."
+    return ""
+
+
+def _hazards(state: Engagement, missile: Missile, route: list[Point]) -> Iterator[Modifier]:
+    survival = skill_check(missile.piloting or 0, SURVIVAL_DIFFICULTY).chance
+    for body in (
+        body for start, end in pairwise(route) for body in flight.hazards(state, missile, start, end)
+    ):
+        fate = "destroys it" if body.kind == "star" else f"{survival:.0%} to get past"
+        yield Modifier(f"{body.name} is in the way", fate, "Asteroids, planets and stars")
+
+
+def _with_hit_roll(odds: Odds, missile: Missile, target: Ship | Missile, hit: float) -> Odds:
+    attempt = to_hit(missile, target)
+    roll = Modifier(
+        f"{attempt.dice} against speed {attempt.difficulty}",
+        f"{replace(attempt, dodger_piloting=None).chance:.0%}",
+        "Attacks",
+    )
+    modifiers = [roll]
+    if attempt.dodger_piloting is not None:
+        modifiers.append(
+            Modifier("The target will dodge", f"Piloting {attempt.dodger_piloting:+d}", defence.RULE)
+        )
+    if attempt.dice.highest < attempt.difficulty:
+        warning = f"It cannot hit: {attempt.dice} never reaches speed {attempt.difficulty}."
+        odds = replace(odds, verdict=Verdict("yes", warning, "Attacks"))
+    return replace(
+        odds,
+        chances=(Chance("Hit", hit),),
+        to_roll=f"Hit: {attempt.instruction}",
+        modifiers=(*odds.modifiers, *modifiers),
+    )
+
+
+def _with_location(odds: Odds, strike: Strike) -> Odds:
+    if picked := picked_module(strike.missile, strike.ship):
+        location = Modifier(f"A passenger picks {picked}", "no location roll", "Boarding")
+    else:
+        location = Modifier(
+            f"A module in its lane, from the {strike.face}", f"{strike.location_chance:.0%}", "Attacks"
+        )
+    odds = replace(odds, modifiers=(*odds.modifiers, location))
+    if not strike.missile.type.damage_dice:
+        return odds
+    damage = strike.hull_damage
+    stats = (Stat("Hull damage", f"{damage.mean:.1f} on average"), *odds.stats)
+    return replace(odds, stats=stats, histogram=Histogram.of("Hull damage", damage))
