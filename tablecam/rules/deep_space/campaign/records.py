@@ -105,9 +105,9 @@ class Aboard(Model):
     cargo: Cargo = Cargo()
     objects: tuple[Name, ...] = Field((), max_length=MAX_OBJECTS, title="Mission objects")
     people: tuple[Party, ...] = Field((), max_length=MAX_PARTIES, title="People besides its crew and marines")
-    stand_ins: int = Field(0, ge=0, le=MAX_FIGURES, title="Empty crew posts that others fill")
     acted: tuple[Text, ...] = Field((), max_length=10 * MAX_FIGURES)
     """One entry for each figure that has fought or made a repair this turn, and for each scan."""
+    holding_fire: Sides = Field((), title="Sides that do not fight here unless ordered")
     troops_spent: bool = Field(False, title="Boarding troops are lost (boarding by dice)")
 
     engine_blocks: int = Field(tables.FEWEST_ENGINE_BLOCKS, ge=tables.FEWEST_ENGINE_BLOCKS, le=1000)
@@ -131,14 +131,29 @@ class Aboard(Model):
     lent: bool = Field(False, title="An NPC that a player is defending")
 
     @property
+    def own_people(self) -> tuple[Party, ...]:
+        return tuple(party for party in self.people if not party.side)
+
+    @property
     def cost(self) -> int:
         """CP of its own people, with their gear."""
-        return sum(party.count * party.cost_each for party in self.people if not party.side)
+        return sum(party.count * party.cost_each for party in self.own_people)
+
+    @property
+    def stand_ins(self) -> int:
+        """Crewmen who are listed here for their gear. They man posts like any other."""
+        return self._count("crewman")
 
     @property
     def passengers(self) -> int:
-        """How many of `people` need a berth. Boarders need none."""
-        return sum(party.count for party in self.people if not party.side)
+        return self._count("marine", "pilot", *tables.REGULARS)
+
+    def can_steer(self, full_crew: int) -> bool:
+        """One navigator can fly a ship. It takes a whole crew of regular minifigs."""
+        return self._count(*tables.NAVIGATORS) > 0 or self._count(*tables.REGULARS) >= max(1, full_crew)
+
+    def _count(self, *kinds: FigureKind) -> int:
+        return sum(party.count for party in self.own_people if party.kind in kinds)
 
     @property
     def cargo_studs(self) -> int:
@@ -146,8 +161,7 @@ class Aboard(Model):
 
     def as_built(self) -> "Aboard":
         """What a fleet file keeps."""
-        own = tuple(party for party in self.people if not party.side)
-        return Aboard(people=own, engine_blocks=self.engine_blocks, affiliation=self.affiliation)
+        return Aboard(people=self.own_people, engine_blocks=self.engine_blocks, affiliation=self.affiliation)
 
 
 class StarSystem(Model):

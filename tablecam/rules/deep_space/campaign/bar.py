@@ -1,0 +1,101 @@
+"""Hiring at a spacedock's bar, and arming the people hired."""
+
+from pydantic import Field
+
+from tablecam.errors import InputError, suggestion
+from tablecam.rules.action import Action
+from tablecam.rules.deep_space.campaign import market, people, ports, sides, tables, work
+from tablecam.rules.deep_space.campaign.ledger import BANK, Ledger
+from tablecam.rules.deep_space.campaign.records import Headcount, Party, Text
+from tablecam.rules.deep_space.campaign.tables import FigureKind
+from tablecam.rules.deep_space.craft import Craft
+from tablecam.rules.deep_space.state import Battle
+from tablecam.rules.state import Name
+from tablecam.rules.umpire import RefusedError, Umpire
+
+JETPACK = "Jetpack"
+
+
+def has_heard_the_story(state: Battle, craft: Craft) -> bool:
+    return craft.aboard.drink_round is not None and state.turn.round > craft.aboard.drink_round
+
+
+class _AtTheBar(Action[Battle]):
+    unit: Name
+    dock: Name
+
+    def _enter(self, state: Battle, umpire: Umpire) -> tuple[Craft, Craft]:
+        craft, dock = ports.own_vessel(state, self.unit), ports.vessel(state, self.dock)
+        if not ports.has_bar(dock):
+            raise RefusedError(f"{dock.name} has no bar. A spacedock of class 1 or more has.")
+        ports.require_business(state, craft, dock, umpire)
+        return craft, dock
+
+
+class Hire(_AtTheBar):
+    """The wage is the figure's CP cost, and goes to the figure, not to the station."""
+
+    kind: FigureKind = Field("crewman", title="As")
+    count: Headcount = Field(1, title="How many")
+    hacker: bool = Field(False, title="With the hacking specialty (+1)")
+
+    def resolve(self, state: Battle, umpire: Umpire) -> Battle:
+        craft, dock = self._enter(state, umpire)
+        ports.require_computer(state, craft, umpire)
+        if self.kind == "pilot":
+            unmoved = "Pilots are hired one at a time: buy one a drink, and listen to him for a whole turn."
+            umpire.require(self.count == 1 and has_heard_the_story(state, craft), unmoved, "Hiring")
+            craft = craft.but(aboard=craft.aboard.but(drink_round=None))
+        party = Party(kind=self.kind, count=self.count, side=craft.side, hacker=self.hacker)
+        umpire.say(f"{craft.name} hires {people.describe(party)} at {dock.name}.")
+        state = state.with_units(people.joined_by(craft, party))
+        ledger = Ledger(umpire, "hiring", people.describe(party))
+        return ledger.pay(state, craft.side, BANK, party.count * party.cost_each)
+
+
+class BuyADrink(_AtTheBar):
+    """Stand a fighter pilot a bottle: one from the hold, or else one from the bar."""
+
+    def resolve(self, state: Battle, umpire: Umpire) -> Battle:
+        craft, dock = self._enter(state, umpire)
+        source = craft if craft.aboard.cargo.alcohol else dock
+        if source is dock:
+            price = market.asking_price(dock, "alcohol")
+            if price is None and dock.side != craft.side:
+                raise RefusedError(f"{dock.name} sells no alcohol. Bring a bottle.")
+            ports.require_computers(state, craft, dock, umpire)
+            state = Ledger(umpire, "trade", "a drink").pay(
+                state, craft.side, sides.owner(state, dock), price or 0
+            )
+            state = market.make_up_stock(state, dock.id, "alcohol", 1, umpire)
+        umpire.say(f"{craft.name}'s captain buys a pilot a drink. Stay docked: he can be hired next round.")
+        state = Ledger(umpire, "consumed", "a pilot's drink").stow(state, source.id, "alcohol", -1)
+        return sides.with_aboard(state, craft.id, drink_round=state.turn.round)
+
+
+class Equip(Action[Battle]):
+    """Have a spacedock make a personal weapon or a jetpack for each of some figures."""
+
+    unit: Name
+    dock: Name
+    party: Text
+    item: Name
+    count: Headcount = Field(1, title="How many")
+
+    def resolve(self, state: Battle, umpire: Umpire) -> Battle:
+        craft, dock = work.open_yard(state, self.unit, self.dock, umpire)
+        party = people.pick(craft, craft.side, self.party, self.count)
+        weapons = {weapon.name: weapon for weapon in state.campaign.personal_weapons}
+        if self.item in weapons:
+            equipped, cp = party.but(weapon=weapons[self.item]), weapons[self.item].cost
+        elif self.item == JETPACK:
+            equipped, cp = party.but(jetpack=party.kind != "marine"), tables.SPECIALTY_COST
+        else:
+            raise InputError(f"{self.item!r} is not on sale. {suggestion(self.item, [*weapons, JETPACK])}")
+        if equipped == party:
+            raise RefusedError(f"{party.label} has that already.")
+        state = state.with_units(people.joined_by(people.left_by(craft, party), equipped))
+        job = work.Work(
+            f"{self.count} × {self.item}", tables.ORE_FOR_SMALL_GOODS * self.count, cp * self.count
+        )
+        return job.settle(state, craft, dock, umpire)

@@ -1,0 +1,102 @@
+"""What the battle tells the campaign. In a game that is only a battle, nothing comes of it."""
+
+from tablecam.rules.deep_space import building
+from tablecam.rules.deep_space.campaign import (
+    autopilot,
+    fights,
+    npcs,
+    people,
+    ports,
+    prizes,
+    sides,
+    stations,
+    systems,
+    tables,
+)
+from tablecam.rules.deep_space.campaign.ledger import Ledger
+from tablecam.rules.deep_space.craft import Craft
+from tablecam.rules.deep_space.state import Battle
+from tablecam.rules.deep_space.tables import OVERSPEED_CREW_DAMAGE, SAFE_SPEED
+from tablecam.rules.umpire import Umpire
+
+
+def turn_ended(state: Battle, side: str, umpire: Umpire) -> Battle:
+    """Fights aboard are settled, stations produce, and NPCs that were attacked get a defender."""
+    if not state.campaign.is_on:
+        return state
+    for craft in sides.vessels(state):
+        if state.campaign.has_minifigs and people.is_boarded(craft):
+            state = fights.fight_it_out(state, craft.id, side, umpire)
+    for craft in sides.fleet(state, side):
+        state = _work_a_turn(state, craft, umpire)
+    for craft in sides.vessels(state):
+        state = npcs.review_defence(state, craft, umpire)
+    dead = [craft.id for craft in state.units if craft.kind == "minifig" and craft.is_wrecked]
+    return state.with_units(*(_rested(craft) for craft in state.units if craft.aboard.acted)).without_units(
+        *dead
+    )
+
+
+def ship_attacked(state: Battle, attacker_side: str, target_id: str, umpire: Umpire) -> Battle:
+    if not state.campaign.is_on:
+        return state
+    systems.note_act_of_war(state, attacker_side, state.unit(target_id), umpire)
+    return npcs.troubled(state, target_id, attacker_side)
+
+
+def ship_wrecked(state: Battle, unit_id: str, by_side: str, umpire: Umpire) -> Battle:
+    craft = state.unit(unit_id)
+    if craft.kind == "minifig":
+        return state.with_units(craft.but(destroyed=True))
+    if not state.campaign.is_on:
+        return state
+    if state.campaign.has_minifigs:
+        craft = people.after_damage(craft, people.roster(craft), tables.WRECK_DAMAGE, "The wreck", umpire)
+    return prizes.award_bounty(state.with_units(craft), craft.id, by_side, umpire)
+
+
+def ship_destroyed(state: Battle, unit_id: str, by_side: str, umpire: Umpire) -> Battle:
+    if not state.campaign.is_on:
+        return state
+    craft = state.unit(unit_id)
+    state = prizes.award_bounty(sides.keep_affiliation(state, craft.side), craft.id, by_side, umpire)
+    return Ledger(umpire, "lost", craft.name).empty_hold(state, craft.id)
+
+
+def docked(state: Battle, ship_id: str, host_id: str, umpire: Umpire) -> Battle:
+    ship, host = state.unit(ship_id), state.unit(host_id)
+    if not (state.campaign.is_on and host.is_station):
+        return state
+    is_free = len(ports.guests(state, host)) <= ports.airlocks(host)
+    umpire.require(is_free, f"Every airlock of {host.name} is taken.", "Airlocks")
+    if sides.is_on_autopilot(state, host.side):
+        return autopilot.inspect_arrival(state, ship, host, umpire)
+    return state
+
+
+def undocked(state: Battle, ship_id: str, umpire: Umpire) -> Battle:
+    """The limits on passengers are lifted only while a ship is docked or boarded."""
+    ship = state.unit(ship_id)
+    if not state.campaign.is_on:
+        return state
+    fits = building.cargo_used(ship) <= ship.hull.cargo or people.is_boarded(ship)
+    umpire.require(fits, f"{ship.name} has more passengers and cargo than it can carry.", "Passengers")
+    return sides.with_aboard(state, ship.id, drink_round=None)
+
+
+def _work_a_turn(state: Battle, craft: Craft, umpire: Umpire) -> Battle:
+    craft = npcs.garrisoned(state, state.unit(craft.id))
+    if craft.speed > SAFE_SPEED:
+        # The battle's own rules have rolled for the crew and the marines.
+        listed = [party.but(side=party.side or craft.side) for party in craft.aboard.people]
+        craft = people.after_damage(craft, listed, OVERSPEED_CREW_DAMAGE, "Radiation", umpire)
+    state = state.with_units(craft)
+    if not (state.campaign.has_trade and craft.is_station):
+        return state
+    if sides.is_npc(state, craft):
+        state = autopilot.use_up_goods(state, craft.id, umpire)
+    return stations.produce(state, craft.id, umpire)
+
+
+def _rested(craft: Craft) -> Craft:
+    return craft.but(aboard=craft.aboard.but(acted=()))

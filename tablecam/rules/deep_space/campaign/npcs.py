@@ -1,0 +1,116 @@
+"""NPC stations and ships: their garrisons, who has made trouble, and who runs their defence."""
+
+from pydantic import Field
+
+from tablecam.rules.action import Action
+from tablecam.rules.deep_space.campaign import people, ports, sides, tables
+from tablecam.rules.deep_space.campaign.ledger import BANK, Ledger
+from tablecam.rules.deep_space.campaign.records import MAX_AMOUNT, Party, Text
+from tablecam.rules.deep_space.craft import Craft
+from tablecam.rules.deep_space.state import Battle
+from tablecam.rules.state import MAX_SIDES, Name
+from tablecam.rules.umpire import RefusedError, Umpire
+
+
+class GameMasterAction(Action[Battle]):
+    """For the seat that holds the NPCs' side, and for the host."""
+
+    def acting_side(self, state: Battle) -> str:
+        return state.campaign.npc_side
+
+
+def garrisoned(state: Battle, craft: Craft) -> Craft:
+    """An NPC begins with a trooper and a gyro rifle for each crewman, unless it was given troopers."""
+    is_due = state.campaign.role_playing and craft.is_vessel and sides.is_npc(state, craft)
+    if not is_due or craft.aboard.garrisoned:
+        return craft
+    craft = craft.but(aboard=craft.aboard.but(garrisoned=True))
+    if not craft.crew_aboard or any(party.kind == "trooper" for party in craft.aboard.own_people):
+        return craft
+    return people.joined_by(craft, Party(kind="trooper", count=craft.crew_aboard, weapon=tables.GYRO_RIFLE))
+
+
+def troubled(state: Battle, unit_id: str, by_side: str) -> Battle:
+    """An NPC that a player attacks closes its port to that player."""
+    craft = state.unit(unit_id)
+    if not (state.campaign.has_trade and craft.is_vessel and sides.is_npc(state, craft)):
+        return state
+    if sides.is_npc_side(state, by_side) or by_side == craft.side:
+        return state
+    barred = tuple(dict.fromkeys([by_side, *craft.aboard.barred]))[:MAX_SIDES]
+    state = state.with_units(garrisoned(state, craft))
+    return sides.with_aboard(state, craft.id, barred=barred, attacked_round=state.turn.round)
+
+
+def bystanders(state: Battle, npc: Craft) -> list[str]:
+    """The players who could run its defence, least interested first: those whose ships are farthest off."""
+    involved = {*npc.aboard.barred, *(party.side for party in npc.aboard.people)}
+    nearest = {
+        side: min((ports.gap(state, each, npc) for each in sides.fleet(state, side)), default=0)
+        for side in sides.players(state)
+        if side not in involved
+    }
+    return sorted(nearest, key=nearest.__getitem__, reverse=True)
+
+
+def review_defence(state: Battle, npc: Craft, umpire: Umpire) -> Battle:
+    """With no game master, a player defends an NPC from when it is attacked until all is quiet."""
+    attacked_round = npc.aboard.attacked_round
+    if attacked_round is None:
+        return state
+    is_quiet = state.turn.round - attacked_round >= tables.QUIET_ROUNDS and not people.is_boarded(npc)
+    if is_quiet or npc.is_wrecked:
+        return _handed_to(state, npc, "", umpire)
+    if not npc.aboard.lent and sides.is_on_autopilot(state, npc.side) and (free := bystanders(state, npc)):
+        return _handed_to(state, npc, free[0], umpire)
+    return state
+
+
+def _handed_to(state: Battle, npc: Craft, player: str, umpire: Umpire) -> Battle:
+    if player or npc.aboard.lent:
+        umpire.say(f"{player} runs the defence of {npc.name}." if player else f"{npc.name} stands down.")
+    aboard = npc.aboard.but(lent=bool(player), attacked_round=state.turn.round if player else None)
+    return state.but(sides=state.all_sides).with_units(
+        npc.but(side=player or sides.owner(state, npc), aboard=aboard)
+    )
+
+
+class HandOverDefence(Action[Battle]):
+    """Any player may name another defender, or give the NPC back."""
+
+    npc: Name
+    to: Name = ""
+
+    def resolve(self, state: Battle, umpire: Umpire) -> Battle:
+        npc = ports.vessel(state, self.npc)
+        if sides.owner(state, npc) != state.campaign.npc_side:
+            raise RefusedError(f"{npc.name} is not an NPC.")
+        if self.to and self.to not in bystanders(state, npc):
+            raise RefusedError(f"{self.to} is not a player who is clear of this fight.")
+        if not self.to and not npc.aboard.lent:
+            raise RefusedError(f"No player is defending {npc.name}.")
+        return _handed_to(state, npc, self.to, umpire)
+
+
+class Pardon(GameMasterAction):
+    npc: Name
+
+    def resolve(self, state: Battle, umpire: Umpire) -> Battle:
+        npc = ports.vessel(state, self.npc)
+        umpire.say(f"{npc.name} is open to everyone again.")
+        return sides.with_aboard(state, npc.id, barred=())
+
+
+class Award(GameMasterAction):
+    """Give a player credits, or fine one."""
+
+    player: Name
+    credits: int = Field(10, ge=-MAX_AMOUNT, le=MAX_AMOUNT, description="Less than 0 for a fine.")
+    why: Text = Field("", title="For")
+
+    def resolve(self, state: Battle, umpire: Umpire) -> Battle:
+        if self.player not in sides.players(state):
+            raise RefusedError(f"{self.player} is not a player.")
+        umpire.say(f"The game master {'fines' if self.credits < 0 else 'pays'} {self.player}.")
+        payer, payee = (self.player, BANK) if self.credits < 0 else (BANK, self.player)
+        return Ledger(umpire, "ruling", self.why).pay(state, payer, payee, abs(self.credits))

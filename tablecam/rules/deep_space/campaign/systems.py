@@ -1,0 +1,205 @@
+"""Star systems: jumps between their maps, landing on their planets, and the planets' wars."""
+
+import math
+from typing import ClassVar
+
+from pydantic import Field
+
+from tablecam.errors import InputError, suggestion
+from tablecam.geometry.hulls import EPSILON
+from tablecam.geometry.plane import Point, Pose, bearing_deg
+from tablecam.rules.action import Action
+from tablecam.rules.deep_space.campaign import people, ports, sides, tables, work
+from tablecam.rules.deep_space.campaign.ledger import BANK, Ledger
+from tablecam.rules.deep_space.campaign.npcs import GameMasterAction
+from tablecam.rules.deep_space.campaign.records import StarSystem
+from tablecam.rules.deep_space.campaign.tables import Affiliation
+from tablecam.rules.deep_space.craft import Craft
+from tablecam.rules.deep_space.state import Battle
+from tablecam.rules.deep_space.tables import CREWMAN_COST
+from tablecam.rules.state import Name, Turn
+from tablecam.rules.umpire import RefusedError, Umpire
+
+_ARRIVAL_SPACING = 6
+
+
+def system_at(state: Battle, map_name: str) -> StarSystem | None:
+    return next((system for system in state.campaign.systems if system.name == map_name), None)
+
+
+def jump_line(system: StarSystem) -> Pose:
+    """Where the jump zone begins, facing away from the planet."""
+    far_side = Pose(system.far_side, bearing_deg(system.planet_at, system.far_side))
+    return Pose(far_side.to_world((-tables.JUMP_MARGIN, 0)), far_side.heading_deg)
+
+
+def short_of_jump(system: StarSystem, at: Point) -> float:
+    return max(0.0, -jump_line(system).to_local(at)[0] - EPSILON)
+
+
+def is_near_planet(system: StarSystem, at: Point) -> bool:
+    return math.dist(system.planet_at, at) <= tables.LANDING_RANGE
+
+
+def are_at_war(state: Battle, first: str, second: str) -> bool:
+    return any({first, second} == set(war) for war in state.books.wars)
+
+
+def note_act_of_war(state: Battle, attacker: str, target: Craft, umpire: Umpire) -> None:
+    """Whether it is one is for the game master to say."""
+    planets = [sides.account(state, side).employer for side in (attacker, sides.owner(state, target))]
+    if all(planets) and planets[0] != planets[1] and not are_at_war(state, *planets):
+        umpire.say(f"{planets[0]} and {planets[1]} are at peace: this may be an act of war.")
+
+
+def _named(state: Battle, name: str) -> StarSystem:
+    if system := system_at(state, name):
+        return system
+    known = (system.name for system in state.campaign.systems)
+    raise InputError(f"There is no star system called {name!r}. {suggestion(name, known)}")
+
+
+def _check_planet(state: Battle, planet: str) -> None:
+    if planet not in (known := [system.planet for system in state.campaign.systems]):
+        raise InputError(f"There is no planet called {planet!r}. {suggestion(planet, known)}")
+
+
+def _under_way(state: Battle, unit_id: str, umpire: Umpire) -> tuple[Craft, StarSystem]:
+    ship = ports.vessel(state, unit_id)
+    if not ship.is_ship or not state.is_in_space(ship):
+        raise RefusedError(f"{ship.name} is not a ship under way.")
+    ports.require_turn(state, ship.side, umpire)
+    is_able = not ship.is_wrecked and not ship.engine_lost
+    umpire.require(is_able, f"{ship.name} has no working drive.", "Star systems")
+    return ship, _named(state, ship.map)
+
+
+class Jump(Action[Battle]):
+    """A ship arrives on the other system's jump line, bound for the planet, with all that it docks or tows."""
+
+    unit: Name
+    to: Name
+
+    def resolve(self, state: Battle, umpire: Umpire) -> Battle:
+        (ship, here), there = _under_way(state, self.unit, umpire), _named(state, self.to)
+        if there == here:
+            raise RefusedError(f"{ship.name} is in that system already.")
+        short = short_of_jump(here, ship.position)
+        umpire.require(not short, f"{ship.name} is {short:.1f} in short of the jump line.", "Star systems")
+        umpire.require(
+            "jumped" not in ship.aboard.acted, f"{ship.name} has jumped this turn.", "Star systems"
+        )
+        umpire.say(f"{ship.name} jumps from {here.planet} to {there.planet}.")
+        state = sides.with_aboard(state, ship.id, acted=(*ship.aboard.acted, "jumped"))
+        for craft in (state.unit(ship.id), *(each for each in state.units if state.tug_of(each) == ship)):
+            state = _arrived(state, craft, there)
+        return state
+
+
+def _arrived(state: Battle, craft: Craft, system: StarSystem) -> Battle:
+    line, taken = jump_line(system), [each.position for each in state.in_space(system.name)]
+    offsets = (side * step * _ARRIVAL_SPACING for step in range(len(taken) + 1) for side in (1, -1))
+    spots = (line.to_world((0, offset)) for offset in offsets)
+    at = next(
+        spot for spot in spots if all(math.dist(spot, other) >= _ARRIVAL_SPACING / 2 for other in taken)
+    )
+    inward = (line.heading_deg + 180) % 360
+    place = {"map": system.name, "at": at, "heading": inward, "course": inward, "stand": None, "error": 0}
+    return state.with_units(
+        *(each.but(**place).noting(moved=True) for each in (craft, *ports.guests(state, craft)))
+    )
+
+
+def resupplying(state: Battle, ship: Craft) -> int:
+    """The credits for a planet's missiles and crewmen. With no trade in the game they are free."""
+    return work.rearming(ship).cp + CREWMAN_COST * _crew_wanted(ship) if state.campaign.has_trade else 0
+
+
+def _crew_wanted(ship: Craft) -> int:
+    return max(0, ship.hull.crew - ship.crew_aboard - ship.aboard.stand_ins)
+
+
+class Land(Action[Battle]):
+    """Any planet resupplies any ship, with troops, crewmen and missiles. It takes the ship's turn."""
+
+    unit: Name
+
+    def resolve(self, state: Battle, umpire: Umpire) -> Battle:
+        ship, system = _under_way(state, self.unit, umpire)
+        can_land = is_near_planet(system, ship.position) and not ship.speed
+        umpire.require(
+            can_land, f"Come to rest within {tables.LANDING_RANGE} in of {system.planet}.", "Star systems"
+        )
+        umpire.say(f"{ship.name} lands on {system.planet} and resupplies.")
+        if price := resupplying(state, ship):
+            ports.require_computer(state, ship, umpire)
+        if wanted := _crew_wanted(ship):
+            ship = people.joined_by(ship, people.CREWMAN.but(count=wanted))
+        ship = work.rearmed(ship).but(speed=0, aboard=ship.aboard.but(troops_spent=False)).noting(moved=True)
+        return Ledger(umpire, "yard work", f"resupply on {system.planet}").pay(
+            state.with_units(ship), ship.side, BANK, price
+        )
+
+
+class LayOutSystem(Action[Battle]):
+    """Say which system's models stand on the table, under the camera."""
+
+    system: Name
+
+    def resolve(self, state: Battle, umpire: Umpire) -> Battle:
+        system = _named(state, self.system)
+        umpire.say(f"The system of {system.planet} is on the table.")
+        return state.but(map_on_table=system.name)
+
+
+class Enlist(Action[Battle]):
+    """Set a side's affiliation and, for the Military, the planet that employs it."""
+
+    side: Name
+    affiliation: Affiliation = "military"
+    employer: Name = ""
+
+    def resolve(self, state: Battle, umpire: Umpire) -> Battle:
+        if self.side not in sides.players(state):
+            raise RefusedError(f"{self.side} is not a player.")
+        held = sides.affiliation(state, self.side)
+        is_free = state.in_set_up or held in (None, self.affiliation)
+        umpire.require(is_free, f"{self.side} began as {held}, and stays so.", "Affiliations")
+        employer = self.employer if self.affiliation == "military" else ""
+        if employer:
+            _check_planet(state, employer)
+        umpire.say(
+            f"{self.side} is {self.affiliation}" + (f", in the pay of {employer}." if employer else ".")
+        )
+        account = sides.account(state, self.side).but(affiliation=self.affiliation, employer=employer)
+        return sides.with_account(state, account)
+
+
+class DeclareWar(GameMasterAction):
+    planet: Name
+    enemy: Name
+    at_war: bool = Field(True, title="At war (off makes peace)")
+
+    def resolve(self, state: Battle, umpire: Umpire) -> Battle:
+        pair = (self.planet, self.enemy)
+        for planet in pair:
+            _check_planet(state, planet)
+        if self.planet == self.enemy:
+            raise RefusedError("Choose two different planets.")
+        umpire.say(f"{self.planet} and {self.enemy} are at {'war' if self.at_war else 'peace'}.")
+        others = [war for war in state.books.wars if set(war) != set(pair)]
+        return sides.with_books(state, wars=(*others, *[pair] * self.at_war))
+
+
+class NewEvening(Action[Battle]):
+    """Everything carries over. Station crews sober up, and a battle that had ended gives way to set-up."""
+
+    HOST_ONLY: ClassVar[bool] = True
+
+    def resolve(self, state: Battle, umpire: Umpire) -> Battle:
+        evening = state.books.evening + 1
+        umpire.say(f"Evening {evening} begins. Fleets, damage, cargo and credits are as they were left.")
+        state = state.with_units(*(craft.but(aboard=craft.aboard.but(bottles=0)) for craft in state.units))
+        if state.result:
+            state = state.but(result="", turn=Turn())
+        return sides.with_books(state, evening=evening)
