@@ -28,10 +28,14 @@ class Hex(NamedTuple):
 
     @classmethod
     def containing(cls, point: Point) -> "Hex":
+        # Round all three cube coordinates, then let the one that moved most give way, so that they sum to 0.
         r = point[1] / ROW_SPACING
-        q_below, r_below = math.floor(point[0] - r / 2), math.floor(r)
-        around = [cls(q_below + dq, r_below + dr) for dq in (0, 1) for dr in (0, 1)]
-        return _nearest(around, point)
+        q = point[0] - r / 2
+        whole_q, whole_r, whole_s = round(q), round(r), round(-q - r)
+        off_q, off_r, off_s = abs(whole_q - q), abs(whole_r - r), abs(whole_s + q + r)
+        if off_q > max(off_r, off_s):
+            return cls(-whole_r - whole_s, whole_r)
+        return cls(whole_q, -whole_q - whole_s if off_r > off_s else whole_r)
 
     def __str__(self) -> str:
         return f"{self.q}, {self.r}"

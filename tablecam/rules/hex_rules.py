@@ -18,7 +18,7 @@ from tablecam.rules.protocol import IN_PLACE_DEG, Rules
 from tablecam.rules.shapes import Shape
 from tablecam.rules.state import MAX_DISTANCE, Heading, Name, Position
 from tablecam.rules.umpire import Umpire
-from tablecam.rules.verdicts import Measurement, MoveVerdict, Placement, Verdict
+from tablecam.rules.verdicts import Measurement, MoveVerdict, Odds, Placement, Verdict
 from tablecam.rules.views import Offer, Panel, Viewer
 
 MOST_HEXES_DRAWN = 6000
@@ -30,6 +30,11 @@ def uphold(veto: Verdict | None, umpire: Umpire) -> None:
     """Refuse an action for the very reason that the page showed, unless the players overrule it."""
     if veto:
         umpire.require(veto.allows, veto.reason, veto.rule)
+
+
+def vetoed(odds: Odds, veto: Verdict | None) -> Odds:
+    """A shot that it is not yet time for keeps its odds, so that players can plan."""
+    return replace(odds, verdict=veto) if veto and odds.verdict.allows else odds
 
 
 class HexMove(Action[G], Generic[G]):

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from pydantic import Field
@@ -85,7 +86,7 @@ class Volley:
             for chance, up in self._shield_states
         )
 
-    @property
+    @cached_property
     def shield_damage(self) -> Distribution:
         return Distribution.mixture(
             (chance, self._one_mounts_damage(up).times(self.mounts)) for chance, up in self._shield_states

@@ -55,7 +55,6 @@ def volley_odds(
     no_chance = Odds(
         f"{mounts} × {weapon}",
         verdict,
-        shapes=tuple(reach_shapes(state, attacker, weapon, every_band=True)),
         fire=Offer("Fire", fire, how_many, rank="main", rolls_dice=True, asks_first=False),
         facts={"range": distance},
     )

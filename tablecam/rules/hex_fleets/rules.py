@@ -12,7 +12,7 @@ from tablecam.rules.hex_fleets import attacks, cards, movement, offers, repairs,
 from tablecam.rules.hex_fleets.odds import reach_shapes, volley_odds, weapon_named
 from tablecam.rules.hex_fleets.state import FIRE, MOVE, Battle, Ship
 from tablecam.rules.hex_fleets.tables import CLASSES, MOUNTS, Weapon
-from tablecam.rules.hex_rules import HexRules
+from tablecam.rules.hex_rules import HexRules, vetoed
 from tablecam.rules.shapes import Shape
 from tablecam.rules.verdicts import Inspection, MoveVerdict, Odds, OddsQuery, Placement, Verdict
 from tablecam.rules.views import Card, Offer, Panel, Selection, Status, Token, Viewer
@@ -95,8 +95,12 @@ class HexFleets(HexRules[Battle, Ship]):
         if attacker.side and attacker.side == target.side:
             return ()
         veto = attacks.turn_veto(state, attacker, target)
-        volleys = (volley_odds(state, attacker, target, weapon) for weapon in _weapons(attacker))
-        return [replace(odds, verdict=veto) if veto and odds.verdict.allows else odds for odds in volleys]
+        shots = []
+        for weapon in _weapons(attacker):
+            odds = volley_odds(state, attacker, target, weapon)
+            bands = tuple(reach_shapes(state, attacker, weapon, every_band=True))
+            shots.append(replace(vetoed(odds, veto), shapes=bands))
+        return shots
 
     def best_shot(self, state: Battle, attacker: Ship, target: Ship) -> Odds | None:
         volleys = (volley_odds(state, attacker, target, weapon) for weapon in _weapons(attacker))

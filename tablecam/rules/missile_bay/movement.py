@@ -54,14 +54,18 @@ def bodies_on_the_way(state: Engagement, piece: Piece, end: Point) -> list[Body]
     return [body for body in entered if body.kind != "relay-station"]
 
 
-def drift(state: Engagement, ship: Ship, umpire: Umpire) -> Engagement:
-    if not (distance := hexes_left(state, ship)):
-        return state
-    end = drift_end(state, ship)
-    for star in (body for body in bodies_on_the_way(state, ship, end) if body.kind == "star"):
-        umpire.require(not ship.is_manned, f"{ship.name} would drift into {star.name}. Steer it first.", RULE)
-    umpire.say(f"{ship.name} drifts {hexes(distance)}.")
-    return _travel(state, ship, end, umpire)
+def drift_all(state: Engagement, umpire: Umpire) -> Engagement:
+    drifting = [ship for ship in state.every(Ship) if hexes_left(state, ship)]
+    if drifting:
+        umpire.say(f"Drifting: {', '.join(f'{s.name} {hexes(hexes_left(state, s))}' for s in drifting)}.")
+    for ship in drifting:
+        end = drift_end(state, ship)
+        star = next((body.name for body in bodies_on_the_way(state, ship, end) if body.kind == "star"), "")
+        umpire.require(
+            not (star and ship.is_manned), f"{ship.name} would drift into {star}. Steer it first.", RULE
+        )
+        state = _travel(state, ship, end, umpire)
+    return state
 
 
 class Move(HexMove[Engagement]):

@@ -10,7 +10,7 @@ from tablecam.model import fold
 from tablecam.rules import shapes
 from tablecam.rules.forms import Input, Option, choice
 from tablecam.rules.missile_bay import defence, flight, launching
-from tablecam.rules.missile_bay.checks import skill_check
+from tablecam.rules.missile_bay.checks import Attempt, skill_check
 from tablecam.rules.missile_bay.defence import Counter
 from tablecam.rules.missile_bay.launching import Launch
 from tablecam.rules.missile_bay.pieces import Body, Missile, Piece, Ship, Spacewalker
@@ -42,7 +42,9 @@ def kinds_for(ship: Ship, target: Piece) -> tuple[MissileKind, ...]:
     """What it makes sense to launch at a target."""
     is_friend = target.side == ship.side
     match target:
-        case Ship(is_wreck=False):
+        case Ship(is_wreck=True):
+            return ()
+        case Ship():
             boarding: tuple[MissileKind, ...] = ("boarding",) if ship.own_crew else ()
             return boarding if is_friend else (*_ARMED, *boarding, "probe")
         case Missile():
@@ -66,11 +68,9 @@ def with_usual_passengers(launch: Launch, ship: Ship) -> Launch:
 
 def launch_offer(label: str, launch: Launch, ship: Ship, detail: str = "") -> Offer:
     inputs = []
-    if MISSILES[launch.kind].seats and ship.own_crew:
+    if (seats := MISSILES[launch.kind].seats) and ship.own_crew:
         people = tuple(Option(place, person.name) for place, person in ship.own_crew.items())
-        inputs.append(
-            Input("passengers", f"Passengers, up to {MISSILES[launch.kind].seats}", "choices", options=people)
-        )
+        inputs.append(Input("passengers", f"Passengers, up to {seats}", "choices", options=people))
     takes_passengers = bool(inputs)
     if len(bays := launching.ready_bays(ship)) > 1:
         inputs.append(choice("bay", "Bay", {bay: bay for bay in bays}))
@@ -84,14 +84,12 @@ def launch_odds(state: Engagement, ship: Ship, target: Piece, launch: Launch) ->
     missile, check = launch.missile(state, ship), launch.check(state, ship)
     attack = attack_odds(state, missile, target)
     warning = attack.verdict.reason
-    modifiers = [
-        Modifier(
-            f"Launch, difficulty {missile.type.launch_difficulty}", f"Combat {ship.combat:+d}", "Launching"
-        )
-    ]
+    difficulty = missile.type.launch_difficulty
+    modifiers = [Modifier(f"Launch, difficulty {difficulty}", f"Combat {ship.combat:+d}", "Launching")]
     if launch.is_remote(ship):
         modifiers.append(Modifier("Launched remotely", f"difficulty {state.remote_penalty:+d}", "Launching"))
     veto = launch.veto(ship)
+    offer = launch_offer("Launch anyway" if warning else "Launch", launch, ship, warning)
     return replace(
         attack,
         verdict=veto or attack.verdict,
@@ -99,9 +97,7 @@ def launch_odds(state: Engagement, ship: Ship, target: Piece, launch: Launch) ->
         worth=check.chance * attack.worth,
         to_roll=f"Launch: {check.instruction}" + (attack.to_roll and f". {attack.to_roll}"),
         modifiers=(*modifiers, *attack.modifiers),
-        fire=replace(
-            launch_offer("Launch anyway" if warning else "Launch", launch, ship, warning), rank="main"
-        ),
+        fire=replace(offer, rank="main"),
         facts={"launch": check.chance, **attack.facts},
     )
 
@@ -134,33 +130,21 @@ def attack_odds(state: Engagement, missile: Missile, target: Piece) -> Odds:
 
 
 def counter_odds(state: Engagement, ship: Ship, missile: Missile, using: Countermeasure) -> Odds:
-    spec, distance = DEFENCES[using], state.distance(ship.position, missile.position)
-    error = state.distance_error(ship.error, missile.error)
-    counter = Counter(unit=ship.id, target=missile.id, using=using)
+    spec, counter = DEFENCES[using], Counter(unit=ship.id, target=missile.id, using=using)
     attempt = counter.attempt(ship, missile)
-    at_the_limit = abs(distance - spec.range) < error
-    verdict = counter.veto(ship, missile, distance - error) or (
-        Verdict("close", "At the very limit of its range.", defence.RULE) if at_the_limit else Verdict("yes")
-    )
-    modifiers = [
-        Modifier(
-            f"Difficulty {spec.difficulty}",
-            f"{spec.skill.capitalize()} {attempt.dice.bonus:+d}",
-            defence.RULE,
-        )
-    ]
-    if attempt.dodger_piloting is not None:
-        modifiers.append(
-            Modifier("Its pilot may dodge", f"Piloting {attempt.dodger_piloting:+d}", defence.RULE)
-        )
+    distance = state.distance(ship.position, missile.position)
+    error = state.distance_error(ship.error, missile.error)
+    verdict = counter.veto(ship, missile, distance - error) or Verdict("yes", rule=defence.RULE)
+    if verdict.allows and abs(distance - spec.range) < error:
+        verdict = Verdict("close", "At the very limit of its range.", defence.RULE)
+    skill = f"{spec.skill.capitalize()} {attempt.dice.bonus:+d}"
     evidence = [shapes.outline(state.region(ship.position, spec.range), "info", spec.name, dashed=True)]
     fire = Offer(spec.outcome, counter, rank="main", rolls_dice=True, asks_first=False)
     if using == "ecm":
         spot = defence.best_spot_to_steer(state, ship, missile)
         evidence.append(shapes.arrow([missile.position, spot], "good", "steer"))
-        fire = replace(
-            fire, action=counter.but(steer_to=spot), inputs=(Input("steer_to", "Steer it toward", "point"),)
-        )
+        where = Input("steer_to", "Steer it toward", "point")
+        fire = replace(fire, action=counter.but(steer_to=spot), inputs=(where,))
     return Odds(
         spec.name,
         verdict,
@@ -168,11 +152,16 @@ def counter_odds(state: Engagement, ship: Ship, missile: Missile, using: Counter
         # Above any missile launched at it, which would take phases to get there.
         worth=1 + attempt.chance,
         to_roll=attempt.instruction,
-        modifiers=tuple(modifiers),
+        modifiers=(Modifier(f"Difficulty {spec.difficulty}", skill, defence.RULE), *_dodge(attempt)),
         shapes=tuple(evidence),
         fire=fire,
         facts={"range": distance, "hit": attempt.chance},
     )
+
+
+def _dodge(attempt: Attempt) -> Iterator[Modifier]:
+    if attempt.dodger_piloting is not None:
+        yield Modifier("The target will dodge", f"Piloting {attempt.dodger_piloting:+d}", defence.RULE)
 
 
 def _pointless(missile: Missile, target: Piece) -> str:
@@ -187,33 +176,24 @@ def _pointless(missile: Missile, target: Piece) -> str:
 
 def _hazards(state: Engagement, missile: Missile, route: list[Point]) -> Iterator[Modifier]:
     survival = skill_check(missile.piloting or 0, SURVIVAL_DIFFICULTY).chance
-    for body in (
-        body for start, end in pairwise(route) for body in flight.hazards(state, missile, start, end)
-    ):
-        fate = "destroys it" if body.kind == "star" else f"{survival:.0%} to get past"
-        yield Modifier(f"{body.name} is in the way", fate, "Asteroids, planets and stars")
+    for start, end in pairwise(route):
+        for body in flight.hazards(state, missile, start, end):
+            fate = "destroys it" if body.kind == "star" else f"{survival:.0%} to get past"
+            yield Modifier(f"{body.name} is in the way", fate, "Asteroids, planets and stars")
 
 
 def _with_hit_roll(odds: Odds, missile: Missile, target: Ship | Missile, hit: float) -> Odds:
     attempt = to_hit(missile, target)
-    roll = Modifier(
-        f"{attempt.dice} against speed {attempt.difficulty}",
-        f"{replace(attempt, dodger_piloting=None).chance:.0%}",
-        "Attacks",
-    )
-    modifiers = [roll]
-    if attempt.dodger_piloting is not None:
-        modifiers.append(
-            Modifier("The target will dodge", f"Piloting {attempt.dodger_piloting:+d}", defence.RULE)
-        )
-    if attempt.dice.highest < attempt.difficulty:
+    undodged = attempt.dice.distribution.chance_at_least(attempt.difficulty)
+    roll = Modifier(f"{attempt.dice} against speed {attempt.difficulty}", f"{undodged:.1%}", "Attacks")
+    if not undodged:
         warning = f"It cannot hit: {attempt.dice} never reaches speed {attempt.difficulty}."
         odds = replace(odds, verdict=Verdict("yes", warning, "Attacks"))
     return replace(
         odds,
         chances=(Chance("Hit", hit),),
         to_roll=f"Hit: {attempt.instruction}",
-        modifiers=(*odds.modifiers, *modifiers),
+        modifiers=(*odds.modifiers, roll, *_dodge(attempt)),
     )
 
 

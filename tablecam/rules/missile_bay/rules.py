@@ -11,7 +11,7 @@ from tablecam.rules import shapes
 from tablecam.rules.forms import Input
 from tablecam.rules.hex_fitting import GRID_ACTIONS
 from tablecam.rules.hex_map import hexes
-from tablecam.rules.hex_rules import HexRules
+from tablecam.rules.hex_rules import HexRules, vetoed
 from tablecam.rules.missile_bay import (
     cards,
     checks,
@@ -146,13 +146,11 @@ class MissileBay(HexRules[Engagement, Piece]):
         return self.judge_move(state, unit, placement)
 
     def shots(self, state: Engagement, attacker: Piece, target: Piece) -> Sequence[Odds]:
-        veto = checks.turn_veto(state)
-        shots = _shots(state, attacker, target)
-        return [replace(shot, verdict=veto) if veto and shot.verdict.allows else shot for shot in shots]
+        return [vetoed(shot, checks.turn_veto(state)) for shot in _shots(state, attacker, target)]
 
     def best_shot(self, state: Engagement, attacker: Piece, target: Piece) -> Odds | None:
-        harmful = (shot for shot in _shots(state, attacker, target) if shot.verdict.allows and shot.worth)
-        return max(harmful, key=lambda shot: shot.worth, default=None)
+        shots = (shot for shot in _shots(state, attacker, target) if shot.verdict.allows and shot.worth)
+        return max(shots, key=lambda shot: shot.worth, default=None)
 
     def odds(self, state: Engagement, attacker: Piece, target: Piece, query: OddsQuery) -> Odds:
         if query.component:

@@ -10,7 +10,7 @@ from tablecam.rules.hex_map import HexState
 from tablecam.rules.missile_bay.modules import LARGEST_GRID
 from tablecam.rules.missile_bay.pieces import Body, Energy, Missile, Piece, Ship, Spacewalker
 from tablecam.rules.missile_bay.tables import CHECK_DICE, PHASES
-from tablecam.rules.state import Name
+from tablecam.rules.state import Name, numbered
 from tablecam.rules.umpire import RefusedError
 
 PHASE_NAMES = tuple(f"phase {number}" for number in range(1, PHASES + 1))
@@ -65,6 +65,11 @@ class Engagement(HexState[Piece]):
         if not isinstance(piece, kind):
             raise RefusedError(f"{piece.name} is not a {kind.__name__.lower()}.")
         return piece
+
+    def free_name(self, wanted: str) -> str:
+        """Nor may a newcomer inherit the missiles that were after something now gone."""
+        hunted = (missile.target for missile in self.every(Missile))
+        return numbered(wanted, [*hunted, *(word for piece in self.units for word in (piece.id, piece.name))])
 
     def bodies_entered(self, mover: Piece, start: Point, end: Point) -> list[Body]:
         return [

@@ -5,7 +5,7 @@ from tablecam.rules.hex_rules import uphold
 from tablecam.rules.missile_bay import checks
 from tablecam.rules.missile_bay.crew import capture
 from tablecam.rules.missile_bay.flight import fly_all
-from tablecam.rules.missile_bay.movement import drift
+from tablecam.rules.missile_bay.movement import drift_all
 from tablecam.rules.missile_bay.pieces import Missile, Ship
 from tablecam.rules.missile_bay.state import PHASE_NAMES, Engagement
 from tablecam.rules.missile_bay.tables import PHASES
@@ -34,9 +34,8 @@ class StartGame(Action[Engagement]):
 class NextPhase(Action[Engagement]):
     def resolve(self, state: Engagement, umpire: Umpire) -> Engagement:
         uphold(checks.turn_veto(state), umpire)
-        for ship in state.every(Ship):
-            state = drift(state, ship, umpire)
-        state = state.but(sides=state.all_sides)
+        # A side that loses its last ship to boarders must not vanish from the game with it.
+        state = drift_all(state.but(sides=state.all_sides), umpire)
         state = state.with_units(*(capture(ship, umpire).for_a_new_phase() for ship in state.every(Ship)))
         if state.phase_number == PHASES:
             state = _new_round(state)

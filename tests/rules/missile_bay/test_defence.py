@@ -79,3 +79,9 @@ def test_the_helm_dodges_one_missile_by_matching_its_total():
     assert (state.unit("M").chasing, state.unit("T").dodging) == (True, False)
     with pytest.raises(IllegalError, match="has dodged"):
         play(state, Dodge(unit="T"))
+
+
+def test_a_new_missile_does_not_inherit_the_hunter_of_one_that_is_gone():
+    state = duel(others=[missile("seeker", name="S", side="blue", target="Warhead")])
+    state = play(state, odds(state, "warhead").fire.action, [PASS])
+    assert [unit.name for unit in next_phase(state).units] == ["A", "T", "Warhead 2"]
