@@ -39,8 +39,7 @@ class Album:
 
     def add(self, bgr: Picture, known: Iterable[TrackedTag]) -> Observation:
         """Place a photo by the anchors and the `known` stands in it, or raise and change nothing."""
-        # The table's lens and camera height are the webcam's, not this phone's.
-        observation = locate_photo(bgr, self._table.but(lens=None, camera_height=None), known)
+        observation = locate_photo(bgr, self._table, known)
         if (camera := observation.camera) is None:
             raise InputError(observation.warnings[0])
         self._mosaic = Rectifier(camera, Bounds.around(self._table)).draw(bgr, over=self._mosaic)
@@ -73,7 +72,7 @@ class Album:
 
     def _place_again(self, photo: Picture) -> None:
         """Known heights also tell more about the phone's lens, and clear warnings about wrong ones."""
-        observation = locate_photo(photo, self._table.but(lens=None, camera_height=None), self.tags.values())
+        observation = locate_photo(photo, self._table, self.tags.values())
         if (camera := observation.camera) is not None:
             self.observation = observation
             for tag in observation.tags:

@@ -35,7 +35,7 @@ class Choices(Preferences):
     """As for `--source`. Empty for a table that is played from photos; None until one is chosen."""
     print_scale: Annotated[float, Field(ge=0.5, le=2)] = 1.0
     layout: Layout = Layout()
-    lenses: dict[str, Lens] = {}
+    lenses: dict[str, Lens] = Field(default_factory=dict)
     """By source."""
     address: str | None = None
     """For the QR code, if the host chose one."""

@@ -4,6 +4,7 @@ import math
 from typing import Literal
 
 import numpy as np
+from pydantic import Field
 from scipy.optimize import least_squares
 
 from tablecam.errors import InputError
@@ -25,7 +26,7 @@ _NEEDED: tuple[Pair, ...] = ("0-1", "1-2", "2-3", "0-3", "0-2")
 
 class Layout(Model):
     method: Literal["sides", "distances", "picture"] = "sides"
-    distances: dict[Pair, Typed] = {}
+    distances: dict[Pair, Typed] = Field(default_factory=dict)
     """Between the anchors' centres."""
 
 

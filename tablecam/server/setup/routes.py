@@ -1,6 +1,8 @@
 """The set-up page, and its routes for the camera, the sheets and the anchors. All are the host's alone."""
 
-from flask import Blueprint, Response, redirect, render_template, request
+import io
+
+from flask import Blueprint, Response, redirect, render_template, request, send_file
 from werkzeug.wrappers import Response as AnyResponse
 
 from tablecam.errors import InputError
@@ -9,7 +11,6 @@ from tablecam.printing import anchors_pdf, board_pdf, parse_ids, tags_pdf
 from tablecam.printing.sheets import USUAL_STUDS
 from tablecam.server.access import current_venue, host_only
 from tablecam.server.encoding import body_as, json_response
-from tablecam.server.routes.forces import download
 from tablecam.server.setup.choices import Preferences
 from tablecam.server.setup.layout import Layout
 from tablecam.server.setup.reach import map_tags
@@ -103,7 +104,7 @@ def printout(sheet: str) -> Response:
         sheet = f"tags-{min(ids)}-{max(ids)}"
     else:
         pdf = anchors_pdf(paper) if sheet == "anchors" else board_pdf(paper)
-    return download(pdf, f"{sheet}.pdf")
+    return send_file(io.BytesIO(pdf), as_attachment=True, download_name=f"{sheet}.pdf")
 
 
 @blueprint.post("/ui/setup/ruler")

@@ -36,8 +36,8 @@ def check_tape(reading: TapeReading, tags: tuple[TrackedTag, ...], layout: Layou
     camera_mm = math.dist((one.x_mm, one.y_mm), (other.x_mm, other.y_mm))
     error_mm, gap_mm = math.hypot(one.error_mm, other.error_mm), abs(camera_mm - tape_mm)
     text = (
-        f"The camera says {show(camera_mm, unit)} ± {math.ceil(error_mm)} mm, your tape {show(tape_mm, unit)}: "
-        f"{gap_mm:.0f} mm apart."
+        f"Camera: {show(camera_mm, unit)} ± {math.ceil(error_mm)} mm. Tape: {show(tape_mm, unit)}. "
+        f"That is {gap_mm:.0f} mm apart."
     )
     if gap_mm <= math.hypot(error_mm, TAPE_ERROR_MM):
         return TapeVerdict(True, f"They agree. {text}")

@@ -21,7 +21,7 @@ def read_mm(text: str, unit: Unit, label: str, range_mm: tuple[float, float] = T
     if not text.strip():
         raise InputError(f"{label}: type a length.")
     try:
-        length_mm = parse_length(text, UNIT_MM[unit]) * UNIT_MM[unit]
+        length_mm = round(parse_length(text, UNIT_MM[unit]) * UNIT_MM[unit], 3)
     except InputError as error:
         raise InputError(f"{label}: {error}") from None
     if not range_mm[0] <= length_mm <= range_mm[1]:

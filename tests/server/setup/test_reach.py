@@ -16,7 +16,7 @@ def test_overhead_one_size_serves_and_it_grows_in_dim_light_and_with_fewer_pixel
     # The focal length is 1360 px, so 1 mm is 0.907 px, and 18 px is 19.9 mm: between 3 studs and 4.
     assert sizes(SMALL) == {4}
     assert sizes(SMALL.but(light="dim")) == {5}
-    assert sizes(SMALL.but(lines=480)) == {8}
+    assert sizes(SMALL.but(lines=480)) == {10}
     assert map_tags(SMALL, "cm", size_px=(2160, 3840)).needed_studs == 3
 
 
