@@ -3,9 +3,11 @@
 import codecs
 import json
 import os
+import re
 import tomllib
 import unicodedata
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +16,19 @@ from tablecam.model import fold
 
 FILE_FORMAT = 1
 MAX_FILE_BYTES = 4_000_000
+
+_LONGEST_LINE_QUOTED = 120
+# Slips that the parsers name only by their place: what the line looks like, and the cure.
+_SLIPS = (
+    (r"[“”‘’]", "Replace its curly quotes with straight ones."),
+    (r"^```", "Delete the lines of backticks."),
+    (r'\d""|[=:]\s*[\d.]+"', 'Write inches as "12 in".'),
+    (r'"[A-Za-z]:\\', "Write a path with forward slashes."),
+    (r"^//", "Delete the comment."),
+    (r"[=:]\s*(True|False|TRUE|FALSE)\b", "Write true and false in small letters."),
+    (r"[=:]\s*\d+,\d+$", "Write decimals with a point."),
+    (r"[=:]\s*(?!true|false|null|[\d.]+e\d)[\d. ]*[^\W\d]", "Put text, lengths and dice codes in quotes."),
+)
 
 
 def read_document(path: Path) -> dict[str, Any]:
@@ -39,8 +54,8 @@ def parse_document(content: bytes, source: str, max_bytes: int = MAX_FILE_BYTES)
     except RecursionError:
         raise InputError(f"{source} is nested too deeply. Is it the right file?") from None
     except ValueError as error:
-        hint = " Replace its curly quotes with straight ones." if set(text) & set("“”") else ""
-        raise InputError(f"{source} is not valid {'JSON' if is_json else 'TOML'}: {error}.{hint}") from None
+        problem = f"{source} is not valid {'JSON' if is_json else 'TOML'}: {error!s:.200}."
+        raise InputError(" ".join([problem, *_advice(text, str(error))])) from None
     if not isinstance(document, dict):
         raise InputError(f"{source} should hold keys with values, in curly brackets.")
     for key in [key for key in document if fold(key) == "format"]:
@@ -50,8 +65,11 @@ def parse_document(content: bytes, source: str, max_bytes: int = MAX_FILE_BYTES)
 
 def write_atomically(path: Path, content: bytes, *, private: bool = False) -> None:
     """Replace a file in one step, so that a crash or a full disk leaves the old one whole."""
-    draft = path.with_name(f".{path.name}.part")
+    draft = path.parent / f".{path.name}.part"
     try:
+        if path.exists() and not path.is_file():
+            raise InputError(f"Cannot write {path}: it is a folder or a device. Give a file's name.")
+        draft.unlink(missing_ok=True)  # One left by a crash would keep its own permissions.
         draft.touch(mode=0o600 if private else 0o666)
         with draft.open("wb") as file:
             file.write(content)
@@ -59,11 +77,22 @@ def write_atomically(path: Path, content: bytes, *, private: bool = False) -> No
             os.fsync(file.fileno())
         draft.replace(path)
     except OSError as error:
-        if draft.is_file():
+        with suppress(OSError):
             draft.unlink()
         raise InputError(
             f"Cannot write {path}: {error.strerror}. Check that the folder exists, is writable and has room."
         ) from None
+
+
+def _advice(text: str, parser_message: str) -> list[str]:
+    """The line that a parser stopped at, and the likely cure."""
+    if not (place := re.search(r"line (\d+)", parser_message)):
+        return []
+    line = "".join(text.split("\n")[int(place[1]) - 1 :][:1]).strip()[:_LONGEST_LINE_QUOTED]
+    if line.startswith(("}", "]")):
+        return ["Is there a comma too many before it?"]
+    cures = [cure for looks_like, cure in _SLIPS if re.search(looks_like, line)]
+    return [f"The line reads `{line}`.", *cures[:1]]
 
 
 def _check_format(version: object, source: str) -> None:

@@ -3,9 +3,12 @@
 import re
 from collections.abc import Mapping
 from functools import cache
+from operator import attrgetter
 from typing import Any, Literal, Self, get_args, get_origin
 
+from annotated_types import Ge, Le
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
+from pydantic_core import ErrorDetails
 
 from tablecam.errors import InputError, suggestion
 
@@ -23,12 +26,20 @@ class Model(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
 
     @classmethod
+    def __pydantic_init_subclass__(cls, **_: object) -> None:
+        # Given `scale: Length = Field(le=9)`, pydantic would let the type's limit replace the field's own.
+        for field in cls.model_fields.values():
+            field.metadata = _with_tightest_limits(field.metadata)
+
+    @classmethod
     def parse(cls, data: object, source: str = "", **context: object) -> Self:
         """Validate `data`, or raise an `InputError` that names `source`, the place and the cause."""
         try:
             return cls.model_validate(data, context=context)
         except ValidationError as error:
             raise InputError(_explain(error, data, source)) from None
+        except RecursionError:
+            raise InputError(f"{source or 'That'} is nested too deeply.") from None
 
     def but(self, **changes: object) -> Self:
         """A copy with some fields changed. The values are trusted, the names are not."""
@@ -46,15 +57,16 @@ class Model(BaseModel):
     def _tidy_keys(cls, data: object) -> object:
         if not isinstance(data, Mapping):
             return data
+        fields = cls.model_fields
         tidy: dict[str, Any] = {}
         for key, value in data.items():
-            name = key if key in cls.model_fields else fold(str(key))
+            name = key if key in fields else fold(str(key))
             if name in tidy:
-                raise ValueError(f"'{key}' is given twice. Keep one.")
+                raise ValueError(f"'{key!s:.80}' is given twice. Keep one.")
             tidy[name] = value
         tidy = cls.expand_shorthand(tidy)
-        for name in tidy.keys() - cls.model_fields.keys():
-            raise ValueError(f"unknown key '{name[:80]}'. {suggestion(name, cls.model_fields)}")
+        if unknown := [name for name in tidy if name not in fields]:
+            raise ValueError(f"unknown key '{unknown[0][:80]}'. {suggestion(unknown[0], fields)}")
         for name, words in _words_by_field(cls).items():
             if name in tidy:
                 tidy[name] = _respell(tidy[name], words)
@@ -66,6 +78,12 @@ def literal_values(annotation: object) -> tuple[object, ...]:
     if get_origin(annotation) is Literal:
         return get_args(annotation)
     return tuple(value for part in get_args(annotation) for value in literal_values(part))
+
+
+def _with_tightest_limits(metadata: list[Any]) -> list[Any]:
+    lowest = sorted((rule for rule in metadata if isinstance(rule, Ge)), key=attrgetter("ge"))
+    highest = sorted((rule for rule in metadata if isinstance(rule, Le)), key=attrgetter("le"))
+    return [*lowest[-1:], *highest[:1], *(rule for rule in metadata if not isinstance(rule, Ge | Le))]
 
 
 @cache
@@ -88,27 +106,36 @@ def _respell(value: object, words: dict[str, str]) -> object:
 
 
 def _explain(error: ValidationError, data: object, source: str) -> str:
-    problems = []
-    for problem in error.errors():
+    problems: list[str] = []
+    for problem in error.errors(include_url=False):
         place = _place(problem["loc"], data)
         if problem["type"] == "too_short" and any(line.startswith(place) for line in problems):
             continue  # The list is short only because its items failed, and those are named already.
-        cause = problem["msg"].removeprefix("Value error, ").replace("Input should", "should")
-        if problem["type"] == "missing":
-            cause = "this is missing. Add it."
-        elif problem["type"] == "literal_error":
-            known = re.findall(r"'([^']*)'", problem["ctx"]["expected"]) or [problem["ctx"]["expected"]]
-            cause = f"{problem['input']!r:.80} is unknown. {suggestion(str(problem['input']), known)}"
-        elif problem["type"] in ("tuple_type", "list_type"):
-            cause = f"should be a list in square brackets, not {problem['input']!r:.80}."
-        elif problem["type"] in ("model_type", "dict_type"):
-            cause = f"should be keys with values, not {problem['input']!r:.80}."
-        elif problem["type"] != "value_error" and not isinstance(problem["input"], dict | list):
-            cause += f" (found {problem['input']!r:.80})."
-        problems.append(f"{place}: {cause}".replace("Tuple should", "should") if place else cause)
+        problems.append(f"{place}: {_cause(problem)}" if place else _cause(problem))
     if len(problems) > _MOST_PROBLEMS_SHOWN:
         problems[_MOST_PROBLEMS_SHOWN:] = [f"and {len(problems) - _MOST_PROBLEMS_SHOWN} more."]
     return "\n".join(f"{source}: {line}" if source else line for line in problems)
+
+
+def _cause(problem: ErrorDetails) -> str:
+    """Pydantic's message, in the words of someone who edits a file."""
+    found = problem["input"]
+    match problem["type"]:
+        case "value_error":
+            return problem["msg"].removeprefix("Value error, ")
+        case "missing":
+            return "this is missing. Add it."
+        case "literal_error":
+            known = re.findall(r"'([^']*)'", problem["ctx"]["expected"]) or [problem["ctx"]["expected"]]
+            return f"{found!r:.80} is unknown. {suggestion(str(found), known)}"
+        case "tuple_type" | "list_type":
+            return f"should be a list in square brackets, not {found!r:.80}."
+        case "model_type" | "dict_type":
+            return f"should be keys with values, not {found!r:.80}."
+        case "string_type":
+            return f"should be text in quotes, not {found!r:.80}."
+    cause = re.sub(r"^\w+ (?=should)| after validation", "", problem["msg"])
+    return f"{cause}." if isinstance(found, dict | list | tuple) else f"{cause} (found {found!r:.80})."
 
 
 def _place(steps: tuple[int | str, ...], data: object) -> str:
@@ -117,9 +144,14 @@ def _place(steps: tuple[int | str, ...], data: object) -> str:
     for step in steps:
         if isinstance(step, int):
             data = data[step] if isinstance(data, list) and step < len(data) else None
-            name = data.get("name") if isinstance(data, dict) else None
+            name = _value_of(data, "name")
             place += f" #{step + 1}" + (f" ({name!s:.40})" if name else "")
         else:
-            data = data.get(step) if isinstance(data, dict) else None
+            data = _value_of(data, step)
             place += f" > {step}" if place else step
     return place.strip()
+
+
+def _value_of(data: object, name: str) -> object:
+    pairs = data.items() if isinstance(data, dict) else ()
+    return next((value for key, value in pairs if fold(str(key)) == name), None)

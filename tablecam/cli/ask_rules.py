@@ -11,7 +11,7 @@ from tablecam.errors import InputError
 from tablecam.game.gamefile import load_game
 from tablecam.geometry.lengths import parse_length
 from tablecam.geometry.plane import Pose
-from tablecam.rules.state import MAX_DISTANCE
+from tablecam.rules.state import MAX_DISTANCE, numbered
 from tablecam.rules.verdicts import Inspection, OddsQuery, Placement, Verdict
 
 _game_file = click.argument("file", type=click.Path(path_type=Path))
@@ -39,17 +39,21 @@ def odds_command(
 ) -> None:
     """Give the exact odds of one unit's attack on another."""
     rules, state = load_game(file)
-    query = OddsQuery(weapon, mount, count, component)
-    odds = rules.odds(state, state.unit(attacker), state.unit(target), query)
+    firing, fired_at = state.unit(attacker), state.unit(target)
+    if firing.map != fired_at.map:
+        raise InputError(
+            f"{firing.name} and {fired_at.name} are on different maps, with no range between them."
+        )
+    odds = rules.odds(state, firing, fired_at, OddsQuery(weapon, mount, count, component))
     if as_json:
         modifiers = [asdict(modifier) for modifier in odds.modifiers]
         _print_json(
             {"can_fire": odds.verdict.allows, **_why(odds.verdict), "modifiers": modifiers, **odds.facts}
         )
         return
-    measurement = rules.measure(state, state.unit(attacker), state.unit(target))
+    measurement = rules.measure(state, firing, fired_at)
     _print_table(
-        f"{attacker} at {target}: {odds.label}",
+        f"{firing.name} at {fired_at.name}: {odds.label}",
         [
             ("Can fire", _sentence(odds.verdict)),
             ("Range", state.length_unit.show(measurement.range)),
@@ -101,7 +105,10 @@ def move_command(file: Path, unit: str, destination: str, heading: float | None,
 def check_command(file: Path, as_json: bool) -> None:
     """Price every unit and side, and name each broken limit."""
     rules, state = load_game(file)
-    units = {unit.name: rules.inspect_unit(state, unit) for unit in state.units}
+    units: dict[str, Inspection] = {}
+    for unit in state.units:
+        # Units with different ids may share a name, and each must be listed.
+        units[numbered(unit.name, units)] = rules.inspect_unit(state, unit)
     sides = {side: rules.inspect_side(state, side) for side in state.all_sides}
     if as_json:
         _print_json({"units": _findings(units), "sides": _findings(sides)})

@@ -25,8 +25,11 @@ _SPELLINGS = {
 }
 _MM_PER_UNIT = {word: mm for mm, words in _SPELLINGS.items() for word in words.split()}
 _NUMBER = r"(?:\d+\s+)?\d+/\d+|(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:e[+-]?\d+)?"
-_TERM = re.compile(rf"\s*({_NUMBER})\s*([a-z]+|''|[\"”“″'’′]|)\.?\s*(?:\+|and\b)?")
+_TERM = re.compile(rf"\s*({_NUMBER})\s*([a-z]+|''|[\"”“″'’′]|)(?:\.(?!\d))?(?:\s*(?:\+|and)(?=\s*[\d.,]))?")
 _MAX_CHARACTERS = 60
+_PLAIN_SPELLING = str.maketrans(
+    {"\N{MINUS SIGN}": "-", "\N{EN DASH}": "-", "½": " 1/2", "¼": " 1/4", "¾": " 3/4", "⅛": " 1/8"}
+)
 
 
 def parse_length(value: object, unit_mm: float = 1.0) -> float:
@@ -47,7 +50,7 @@ Millimetres = Annotated[float, BeforeValidator(lambda value: parse_length(value)
 
 
 def _parse_text(text: str, unit_mm: float) -> float:
-    rest = text.strip().lower().replace("\N{MINUS SIGN}", "-")
+    rest = text.strip().lower().translate(_PLAIN_SPELLING)
     sign = -1 if rest.startswith("-") else 1
     rest = rest[1:] if rest.startswith(("-", "+")) else rest
     terms: list[tuple[str, str]] = []

@@ -16,7 +16,9 @@ MAX_DICE = 200
 MAX_SIDES = 100
 MAX_BONUS = 10_000
 
-_CODE = re.compile(r"(?:(\d{0,9})\s*d\s*(\d{0,9})\s*(?:([+-])\s*(\d{1,9}))?)|([+-]?\d{1,9})")
+_MAX_CHARACTERS = 40
+_DASHES = str.maketrans("\N{MINUS SIGN}\N{EN DASH}", "--")
+_CODE = re.compile(r"(?:(\d{0,9})\s*d(\d{0,9})\s*(?:([+-])\s*(\d{1,9}))?)|([+-]?\d{1,9})")
 
 
 @dataclass(frozen=True)
@@ -32,7 +34,8 @@ class Dice:
         """Read `3d10`, `2D6-2`, `4D+2` (six-sided), `D6` or a plain number."""
         if isinstance(code, cls):
             return code
-        match = _CODE.fullmatch(str(code).strip().lower().replace("\N{MINUS SIGN}", "-"))
+        text = str(code).strip()
+        match = len(text) <= _MAX_CHARACTERS and _CODE.fullmatch(text.lower().translate(_DASHES))
         if not match:
             raise InputError(f"{code!r:.40} is not a dice code. Write it like 3D10, 2D6+3 or 4D+2.")
         count, sides, sign, bonus, constant = match.groups()
@@ -42,7 +45,7 @@ class Dice:
             dice = cls(int(count or 1), int(sides or 6), int(sign + bonus) if sign else 0)
         if dice.count > MAX_DICE or not 2 <= dice.sides <= MAX_SIDES or abs(dice.bonus) > MAX_BONUS:
             raise InputError(
-                f"{code} is past the limits: {MAX_DICE} dice, 2 to {MAX_SIDES} sides, a bonus of {MAX_BONUS}."
+                f"{text} is past the limits: {MAX_DICE} dice, 2 to {MAX_SIDES} sides, a bonus of {MAX_BONUS}."
             )
         return dice if dice.count else cls(0, 6, dice.bonus)
 
@@ -111,8 +114,8 @@ class Distribution:
         return enumerate(self.chances.tolist(), start=self.lowest)
 
     def __add__(self, other: "Distribution | int") -> "Distribution":
-        if isinstance(other, int):
-            return Distribution(self.lowest + other, self.chances)
+        if not isinstance(other, Distribution):
+            return Distribution(self.lowest + int(other), self.chances)
         return Distribution(self.lowest + other.lowest, np.convolve(self.chances, other.chances))
 
     def __neg__(self) -> "Distribution":
@@ -154,4 +157,7 @@ class Distribution:
 
 @lru_cache(maxsize=256)
 def pool(count: int, sides: int) -> Distribution:
-    return Distribution(1, np.full(sides, 1 / sides)).times(count)
+    """The total of `count` like dice."""
+    total = Distribution(1, np.full(sides, 1 / sides)).times(count)
+    total.chances.flags.writeable = False  # Every caller shares this array.
+    return total

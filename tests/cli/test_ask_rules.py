@@ -1,0 +1,98 @@
+import json
+import subprocess
+import sys
+
+import pytest
+from click.testing import CliRunner
+
+from tablecam.cli import tablecam
+from tests.rules.playing import ask
+
+CANNON = {"kind": "cannon", "count": 3, "damage": "5D", "range": [10, 20, 30]}
+GAME = {
+    "rules": "starship-combat",
+    "units": [
+        {"name": "Vega [b]", "side": "red", "at": [0, 0], "heading": 0, "weapons": [CANNON]},
+        {"name": "Near", "side": "blue", "at": [10, 0], "fighters": 2},
+        {"name": "Far", "side": "blue", "at": [40, 0]},
+        {"name": "Away", "side": "blue", "at": [5, 0], "map": "other"},
+        {"name": "Reserve", "side": "blue"},
+    ],
+}
+VEGA = "vega [b]"
+
+
+@pytest.fixture
+def path(tmp_path):
+    (tmp_path / "game.json").write_text(json.dumps(GAME))
+    return str(tmp_path / "game.json")
+
+
+def run(verb, *args):
+    return CliRunner().invoke(tablecam, [verb, *args], catch_exceptions=False)
+
+
+def test_odds_as_json(tmp_path):
+    answer = ask(tmp_path, GAME, "odds", VEGA, "Near", "--weapon", "Cannon", "--count", "1")
+    assert (answer["can_fire"], answer["range"], answer["hit"]) == (True, 10, pytest.approx(1170 / 1296))
+    assert {"label": "Gunnery", "value": "+4D", "rule": "Firing"} in answer["modifiers"]
+
+
+def test_odds_as_a_table_with_names_left_as_they_are(path):
+    text = " ".join(run("odds", path, VEGA, "Near", "--weapon", "cannon").output.split())
+    assert text.startswith("Vega [b] at Near: 3 × cannon")
+    assert "Range 10.0 cm" in text
+    assert "Hit 90.3%" in text
+
+
+def test_a_no_is_an_answer(tmp_path):
+    shot = ask(tmp_path, GAME, "odds", VEGA, "Far", "--weapon", "cannon")
+    move = ask(tmp_path, GAME, "move", VEGA, "--to", "-30,0", "--heading", "-180")
+    assert (shot["can_fire"], shot["range"], move["legal"], move["rule"]) == (False, 40, False, "Moving")
+
+
+def test_a_move_takes_lengths_with_units_and_keeps_its_heading(tmp_path, path):
+    assert ask(tmp_path, GAME, "move", VEGA, "--to", "60 mm, 0")["actions"] == 1
+    assert "1 action: 6.0 cm ahead" in run("move", path, VEGA, "--to", "6,0").output
+
+
+def test_check_lists_units_and_sides(tmp_path, path):
+    answer = ask(tmp_path, GAME, "check")
+    assert (answer["units"]["Far"]["legal"], answer["units"]["Near"]["legal"]) == (True, False)
+    assert list(answer["sides"]) == ["red", "blue"]
+    assert "Near: NOT legal" in run("check", path).output
+
+
+def test_check_lists_units_that_share_a_name(tmp_path):
+    twins = {"rules": "measure-only", "units": [{"id": "a", "name": "Twin"}, {"id": "b", "name": "Twin"}]}
+    assert list(ask(tmp_path, twins, "check")["units"]) == ["Twin", "Twin 2"]
+
+
+@pytest.mark.parametrize(
+    ("args", "message"),
+    [
+        (["odds", VEGA, "Naer", "--weapon", "cannon"], "Did you mean 'Near'"),
+        (["odds", VEGA, "Reserve", "--weapon", "cannon"], "Reserve has no position"),
+        (["odds", VEGA, "Away", "--weapon", "cannon"], "different maps"),
+        (["odds", VEGA, "Near", "--weapon", "cannon", "--count", "0"], "--count"),
+        (["move", VEGA, "--to", "1,5,2"], "two numbers and a comma"),
+        (["move", VEGA, "--to", "here,there"], "is not a length"),
+        (["move", VEGA, "--to", "1e9,0"], "up to 1000000"),
+        (["move", VEGA, "--to", "1,0", "--heading", "nan"], "finite"),
+    ],
+)
+def test_a_bad_question_fails_with_one_plain_message(path, args, message):
+    result = run(args[0], path, *args[1:])
+    assert result.exit_code != 0
+    assert message in result.output
+
+
+def test_asking_the_rules_loads_neither_opencv_nor_flask(path):
+    script = (
+        "import sys; from tablecam.cli import tablecam;"
+        "tablecam(['check', sys.argv[1], '--json'], standalone_mode=False);"
+        "sys.exit(bool({'cv2', 'flask'} & set(sys.modules)))"
+    )
+    assert (
+        subprocess.run([sys.executable, "-c", script, path], capture_output=True, check=False).returncode == 0
+    )
