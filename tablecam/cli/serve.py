@@ -1,0 +1,91 @@
+"""`tablecam serve` and `tablecam demo`."""
+
+import logging
+import signal
+import time
+import webbrowser
+from collections.abc import Callable
+from contextlib import closing, suppress
+from pathlib import Path
+
+import click
+
+DEFAULT_PORT = 8642
+
+_Command = Callable[..., None]
+
+
+def _serving_options(command: _Command) -> _Command:
+    options = [
+        click.option("--port", type=click.IntRange(0, 65535), default=DEFAULT_PORT, show_default=True),
+        click.option("--host", default="0.0.0.0", metavar="ADDR", help="Listen on this address alone."),
+        click.option("--data", type=click.Path(path_type=Path), metavar="DIR", help="Where games are kept."),
+        click.option("--no-browser", is_flag=True, help="Do not open the host's page."),
+    ]
+    for option in reversed(options):
+        command = option(command)
+    return command
+
+
+@click.command("serve")
+@click.option(
+    "--source", metavar="SRC", help="A camera's number or name, a stream URL, a video or a picture."
+)
+@click.option(
+    "--table", type=click.Path(path_type=Path), metavar="FILE", help="A table file, to skip the set-up."
+)
+@_serving_options
+def serve_command(
+    source: str | None, table: Path | None, port: int, host: str, data: Path | None, no_browser: bool
+) -> None:
+    """Track a real table, and serve the game to players' phones."""
+    _serve(host, port, data, open_browser=not no_browser, source=source, table_file=table)
+
+
+@click.command("demo")
+@click.option("--rules", metavar="ID", help="The game to show.  [default: the last one, or deep-space]")
+@_serving_options
+def demo_command(rules: str | None, port: int, host: str, data: Path | None, no_browser: bool) -> None:
+    """Play on a simulated table, with no camera and no printer."""
+    _serve(host, port, data, open_browser=not no_browser, demo=True, rules_id=rules)
+
+
+def _serve(
+    address: str,
+    port: int,
+    folder: Path | None,
+    *,
+    open_browser: bool,
+    source: str | None = None,
+    table_file: Path | None = None,
+    demo: bool = False,
+    rules_id: str | None = None,
+) -> None:
+    from platformdirs import user_data_path
+    from wakepy import keep
+
+    from tablecam.server.app import create_app
+    from tablecam.server.listener import Listener
+    from tablecam.server.network import qr_text
+    from tablecam.server.venue import Venue
+    from tablecam.vision.table import Table
+
+    logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%H:%M:%S")
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    table = Table.load(table_file) if table_file else None
+    folder = folder or user_data_path("tablecam", appauthor=False)
+    with (
+        suppress(KeyboardInterrupt),
+        closing(Venue(folder, demo=demo, rules_id=rules_id)) as venue,
+        Listener(create_app(venue, source, table), venue, address, port),
+    ):
+        click.echo(f"Players join at {venue.join_url}\n{qr_text(venue.join_url)}")
+        click.echo(f"The host's page, for you alone: {venue.host_url}")
+        click.echo(f"Games are saved in {folder}. Press Ctrl+C to stop.")
+        if venue.notice:
+            click.echo(venue.notice, err=True)
+        if open_browser:
+            webbrowser.open(venue.host_url)
+        with keep.presenting(on_fail="pass"):
+            while True:
+                time.sleep(3600)

@@ -1,0 +1,1 @@
+"""The web server: routes, event streams, and who may do what."""

@@ -1,0 +1,49 @@
+"""The Flask application."""
+
+import mimetypes
+from datetime import timedelta
+from pathlib import Path
+
+from flask import Flask, render_template
+
+from tablecam.files import MAX_FILE_BYTES
+from tablecam.server import access, setup
+from tablecam.server.bulletins import Bulletins
+from tablecam.server.failures import answer_failure
+from tablecam.server.keys import fingerprint
+from tablecam.server.routes import api, demo, forces, games, play, seating
+from tablecam.server.venue import Venue
+from tablecam.vision.table import Table
+
+
+def create_app(venue: Venue, source: str | None = None, table: Table | None = None) -> Flask:
+    """`source` and `table` come from the command line, and override the remembered set-up."""
+    # Windows takes types from its registry, where scripts are often plain text, which browsers will not run.
+    mimetypes.add_type("text/javascript", ".js")
+    mimetypes.add_type("text/css", ".css")
+    app = Flask(__name__, static_folder=web_folder(), static_url_path="/web", template_folder=web_folder())
+    app.config.update(
+        SECRET_KEY=venue.keys.signing,
+        # Cookies ignore ports, so two tablecams on one machine need two names.
+        SESSION_COOKIE_NAME=f"tablecam-{fingerprint(venue.keys.signing)[:8]}",
+        SESSION_COOKIE_SAMESITE="Lax",
+        SESSION_REFRESH_EACH_REQUEST=False,
+        PERMANENT_SESSION_LIFETIME=timedelta(days=365),
+        MAX_CONTENT_LENGTH=MAX_FILE_BYTES,
+    )
+    app.extensions |= {"tablecam": venue, "tablecam.bulletins": Bulletins(venue)}
+    app.before_request(access.admit)
+    app.after_request(access.add_headers)
+    app.register_error_handler(Exception, answer_failure)
+    app.add_url_rule("/", "page", lambda: render_template("index.html"))
+    for routes in (api, play, forces, games, seating, demo):
+        app.register_blueprint(routes.blueprint)
+    setup.attach(app, venue, source, table)
+    venue.follow_game()
+    return app
+
+
+def web_folder() -> Path:
+    """Inside the package when it came from a wheel, and beside it in a checkout."""
+    package = Path(__file__).resolve().parents[1]
+    return package / "web" if (package / "web").is_dir() else package.parent / "web"

@@ -1,0 +1,104 @@
+"""Building forces: the shipyard, fleet files, printing, tags and the game's settings."""
+
+import io
+from typing import Any
+
+from flask import Blueprint, Response, request, send_file
+
+from tablecam.errors import InputError
+from tablecam.files import parse_document
+from tablecam.game import shipyard
+from tablecam.game.enrolling import suggest_mount
+from tablecam.game.gamefile import fleet_file, parse_game, ready_game
+from tablecam.game.requests import require_rights
+from tablecam.model import Model
+from tablecam.rules.state import AnyState, Name
+from tablecam.server.access import current_venue, current_viewer, host_only
+from tablecam.server.encoding import body_as, json_response
+
+blueprint = Blueprint("forces", __name__, url_prefix="/ui")
+
+
+class _Draft(Model):
+    side: Name = ""
+    unit: Name | None = None
+    values: dict[str, Any]
+
+
+@blueprint.get("/forces")
+def forces() -> Response:
+    now = current_venue().game.now
+    return json_response(shipyard.forces_view(now.rules, now.state, current_viewer()))
+
+
+@blueprint.post("/design")
+def design() -> Response:
+    now, draft = current_venue().game.now, body_as(_Draft)
+    return json_response(
+        shipyard.design(now.rules, now.state, current_viewer(), draft.side, draft.unit, draft.values)
+    )
+
+
+@blueprint.get("/settings")
+@host_only
+def settings() -> Response:
+    now = current_venue().game.now
+    return json_response(shipyard.settings_view(now.rules, now.state))
+
+
+@blueprint.get("/fleets/<name>")
+def ready_fleet(name: str) -> Response:
+    return _units_of(ready_game(current_venue().game.now.rules, "fleets", name), name)
+
+
+@blueprint.post("/fleets")
+def read_fleet() -> Response:
+    """Check an uploaded game file, and give its units back for an `add-units` action."""
+    name, rules = request.args.get("name", "The file"), current_venue().game.now.rules
+    file_rules, fleet = parse_game(parse_document(request.get_data(), name), name)
+    if file_rules is not rules:
+        raise InputError(f"{name} is for {file_rules.title}, but this game is {rules.title}.")
+    return _units_of(fleet, name)
+
+
+@blueprint.get("/fleet.toml")
+def save_fleet() -> Response:
+    now, side = current_venue().game.now, _own_side()
+    return download(fleet_file(now.rules, now.state, side).encode(), f"{side or 'fleet'}.toml")
+
+
+@blueprint.get("/fleet.pdf")
+def print_fleet() -> Response:
+    from tablecam.printing import game_pdf  # reportlab is slow to load, and most evenings never print.
+
+    now, side = current_venue().game.now, _own_side()
+    printout = game_pdf(
+        now.rules, now.state, request.args.get("paper", "a4"), side=side, viewer=current_viewer()
+    )
+    return download(printout.pdf, f"{side or 'fleet'}.pdf")
+
+
+@blueprint.get("/tags/<int:tag_id>")
+def suggested_mount(tag_id: int) -> Response:
+    venue = current_venue()
+    size_mm = request.args.get("size_mm", type=int)
+    return json_response(
+        suggest_mount(venue.game.now.state, venue.watcher.sight, venue.watcher.table, tag_id, size_mm)
+    )
+
+
+def download(content: bytes, name: str) -> Response:
+    safe_name = "".join(letter if letter.isalnum() or letter in " .-" else "_" for letter in name)
+    return send_file(io.BytesIO(content), as_attachment=True, download_name=safe_name)
+
+
+def _own_side() -> str:
+    side = request.args.get("side", "")
+    require_rights(current_viewer(), side, host_only=False)
+    return side
+
+
+def _units_of(fleet: AnyState, name: str) -> Response:
+    if not fleet.units:
+        raise InputError(f"{name} has no units.")
+    return json_response({"units": fleet.document()["units"], "sides": fleet.all_sides})

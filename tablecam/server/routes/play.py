@@ -1,0 +1,120 @@
+"""Playing: the page's stream, its taps, its actions and the log."""
+
+from flask import Blueprint, Response, abort, request
+from pydantic import Field
+
+from tablecam.game import taps
+from tablecam.game.game import StaleError
+from tablecam.game.requests import Request
+from tablecam.game.view import board_view, panel_view
+from tablecam.geometry.plane import Pose
+from tablecam.model import Model
+from tablecam.rules.state import Heading, Name, Position
+from tablecam.rules.verdicts import Placement
+from tablecam.rules.views import Selection
+from tablecam.server.access import current_venue, current_viewer, current_visitor
+from tablecam.server.bulletins import current_bulletins
+from tablecam.server.encoding import body_as, json_response
+from tablecam.server.venue import Showing
+
+blueprint = Blueprint("play", __name__, url_prefix="/ui")
+
+# A page reconnects at once, so ending its stream now and then only frees the places of vanished phones.
+_STREAM_LIFETIME_S = 90
+_LOG_PAGE = 100
+
+
+class _PageRequest(Request):
+    game: str
+
+
+class _Tap(Model):
+    unit: Name
+    target: Name | None = None
+    spot: Position | None = None
+
+
+class _Plan(Model):
+    unit: Name
+    at: Position
+    heading: Heading
+    error: float = Field(0, ge=0)
+
+
+class _Measurement(Model):
+    text: str = Field(max_length=200)
+    ends: tuple[Position, Position]
+
+
+@blueprint.get("/events")
+def events() -> Response:
+    venue, visitor, bulletins = current_venue(), current_visitor(), current_bulletins()
+    return venue.streams.open(
+        lambda: bulletins.for_page(visitor) if visitor.is_welcome(venue) else None,
+        ping="retry: 250\nevent: ping\ndata:\n\n",
+        lifetime_s=_STREAM_LIFETIME_S,
+    )
+
+
+@blueprint.post("/actions")
+def act() -> Response:
+    venue, asked, viewer = current_venue(), body_as(_PageRequest), current_viewer()
+    if asked.game != venue.game.now.game_id:
+        raise StaleError("The host has opened another game.")
+    entry = venue.submit(asked, viewer, current_visitor().name(venue), catch_up=True)
+    return json_response(entry.shown_to(viewer))
+
+
+@blueprint.post("/inspect")
+def inspect() -> Response:
+    now, tap = current_venue().game.now, body_as(_Tap)
+    answer = taps.inspect(now.rules, now.state, current_viewer(), Selection(tap.unit, tap.target, tap.spot))
+    return json_response({"revision": now.revision, **answer})
+
+
+@blueprint.post("/plan")
+def plan() -> Response:
+    now, planned = current_venue().game.now, body_as(_Plan)
+    placement = Placement(Pose(planned.at, planned.heading % 360), planned.error)
+    return json_response(
+        {"revision": now.revision, **taps.weigh_move(now.rules, now.state, planned.unit, placement)}
+    )
+
+
+@blueprint.post("/show")
+def show() -> Response:
+    venue, measurement = current_venue(), body_as(_Measurement)
+    number = venue.showing.number + 1 if venue.showing else 1
+    venue.showing = Showing(number, current_visitor().name(venue), measurement.text, measurement.ends)
+    venue.streams.announce()
+    return json_response({})
+
+
+@blueprint.get("/panel")
+def panel() -> Response:
+    now = current_venue().game.now
+    found = panel_view(now.rules, now.state, current_viewer(), request.args.get("title", ""))
+    return json_response({"revision": now.revision, "panel": found})
+
+
+@blueprint.get("/log")
+def log() -> Response:
+    """A page of entries, the newest first."""
+    game, viewer = current_venue().game, current_viewer()
+    last = min(max(0, request.args.get("up_to", game.now.revision, type=int)), game.now.revision)
+    entries = [entry.shown_to(viewer) for entry in game.store.entries(last - _LOG_PAGE + 1, last)]
+    return json_response(entries[::-1])
+
+
+@blueprint.get("/past/<int:revision>")
+def past(revision: int) -> Response:
+    game, viewer = current_venue().game, current_viewer()
+    board = board_view(game.rules, game.state_at(revision), viewer)
+    entry = game.store.entry(revision).shown_to(viewer) if revision else None
+    return json_response({**board, "revision": revision, "last": entry})
+
+
+@blueprint.get("/picture.jpg")
+def picture() -> Response:
+    """The table from above. It is cropped to the table, so it shows nobody's room."""
+    return Response(current_venue().watcher.table_jpeg() or abort(404), mimetype="image/jpeg")

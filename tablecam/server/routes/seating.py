@@ -1,0 +1,89 @@
+"""Taking a seat, and the host's say over seats and the join key."""
+
+import secrets
+
+from flask import Blueprint, Response
+from pydantic import Field
+
+from tablecam.errors import InputError
+from tablecam.game.requests import Request
+from tablecam.model import Model, fold
+from tablecam.rules.common_actions import AddSide
+from tablecam.rules.state import MAX_SIDES, Name
+from tablecam.rules.views import HOST
+from tablecam.server.access import NotJoinedError, current_venue, current_visitor, host_only
+from tablecam.server.encoding import body_as, json_response
+from tablecam.server.network import qr_svg
+from tablecam.server.seats import Seat
+
+blueprint = Blueprint("seating", __name__, url_prefix="/ui")
+
+
+class _Sides(Model):
+    sides: tuple[Name, ...] = Field((), max_length=MAX_SIDES)
+
+
+class _Choice(_Sides):
+    name: Name = Field(min_length=1)
+
+
+class _Policy(Model):
+    any_side: bool
+
+
+@blueprint.post("/seat")
+def sit() -> Response:
+    venue, seat_id, choice = current_venue(), current_visitor().seat_id, body_as(_Choice)
+    if seat_id is None:
+        raise NotJoinedError("Seats need cookies. Allow them, then scan the QR code again.")
+    with venue.seats.lock:
+        seating, now = venue.seats.now, venue.game.now
+        spelling = {fold(side): side for side in now.state.all_sides}
+        sides = tuple(dict.fromkeys(spelling.setdefault(fold(side), side) for side in choice.sides if side))
+        seating.check_choice(seat_id, sides, now.game_id)
+        if new_sides := [AddSide(name=side).document() for side in sides if side not in now.state.all_sides]:
+            batch = {"type": "batch", "actions": new_sides}
+            request = Request(revision=now.revision, request_id=secrets.token_hex(8), action=batch)
+            venue.submit(request, HOST, choice.name, catch_up=True)
+        earlier = seating.find(seat_id)
+        chose_in = now.game_id if sides else earlier.chose_in if earlier else ""
+        venue.seats.replace(
+            seating.with_seat(Seat(id=seat_id, name=choice.name, sides=sides, chose_in=chose_in))
+        )
+    venue.streams.announce()
+    return json_response({})
+
+
+@blueprint.post("/seats/<seat_id>")
+@host_only
+def assign(seat_id: str) -> Response:
+    venue, sides = current_venue(), body_as(_Sides).sides
+    with venue.seats.lock:
+        if (seat := venue.seats.now.find(seat_id)) is None:
+            raise InputError("That seat is gone. Ask its player to join again.")
+        venue.seats.replace(venue.seats.now.with_seat(seat.but(sides=sides, chose_in=venue.game.now.game_id)))
+    venue.streams.announce()
+    return json_response({})
+
+
+@blueprint.post("/seats")
+@host_only
+def set_policy() -> Response:
+    venue = current_venue()
+    with venue.seats.lock:
+        venue.seats.replace(venue.seats.now.but(any_side=body_as(_Policy).any_side))
+    venue.streams.announce()
+    return json_response({})
+
+
+@blueprint.post("/new-key")
+@host_only
+def new_key() -> Response:
+    current_venue().issue_new_join_key()
+    return json_response({})
+
+
+@blueprint.get("/join.svg")
+@host_only
+def join_code() -> Response:
+    return Response(qr_svg(current_venue().join_url), mimetype="image/svg+xml")

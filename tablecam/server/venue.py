@@ -1,0 +1,163 @@
+"""Everything that one running tablecam holds: its data folder, its game, its camera and its audience."""
+
+import threading
+from dataclasses import dataclass
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from tablecam.demo.staging import Stage
+from tablecam.errors import TablecamError
+from tablecam.game.enrolling import tag_specs
+from tablecam.game.entries import Entry
+from tablecam.game.game import Game
+from tablecam.game.gamefile import ready_game
+from tablecam.game.library import Library
+from tablecam.game.referee import stamp_stands
+from tablecam.game.requests import Request
+from tablecam.game.store import UnreadableSaveError
+from tablecam.geometry.plane import Point
+from tablecam.rules import DEFAULT_RULES_ID, rules_for
+from tablecam.rules.protocol import AnyRules
+from tablecam.rules.state import AnyState
+from tablecam.rules.views import Viewer
+from tablecam.server import network
+from tablecam.server.keys import Keys
+from tablecam.server.seats import SeatBook
+from tablecam.server.streams import Streams
+from tablecam.vision.watcher import Watcher
+
+
+@dataclass(frozen=True)
+class Showing:
+    """A measurement that one player shows on every screen."""
+
+    number: int
+    by: str
+    text: str
+    ends: tuple[Point, Point]
+
+
+class Venue:
+    def __init__(self, folder: Path, *, demo: bool = False, rules_id: str | None = None) -> None:
+        """Take the data folder and resume its game. `rules_id` asks for the last game of those rules."""
+        self.folder = folder
+        self._folder_lock = _take(folder)
+        try:
+            self.keys = Keys.load_or_create(folder / "keys.json")
+            self.seats = SeatBook(folder / "seats.json")
+            self.library = Library(folder / ("demo-games" if demo else "games"))
+            self.notice = ""
+            """What the host should know about the saved games."""
+            self.game = self._resume(demo, rules_id)
+        except TablecamError:
+            self._folder_lock.release()
+            raise
+        self.listening_on = network.LOOPBACK
+        self.address = network.LOOPBACK
+        """The one in the QR code."""
+        self.port = 0
+        self.phone_arrived = False
+        self.showing: Showing | None = None
+        self.streams = Streams()
+        self.watcher = Watcher(self.streams.announce)
+        self.stage = Stage(self.watcher) if demo else None
+        self._changing = threading.RLock()
+        self.follow_game()
+
+    def listens(self, address: str, port: int) -> None:
+        self.listening_on, self.port = address, port
+        self.address = self.addresses()[0].ip
+
+    def addresses(self) -> list[network.Address]:
+        """Those that the QR code may carry, the likeliest first."""
+        if self.listening_on in network.EVERY_ADDRESS:
+            return network.local_addresses()
+        return [network.Address(self.listening_on, "given with --host")]
+
+    @property
+    def join_url(self) -> str:
+        return f"{network.base_url(self.address, self.port)}?key={self.keys.join}"
+
+    @property
+    def host_url(self) -> str:
+        address = network.LOOPBACK if self.listening_on in network.EVERY_ADDRESS else self.listening_on
+        return f"{network.base_url(address, self.port)}?host={self.keys.host}"
+
+    def issue_new_join_key(self) -> None:
+        keys = self.keys.with_new_join_key()
+        keys.save(self.folder / "keys.json")
+        self.keys = keys
+        self.streams.announce()
+
+    def submit(self, request: Request, viewer: Viewer, author: str, *, catch_up: bool = False) -> Entry:
+        with self._changing:
+            entry = self.game.submit(request, viewer, author, stamp=self._stamp, catch_up=catch_up)
+            self.follow_game()
+        return entry
+
+    def switch_to(self, game: Game) -> None:
+        with self._changing:
+            self.library.mark_current(game)
+            earlier, self.game, self.notice, self.showing = self.game, game, "", None
+            earlier.store.close()
+            self.follow_game()
+
+    def on_this_table(self, state: AnyState) -> AnyState:
+        """`state`, told how large the real table is. The demo's table is as large as its game says."""
+        table = self.watcher.table
+        if table is None or self.stage:
+            return state
+        xs, ys = zip(*(anchor.at for anchor in table.anchors), strict=True)
+        return state.but(layout=state.layout.but(size_mm=(max(xs) - min(xs), max(ys) - min(ys))))
+
+    def follow_game(self) -> None:
+        """Bring the tracker, the simulated table and every screen up to date with the game."""
+        now = self.game.now
+        if self.stage:
+            self.stage.follow(now.game_id, now.rules, now.state)
+        self.watcher.set_tags(tag_specs(now.state, self.watcher.table))
+        self.streams.announce()
+
+    def close(self) -> None:
+        self.streams.close()
+        self.watcher.close()
+        with self._changing:
+            self.game.store.close()
+        self._folder_lock.release()
+
+    def _stamp(self, rules: AnyRules, before: AnyState, after: AnyState) -> AnyState:
+        return stamp_stands(rules, before, self.on_this_table(after), self.watcher.sight.tags)
+
+    def _resume(self, demo: bool, rules_id: str | None) -> Game:
+        rules = rules_for(rules_id or DEFAULT_RULES_ID)
+        game_id = self.library.current_id
+        if rules_id is not None:
+            of_these_rules = [game.id for game in self.library.games() if game.rules == rules.id]
+            game_id = game_id if game_id in of_these_rules else next(iter(of_these_rules), None)
+        game = None
+        try:
+            game = self.library.open(game_id) if game_id else None
+        except UnreadableSaveError as error:
+            self.notice = f"{error} A new game was started instead."
+        if game is None:
+            start = ready_game(rules, "scenarios", "demo") if demo else rules.state_type(rules=rules.id)
+            game = self.library.create(start)
+        self.library.mark_current(game)
+        return game
+
+
+def _take(folder: Path) -> FileLock:
+    lock = FileLock(folder / "tablecam.lock", timeout=0, thread_local=False)
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        lock.acquire()
+    except Timeout:
+        raise TablecamError(
+            f"Another tablecam is using {folder}. Close that one, or give this one its own folder with --data."
+        ) from None
+    except OSError as error:
+        raise TablecamError(
+            f"Cannot use {folder} for saved games: {error.strerror}. Choose a writable folder with --data."
+        ) from None
+    return lock

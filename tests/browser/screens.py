@@ -1,0 +1,124 @@
+"""A real browser, driven as a player would drive it."""
+
+import os
+import re
+import shutil
+from urllib.parse import urlsplit
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import Error, expect
+
+from tablecam.geometry.plane import Pose
+
+SMALL_PHONE, PHONE, LAPTOP = (360, 640), (390, 844), (1440, 900)
+PATIENCE_MS = 30_000
+
+expect.set_options(timeout=PATIENCE_MS)
+
+_NO_BROWSER = (
+    "needs Chromium or Chrome: install one (apt install chromium), run `playwright install chromium`, "
+    "or name it in TABLECAM_CHROMIUM"
+)
+_QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
+# Chromium logs every answer that is not a success, and these two are how the server asks for dice or a retry.
+_PART_OF_PLAY = re.compile(r"status of (409|422)")
+_SMALL_TARGETS = """() => [...document.querySelectorAll("button, a.button, select, summary, input")]
+    .filter((control) => control.checkVisibility() && !control.closest(".unseen, .check"))
+    .filter((control) => Math.min(control.offsetWidth, control.offsetHeight) < 43.5)
+    .map((control) => control.outerHTML.slice(0, 80))"""
+_SIDEWAYS_SCROLLERS = """() => [document.documentElement, ...document.querySelectorAll("dialog, #sheet, .scrolls")]
+    .filter((box) => box.scrollWidth > box.clientWidth + 1).map((box) => box.id || box.className || "page")"""
+
+
+def launch_chromium(playwright):
+    names = [os.environ.get("TABLECAM_CHROMIUM"), "chromium", "chromium-browser", "google-chrome"]
+    ways = [{"executable_path": path} for name in names if name and (path := shutil.which(name))]
+    for way in [*ways, {"channel": "chrome"}, {"channel": "msedge"}, {}]:
+        try:
+            return playwright.chromium.launch(args=_QUIET, **way)
+        except Error:
+            continue
+    return (pytest.fail if os.environ.get("CI") else pytest.skip)(_NO_BROWSER)
+
+
+class Screen:
+    def __init__(self, browser, url, size=PHONE):
+        width, height = size
+        context = browser.new_context(viewport={"width": width, "height": height}, has_touch=width < 800)
+        context.set_default_timeout(PATIENCE_MS)
+        self.faults = []
+        self.page = page = context.new_page()
+        self.sheet, self.dialog = page.locator("#sheet"), page.locator("#dialog")
+        self.header, self.toast = page.locator("#header"), page.locator("#toast")
+        self._server = urlsplit(url).netloc
+        page.on("pageerror", lambda error: self.faults.append(str(error)))
+        page.on("console", self._on_console)
+        page.on("request", self._on_request)
+        page.goto(url)
+
+    def join(self, name, *sides):
+        """Type a name, and pick sides or watch."""
+        self.dialog.get_by_label("Your name").fill(name)
+        for side in sides:
+            self.dialog.get_by_label(side, exact=True).check()
+        self.press("Play" if sides else "Watch")
+        expect(self.dialog).to_be_hidden()
+        return self
+
+    def button(self, name):
+        """A button by its exact name or a pattern: in the dialog if one is open, else on the page."""
+        within = self.page.locator("dialog[open], body:not(:has(dialog[open]))")
+        return within.get_by_role("button", name=name, exact=True).first
+
+    def press(self, *names):
+        for name in names:
+            self.button(name).click()
+
+    def menu(self, name):
+        self.press("Menu", name)
+
+    def tap_unit(self, name):
+        self.page.mouse.click(*self._centre_of(name))
+
+    def tap_spot(self, at):
+        """Tap the map at a point in game distances."""
+        self.page.mouse.click(*self._pixel_of(at))
+
+    def drag_unit(self, name, to):
+        """Drag on the map. In the demo that moves the unit's stand; otherwise it plans a move."""
+        start, end = self._centre_of(name), self._pixel_of(to)
+        self.page.mouse.move(*start)
+        self.page.mouse.down()
+        self.page.mouse.move(*end, steps=4)
+        self.page.mouse.up()
+
+    def check_layout(self):
+        """No sideways scrolling, no small tap target and no serious axe-core finding."""
+        assert self.page.evaluate(_SIDEWAYS_SCROLLERS) == []
+        assert self.page.evaluate(_SMALL_TARGETS) == []
+        violations = Axe().run(self.page).response["violations"]
+        serious = [v for v in violations if v["impact"] in ("serious", "critical")]
+        assert [(v["id"], v["nodes"][0]["html"]) for v in serious] == []
+
+    def _centre_of(self, name):
+        token = self.page.locator(f'#map [data-unit="{name}"]')
+        return token.evaluate("(token) => { const m = token.getScreenCTM(); return [m.e, m.f]; }")
+
+    def _pixel_of(self, at):
+        project = "(world, [x, y]) => { const p = new DOMPoint(x, y).matrixTransform(world.getScreenCTM());"
+        return self.page.locator("#world").evaluate(f"{project} return [p.x, p.y]; }}", list(at))
+
+    def _on_console(self, message):
+        if message.type == "error" and not _PART_OF_PLAY.search(message.text):
+            self.faults.append(f"{message.text} at {message.location['url']}")
+
+    def _on_request(self, request):
+        if not request.url.startswith("blob:") and urlsplit(request.url).netloc != self._server:
+            self.faults.append(f"a request to {request.url}")
+
+
+def move_stand(venue, name, at, heading):
+    """Have the demo's hand carry a unit's model to a place in game distances."""
+    state = venue.game.now.state
+    venue.stage.move(state, state.unit(name), Pose(at, heading))
