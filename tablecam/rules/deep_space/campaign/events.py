@@ -37,6 +37,19 @@ def turn_ended(state: Battle, side: str, umpire: Umpire) -> Battle:
     )
 
 
+def plays_itself(state: Battle, side: str) -> bool:
+    """Whether the turn passes through this side with no player to end it."""
+    return sides.is_on_autopilot(state, side)
+
+
+def turn_skipped(state: Battle, side: str, umpire: Umpire) -> Battle:
+    """The turn of a side that no seat plays: the neutrals, or the NPCs on autopilot."""
+    if plays_itself(state, side):
+        for craft in state.units_of(side):
+            state = autopilot.run_freighter(state, craft.id, umpire)
+    return turn_ended(state, side, umpire)
+
+
 def ship_attacked(state: Battle, attacker_side: str, target_id: str, umpire: Umpire) -> Battle:
     if not state.campaign.is_on:
         return state
@@ -46,8 +59,6 @@ def ship_attacked(state: Battle, attacker_side: str, target_id: str, umpire: Ump
 
 def ship_wrecked(state: Battle, unit_id: str, by_side: str, umpire: Umpire) -> Battle:
     craft = state.unit(unit_id)
-    if craft.kind == "minifig":
-        return state.with_units(craft.but(destroyed=True))
     if not state.campaign.is_on:
         return state
     if state.campaign.has_minifigs:
@@ -86,7 +97,7 @@ def undocked(state: Battle, ship_id: str, umpire: Umpire) -> Battle:
 
 def _work_a_turn(state: Battle, craft: Craft, umpire: Umpire) -> Battle:
     craft = npcs.garrisoned(state, state.unit(craft.id))
-    if craft.speed > SAFE_SPEED:
+    if craft.this_turn.flown > SAFE_SPEED:
         # The battle's own rules have rolled for the crew and the marines.
         listed = [party.but(side=party.side or craft.side) for party in craft.aboard.people]
         craft = people.after_damage(craft, listed, OVERSPEED_CREW_DAMAGE, "Radiation", umpire)

@@ -4,6 +4,7 @@ import math
 
 from tablecam.rules.deep_space import building
 from tablecam.rules.deep_space.campaign import sides, tables
+from tablecam.rules.deep_space.combat import ranging
 from tablecam.rules.deep_space.craft import Craft
 from tablecam.rules.deep_space.state import Battle
 from tablecam.rules.umpire import RefusedError, Umpire
@@ -26,7 +27,7 @@ def gap(state: Battle, craft: Craft, other: Craft) -> float:
     first, second = (state.host_of(each) or each for each in (craft, other))
     if first.at is None or second.at is None or first.map != second.map:
         return math.inf
-    return float(state.outline(first).distance(state.outline(second)))
+    return ranging.range_between(state, first, second)
 
 
 def airlocks(station: Craft) -> int:

@@ -91,23 +91,19 @@ class Jump(Action[Battle]):
         )
         umpire.say(f"{ship.name} jumps from {here.planet} to {there.planet}.")
         state = sides.with_aboard(state, ship.id, acted=(*ship.aboard.acted, "jumped"))
-        for craft in (state.unit(ship.id), *(each for each in state.units if state.tug_of(each) == ship)):
-            state = _arrived(state, craft, there)
+        for craft in (state.unit(ship.id), *state.carried_by(ship)):
+            state = state.with_units(_arrived(state, craft, there))
         return state
 
 
-def _arrived(state: Battle, craft: Craft, system: StarSystem) -> Battle:
+def _arrived(state: Battle, craft: Craft, system: StarSystem) -> Craft:
     line, taken = jump_line(system), [each.position for each in state.in_space(system.name)]
-    offsets = (side * step * _ARRIVAL_SPACING for step in range(len(taken) + 1) for side in (1, -1))
+    offsets = (way * step * _ARRIVAL_SPACING for step in range(len(taken) + 1) for way in (1, -1))
     spots = (line.to_world((0, offset)) for offset in offsets)
-    at = next(
-        spot for spot in spots if all(math.dist(spot, other) >= _ARRIVAL_SPACING / 2 for other in taken)
-    )
-    inward = (line.heading_deg + 180) % 360
-    place = {"map": system.name, "at": at, "heading": inward, "course": inward, "stand": None, "error": 0}
-    return state.with_units(
-        *(each.but(**place).noting(moved=True) for each in (craft, *ports.guests(state, craft)))
-    )
+    free = (spot for spot in spots if all(math.dist(spot, other) >= _ARRIVAL_SPACING / 2 for other in taken))
+    host, inward = state.host_of(craft), (line.heading_deg + 180) % 360
+    place = {"map": system.name, "at": host.at if host else next(free), "heading": inward, "course": inward}
+    return craft.but(**place, stand=None, error=0).noting(moved=True)
 
 
 def resupplying(state: Battle, ship: Craft) -> int:
@@ -136,9 +132,8 @@ class Land(Action[Battle]):
         if wanted := _crew_wanted(ship):
             ship = people.joined_by(ship, people.CREWMAN.but(count=wanted))
         ship = work.rearmed(ship).but(speed=0, aboard=ship.aboard.but(troops_spent=False)).noting(moved=True)
-        return Ledger(umpire, "yard work", f"resupply on {system.planet}").pay(
-            state.with_units(ship), ship.side, BANK, price
-        )
+        ledger = Ledger(umpire, "yard work", f"resupply on {system.planet}")
+        return ledger.pay(state.with_units(ship), ship.side, BANK, price)
 
 
 class LayOutSystem(Action[Battle]):

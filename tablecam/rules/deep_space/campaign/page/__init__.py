@@ -1,0 +1,1 @@
+"""What the page shows of a campaign: buttons, panels, card rows and marks on the map."""

@@ -1,0 +1,143 @@
+"""What a campaign adds to a unit's card, to the status line and to the map."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import shapely
+
+from tablecam.rules import shapes
+from tablecam.rules.deep_space.campaign import (
+    dice_boarding,
+    fights,
+    people,
+    ports,
+    sides,
+    stations,
+    systems,
+    tables,
+)
+from tablecam.rules.deep_space.campaign.tables import COMMODITIES
+from tablecam.rules.deep_space.craft import Craft
+from tablecam.rules.deep_space.state import Battle
+from tablecam.rules.shapes import Shape
+from tablecam.rules.views import Card, Sheet, Stat, Status, Track, Viewer
+
+_JUMP_LINE_DRAWN = 60
+_BONUSES = {
+    "military": "Military start: earns the base cost of each enemy military ship that it kills.",
+    "pirate": "Pirate start: may sell alcohol on any spacedock's black market.",
+    "businessman": "Businessman start: NPC stations pay 3 for its ore. The source prices this start at 124 CP, "
+    "but the sums that give its other three totals come to 127.",
+    "merchant": "Merchant start: its own spacedock builds and repairs for ore alone. The dock starts with no crew.",
+}
+
+
+def start_note(craft: Craft) -> tuple[str, ...]:
+    return (_BONUSES[craft.aboard.affiliation],) if craft.aboard.affiliation else ()
+
+
+def with_campaign_rows(card: Card, state: Battle, craft: Craft, viewer: Viewer) -> Card:
+    if not state.campaign.is_on or craft.destroyed or craft.is_missile or craft.kind == "asteroid":
+        return card
+    is_owner = viewer.commands(sides.owner(state, craft))
+    return replace(
+        card,
+        stats=(
+            *card.stats,
+            *_public_stats(state, craft),
+            *(_private_stats(state, craft) if is_owner else ()),
+        ),
+        tracks=(*card.tracks, *_interior(state, craft)),
+        sheets=(*card.sheets, *_roster(state, craft)),
+        notes=(*card.notes, *_notes(state, craft), *(_private_notes(state, craft) if is_owner else ())),
+    )
+
+
+def with_campaign_status(status: Status, state: Battle, viewer: Viewer) -> Status:
+    mine = [side for side in sides.players(state) if viewer.commands(side)]
+    # A seat that plays several sides sees the purse of the one whose turn it is.
+    shown = (
+        [side for side in mine if len(mine) == 1 or side == state.turn.side]
+        if state.campaign.has_trade
+        else []
+    )
+    purses = (Stat("Credits", str(sides.account(state, side).credits)) for side in shown)
+    boarded = (
+        f"Boarders on {craft.name}: see Boarding."
+        for craft in sides.vessels(state)
+        if people.is_boarded(craft)
+    )
+    return replace(status, stats=(*status.stats, *purses), reminders=(*status.reminders, *boarded))
+
+
+def system_shapes(state: Battle, map_name: str) -> list[Shape]:
+    if (system := systems.system_at(state, map_name)) is None:
+        return []
+    line = systems.jump_line(system)
+    ends = [line.to_world((0, way * _JUMP_LINE_DRAWN / 2)) for way in (1, -1)]
+    orbit = shapely.Point(system.planet_at).buffer(tables.LANDING_RANGE)
+    return [shapes.area(orbit, "info", system.planet), shapes.line(ends, "info", "jump line", dashed=True)]
+
+
+def _public_stats(state: Battle, craft: Craft) -> Iterator[Stat]:
+    if state.campaign.has_trade and craft.is_station:
+        output = stations.production(craft)
+        yield Stat(
+            "Production",
+            f"{output}/{craft.hull.production}",
+            "plain" if output == craft.hull.production else "warn",
+        )
+        yield Stat("Airlocks in use", f"{len(ports.guests(state, craft))}/{ports.airlocks(craft)}")
+    if state.campaign.boarding == "dice" and craft.is_vessel:
+        yield Stat(
+            "Troops", str(dice_boarding.troops(state, craft)), "bad" if craft.aboard.troops_spent else "plain"
+        )
+
+
+def _private_stats(state: Battle, craft: Craft) -> Iterator[Stat]:
+    cargo = craft.aboard.cargo
+    yield from (Stat(good.capitalize(), str(cargo.of(good))) for good in COMMODITIES if cargo.of(good))
+    if state.campaign.has_trade and craft.hull.cargo:
+        yield Stat("Room in hold", str(ports.room(craft)))
+    if state.campaign.has_trade and craft.kind == "spacedock":
+        yield Stat("Saved production", str(craft.aboard.saved_production))
+
+
+def _interior(state: Battle, craft: Craft) -> Iterator[Track]:
+    if state.campaign.has_minifigs and fights.has_interior(craft):
+        yield Track("Consoles", max(0, craft.hull.crew - craft.consoles_lost), craft.hull.crew)
+        if craft.is_ship:
+            blocks = craft.aboard.engine_blocks
+            yield Track("Engine blocks", max(0, blocks - craft.aboard.engine_blocks_lost), blocks)
+
+
+def _roster(state: Battle, craft: Craft) -> Iterator[Sheet]:
+    if (state.campaign.has_minifigs or craft.aboard.people) and (parties := people.roster(craft)):
+        rows = tuple(
+            (people.describe(p), p.side, str(p.profile.skill), str(p.profile.armor)) for p in parties
+        )
+        yield Sheet("Aboard", ("Who", "Side", "Skill", "Armor"), rows)
+
+
+def _notes(state: Battle, craft: Craft) -> Iterator[str]:
+    if state.campaign.has_trade and ports.has_bar(craft):
+        yield "It has a bar."
+    if craft.aboard.lent:
+        yield f"An NPC, defended by {craft.side}."
+    if craft.aboard.barred:
+        yield f"Closed to {', '.join(craft.aboard.barred)}."
+    if craft.aboard.objects:
+        yield f"It carries {', '.join(craft.aboard.objects)}."
+
+
+def _private_notes(state: Battle, craft: Craft) -> Iterator[str]:
+    if (
+        state.campaign.has_trade
+        and craft.kind == "mining-platform"
+        and (why := stations.why_idle(state, craft))
+    ):
+        yield f"It mines nothing: {why}."
+    if craft.aboard.bottles:
+        yield f"Its crew has been sold {craft.aboard.bottles} bottles this evening."
+    if craft.aboard.computer_lost:
+        yield "Its computer is cut off. A station can repair that."

@@ -1,0 +1,145 @@
+"""The campaign's pages in the menu. A seat reads only the books of the sides that it commands."""
+
+from collections.abc import Iterator
+
+from tablecam.rules.deep_space.campaign import fights, ledger, market, people, sides, systems, tables
+from tablecam.rules.deep_space.campaign.page import offers, story_offers
+from tablecam.rules.deep_space.campaign.records import Mission
+from tablecam.rules.deep_space.campaign.tables import COMMODITIES, Commodity
+from tablecam.rules.deep_space.craft import Craft
+from tablecam.rules.deep_space.state import Battle
+from tablecam.rules.minifigs import weapon_sheet
+from tablecam.rules.views import Offer, Panel, Sheet, Viewer
+
+_GOODS = (ledger.CREDITS, *COMMODITIES)
+
+
+def panels(state: Battle, viewer: Viewer) -> Iterator[Panel]:
+    campaign = state.campaign
+    if campaign.has_trade:
+        yield _market(state, viewer)
+        yield from (_ledger(state, side) for side in state.all_sides if viewer.commands(side))
+    if campaign.has_minifigs:
+        yield _boarding(state, viewer)
+    if campaign.role_playing or campaign.systems:
+        yield _campaign(state, viewer)
+    if (campaign.has_trade or campaign.systems) and viewer.commands(campaign.npc_side):
+        yield Panel("Game master", offers=tuple(story_offers.game_mastering(state)))
+
+
+def _market(state: Battle, viewer: Viewer) -> Panel:
+    seller = next(iter(viewer.sides)) if len(viewer.sides) == 1 else ""
+
+    def prices(port: Craft, good: Commodity) -> str:
+        both = (market.asking_price(port, good), market.bid(state, port, good, seller))
+        return " / ".join("–" if price is None else str(price) for price in both)
+
+    shops = [each for each in sides.vessels(state) if market.tariff(each).goods and not each.is_wrecked]
+    rows = tuple((port.name, *(prices(port, good) for good in COMMODITIES)) for port in shops)
+    sheet = Sheet("You pay / you get", ("At", *map(str.capitalize, COMMODITIES)), rows)
+    return Panel("Market", ("Dock, then tap the station or your ship to trade, refit and hire.",), (sheet,))
+
+
+def _ledger(state: Battle, side: str) -> Panel:
+    held, totals = ledger.holdings(state, side), ledger.totals(state, side)
+    opening = [held[good] - sum(total for (of, _), total in totals.items() if of == good) for good in _GOODS]
+    by_reason = {reason.capitalize(): [totals[good, reason] for good in _GOODS] for _, reason in totals}
+    sums = {"Start and edits": opening, **by_reason}
+    rows = [(name, *(f"{n:+d}" if n else "" for n in row)) for name, row in sums.items() if any(row)]
+    balance = Sheet(
+        "Balance", ("", *map(str.capitalize, _GOODS)), (*rows, ("Now", *(str(held[g]) for g in _GOODS)))
+    )
+    lines = tuple(
+        (str(round_number), f"{change:+d} {good}", vessel, f"{reason}: {note}" if note else reason)
+        for round_number, whose, vessel, good, change, reason, note in reversed(state.books.ledger)
+        if whose == side
+    )
+    latest = Sheet("Latest first", ("Round", "Change", "Hold", "For"), lines)
+    notes = ("Older lines are summed in the balance, and stand in full in the log.",)
+    return Panel(f"Ledger: {side}", notes if state.books.brought_forward else (), (balance, latest))
+
+
+def _boarding(state: Battle, viewer: Viewer) -> Panel:
+    contested = [craft for craft in sides.vessels(state) if people.is_boarded(craft)]
+    sheets = [_odds_aboard(state, craft) for craft in contested]
+    figures = tuple(
+        (kind.capitalize(), str(profile.skill), str(profile.armor), str(profile.cost))
+        for kind, profile in tables.FIGURES.items()
+    )
+    sheets.append(Sheet("Minifigs", ("Kind", "Skill", "Armor", "CP"), figures))
+    sheets.append(weapon_sheet((*state.campaign.personal_weapons, tables.BARE_HANDS)))
+    notes = (
+        ()
+        if contested
+        else ("To board, dock and tap the ship; or tap your ship, then one within a jetpack's reach.",)
+    )
+    buttons = tuple(offer for craft in contested for offer in offers.aboard(state, craft, viewer))
+    return Panel("Boarding", notes, tuple(sheets), buttons)
+
+
+def _odds_aboard(state: Battle, craft: Craft) -> Sheet:
+    rows = tuple(
+        (
+            f"{party.side}'s {people.describe(party)}",
+            target.label,
+            f"{fights.attack(state, party, target).kill_chance:.0%}",
+        )
+        for party in people.roster(craft)
+        for target in fights.targets(craft, party.side)
+    )
+    return Sheet(f"Aboard {craft.name}", ("Each of", "Against", "Kill"), rows)
+
+
+def _campaign(state: Battle, viewer: Viewer) -> Panel:
+    captains = tuple(
+        (
+            side,
+            (sides.affiliation(state, side) or "–").capitalize(),
+            sides.account(state, side).employer or "–",
+        )
+        for side in sides.players(state)
+    )
+    sheets = (
+        Sheet("Players", ("Side", "Affiliation", "Employer"), captains),
+        Sheet(
+            "Missions",
+            ("Mission", "Task", "Credits", "Taken by"),
+            tuple(_mission_row(state, m) for m in state.books.missions),
+        ),
+        Sheet("Star systems", ("Planet", "Your vessels"), tuple(_system_rows(state, viewer))),
+    )
+    notes = (
+        f"Evening {state.books.evening}.",
+        *(f"{one} is at war with {other}." for one, other in state.books.wars),
+    )
+    buttons = [
+        Offer(f"Put {system.planet} on the table", systems.LayOutSystem(system=system.name))
+        for system in state.campaign.systems
+        if system.name != state.map_on_table
+    ]
+    if state.campaign.role_playing:
+        buttons += [story_offers.enlisting(state, side) for side in sides.players(state)]
+    buttons.append(Offer("Begin a new evening", systems.NewEvening(), detail="All carries over", rank="rare"))
+    return Panel("Campaign", notes, tuple(sheet for sheet in sheets if sheet.rows), tuple(buttons))
+
+
+def _mission_row(state: Battle, mission: Mission) -> tuple[str, ...]:
+    giver = state.find(mission.giver)
+    task = {"fetch": f"Fetch {mission.target}", "assassinate": f"Kill {mission.target}", "other": "A job"}
+    taker = f"{mission.taken_by} (done)" if mission.done else mission.taken_by or "–"
+    return (
+        mission.title,
+        f"{task[mission.kind]} for {giver.name if giver else mission.giver}",
+        str(mission.reward),
+        taker,
+    )
+
+
+def _system_rows(state: Battle, viewer: Viewer) -> Iterator[tuple[str, ...]]:
+    for system in state.campaign.systems:
+        mine = (
+            each.name
+            for each in sides.vessels(state)
+            if each.map == system.name and viewer.commands(each.side)
+        )
+        yield system.planet + " (on the table)" * (system.name == state.map_on_table), ", ".join(mine) or "–"

@@ -1,0 +1,89 @@
+"""The buttons for goods and money."""
+
+from collections.abc import Iterator
+
+from tablecam.rules.deep_space.campaign import market, ports, sides, tables
+from tablecam.rules.deep_space.campaign.records import MAX_AMOUNT
+from tablecam.rules.deep_space.campaign.tables import COMMODITIES, Commodity
+from tablecam.rules.deep_space.craft import Craft
+from tablecam.rules.deep_space.state import Battle
+from tablecam.rules.forms import Input, inputs_for, number
+from tablecam.rules.views import Offer
+
+
+def exchanges(state: Battle, craft: Craft, partner: Craft) -> Iterator[Offer]:
+    """Each form opens at the most that can be carried and paid for."""
+    is_own = sides.owner(state, partner) == craft.side
+    for good in COMMODITIES:
+        if market.is_open_to(state, partner, craft.side) and (there := partner.aboard.cargo.of(good)):
+            load = market.Load(
+                unit=craft.id, partner=partner.id, good=good, amount=_most(there, ports.room(craft))
+            )
+            yield Offer(f"Load {good}", load, _amount(there), f"From {partner.name} into {craft.name}")
+        if not is_own and not partner.is_wrecked:
+            yield from _purchase(state, craft, partner, good)
+        if held := craft.aboard.cargo.of(good):
+            yield from _sale(state, craft, partner, good)
+            unload = market.Unload(unit=craft.id, partner=partner.id, good=good, amount=_most(held))
+            verb, detail = "Unload" if is_own else "Give", f"From {craft.name} to {partner.name}"
+            yield Offer(f"{verb} {good}", unload, _amount(held), detail, rank="usual" if is_own else "rare")
+    if not is_own and (credits := sides.account(state, craft.side).credits):
+        pay = market.Pay(unit=craft.id, partner=partner.id)
+        yield Offer(f"Pay {partner.name}", pay, (number("credits", "Credits", 1, credits),), rank="rare")
+
+
+def shopkeeping(craft: Craft) -> Iterator[Offer]:
+    for good in COMMODITIES:
+        if market.can_make(craft, good) and (
+            most := min(craft.aboard.cargo.ore, craft.aboard.saved_production)
+        ):
+            make = market.MakeGoods(unit=craft.id, good=good, amount=_most(most, 10))
+            yield Offer(f"Make {good}", make, _amount(most), "One ore each", rank="rare")
+    prices = market.SetPrices(unit=craft.id, prices=market.tariff(craft))
+    detail = "Those who dock may trade at them without asking"
+    yield Offer("Set prices", prices, inputs_for(market.SetPrices, ["prices"]), detail, rank="rare")
+
+
+def scans(state: Battle, scanner: Craft, ship: Craft) -> Iterator[Offer]:
+    is_suspect = ship.is_vessel and ship.side != scanner.side
+    if (
+        is_suspect
+        and scanner.has("customs-scanner")
+        and ports.gap(state, scanner, ship) <= 2 * tables.SCANNER_RANGE
+    ):
+        detail = f"{tables.SCANNER_NEEDS}+ on 1D6 tells whether it carries alcohol"
+        yield Offer(
+            f"Scan {ship.name}", market.Scan(unit=scanner.id, target=ship.id), detail=detail, rolls_dice=True
+        )
+
+
+def _purchase(state: Battle, craft: Craft, port: Craft, good: Commodity) -> Iterator[Offer]:
+    price = market.asking_price(port, good)
+    if price is None or not (stock := market.on_sale(port, good)):
+        return
+    is_limited = price and not sides.is_npc(state, craft)
+    affordable = sides.account(state, craft.side).credits // price if is_limited else stock
+    buy = market.Buy(
+        unit=craft.id, partner=port.id, good=good, amount=_most(stock, ports.room(craft), affordable)
+    )
+    yield Offer(f"Buy {good}", buy, _amount(stock), f"{price} each at {port.name}, into {craft.name}")
+
+
+def _sale(state: Battle, craft: Craft, port: Craft, good: Commodity) -> Iterator[Offer]:
+    price, held = market.bid(state, port, good, craft.side), craft.aboard.cargo.of(good)
+    is_black = market.is_black_market(port, good)
+    if price is None or port.is_wrecked or (sides.owner(state, port) == craft.side and not is_black):
+        return
+    # How full another player's hold is stays secret.
+    room = ports.room(port) if sides.is_npc(state, port) and not is_black else held
+    sell = market.Sell(unit=craft.id, partner=port.id, good=good, amount=_most(held, room))
+    where = f"on the black market of {port.name}" if is_black else f"at {port.name}"
+    yield Offer(f"Sell {good}", sell, _amount(held), f"{price} each {where}, from {craft.name}", rank="main")
+
+
+def _most(*limits: int) -> int:
+    return max(1, min(*limits, MAX_AMOUNT))
+
+
+def _amount(most: int) -> tuple[Input, ...]:
+    return (number("amount", "How much", 1, most),)
