@@ -13,7 +13,7 @@ ANCHORS_NOT_FLAT = (
     "or measure the distances between them and type those."
 )
 CAMERA_MOVED = (
-    "The camera has moved and cannot see enough anchors, so positions are frozen. "
+    "The camera has moved or is covered, and cannot see enough anchors, so positions are frozen. "
     "Aim it at the table and uncover the anchors."
 )
 TOO_FEW_LANDMARKS = (

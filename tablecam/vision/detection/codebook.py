@@ -12,6 +12,7 @@ from tablecam.vision.detection.result import picture_from_tag
 _LEAST_LIKENESS = 0.7
 _LEAST_CONTRAST = 6  # grey levels between the border and the margin
 _LEAST_RING_AGREEMENT = 0.85
+_PLAIN_EDGES = 12  # cell sides between black and white
 
 
 class Guess(NamedTuple):
@@ -32,6 +33,11 @@ class Codebook:
         images = [dictionary.generateImageMarker(i, self.cells) for i in range(len(dictionary.bytesList))]
         self.ink: Floats = (np.array(images) == 0).astype(np.float32)
         """(ids, cells, cells): 1 where a tag is black."""
+        edges = np.abs(np.diff(self.ink, axis=1)).sum(axis=(1, 2)) + np.abs(np.diff(self.ink, axis=2)).sum(
+            axis=(1, 2)
+        )
+        self.plain_ids = frozenset(np.flatnonzero(edges <= _PLAIN_EDGES).tolist())
+        """Codes that are little more than one white blob, which any black brick with a stud can imitate."""
         turned = np.stack([np.rot90(self.ink, -turns, axes=(1, 2)) for turns in range(4)], axis=1)
         self._codes = _standardise(-turned[..., 1:-1, 1:-1].reshape(4 * len(images), -1))
         across = (np.arange(-1, self.cells + 1) + 0.5) / self.cells - 0.5

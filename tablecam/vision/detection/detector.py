@@ -43,6 +43,7 @@ class _Standard(NamedTuple):
 
 
 _SURE = _Standard(misfit=0.14, cell_error=0.3, blur_cells=0.42, cell_px=2.3)
+_SURE_IF_PLAIN = _Standard(misfit=0.1, cell_error=0.2, blur_cells=0.36, cell_px=2.8)
 _PLAUSIBLE = _Standard(misfit=0.22, cell_error=0.45, blur_cells=0.55, cell_px=1.7)
 
 
@@ -133,7 +134,7 @@ class Detector:
             if shaded and (not fit or shaded.misfit < 0.7 * fit.misfit):
                 fits.insert(0, shaded)
         fits = [fit for fit in fits if _PLAUSIBLE.is_met(fit, ink, self._book.spare_bits)]
-        sure = any(_SURE.is_met(fit, ink, self._book.spare_bits) for fit in fits)
+        sure = any(self._is_sure(fit, guess.id) for fit in fits)
         if (
             not fits
             or not (sure or guess.id in self.expected_ids)
@@ -144,6 +145,11 @@ class Detector:
         return Detection(
             guess.id, best.corners, self.mirrored, best.inverted, best.noise_px, best.blur_px, not sure
         )
+
+    def _is_sure(self, fit: PatternFit, tag_id: int) -> bool:
+        if tag_id in self._book.plain_ids:
+            return not fit.shaded and _SURE_IF_PLAIN.is_met(fit, self._book.ink[tag_id], 0)
+        return _SURE.is_met(fit, self._book.ink[tag_id], self._book.spare_bits)
 
 
 def detect_tags(bgr: Picture, dictionary: str = DEFAULT_DICTIONARY) -> list[Detection]:

@@ -22,29 +22,33 @@ def find_outlines(grey: Picture, *, thorough: bool) -> Floats:
     factor, step, smallest_px = 1, 2 if thorough else 4, _SMALLEST_SIDE_PX
     owes_effort = thorough
     while min(grey.shape) >= 1.5 * smallest_px:
-        masks = [_below_mean(grey, window_px=15, depth=5)]
+        masks = [_below_mean(grey, window_px=11, share=0.08, least=6)]
         if thorough:
             masks.append(_below_paper(grey))
         if owes_effort and grey.size <= _MOST_THOROUGH_PIXELS:
-            # Thin borders need a shallow threshold, thin margins a deep one, and dim pictures smoothing.
-            smooth = cv2.GaussianBlur(grey, (3, 3), 0)
-            masks += [_below_mean(smooth, window_px=7, depth=2), _below_mean(grey, window_px=31, depth=12)]
+            # Dim pictures need smoothing and a shallow threshold, tiny tags a narrow window, soft ones a wide one.
+            masks += [
+                _below_mean(cv2.GaussianBlur(grey, (3, 3), 0), window_px=11, share=0.02, least=3),
+                _below_mean(grey, window_px=5, share=0.03, least=4),
+                _below_mean(grey, window_px=31, share=0.1, least=6),
+            ]
             owes_effort = False
         found += [(quad + 0.5) * factor - 0.5 for dark in masks for quad in _quads(dark, smallest_px)]
         grey, factor, smallest_px = shrink(grey, step), factor * step, _SMALLEST_SHRUNK_SIDE_PX
     return np.array(found[-_MOST_OUTLINES:], np.float32).reshape(-1, 4, 2)
 
 
-def _below_mean(grey: Picture, window_px: int, depth: int) -> Picture:
-    return cv2.adaptiveThreshold(
-        grey, 255, cv2.ADAPTIVE_THRESH_MEAN_C, cv2.THRESH_BINARY_INV, window_px, depth
-    )
+def _below_mean(grey: Picture, window_px: int, share: float, least: int) -> Picture:
+    """What is darker than its window by a `share` of the window's mean, and by at `least` so many levels."""
+    mean = cv2.blur(grey, (window_px, window_px))
+    limit = cv2.min(cv2.convertScaleAbs(mean, alpha=1 - share), cv2.addWeighted(mean, 1, mean, 0, -least))
+    return cv2.compare(grey, limit, cv2.CMP_LT)
 
 
 def _below_paper(grey: Picture) -> Picture:
     """A closing fills in the ink but keeps the edge of a shadow, so ink is found on both sides of one."""
-    paper = cv2.morphologyEx(grey, cv2.MORPH_CLOSE, np.ones((11, 11), np.uint8))
-    return cv2.compare(grey, cv2.convertScaleAbs(paper, alpha=0.75, beta=-4), cv2.CMP_LT)
+    paper = cv2.morphologyEx(grey, cv2.MORPH_CLOSE, np.ones((15, 15), np.uint8))
+    return cv2.compare(grey, cv2.addWeighted(paper, 0.75, paper, 0, -4), cv2.CMP_LT)
 
 
 def _quads(dark: Picture, smallest_px: int) -> Iterator[Floats]:

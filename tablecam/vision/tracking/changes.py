@@ -1,7 +1,10 @@
 """Which parts of the picture differ from when they were last searched, judged on a thumbnail."""
 
+import math
+
 import cv2
 import numpy as np
+from numpy.typing import ArrayLike
 
 from tablecam.vision.arrays import Picture
 from tablecam.vision.detection.detector import Box
@@ -12,59 +15,74 @@ _LEAST_CHANGE = 16  # grey levels
 _NOISE_MULTIPLE = 5  # of the mean change, in the quieter half of the picture
 _LEAST_SAMPLES = 2
 _NEIGHBOURS = np.ones((3, 3), np.uint8)
-_SURROUNDINGS = np.ones((7, 7), np.uint8)
-_TILES = (8, 5)
+_SURROUNDINGS = np.ones((5, 5), np.uint8)
+_TILES = (10, 6)
 _RETRIES = 2
 
 
 class Changes:
     def __init__(self, picture: Picture) -> None:
-        self._previous = _thumbnail(picture)
-        self._searched = self._previous.copy()
-        self._changed = self._moving = np.zeros_like(self._searched)
-        self._retries_owed = np.full(_TILES[::-1], _RETRIES)
+        self._now = self._previous = self._at_last_take = _thumbnail(picture)
+        self._searched = self._now.copy()
+        self._changed = np.zeros_like(self._now)
         self.changed_share = 0.0
         """How much of the picture waits to be searched."""
 
     def see(self, picture: Picture) -> None:
-        now = _thumbnail(picture)
-        self._changed = _differs(now, self._searched)
-        self.changed_share = cv2.countNonZero(self._changed) / now.size
-        if self.changed_share:
-            self._moving = _differs(now, self._previous)
-        self._previous = now
+        self._previous, self._now = self._now, _thumbnail(picture)
+        self._changed = _differs(self._now, self._searched)
+        self.changed_share = _share(self._changed)
+
+    def moving_share(self) -> float:
+        """How much of the picture differs from the frame before."""
+        return _share(_differs(self._now, self._previous))
 
     def take_boxes(self, margin_px: float, *, settled_only: bool) -> list[Box]:
-        """Boxes around what changed, which now counts as searched. A moving arm is best left to pass."""
-        if not self.changed_share:
-            return []
+        """Boxes around what changed, which now counts as searched.
+
+        Settled parts have stayed the same since the last call. A moving arm is best left to pass.
+        """
         due = self._changed
         if settled_only:
-            due = cv2.subtract(due, cv2.dilate(self._moving, _SURROUNDINGS))
-            due = _without_specks(due)
-        if not cv2.countNonZero(due):
-            return []
-        cv2.copyTo(self._previous, cv2.dilate(due, _NEIGHBOURS), self._searched)
-        self._retries_owed[cv2.resize(due.astype(np.float32), _TILES, interpolation=cv2.INTER_AREA) > 0] = (
-            _RETRIES
-        )
-        width = 2 * int(np.ceil(margin_px / _STEP_PX)) + 1
-        patches, _ = cv2.findContours(
-            cv2.dilate(due, np.ones((width, width), np.uint8)), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE
-        )
+            moving = cv2.dilate(_differs(self._now, self._at_last_take), _SURROUNDINGS)
+            due = _without_specks(cv2.subtract(due, moving))
+        self._at_last_take = self._now
+        cv2.copyTo(self._now, cv2.dilate(due, _NEIGHBOURS), self._searched)
+        width = 2 * math.ceil(margin_px / _STEP_PX) + 1
+        around = cv2.dilate(due, np.ones((width, width), np.uint8))
+        patches, _ = cv2.findContours(around, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
         boxes = (np.multiply(cv2.boundingRect(patch), _STEP_PX).tolist() for patch in patches)
         return [(x, y, x + across + _STEP_PX, y + down + _STEP_PX) for x, y, across, down in boxes]
 
-    def take_retry(self, margin_px: float) -> Box | None:
-        """The next tile that is owed a harder look since it last changed."""
-        row, column = np.unravel_index(self._retries_owed.argmax(), self._retries_owed.shape)
-        if self._retries_owed[row, column] == 0:
+
+class Retries:
+    """Tiles of the picture that are owed a harder look, the most recently changed first."""
+
+    def __init__(self, picture: Picture) -> None:
+        self._tile_px = np.divide(picture.shape[1::-1], _TILES)
+        self._owed = np.full(_TILES, _RETRIES)
+        self._changed_s = np.zeros(_TILES)
+
+    def owe(self, box: Box, time_s: float) -> None:
+        left, top, right, bottom = (np.array(box) // np.tile(self._tile_px, 2)).astype(int)
+        tiles = np.s_[left : right + 1, top : bottom + 1]
+        self._owed[tiles], self._changed_s[tiles] = _RETRIES, time_s
+
+    def take(self, margin_px: float) -> Box | None:
+        tile = np.unravel_index(np.lexsort((self._changed_s.ravel(), self._owed.ravel()))[-1], _TILES)
+        if self._owed[tile] == 0:
             return None
-        self._retries_owed[row, column] -= 1
-        tile = np.divide(self._searched.shape[::-1], _TILES) * _STEP_PX
-        left, top = (tile * (column, row) - margin_px).astype(int).tolist()
-        right, bottom = (tile * (column + 1, row + 1) + margin_px).astype(int).tolist()
-        return (left, top, right, bottom)
+        self._owed[tile] -= 1
+        return box_around((np.add(tile, 0.5) * self._tile_px), self._tile_px / 2 + margin_px)
+
+
+def box_around(centre: ArrayLike, reach_px: ArrayLike) -> Box:
+    (left, top), (right, bottom) = np.subtract(centre, reach_px), np.add(centre, reach_px)
+    return (int(left), int(top), int(right), int(bottom))
+
+
+def _share(mask: Picture) -> float:
+    return cv2.countNonZero(mask) / mask.size
 
 
 def _thumbnail(picture: Picture) -> Picture:

@@ -60,7 +60,7 @@ def _contradicted_heights(solution: Solution, marks: Sequence[Mark]) -> Iterator
     if marks:  # A lens that fits badly puts every size a little out.
         limits = np.maximum(limits, _SIGMAS * np.median(np.abs(errors)) if len(marks) > 6 else 0).tolist()
     for mark, error, limit in zip(marks, errors.tolist(), limits, strict=True):
-        if abs(error) > limit and not mark.is_anchor:
+        if abs(error) > limit and not (mark.is_anchor or mark.doubtful):
             implied_mm = height_for_size(solution.camera.position_mm[2], mark.height_mm, math.exp(error))
             yield advice.size_contradicts_height(mark.id, math.exp(error), mark.height_mm, implied_mm)
 

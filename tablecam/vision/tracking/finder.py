@@ -3,18 +3,25 @@
 import math
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from tablecam.vision.arrays import Picture
 from tablecam.vision.detection import Detection, Detector
 from tablecam.vision.detection.detector import Box
-from tablecam.vision.tracking.changes import Changes
+from tablecam.vision.tracking.changes import Changes, Retries, box_around
 from tablecam.vision.tracking.probes import Probe, Probes
 
-_CHASE_S = 0.1  # how long a vanished tag is looked for around its last place
+_CHASE_S = 0.1  # how long a moving tag that vanished is looked for around its last place
 _CHASE_SIDES = 1.6
-_SLOW_FRAME_S = 0.15
-_SMALL_CHANGE = 0.02
-_CHORE_INTERVAL_S = 0.3
+_SEARCH_INTERVAL_S = 0.15
+_SMALL_SHARE = 0.02  # of the picture
+_LONGEST_JOLT_S = 0.2
+_STEADY_S = 0.9  # a camera that shakes more often than this is held by hand
+_CHORE_INTERVAL_S, _IDLE_INTERVAL_S = 0.3, 1.5
+_NOISY_SHARE = 5e-4  # of a tag's side; at this noise, more looks are worth their cost
+_MOST_LOOKS = 8
 _FIRST_RETRY_FRAME = 5
+_QUIET_STRIDE = 3
 _FORGET_S = 60.0
 
 
@@ -22,16 +29,25 @@ _FORGET_S = 60.0
 class _Watch:
     tag: Detection
     probe: Probe
+    found_s: float
     fitted_s: float
+    looks: int = 1
     lost_s: float | None = None
+
+    @property
+    def wants_a_look(self) -> bool:
+        return (
+            self.looks < _MOST_LOOKS and self.tag.noise_px > _NOISY_SHARE * self.tag.side_px * self.looks**0.5
+        )
 
 
 class Finder:
     def __init__(self, detector: Detector, picture: Picture, time_s: float) -> None:
         self.detector = detector
-        self._watches: list[_Watch] = []
-        self._probes: Probes | None = None
-        self._picture, self._time_s, self._chore_s, self._frames = picture, time_s, time_s, 0
+        self._picture, self._frames, self._quiet_frames = picture, 0, 0
+        self._time_s = self._searched_s = self._chore_s = self._shaken_s = time_s
+        self._jolted_s: float | None = None
+        self._retries = Retries(picture)
         self.survey()
 
     @property
@@ -49,64 +65,117 @@ class Finder:
     def survey(self) -> None:
         """Forget everything and search the present frame as hard as possible."""
         self.detector, tags = self.detector.survey(self._picture)
-        self._changes, self._watches, self._probes = Changes(self._picture), [], None
+        self._changes = Changes(self._picture)
+        self._watches: list[_Watch] = []
+        self._probes: Probes | None = None
         self._add(tags)
 
     def see(self, picture: Picture, time_s: float) -> None:
-        may_be_a_jump = self.is_calm or time_s - self._time_s > _SLOW_FRAME_S
+        was_calm, is_slow = self.is_calm, time_s - self._time_s >= _SEARCH_INTERVAL_S
         self._picture, self._time_s = picture, time_s
         self._frames += 1
-        self._changes.see(picture)
-        self._check_watches()
-        vanished = self._chase()
-        eager = may_be_a_jump or (vanished and self._changes.changed_share < _SMALL_CHANGE)
-        for box in (
-            self._changes.take_boxes(self._margin_px(), settled_only=not eager) if not self.is_calm else ()
-        ):
-            self._search(box, thorough=False)
+        all_still = self._jolted_s is None and self._check_watches(may_wait=not is_slow)
+        self._quiet_frames = self._quiet_frames + 1 if all_still and was_calm and not is_slow else 0
+        # With every known tag in place, the thumbnail can only reveal a newcomer, and that can wait a moment.
+        if self._quiet_frames < _QUIET_STRIDE or self._quiet_frames % _QUIET_STRIDE == 0:
+            self._changes.see(picture)
+        if self._jolted_s is not None:
+            self._recover_from_jolt(self._jolted_s)
+            return
+        has_vanished = self._chase()
+        if not self.is_calm:
+            # In a simulation or a slow video, a stand gets from here to there between two frames.
+            may_be_a_jump = (
+                was_calm or is_slow or (has_vanished and self._changes.changed_share < _SMALL_SHARE)
+            )
+            if may_be_a_jump or time_s - self._searched_s >= _SEARCH_INTERVAL_S:
+                self._search_changes(settled_only=not may_be_a_jump)
         if self._frames == _FIRST_RETRY_FRAME and self._misses_some():
-            self._search((0, 0, picture.shape[1], picture.shape[0]), thorough=True)
+            self._search(self._whole_picture(), thorough=True)
         elif self.is_calm and time_s - self._chore_s >= _CHORE_INTERVAL_S:
             self._do_a_chore()
 
-    def _check_watches(self) -> None:
+    def _check_watches(self, *, may_wait: bool) -> bool:
+        """Measure again the tags that stirred or came back. True if there were none."""
         self._probes = self._probes or Probes([watch.probe for watch in self._watches])
         present, still = self._probes.read(self._picture)
+        in_view = np.array([watch.lost_s is None for watch in self._watches], bool)
+        if np.where(in_view, still, ~present).all():
+            return True
+        if np.count_nonzero(in_view & ~present) > max(2, np.count_nonzero(in_view) / 2):
+            is_fixed_camera = self._time_s - self._shaken_s > _STEADY_S
+            self._shaken_s = self._time_s
+            self._jolted_s = self._time_s if may_wait and is_fixed_camera else -math.inf
+            for watch in self._watches:
+                watch.lost_s = self._time_s if watch.lost_s is None else watch.lost_s
+            return False
         for watch, is_present, is_still in zip(self._watches, present.tolist(), still.tolist(), strict=True):
             if watch.lost_s is None and not is_still:
+                watch.looks = 0
                 if not (is_present and self._refit(watch)):
                     watch.lost_s = self._time_s
             elif (
                 watch.lost_s is not None
                 and is_present
-                and (is_still or self._time_s - watch.fitted_s > _CHORE_INTERVAL_S)
+                and self._time_s - watch.fitted_s >= _SEARCH_INTERVAL_S
             ):
                 self._refit(watch)
+        return False
 
-    def _chase(self) -> bool:
+    def _recover_from_jolt(self, jolted_s: float) -> None:
+        """The frames of a knock are smeared and not worth reading: wait for its end, then search everywhere."""
+        if self._time_s - jolted_s < _LONGEST_JOLT_S and self._changes.moving_share() > 2 * _SMALL_SHARE:
+            return
+        self._jolted_s, self._changes = None, Changes(self._picture)
+        self._retries.owe(self._whole_picture(), self._time_s)
+        self._search(self._whole_picture(), thorough=False)
+        self._chase(since_s=self._shaken_s, thorough=True)
+
+    def _chase(self, since_s: float | None = None, *, thorough: bool = False) -> bool:
         """Look for tags that have just vanished near where they were. True if one stays lost."""
-        vanished = [w for w in self._watches if w.lost_s is not None and self._time_s - w.lost_s < _CHASE_S]
+        vanished = [
+            watch for watch in self._watches if self._has_just_vanished(watch, since_s or self._time_s)
+        ]
         for watch in vanished:
             if watch in self._watches:
-                (x, y), reach = watch.tag.centre, _CHASE_SIDES * watch.tag.side_px
-                self._search((int(x - reach), int(y - reach), int(x + reach), int(y + reach)), thorough=False)
+                self._search(
+                    box_around(watch.tag.centre, _CHASE_SIDES * watch.tag.side_px), thorough=thorough
+                )
         return any(watch in self._watches for watch in vanished)
 
+    def _has_just_vanished(self, watch: _Watch, since_s: float) -> bool:
+        return watch.lost_s is not None and (
+            watch.lost_s >= since_s or self._time_s - watch.found_s < _CHASE_S
+        )
+
+    def _search_changes(self, *, settled_only: bool) -> None:
+        self._searched_s = self._time_s
+        for box in self._changes.take_boxes(self._margin_px(), settled_only=settled_only):
+            self._search(box, thorough=False)
+            self._retries.owe(box, self._time_s)
+
     def _do_a_chore(self) -> None:
-        """While nothing moves, look harder for missing tags in one tile, and measure one tag again."""
+        """While nothing moves, measure a noisy tag again; more seldom any tag, and retry one tile."""
+        in_view = [watch for watch in self._watches if watch.lost_s is None]
+        noisy = [watch for watch in in_view if watch.wants_a_look]
+        is_idle_turn = self._time_s // _IDLE_INTERVAL_S != self._chore_s // _IDLE_INTERVAL_S
         self._chore_s = self._time_s
-        if self._misses_some() and (box := self._changes.take_retry(self._margin_px())):
-            self._search(box, thorough=True)
-        if seen := [watch for watch in self._watches if watch.lost_s is None]:
-            self._refit(min(seen, key=lambda watch: watch.fitted_s))
-        self._keep([w for w in self._watches if w.lost_s is None or self._time_s - w.lost_s < _FORGET_S])
+        if due := in_view if is_idle_turn else noisy:
+            self._refit(min(due, key=lambda watch: watch.fitted_s))
+        if is_idle_turn:
+            if self._misses_some() and (box := self._retries.take(self._margin_px())):
+                self._search(box, thorough=True)
+            self._keep([w for w in self._watches if w.lost_s is None or self._time_s - w.lost_s < _FORGET_S])
 
     def _refit(self, watch: _Watch) -> bool:
-        watch.fitted_s = self._time_s
+        watch.fitted_s, watch.looks = self._time_s, watch.looks + 1
         tag = self.detector.refit(self._picture, watch.tag)
         if tag:
             watch.tag, watch.probe, watch.lost_s, self._probes = tag, Probe.of(self._picture, tag), None, None
         return tag is not None
+
+    def _whole_picture(self) -> Box:
+        return (0, 0, self._picture.shape[1], self._picture.shape[0])
 
     def _search(self, box: Box, *, thorough: bool) -> None:
         self._add(self.detector.search(self._picture, box, self.tags, thorough=thorough))
@@ -115,7 +184,9 @@ class Finder:
         if tags:
             ids = {tag.id for tag in tags}
             kept = [watch for watch in self._watches if watch.lost_s is None or watch.tag.id not in ids]
-            self._keep(kept + [_Watch(tag, Probe.of(self._picture, tag), self._time_s) for tag in tags])
+            self._keep(
+                kept + [_Watch(tag, Probe.of(self._picture, tag), self._time_s, self._time_s) for tag in tags]
+            )
 
     def _keep(self, watches: list[_Watch]) -> None:
         if watches != self._watches:

@@ -19,7 +19,7 @@ _MOTIONS = 4  # across, down, turn and growth, each in pixels at the tag's corne
 _STILL_PX = 0.15
 _NOISE_SIGMAS = 3.5
 _MOST_UNEXPLAINED = 0.6  # of the pattern's own spread
-_LEAST_GAIN = 0.15
+_LEAST_GAIN, _USUAL_GAIN = 0.15, 0.85
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,10 +73,13 @@ class Probes:
             return np.zeros(0, bool), np.zeros(0, bool)
         values = picture.reshape(-1).take(self._offsets).astype(np.float32)
         weights = (self._solvers @ values[..., None])[..., 0]
-        unexplained = (values - (weights[:, None] @ self._terms)[:, 0]).std(axis=1)
-        gain = weights[:, _MOTIONS]
+        gain, motions = weights[:, _MOTIONS], np.abs(weights[:, :_MOTIONS])
+        if (unchanged := (gain > _USUAL_GAIN) & (motions.max(axis=1) < _STILL_PX * _USUAL_GAIN)).all():
+            return unchanged, unchanged
+        residuals = values - (weights[:, None] @ self._terms)[:, 0]
+        unexplained = np.sqrt(np.einsum("ps,ps->p", residuals, residuals) / _SAMPLES)
         present = (gain > _LEAST_GAIN) & (unexplained < _MOST_UNEXPLAINED * gain * self._spreads)
         allowed = np.maximum(
             _STILL_PX * gain[:, None], _NOISE_SIGMAS * unexplained[:, None] * self._motion_noise
         )
-        return present, present & (np.abs(weights[:, :_MOTIONS]) < allowed).all(axis=1)
+        return present, present & (motions < allowed).all(axis=1)

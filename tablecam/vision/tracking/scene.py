@@ -29,6 +29,8 @@ class Scene:
         self.duplicates: dict[int, float] = {}
         """For each id that is seen twice, how far off the wrong choice would be; 0 if history decides."""
         self._taken: set[Mark] = set()
+        self._diagnosed: object = None
+        self._diagnosis: list[str] = []
         self._start_over(anchoring, time_s)
         self._take(self._choose(marks), time_s)
 
@@ -50,7 +52,8 @@ class Scene:
     def see(self, marks: Sequence[Mark], time_s: float) -> bool:
         """Take in the tags in view. False, with nothing moved, if it is unclear where the camera is."""
         chosen = self._choose(marks)
-        if any(mark not in self._taken for mark in chosen) and not self._hold_camera(chosen, time_s):
+        is_news = any(mark not in self._taken for mark in chosen)
+        if not chosen or (is_news and not self._hold_camera(chosen, time_s)):
             return False
         self._take(chosen, time_s)
         return True
@@ -96,10 +99,14 @@ class Scene:
     def warnings(self, table: Table) -> tuple[str, ...]:
         resting = [track for track in self.tracks.values() if track.resting]
         nudged = [track for track in resting if self._is_nudged(track)]
+        about = (self.solution, table, [(t.mark.id, t.moved_s, t.mark.doubtful) for t in resting])
+        if about != self._diagnosed:
+            marks = [track.mark for track in resting]
+            self._diagnosed, self._diagnosis = about, diagnose(table, self.solution, marks, set(self.tracks))
         return (
             *(advice.anchor_nudged(t.mark.id, abs(t.fix.place - self._homes[t.mark.id])) for t in nudged),
             *(advice.duplicate(tag_id) for tag_id in sorted(self.duplicates)),
-            *diagnose(table, self.solution, [track.mark for track in resting], set(self.tracks)),
+            *self._diagnosis,
         )
 
     def _start_over(self, anchoring: Anchoring, time_s: float) -> None:
@@ -225,4 +232,4 @@ class Scene:
         if not marks:
             return []
         squares = Squares.seen_by(self.solution.camera, marks)
-        return [Fix(*pair) for pair in zip(squares.centre.tolist(), squares.forward.tolist(), strict=True)]
+        return [Fix(*row) for row in np.transpose(squares).tolist()]

@@ -12,7 +12,8 @@ REST_S = 0.4
 """How long a stand must stay put to count as resting."""
 
 # Half of the smallest nudge that must show, unless the measurement is too noisy for that.
-_MOVE_MM, _MOVE_PX, _TURN_RADIANS, _NOISE_SIGMAS = 1.0, 0.5, math.radians(1.0), 4.0
+_MOVE_MM, _MOVE_PX, _TURN_RADIANS, _NOISE_SIGMAS = 1.0, 0.5, math.radians(1.0), 3.5
+_MOST_PULL_SIDES = 0.1
 _MOST_LOOKS = 16  # a longer memory would hide a slow creep
 _CORRECTION_MM, _CORRECTION_RADIANS = 0.5, math.radians(0.5)
 
@@ -23,6 +24,7 @@ class Fix(NamedTuple):
     place: complex
     forward: complex
     """As long as the tag's side, along its heading."""
+    stretch: complex
 
     def turn_to(self, other: "Fix") -> float:
         return abs(cmath.phase(other.forward / self.forward))
@@ -42,21 +44,20 @@ class Track:
     """Of `fix`. None when it is due to be worked out again."""
     _shown: Fix | None = None
 
-    def offset_px(self, mark: Mark, fix: Fix) -> float:
-        return abs(fix.place - self.fix.place) * mark.side_px / abs(fix.forward)
-
     def look(self, mark: Mark, fix: Fix, time_s: float) -> None:
         """Take in a new measurement by an unmoved camera."""
         if self._has_moved(mark, fix):
             self.restart(mark, fix)
             self.moved_s, self.resting = time_s, False
             return
-        sharper = (self.mark.centre_sigma_px / mark.centre_sigma_px) ** 2
+        sharper = (self.mark.centre_sigma_px / max(mark.centre_sigma_px, self._pull_px(mark, fix) / 3)) ** 2
         share = sharper / (self.looks + sharper)
         self.looks = min(self.looks + 1, _MOST_LOOKS)
         core = self.mark.core + share * (mark.core - self.mark.core)
         noise_px = self.mark.noise_px + share * (mark.noise_px - self.mark.noise_px)
-        self.mark = replace(mark, core=core, noise_px=noise_px)
+        self.mark = replace(
+            self.mark, core=core, noise_px=noise_px, doubtful=mark.doubtful and self.mark.doubtful
+        )
         self.fix = Fix(*(old + share * (new - old) for old, new in zip(self.fix, fix, strict=True)))
 
     def restart(self, mark: Mark, fix: Fix) -> None:
@@ -84,7 +85,7 @@ class Track:
             or self.fix.turn_to(self._shown) > max(_CORRECTION_RADIANS, 3 * self.mark.shape_sigma)
         ):
             self._shown = self.fix
-        place, forward = self._shown
+        place, forward, _ = self._shown
         lag_mm = max(_CORRECTION_MM, abs(self.fix.place - place))
         return TrackedTag(
             id=self.mark.id,
@@ -102,8 +103,16 @@ class Track:
         )
 
     def _has_moved(self, mark: Mark, fix: Fix) -> bool:
-        noise_px = math.hypot(mark.centre_sigma_px, self.mark.centre_sigma_px)
-        shifted = abs(fix.place - self.fix.place) > _MOVE_MM and self.offset_px(mark, fix) > max(
-            _MOVE_PX, _NOISE_SIGMAS * noise_px
-        )
-        return shifted or self.fix.turn_to(fix) > max(_TURN_RADIANS, _NOISE_SIGMAS * mark.shape_sigma)
+        noise_px = max(mark.centre_sigma_px, self.mark.centre_sigma_px)
+        allowed_px = _NOISE_SIGMAS * noise_px + self._pull_px(mark, fix)
+        shift_mm = abs(fix.place - self.fix.place)
+        shift_px = shift_mm * mark.side_px / abs(fix.forward)
+        allowed_turn = max(_TURN_RADIANS, allowed_px * mark.shape_sigma / mark.centre_sigma_px)
+        return (shift_mm > _MOVE_MM and shift_px > max(_MOVE_PX, allowed_px)) or self.fix.turn_to(
+            fix
+        ) > allowed_turn
+
+    def _pull_px(self, mark: Mark, fix: Fix) -> float:
+        """A finger over one edge pulls a fit aside, and gives itself away by changing the tag's shape."""
+        growth = abs(abs(fix.forward) / abs(self.fix.forward) - 1)
+        return min(growth + abs(fix.stretch - self.fix.stretch), _MOST_PULL_SIDES) * mark.side_px
