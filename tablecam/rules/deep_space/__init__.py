@@ -1,1 +1,5 @@
 """Brikwars: Deep Space: vector movement, guns and missiles, in inches."""
+
+from tablecam.rules.deep_space.rules import DeepSpaceRules
+
+RULES = DeepSpaceRules()

@@ -19,7 +19,7 @@ MAX_BANKED_DP = 6 * MAX_SPEED
 MAX_ALTITUDE = 100_000
 MAX_CLIMB = 100
 
-Count = Annotated[int, Field(ge=0, le=1000)]
+Count = Annotated[int, Field(ge=0, le=10_000)]
 
 _KIND_BY_CIVILIAN_NAME = {fold(hull.title): kind for kind, hull in tables.CIVILIAN_HULLS.items()}
 
@@ -48,6 +48,12 @@ class Weapon(Model):
         return tables.WEAPONS[self.kind].title
 
     @property
+    def label(self) -> str:
+        """What it is and where it sits: `Laser (turret)`, `Rocket (forward)`."""
+        is_placed_by_mount = self.kind in tables.GUNS or self.mount == "hold"
+        return f"{self.title} ({self.mount if is_placed_by_mount else self.facing})"
+
+    @property
     def working(self) -> int:
         return max(0, self.count - self.lost)
 
@@ -62,8 +68,10 @@ class TurnRecord(Model):
     bow_steps: int = Field(0, ge=0)
     course_steps: int = Field(0, ge=0)
     moved: bool = False
+    """Its path is closed: no thrust can lengthen it now."""
     fired: bool = False
     """On its own turn, which rules out return fire."""
+    rockets_fired: int = Field(0, ge=0)
     sensor_target: Name = ""
     tried_joint_fire: bool = False
     changed_dock: bool = False
@@ -158,6 +166,15 @@ class Craft(Unit):
         return self.kind in tables.MISSILES
 
     @property
+    def warhead(self) -> tables.Missile:
+        """Only a missile has one."""
+        return tables.MISSILES[self.kind]
+
+    @property
+    def is_flown_by_program(self) -> bool:
+        return self.is_missile or (self.kind == "drone" and bool(self.target))
+
+    @property
     def is_military(self) -> bool:
         return self.is_ship and not self.civilian
 
@@ -193,7 +210,7 @@ class Craft(Unit):
 
     @property
     def crew_aboard(self) -> int:
-        return max(0, self.crew_hired - self.crew_lost)
+        return max(0, self.crew_hired - self.crew_lost) + self.aboard.stand_ins
 
     @property
     def marines_aboard(self) -> int:

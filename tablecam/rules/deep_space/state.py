@@ -10,10 +10,13 @@ from tablecam.model import Model
 from tablecam.rules.deep_space import tables
 from tablecam.rules.deep_space.campaign.records import Books, Campaign
 from tablecam.rules.deep_space.craft import Craft, Weapon
-from tablecam.rules.state import Length, State
+from tablecam.rules.state import MAX_SIDES, Length, Name, State
 
 BATTLE = "battle"
 """The only phase after set-up."""
+
+
+Ranges = Literal["models", "scaled-hulls", "centres"]
 
 
 class Options(Model):
@@ -23,7 +26,7 @@ class Options(Model):
     altitude: bool = Field(False, title="Play with altitude")
     own_velocity: bool = Field(False, title="Aim by the target's own velocity, not the relative one")
     overkill_on_any_blow: bool = Field(False, title="Overkill destroys a ship on any blow")
-    ranges: Literal["models", "scaled-hulls", "centres"] = Field(
+    ranges: Ranges = Field(
         "models",
         title="Measure ranges between",
         description="Scaled hulls shrink with the table's scale; models are as large as they stand.",
@@ -41,6 +44,7 @@ class Battle(State[Craft]):
     options: Options = Options()
     campaign: Campaign = Campaign()
     books: Books = Books()
+    conceded: tuple[Name, ...] = Field((), max_length=MAX_SIDES)
     has_attacked: bool = False
     """Whether the side whose turn it is has made an attack, which opens the way for return fire."""
 
@@ -69,6 +73,27 @@ class Battle(State[Craft]):
         target = self._partner(craft, craft.target)
         target = target and (self.host_of(target) or target)
         return target if target and target.map == craft.map else None
+
+    def launcher_of(self, missile: Craft) -> Craft | None:
+        """The ship that a missile has yet to get clear of."""
+        launcher = self._partner(missile, missile.launcher)
+        return launcher if launcher and launcher.map == missile.map else None
+
+    def carried_by(self, craft: Craft) -> list[Craft]:
+        """Everything docked to it or in its tow, and whatever those carry."""
+        loads = [unit for unit in self.units if unit.at is not None and (unit.docked_to or unit.towed_by)]
+        carried = {craft.id: craft}
+        while more := [u for u in loads if u.id not in carried and self._carrier_id(u) in carried]:
+            carried.update((unit.id, unit) for unit in more)
+        return list(carried.values())[1:]
+
+    def _carrier_id(self, craft: Craft) -> str | None:
+        carrier = self.host_of(craft) or self.tug_of(craft)
+        return carrier.id if carrier and not craft.destroyed else None
+
+    @staticmethod
+    def are_enemies(first: Craft, second: Craft) -> bool:
+        return bool(first.side and second.side) and first.side != second.side
 
     def _partner(self, craft: Craft, partner_id: str) -> Craft | None:
         partner = self.find(partner_id) if partner_id and partner_id != craft.id else None

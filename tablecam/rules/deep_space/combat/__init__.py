@@ -1,0 +1,1 @@
+"""Guns: range, sight, accuracy, volleys and damage."""

@@ -1,0 +1,1 @@
+"""Missiles, mines and loaded drones: launching, guidance, fuses and blasts."""

@@ -1,0 +1,177 @@
+"""The verdict on a stand that was put down, or on a move planned on the map."""
+
+import math
+from collections.abc import Iterator, Sequence
+
+from tablecam.geometry.plane import Pose, advance
+from tablecam.rules import shapes
+from tablecam.rules.deep_space import tables, turns
+from tablecam.rules.deep_space.craft import Craft
+from tablecam.rules.deep_space.missiles import fuses
+from tablecam.rules.deep_space.movement import moves, solver
+from tablecam.rules.deep_space.movement.plans import Allowance, Flight, Plan
+from tablecam.rules.deep_space.page import overlays
+from tablecam.rules.deep_space.rulebook import Breach, Rule
+from tablecam.rules.deep_space.state import Battle
+from tablecam.rules.forms import Input, inputs_for
+from tablecam.rules.shapes import Shape, Tone
+from tablecam.rules.verdicts import MoveVerdict, Placement, Verdict
+from tablecam.rules.views import Offer
+
+
+def judge(
+    state: Battle, craft: Craft, placement: Placement, objections: Sequence[Breach] = ()
+) -> MoveVerdict:
+    """`objections` are breaches that have nothing to do with the flight itself, such as the turn."""
+    if craft.is_missile:
+        return _judge_steering(state, craft, placement, objections)
+    flight, breaches = _explanation(state, craft, placement.pose, 0)
+    verdict = Verdict("yes", rule=Rule.STAND.value)
+    if breaches and placement.error:
+        nearly, still_broken = _explanation(state, craft, placement.pose, placement.error)
+        if not still_broken:
+            flight, breaches = nearly, []
+            verdict = Verdict(
+                "close",
+                f"Legal only within the camera's error, ± {placement.error:.2f} in.",
+                Rule.STAND.value,
+            )
+    if breaches := [*objections, *moves.hindrances(state, craft), *breaches]:
+        verdict = breaches[0].verdict
+    warnings = tuple(_warnings(state, flight))
+    move = moves.Move(unit=craft.id, **flight.plan.model_dump())
+    confirm = Offer(
+        "Confirm",
+        move,
+        plan_inputs(state),
+        rank="main",
+        rolls_dice=any(_fuses_passed(state, flight)),
+        asks_first=False,
+    )
+    facts = {
+        "dp": flight.dp,
+        "speed": flight.speed,
+        "course": flight.course,
+        "at": flight.end.at,
+        "banked_dp_used": flight.banked_dp,
+    }
+    summary = moves.describe(flight)
+    details = (*_details(flight), *(breach.reason for breach in breaches[1:]))
+    evidence = tuple(_evidence(state, flight, verdict.tone))
+    return MoveVerdict(
+        verdict, summary[0].upper() + summary[1:], flight.end, confirm, details, warnings, evidence, facts
+    )
+
+
+def judge_deployment(state: Battle, craft: Craft, placement: Placement) -> MoveVerdict:
+    at, heading = placement.pose
+    deploy = turns.Deploy(
+        unit=craft.id, at=at, heading=heading % 360, speed=int(craft.speed), altitude=craft.altitude
+    )
+    deployed = deploy.deployed(craft)
+    breach = next(turns.bars_to_deployment(state, deployed), None)
+    verdict = breach.verdict if breach else Verdict("yes", rule=Rule.DEPLOYMENT.value)
+    evidence = [shapes.arrow([at, advance(at, heading, craft.speed)], verdict.tone)] if craft.speed else []
+    if breach and state.deploy_gap:
+        enemies = (other for other in state.in_space(craft.map) if state.are_enemies(craft, other))
+        evidence += [overlays.range_ring(state, enemy, state.deploy_gap, "bad") for enemy in enemies]
+    confirm = Offer("Confirm", deploy, deployment_inputs(state), rank="main", asks_first=False)
+    summary = f"Deploy at speed {craft.speed:g}" if craft.speed else "Deploy at rest"
+    return MoveVerdict(verdict, summary, placement.pose, confirm, shapes=tuple(evidence))
+
+
+def after_move(state: Battle, craft: Craft, move: MoveVerdict) -> Craft:
+    action = move.confirm.action if move.confirm else None
+    if isinstance(action, moves.Move):
+        flight = Flight.of(craft, Allowance.of(state, craft), action)
+        return flight.craft_after(with_altitude=state.options.altitude)
+    if isinstance(action, turns.Deploy):
+        return action.deployed(craft)
+    return craft.but(at=move.end.at, heading=move.end.heading_deg)
+
+
+def plan_inputs(state: Battle) -> tuple[Input, ...]:
+    names = ["thrust", "bend_deg", "bend_after", "distance", "heading", "thrust_after_bend", "burn_heading"]
+    return inputs_for(Plan, [*names, "for_next_turn", *["climb"] * state.options.altitude])
+
+
+def deployment_inputs(state: Battle) -> tuple[Input, ...]:
+    return inputs_for(turns.Deploy, ["speed", "course", *["altitude"] * state.options.altitude])
+
+
+def _explanation(state: Battle, craft: Craft, stand: Pose, slack: float) -> tuple[Flight, list[Breach]]:
+    flight = solver.best_flight(state, craft, stand, slack)
+    breaches = list(flight.breaches)
+    if not breaches and not solver.fits(state, flight, stand.at, slack):
+        breaches.append(Breach("No whole speed ends within the tolerance of the stand.", Rule.STAND))
+    return flight, breaches
+
+
+def _details(flight: Flight) -> Iterator[str]:
+    plan, left = flight.plan, flight.allowance
+    if plan.thrust:
+        leg = (" after the bend" if plan.thrust_after_bend else " before the bend") if plan.bend_deg else ""
+        yield f"Speed {flight.craft.speed:g} → {flight.speed}{leg}: {abs(plan.thrust)} DP"
+    if plan.bend_deg:
+        price = f"{_steps(flight.course_steps)} × speed {left.bend_price} = {flight.course_steps * left.bend_price} DP"
+        yield f"Bend after {plan.bend_after:.1f} in: {price}" + (
+            f", {flight.banked_dp} of them banked" if flight.banked_dp else ""
+        )
+    if flight.bow_steps:
+        price = f"{flight.bow_steps * left.swing_price} DP" if left.swing_price else "free"
+        yield f"The bow swings {_steps(flight.bow_steps)} of {left.bow_steps}: {price}"
+    if flight.breaches and flight.speed < flight.craft.speed:
+        yield "Stopping part way to fire? Tap the ship, then the spot, then Fly a leg."
+
+
+def _steps(count: int) -> str:
+    return f"{count} step{'s' * (count != 1)}"
+
+
+def _warnings(state: Battle, flight: Flight) -> Iterator[str]:
+    if flight.speed > tables.SAFE_SPEED:
+        yield (
+            f"Above speed {tables.SAFE_SPEED}: {tables.OVERSPEED_HULL_DAMAGE} damage to the ship and "
+            f"{tables.OVERSPEED_CREW_DAMAGE} to everyone aboard, each turn."
+        )
+    for missile in _fuses_passed(state, flight):
+        yield f"It passes within {missile.warhead.fuse_range} in of {missile.name}, which may go off."
+
+
+def _fuses_passed(state: Battle, flight: Flight) -> Iterator[Craft]:
+    mover = flight.craft.but(heading=flight.heading)
+    return (
+        missile for missile in state.in_space(mover.map) if fuses.passing(state, mover, flight.path, missile)
+    )
+
+
+def _evidence(state: Battle, flight: Flight, tone: Tone) -> Iterator[Shape]:
+    if len(flight.path) > 1:
+        yield shapes.arrow(flight.path, tone, f"{flight.dp} DP")
+    if flight.speed:
+        onward = advance(flight.end.at, flight.course, flight.speed)
+        yield shapes.line([flight.end.at, onward], "faint", "next drift", dashed=True)
+    for missile in _fuses_passed(state, flight):
+        yield overlays.ring(missile.position, missile.warhead.fuse_range, "bad")
+    if tone == "bad":
+        yield from overlays.reachable(state, flight.craft)
+
+
+def _judge_steering(
+    state: Battle, missile: Craft, placement: Placement, objections: Sequence[Breach]
+) -> MoveVerdict:
+    run, breaches = moves.steering(state, missile, placement.pose.at)
+    breach = next(iter([*objections, *breaches]), None)
+    verdict = breach.verdict if breach else Verdict("yes", rule=Rule.FLIGHT.value)
+    burn = math.dist(missile.velocity, run.missile.velocity)
+    confirm = Offer(
+        "Confirm", moves.Steer(unit=missile.id, to=placement.pose.at), rank="main", rolls_dice=run.arrives
+    )
+    return MoveVerdict(
+        verdict,
+        f"Burn {burn:.1f} fuel, speed {run.missile.speed:.0f}" + (", and attack" if run.arrives else ""),
+        Pose(run.end, run.missile.heading),
+        confirm,
+        shapes=(shapes.arrow([missile.position, run.end], verdict.tone),),
+        facts={"dp": round(burn, 6), "speed": round(run.missile.speed, 6)},
+    )

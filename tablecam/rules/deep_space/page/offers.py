@@ -1,0 +1,222 @@
+"""The buttons for a side, a craft, and a craft with a target or a spot."""
+
+import math
+from collections.abc import Iterator
+
+from tablecam.geometry.plane import Point
+from tablecam.rules.deep_space import scale, tables, turns
+from tablecam.rules.deep_space.combat import guns, ranging
+from tablecam.rules.deep_space.craft import Craft
+from tablecam.rules.deep_space.missiles import flight, launching
+from tablecam.rules.deep_space.movement import docking, moves, solver, tractors
+from tablecam.rules.deep_space.movement.plans import (
+    Allowance,
+    Flight,
+    Plan,
+    left_to_fly,
+    must_drift,
+    steps_a_turn,
+    why_adrift,
+)
+from tablecam.rules.deep_space.page import judging
+from tablecam.rules.deep_space.state import Battle
+from tablecam.rules.deep_space.timing import is_its_turn
+from tablecam.rules.forms import choice, inputs_for, number
+from tablecam.rules.views import Offer, Selection
+
+
+def offers(state: Battle, selection: Selection) -> Iterator[Offer]:
+    craft, target = state.find(selection.unit), state.find(selection.target)
+    if selection.unit is None:
+        yield from _set_up(state) if state.in_set_up else _turn(state)
+    elif craft is None or craft.at is None or craft.destroyed:
+        return
+    elif target:
+        yield from _between(state, craft, target)
+    elif selection.spot:
+        yield from _leg(state, craft, selection.spot)
+    else:
+        yield from _manoeuvres(state, craft)
+        yield from _housekeeping(state, craft)
+
+
+def _set_up(state: Battle) -> Iterator[Offer]:
+    if state.units:
+        bar = next(turns.bars_to_starting(state), None)
+        detail = bar.reason if bar else "Roll for the order of play."
+        yield Offer(
+            "Start the battle",
+            turns.StartBattle(),
+            detail=detail,
+            rank="usual" if bar else "main",
+            rolls_dice=True,
+        )
+        advice = scale.advice(state)
+        if not math.isclose(advice.scale, state.scale) or (
+            advice.ranges != "models" and state.options.ranges == "models"
+        ):
+            action = scale.SetScale(scale=advice.scale, ranges=advice.ranges)
+            yield Offer(
+                f"Use a scale of {advice.label}",
+                action,
+                inputs_for(scale.SetScale),
+                advice.reason,
+                asks_first=False,
+            )
+
+
+def _turn(state: Battle) -> Iterator[Offer]:
+    if state.result:
+        return
+    side = state.turn.side
+    drifters = [craft.name for craft in state.units_of(side) if must_drift(state, craft)]
+    missiles = [
+        missile for missile in flight.waiting_to_fly(state, side) if missile.kind != "mine" or missile.speed
+    ]
+    may_roll = any(craft.is_flown_by_program or craft.speed > tables.SAFE_SPEED for craft in state.units)
+    if drifters:
+        yield Offer(
+            "Drift the rest", moves.DriftTheRest(side=side), detail=", ".join(drifters), rolls_dice=may_roll
+        )
+    if missiles:
+        yield Offer("Fly missiles", turns.FlyMissiles(side=side), rolls_dice=True)
+    chores = ["drifts the rest"] * bool(drifters) + ["flies the missiles"] * bool(missiles)
+    detail = f"This also {' and '.join(chores)}." if chores else ""
+    yield Offer(
+        f"End {side}'s turn" if side else "End the turn",
+        turns.EndTurn(side=side),
+        detail=detail,
+        rank="main",
+        rolls_dice=may_roll,
+    )
+
+
+def _manoeuvres(state: Battle, craft: Craft) -> Iterator[Offer]:
+    if state.in_set_up and not craft.is_missile:
+        deploy = turns.Deploy(
+            unit=craft.id,
+            at=craft.position,
+            heading=craft.heading,
+            speed=int(craft.speed),
+            altitude=craft.altitude,
+        )
+        yield Offer(
+            "Starting speed", deploy, judging.deployment_inputs(state), f"{state.max_start_speed} at most."
+        )
+    if not is_its_turn(state, craft) or craft.is_flown_by_program or moves.hindrances(state, craft):
+        return
+    if must_drift(state, craft):
+        yield Offer(f"Drift {left_to_fly(craft, craft.speed):.3g} in", moves.Move(unit=craft.id), rank="main")
+    if why_adrift(craft):
+        return
+    left = Allowance.of(state, craft)
+    yield Offer(
+        "Fly by numbers",
+        moves.Move(unit=craft.id),
+        judging.plan_inputs(state),
+        "Thrust, bend or a leg.",
+        "rare",
+    )
+    if state.options.altitude and left.dp >= tables.DP_PER_CLIMB:
+        most = left.dp // tables.DP_PER_CLIMB
+        climb = number(
+            "climb", "Change of climb", -most, most, f"{tables.DP_PER_CLIMB} DP a unit. Below 0 dives."
+        )
+        yield Offer("Climb or dive", moves.Move(unit=craft.id, climb=1, distance=0), (climb,))
+    yield from _banking(craft, left)
+    if mines := guns.unfired(state, craft, "mine"):
+        yield Offer("Drop a mine", launching.DropMine(unit=craft.id), detail=f"{mines} left.")
+
+
+def _banking(craft: Craft, left: Allowance) -> Iterator[Offer]:
+    costs = {steps: steps * int(craft.speed) for steps in range(1, steps_a_turn(craft) + 1)}
+    worthwhile = [steps for steps, cost in costs.items() if cost > max(craft.drive_points, craft.banked_dp)]
+    if left.dp and worthwhile:
+        steps = number(
+            "steps", "Steps of 45° to turn", worthwhile[0], worthwhile[-1], f"Each costs {craft.speed:g} DP."
+        )
+        rank = "usual" if worthwhile[0] == 1 or craft.banked_dp else "rare"
+        yield Offer(
+            "Bank DP", moves.BankDp(unit=craft.id, steps=worthwhile[0]), (steps,), "Save up for a turn.", rank
+        )
+
+
+def _housekeeping(state: Battle, craft: Craft) -> Iterator[Offer]:
+    if is_its_turn(state, craft):
+        yield from _casting_off(state, craft)
+    if not craft.is_vessel or craft.is_wrecked:
+        return
+    settings = {
+        "returns_fire": bool(set(guns.gun_kinds(craft)) - {"chaingun"}),
+        "shoots_missiles": "chaingun" in guns.gun_kinds(craft),
+        "squadron": craft.has("comms") or bool(craft.squadron),
+    }
+    if names := [name for name, applies in settings.items() if applies]:
+        orders = turns.GiveOrders(unit=craft.id, **{name: getattr(craft, name) for name in settings})
+        yield Offer("Standing orders", orders, inputs_for(turns.GiveOrders, names), rank="rare")
+    layers = (c.side for c in state.units if c.kind == "mine" or any(w.kind == "mine" for w in c.weapons))
+    if sides := {side: side for side in layers if side not in ("", craft.side, *craft.iff_codes)}:
+        capture = turns.CaptureIff(unit=craft.id, code_of=next(iter(sides)))
+        yield Offer("Captured an IFF code", capture, (choice("code_of", "Whose code", sides),), rank="rare")
+
+
+def _casting_off(state: Battle, craft: Craft) -> Iterator[Offer]:
+    if state.host_of(craft):
+        yield Offer("Undock", docking.Undock(unit=craft.id, guest=craft.id), rank="main")
+    for load in state.carried_by(craft):
+        if load.docked_to == craft.id:
+            yield Offer(f"Undock {load.name}", docking.Undock(unit=craft.id, guest=load.id))
+        elif load.towed_by == craft.id:
+            yield Offer(f"Release {load.name}", tractors.Release(unit=craft.id, target=load.id))
+    if craft.kind == "drone" and craft.target:
+        yield Offer("Call it back", launching.SendDrone(unit=craft.id))
+
+
+def _between(state: Battle, craft: Craft, other: Craft) -> Iterator[Offer]:
+    if not is_its_turn(state, craft) or other.at is None or any(ranging.absences(state, craft, other)):
+        return
+    distance = ranging.range_between(state, craft, other)
+    if craft.is_vessel and other.is_vessel and not craft.is_wrecked and distance <= 2 * tables.DOCKING_RANGE:
+        bar = next(docking.bars_to_docking(state, craft, other, distance), None)
+        yield Offer(
+            "Dock",
+            docking.Dock(unit=craft.id, target=other.id),
+            detail=bar.reason if bar else "",
+            rank="rare" if bar else "usual",
+        )
+    if craft.has("tractor-beam"):
+        bar = next(
+            tractors.bars_to_tractor(state, craft, other, ranging.measure(state, craft, other), distance),
+            None,
+        )
+        inputs = inputs_for(tractors.Tractor, ["pull"]) if docking.keeps_pace(craft, other) else ()
+        yield Offer(
+            "Tractor beam",
+            tractors.Tractor(unit=craft.id, target=other.id),
+            inputs,
+            bar.reason if bar else "",
+            "rare" if bar else "usual",
+        )
+    if (
+        craft.kind == "drone"
+        and not why_adrift(craft)
+        and flight.payload(state, craft)
+        and other.side != craft.side
+    ):
+        yield Offer(
+            "Send the drone at it",
+            launching.SendDrone(unit=craft.id, target=other.id),
+            detail="It flies in, and fires its whole load.",
+        )
+
+
+def _leg(state: Battle, craft: Craft, spot: Point) -> Iterator[Offer]:
+    if not is_its_turn(state, craft) or craft.is_missile or moves.hindrances(state, craft):
+        return
+    plan: Plan = solver.leg_towards(state, craft, spot)
+    flown = Flight.of(craft, Allowance.of(state, craft), plan)
+    if flown.length and not flown.breaches:
+        move = moves.Move(unit=craft.id, **plan.model_dump())
+        yield Offer(
+            "Fly a leg to here", move, judging.plan_inputs(state), moves.describe(flown), asks_first=False
+        )
