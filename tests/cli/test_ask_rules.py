@@ -1,6 +1,8 @@
 import json
+import re
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
@@ -96,3 +98,15 @@ def test_asking_the_rules_loads_neither_opencv_nor_flask(path):
     assert (
         subprocess.run([sys.executable, "-c", script, path], capture_output=True, check=False).returncode == 0
     )
+
+
+def test_the_manuals_example_file_answers_its_example_commands(tmp_path, monkeypatch):
+    page = (Path(__file__).parents[2] / "docs" / "game-files.md").read_text(encoding="utf-8")
+    (tmp_path / "duel.toml").write_text(page.split("```toml")[1].split("```")[0], encoding="utf-8")
+    monkeypatch.chdir(tmp_path)
+    odds, move, check = (
+        run(*line.split()[1:]).output for line in re.findall(r"tablecam \w+ duel.toml.*", page)
+    )
+    assert "yes. Medium range." in odds
+    assert "3 actions: 12.0 cm ahead, turn 90° left" in move
+    assert json.loads(check)["units"]["Rigel"]["hull_hp"] == 300

@@ -158,11 +158,12 @@ def band_shapes(state: Battle, ship: Ship, weapon: Weapon, tone: Tone) -> list[S
 
 
 def reach_shape(state: Battle, ship: Ship, arc: Arc, reach: float, tone: Tone, label: str) -> Shape:
-    region = shapely.buffer(state.hull(ship), reach, quad_segs=16)
-    if arc != "turret":
-        past_region = 2 * (reach + sum(state.hull_size(ship)))
-        region &= wedge(_axis(ship, arc), state.house_rules.arc_deg / 2, past_region)
-    return shapes.outline(region, tone, label)
+    all_round = shapely.buffer(state.hull(ship), reach, quad_segs=16)
+    if arc == "turret":
+        return shapes.outline(all_round, tone, label)
+    past_reach = 2 * (reach + sum(state.hull_size(ship)))
+    quarter = wedge(_axis(ship, arc), state.house_rules.arc_deg / 2, past_reach)
+    return shapes.outline(all_round & quarter, tone, label)
 
 
 def _axis(ship: Ship, arc: Arc) -> Pose:
