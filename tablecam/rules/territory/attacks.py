@@ -29,7 +29,7 @@ def reach(weapon: Weapon) -> float:
 
 def skill(state: Territory, piece: Piece) -> Dice:
     """A vehicle shoots with the Skill of a pilot aboard, if that is better than its own."""
-    pilots = [rider for rider in state.passengers(piece) if rider.kind == "pilot"] if piece.is_vehicle else []
+    pilots = [rider for rider in state.passengers(piece) if rider.kind == "pilot"]
     skills = (forces.profile(state, each).skill for each in (piece, *pilots))
     return max(skills, key=lambda dice: dice.lowest + dice.highest)
 
@@ -153,6 +153,16 @@ def shots(state: Territory, attacker: Piece, target: Piece, *, on_arrival: bool 
 def best_shot(state: Territory, attacker: Piece, target: Piece, *, on_arrival: bool = False) -> Shot | None:
     possible = [shot for shot in shots(state, attacker, target, on_arrival=on_arrival) if shot.verdict.allows]
     return max(possible, key=lambda shot: shot.attack.kill_chance, default=None)
+
+
+def has_a_target(state: Territory, attacker: Piece) -> bool:
+    """Whether a weapon that it has yet to use can reach an enemy."""
+    return any(
+        Shot(state, attacker, enemy, index).verdict.allows
+        for index in weapons_left(attacker)
+        for enemy in sight.fielded_near(state, attacker, reach(attacker.weapons[index]))
+        if enemy.side != attacker.side
+    )
 
 
 def objection(shot: Shot) -> Verdict | None:

@@ -77,10 +77,8 @@ def _to_do(state: Territory, piece: Piece) -> Iterator[str]:
         return
     if not (piece.moved or movement.cannot_move(state, piece)) and movement.orders(state, piece).allows:
         yield "move"
-    if attacks.weapons_left(piece):
-        enemies = (unit for unit in state.fielded if unit.side != piece.side)
-        if any(attacks.best_shot(state, piece, enemy) for enemy in enemies):
-            yield "attack"
+    if attacks.has_a_target(state, piece):
+        yield "attack"
 
 
 def card(state: Territory, piece: Piece) -> Card:

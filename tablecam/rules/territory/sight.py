@@ -1,6 +1,7 @@
 """Range and line of sight. Drawn terrain suggests an answer, and the players' own eyes overrule it."""
 
 import math
+from collections.abc import Iterator
 
 import shapely
 from shapely import Geometry
@@ -31,6 +32,8 @@ def body(state: Territory, piece: Piece) -> Geometry:
 
 
 def gap(state: Territory, first: Piece, second: Piece) -> float:
+    if not any(piece.is_vehicle or piece.aboard for piece in (first, second)):
+        return math.dist(first.position, second.position)
     return float(shapely.distance(body(state, first), body(state, second)))
 
 
@@ -41,6 +44,15 @@ def gap_to_spot(state: Territory, piece: Piece, spot: Point) -> float:
 def within(state: Territory, piece: Piece, studs: float) -> shapely.Polygon:
     """Every place within that range of the piece."""
     return shapely.buffer(body(state, piece), studs, quad_segs=16)
+
+
+def fielded_near(state: Territory, piece: Piece, studs: float) -> Iterator[Piece]:
+    """A quick sieve: every other piece within that range, and perhaps a few just past it."""
+    centre, radius = state.where(piece) or piece.position, studs + _radius(state, piece)
+    for other in state.units:
+        is_near = other.at and math.dist(other.at, centre) <= radius + _radius(state, other)
+        if is_near and other.id != piece.id and state.is_fielded(other):
+            yield other
 
 
 def sight(state: Territory, attacker: Piece, target: Piece) -> Sight:
@@ -99,7 +111,11 @@ def _from_terrain(state: Territory, attacker: Piece, target: Piece) -> tuple[Sig
     between = [area for area in solid if not mark.intersects(area)]
     if between and not (attacker.roof_mm or target.roof_mm):
         return "blocked", between
-    vehicles = (unit for unit in state.units if unit.is_vehicle and unit.id not in (attacker.id, target.id))
-    low = [*areas(state, "cover"), *(state.hull(unit) for unit in vehicles if state.is_fielded(unit))]
+    others = (unit for unit in fielded_near(state, attacker, line.length) if unit.id != target.id)
+    low = [*areas(state, "cover"), *(state.hull(unit) for unit in others if unit.is_vehicle)]
     cover = solid + [area for area in low if line.intersects(area) and eye.distance(area) > _LEANS_OVER_STUDS]
     return ("cover" if cover else "clear"), cover
+
+
+def _radius(state: Territory, piece: Piece) -> float:
+    return math.hypot(piece.length, piece.width) / state.scale / 2

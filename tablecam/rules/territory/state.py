@@ -175,7 +175,8 @@ class Territory(State[Piece]):
         return next((unit for unit in own if fold(piece.aboard) in (fold(unit.id), fold(unit.name))), None)
 
     def passengers(self, vehicle: Piece) -> list[Piece]:
-        return [unit for unit in self.units if (ride := self.carrier(unit)) and ride.id == vehicle.id]
+        riders = (unit for unit in self.units if unit.aboard) if vehicle.is_vehicle else ()
+        return [unit for unit in riders if (ride := self.carrier(unit)) and ride.id == vehicle.id]
 
     def where(self, piece: Piece) -> Point | None:
         """A living piece's place on the battle's map. A passenger's is its vehicle's."""

@@ -36,7 +36,8 @@ def roll_for_order(sides: Sequence[str], umpire: Umpire) -> tuple[str, ...]:
 
 def order(state: Territory) -> list[str]:
     """The rolled order, then any side that joined later."""
-    return [side for side in dict.fromkeys([*state.turn.order, *state.all_sides]) if side in state.all_sides]
+    sides = state.all_sides
+    return [side for side in dict.fromkeys([*state.turn.order, *sides]) if side in sides]
 
 
 def standing(state: Territory) -> list[str]:
