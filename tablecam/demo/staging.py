@@ -85,7 +85,7 @@ class Stage:
                 continue
             pose = _tag_pose(_first_pose(state, unit, [*standing.values(), *stands.values()]), mount)
             length_mm, width_mm = (
-                _within(side * state.length_unit.mm, _MODEL_RANGE_MM) for side in (unit.length, unit.width)
+                _within(side * state.mm_per_unit, _MODEL_RANGE_MM) for side in state.model_size(unit)
             )
             stands[mount.id] = Stand(
                 mount.id, mount.size_mm, mount.height_mm, *pose, length_mm, width_mm, colour, token.model

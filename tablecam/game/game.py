@@ -2,6 +2,7 @@
 
 import secrets
 import threading
+import time
 from collections.abc import Callable
 from copy import deepcopy
 from dataclasses import dataclass
@@ -111,7 +112,7 @@ class Game:
         self, request: Request, viewer: Viewer, seed: int, stamp: Stamp | None
     ) -> tuple[AnyState, Document, dict[str, Any]]:
         before = self.now.state
-        played = resolve(self.rules, before, request, viewer, seed)
+        played = resolve(self.rules, before, request, viewer, seed, time.time())
         state, document = before, self._document
         if played.state != before:
             stamped = stamp(self.rules, before, played.state) if stamp else played.state
@@ -152,9 +153,11 @@ class Game:
         if _is_time_travel(request) or request.revision < 0 or not 0 < behind <= _MOST_REVISIONS_CAUGHT_UP:
             return False
 
+        now_s = time.time()
+
         def outcome(state: AnyState) -> object:
             try:
-                umpire = resolve(self.rules, state, request, viewer, seed).umpire
+                umpire = resolve(self.rules, state, request, viewer, seed, now_s).umpire
             except RollNeededError as error:
                 return error.request
             except TablecamError as error:

@@ -54,7 +54,7 @@ def fleet_file(rules: AnyRules, state: AnyState, side: str) -> str:
     """One side's units as TOML, as built and with their tags, to load into another game."""
     unplaced = {"at": None, "heading": 0, "map": MAIN_MAP, "side": "", "stand": None, "error": 0}
     units = [
-        rules.as_built(unit).but(**unplaced).model_dump(mode="json", exclude_defaults=True, exclude_none=True)
+        state.unit_document(rules.as_built(unit).but(**unplaced), exclude_defaults=True, exclude_none=True)
         for unit in state.units_of(side)
     ]
     for unit in units:

@@ -40,9 +40,11 @@ class Resolution:
     host_only: bool
 
 
-def resolve(rules: AnyRules, state: AnyState, request: Request, viewer: Viewer, seed: int) -> Resolution:
+def resolve(
+    rules: AnyRules, state: AnyState, request: Request, viewer: Viewer, seed: int, now_s: float
+) -> Resolution:
     """Play a request out. Any refusal raises, and states are immutable, so nothing is half done."""
-    umpire = Umpire(Random(seed), request.rolls, request.own_dice, request.overrule, request.tape)
+    umpire = Umpire(Random(seed), request.rolls, request.own_dice, request.overrule, request.tape, now_s)
     actions = [parse_action(rules, state, document) for document in _unbatched(request.action)]
     sides = []
     for action in actions:

@@ -22,7 +22,10 @@ _SCHEMA = f"""
     PRAGMA user_version = {SAVE_FORMAT};
     CREATE TABLE game (name TEXT NOT NULL, rules TEXT NOT NULL, start TEXT NOT NULL, crc INTEGER NOT NULL);
     CREATE TABLE entries (
-        revision INTEGER PRIMARY KEY, request_id TEXT NOT NULL UNIQUE, entry TEXT NOT NULL, crc INTEGER NOT NULL
+        revision INTEGER PRIMARY KEY,
+        request_id TEXT NOT NULL UNIQUE,
+        entry TEXT NOT NULL,
+        crc INTEGER NOT NULL
     );
 """
 _PAGE_OF_ENTRIES = 500
@@ -38,7 +41,7 @@ class UnreadableSaveError(TablecamError):
 
 def damaged(path: Path, cause: object) -> UnreadableSaveError:
     return UnreadableSaveError(
-        f"The saved game {path} is damaged ({cause}). It was left as it is; import an export of it if you have one."
+        f"The saved game {path} is damaged ({cause}). It was left as it is. Import a copy if you have one."
     )
 
 
@@ -100,7 +103,7 @@ class Store:
 
     def entries(self, first: int = 1, last: int = 2**62) -> Iterator[Entry]:
         """Entries by revision, oldest first, read a page at a time."""
-        query = "SELECT revision, entry, crc FROM entries WHERE revision BETWEEN ? AND ? ORDER BY revision LIMIT ?"
+        query = "SELECT revision, entry, crc FROM entries WHERE revision BETWEEN ? AND ? ORDER BY 1 LIMIT ?"
         while rows := self._rows(query, first, last, _PAGE_OF_ENTRIES):
             with self._reading():
                 page = [Entry.model_validate_json(self._unsealed(text, crc)) for _, text, crc in rows]

@@ -47,6 +47,7 @@ def weigh_move(rules: AnyRules, state: AnyState, unit_id: str, placement: Placem
     del enemies[_NEAREST_ENEMIES_WEIGHED:]
     return {
         "move": move,
+        "shapes": rules.move_shapes(state, unit) if _is_shown(rules, state, unit) else (),
         "best_shot": _best_threat(rules, future, [(moved, enemy) for enemy in enemies]),
         "best_reply": _best_threat(rules, future, [(enemy, moved) for enemy in enemies]),
     }

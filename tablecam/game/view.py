@@ -81,6 +81,7 @@ def open_to(viewer: Viewer, state: AnyState, offers: Iterable[Offer | None]) -> 
 
 
 def _token(rules: AnyRules, state: AnyState, unit: Unit, viewer: Viewer, colour: str) -> dict[str, object]:
+    length, width = state.model_size(unit)
     return {
         **vars(rules.token(state, unit)),
         "id": unit.id,
@@ -91,8 +92,8 @@ def _token(rules: AnyRules, state: AnyState, unit: Unit, viewer: Viewer, colour:
         "map": unit.map,
         "at": unit.at,
         "heading": unit.heading,
-        "length": unit.length / state.scale,
-        "width": unit.width / state.scale,
+        "length": length,
+        "width": width,
         "tags": unit.tags,
     }
 

@@ -1,9 +1,9 @@
 """The actions that come with every game: building forces, placing, and correcting the record."""
 
-from typing import Any, ClassVar
+from typing import Annotated, Any, ClassVar
 
 import shapely
-from pydantic import Field
+from pydantic import AfterValidator, Field
 
 from tablecam.errors import InputError
 from tablecam.model import fold
@@ -15,6 +15,7 @@ from tablecam.rules.state import (
     Heading,
     Name,
     Position,
+    StandPose,
     TagMount,
     Terrain,
     numbered,
@@ -23,6 +24,8 @@ from tablecam.rules.umpire import Umpire
 
 MAX_NOTE_CHARACTERS = 2000
 _LONGEST_VALUE_QUOTED = 24
+
+_Changes = Annotated[dict[Annotated[str, AfterValidator(fold)], Any], Field(min_length=1)]
 
 
 class Note(Action[AnyState]):
@@ -50,7 +53,7 @@ class StandAside(Action[AnyState]):
     """The model was knocked, or has to stand elsewhere. Its place on record does not change."""
 
     unit: Name
-    stand: tuple[float, float, float]
+    stand: StandPose
 
     def resolve(self, state: AnyState, umpire: Umpire) -> AnyState:
         unit = state.unit(self.unit)
@@ -85,7 +88,7 @@ class AddUnits(Action[AnyState]):
 
 class EditUnit(Action[AnyState]):
     unit: Name
-    changes: dict[str, Any] = Field(min_length=1)
+    changes: _Changes
 
     def resolve(self, state: AnyState, umpire: Umpire) -> AnyState:
         unit = state.unit(self.unit)
@@ -146,7 +149,7 @@ class EditGame(Action[AnyState]):
 
     HOST_ONLY: ClassVar[bool] = True
 
-    changes: dict[str, Any] = Field(min_length=1)
+    changes: _Changes
 
     def resolve(self, state: AnyState, umpire: Umpire) -> AnyState:
         before = state.document()

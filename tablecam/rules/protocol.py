@@ -81,6 +81,10 @@ class Rules(Generic[S, U]):
         """What a tap on a placed unit draws: its arcs, and where it may end its move."""
         return ()
 
+    def move_shapes(self, state: S, unit: U) -> Sequence[Shape]:
+        """What stays drawn while a move is planned, or when a stand is put down illegally."""
+        return self.unit_shapes(state, unit)
+
     def offers(self, state: S, viewer: Viewer, selection: Selection) -> Sequence[Offer]:
         """Buttons for the whole side (nothing selected), a unit, or a unit and a target or spot.
 

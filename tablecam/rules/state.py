@@ -32,6 +32,9 @@ Length = Annotated[float, Field(ge=0, le=MAX_DISTANCE), BeforeValidator(_in_game
 Position = tuple[Coordinate, Coordinate]
 Heading = Annotated[float, Field(ge=-3600, le=3600)]
 Name = Annotated[str, StringConstraints(strip_whitespace=True, max_length=60)]
+_TableSide = Annotated[Millimetres, Field(gt=0, le=200_000)]
+_OnTable = Annotated[Millimetres, Field(ge=-MAX_DISTANCE, le=MAX_DISTANCE)]
+StandPose = tuple[_OnTable, _OnTable, Heading]
 
 
 class LengthUnit(NamedTuple):
@@ -69,9 +72,9 @@ class Unit(Model):
     length: Length = Field(0, title="Model's length")
     width: Length = Field(0, title="Model's width")
     tags: tuple[TagMount, ...] = Field((), max_length=8)
-    stand: tuple[float, float, float] | None = None
+    stand: StandPose | None = None
     """Where the camera saw the model (x mm, y mm, heading) when `at` was recorded. Kept by the referee."""
-    error: float = Field(0, ge=0)
+    error: float = Field(0, ge=0, le=MAX_DISTANCE)
     """How far `at` may be off, in game distances. Kept by the referee."""
 
     @classmethod
@@ -107,23 +110,18 @@ class Terrain(Model):
 
 
 class Turn(Model):
-    round: int = Field(0, ge=0)
+    round: int = Field(0, ge=0, le=1_000_000)
     phase: Name = SET_UP
     side: Name = ""
     """Whose turn it is. Empty when all sides act at once."""
-    order: tuple[Name, ...] = ()
+    order: tuple[Name, ...] = Field((), max_length=MAX_SIDES)
 
 
 class Layout(Model):
     """How the game's map lies on the physical table."""
 
-    size_mm: tuple[
-        Annotated[Millimetres, Field(gt=0, le=1e5)], Annotated[Millimetres, Field(gt=0, le=1e5)]
-    ] = (
-        1700,
-        1000,
-    )
-    origin_mm: tuple[Millimetres, Millimetres] = (0, 0)
+    size_mm: tuple[_TableSide, _TableSide] = (1700, 1000)
+    origin_mm: tuple[_OnTable, _OnTable] = (0, 0)
     rotation_deg: Heading = 0
 
 
@@ -170,6 +168,10 @@ class State(Model, Generic[U]):
         """This state as plain JSON data, which `parse` reads back."""
         return self.model_dump(mode="json")
 
+    def unit_document(self, unit: U, **dump_options: Any) -> dict[str, Any]:
+        """A unit as plain data that another game of these rules reads the same way."""
+        return unit.model_dump(mode="json", **dump_options)
+
     @property
     def all_sides(self) -> tuple[str, ...]:
         return tuple(side for side in dict.fromkeys([*self.sides, *(u.side for u in self.units)]) if side)
@@ -214,9 +216,12 @@ class State(Model, Generic[U]):
         """The physical length of one game unit on this table."""
         return self.scale * self.length_unit.mm
 
+    def model_size(self, unit: U) -> tuple[float, float]:
+        """Length and width in game distances. Models do not shrink with the table's scale."""
+        return unit.length / self.scale, unit.width / self.scale
+
     def hull(self, unit: U) -> Geometry:
-        """The model's outline in game distances. Models do not shrink with the table's scale."""
-        return hulls.hull(unit.pose, unit.length / self.scale, unit.width / self.scale)
+        return hulls.hull(unit.pose, *self.model_size(unit))
 
     def game_from_table(self, pose_mm: Pose) -> Pose:
         x_mm, y_mm = Pose(self.layout.origin_mm, self.layout.rotation_deg).to_local(pose_mm.at)

@@ -5,7 +5,7 @@ umpire raises `RollNeededError`; the page asks for it and sends the action again
 So an action is written once, as straight-line code, and nothing is stored until it has all its dice.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from random import Random
 from typing import Literal
@@ -16,6 +16,8 @@ from tablecam.rules.state import LengthUnit
 
 _ROLL_OFF_WINS_ON = 4
 _JUST_PAST = 1e-6
+
+_Shown = tuple[int, ...]
 
 
 class RefusedError(TablecamError):
@@ -74,6 +76,8 @@ class Umpire:
     """Once the typed rolls run out: ask for more, or else roll for the players."""
     overrule: bool = False
     tape: float | Literal["roll-off"] | None = None
+    now_s: float = 0
+    """Seconds since 1970, for games that end by the clock. 0 where there is no clock."""
     lines: list[Line] = field(default_factory=list)
     rolls: list[Roll] = field(default_factory=list)
     overruled: list[str] = field(default_factory=list)
@@ -97,24 +101,30 @@ class Umpire:
         if not dice.count:
             return dice.bonus
         request = RollRequest(label, str(dice), "total", dice.lowest, dice.highest)
-        if (typed := self._typed(request)) is not None:
-            return self._record(request, typed, ())
-        faces = self._throw(dice)
-        return self._record(request, sum(faces) + dice.bonus, faces)
+        return self._ask(request, lambda: self._throw(dice), lambda faces: sum(faces) + dice.bonus)
+
+    def roll_special(self, request: RollRequest, throw: Callable[[Random], Sequence[int]]) -> int:
+        """A total that no dice code describes. `throw` gives the parts that add up to it."""
+        return self._ask(request, lambda: tuple(throw(self.random)), sum)
 
     def count_hits(self, label: str, attempts: int, dice: Dice, need: int) -> int:
         """How many of `attempts` rolls total `need` or more. A foregone result is not rolled."""
-        if attempts == 0 or need > dice.highest:
-            return 0
-        if need <= dice.lowest:
-            return attempts
-        # Players read the bare dice, so the bonus goes into the number that they need.
-        bare, bare_need = dice.plus(-dice.bonus), need - dice.bonus
-        request = RollRequest(label, roll_instruction(attempts, dice, need), "hits", 0, attempts)
-        if (typed := self._typed(request)) is not None:
-            return self._record(request, typed, ())
-        totals = tuple(sum(self._throw(bare)) for _ in range(attempts))
-        return self._record(request, sum(total >= bare_need for total in totals), totals)
+        return self.count_hits_each(label, dice, [need] * attempts)
+
+    def count_hits_each(self, label: str, dice: Dice, needs: Sequence[int]) -> int:
+        """The same, where each attempt needs its own total."""
+        certain = sum(need <= dice.lowest for need in needs)
+        open_needs = [need for need in needs if dice.lowest < need <= dice.highest]
+        if not open_needs:
+            return certain
+        instruction = roll_instruction(len(open_needs), dice, *open_needs)
+        return certain + self._ask(
+            RollRequest(label, instruction, "hits", 0, len(open_needs)),
+            lambda: tuple(sum(self._throw(dice)) for _ in open_needs),
+            lambda totals: sum(
+                total + dice.bonus >= need for total, need in zip(totals, open_needs, strict=True)
+            ),
+        )
 
     def settle_range(self, distance: float, error: float, limits: Iterable[float], unit: LengthUnit) -> float:
         """The range to judge by. Within `error` of a limit, the players' tape or a roll-off decides."""
@@ -150,11 +160,17 @@ class Umpire:
     def _throw(self, dice: Dice) -> tuple[int, ...]:
         return tuple(self.random.randint(1, dice.sides) for _ in range(dice.count))
 
-    def _record(self, request: RollRequest, result: int, shown: tuple[int, ...]) -> int:
+    def _ask(self, request: RollRequest, throw: Callable[[], _Shown], read: Callable[[_Shown], int]) -> int:
+        typed = self._typed(request)
+        shown = throw() if typed is None else ()
+        result = read(shown) if typed is None else typed
         self.rolls.append(Roll(request.label, request.instruction, result, shown))
         return result
 
 
-def roll_instruction(attempts: int, dice: Dice, need: int) -> str:
-    """What to pick up and what the bare dice must show: `4 × 2D6, need 9+`."""
-    return f"{attempts} × {dice.plus(-dice.bonus)}, need {need - dice.bonus}+"
+def roll_instruction(attempts: int, dice: Dice, *needs: int) -> str:
+    """What to pick up and what it must show: `4 × 2D6, need 9+`. Players read bare dice, with no bonus."""
+    shown_needs = needs if len(set(needs)) > 1 else needs[:1]
+    return f"{attempts} × {dice.plus(-dice.bonus)}, need " + ", ".join(
+        f"{n - dice.bonus}+" for n in shown_needs
+    )

@@ -36,7 +36,7 @@ def explain(error: Exception) -> str:
     if isinstance(error, TablecamError):
         return str(error)
     log.error("Unexpected failure", exc_info=error)
-    return f"tablecam hit a fault of its own ({type(error).__name__}). The game is safe; the terminal has details."
+    return f"A fault in tablecam ({type(error).__name__}). The game is safe; the terminal has the details."
 
 
 def answer_failure(error: Exception) -> Response:

@@ -79,7 +79,7 @@ class Listener:
             )
         if f"{errno.EACCES}]" in str(error):
             return f"This user may not listen on port {self._port}. Choose one above 1023 with --port."
-        return f"Cannot listen on {self._address}. Give --host one of this computer's addresses, or leave it out."
+        return f"Cannot listen on {self._address}. Give --host an address of this computer, or omit it."
 
 
 def _draining(app: WSGIApplication) -> WSGIApplication:

@@ -37,14 +37,21 @@ class Streams:
         self._closed = True
         self.announce()
 
+    def check_room(self) -> None:
+        self._take_place()
+        self._places.release()
+
     def open(self, messages: Messages, ping: str, lifetime_s: float = float("inf")) -> Response:
+        self._take_place()
+        response = Response(self._events(messages, ping, lifetime_s), mimetype="text/event-stream")
+        response.call_on_close(self._places.release)
+        return response
+
+    def _take_place(self) -> None:
         if not self._places.acquire(blocking=False):
             raise FullError(
                 f"This table is full: {MAX_STREAMS} screens are watching. Close one, then try again."
             )
-        response = Response(self._events(messages, ping, lifetime_s), mimetype="text/event-stream")
-        response.call_on_close(self._places.release)
-        return response
 
     def _events(self, messages: Messages, ping: str, lifetime_s: float) -> Iterator[str]:
         sent: dict[str, str] = {}

@@ -56,6 +56,7 @@ class Venue:
         self.listening_on = network.LOOPBACK
         self.address = network.LOOPBACK
         """The one in the QR code."""
+        self.preferred_address = ""
         self.port = 0
         self.phone_arrived = False
         self.showing: Showing | None = None
@@ -67,7 +68,8 @@ class Venue:
 
     def listens(self, address: str, port: int) -> None:
         self.listening_on, self.port = address, port
-        self.address = self.addresses()[0].ip
+        ips = [address.ip for address in self.addresses()]
+        self.address = self.preferred_address if self.preferred_address in ips else ips[0]
 
     def addresses(self) -> list[network.Address]:
         """Those that the QR code may carry, the likeliest first."""
@@ -154,7 +156,7 @@ def _take(folder: Path) -> FileLock:
         lock.acquire()
     except Timeout:
         raise TablecamError(
-            f"Another tablecam is using {folder}. Close that one, or give this one its own folder with --data."
+            f"Another tablecam is using {folder}. Close that one, or choose another folder with --data."
         ) from None
     except OSError as error:
         raise TablecamError(

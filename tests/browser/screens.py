@@ -27,7 +27,7 @@ _SMALL_TARGETS = """() => [...document.querySelectorAll("button, a.button, selec
     .filter((control) => control.checkVisibility() && !control.closest(".unseen, .check"))
     .filter((control) => Math.min(control.offsetWidth, control.offsetHeight) < 43.5)
     .map((control) => control.outerHTML.slice(0, 80))"""
-_SIDEWAYS_SCROLLERS = """() => [document.documentElement, ...document.querySelectorAll("dialog, #sheet, .scrolls")]
+_SIDEWAYS_SCROLLERS = """() => [...document.querySelectorAll("html, dialog, #sheet, .scrolls")]
     .filter((box) => box.scrollWidth > box.clientWidth + 1).map((box) => box.id || box.className || "page")"""
 
 

@@ -72,7 +72,9 @@ function build(element, props, children) {
 function nodesOf(children) {
   return children.flatMap((child) => {
     if (Array.isArray(child)) return nodesOf(child);
-    return child instanceof Node ? child : document.createTextNode(child === false ? "" : String(child ?? ""));
+    return child instanceof Node
+      ? child
+      : document.createTextNode(child === false ? "" : String(child ?? ""));
   });
 }
 
@@ -108,13 +110,21 @@ function setProps(element, props) {
   propsOf.set(element, props);
   for (const name of Object.keys({ ...earlier, ...props })) {
     const value = props[name];
-    if (name.startsWith("on") || name === "checked") {
-      Reflect.set(element, name, value ?? null);
+    if (name.startsWith("on")) {
+      // A handler's result is dropped, as `false` would cancel the event.
+      Reflect.set(
+        element,
+        name,
+        typeof value === "function" ? (/** @type {Event} */ event) => void value(event) : null,
+      );
+    } else if (name === "checked") {
+      Reflect.set(element, name, value);
     } else if (name === "value" && element.tagName !== "OPTION") {
       const isBeingTyped = element === document.activeElement && element.tagName !== "SELECT";
       if (!isBeingTyped) Reflect.set(element, name, value ?? "");
     } else if (name !== "key" && value !== earlier[name]) {
-      const isAbsent = value === null || value === undefined || (value === false && !name.startsWith("aria-"));
+      const isAbsent =
+        value === null || value === undefined || (value === false && !name.startsWith("aria-"));
       if (isAbsent) element.removeAttribute(name);
       else element.setAttribute(name, String(value));
     }

@@ -101,4 +101,4 @@ def _own_side() -> str:
 def _units_of(fleet: AnyState, name: str) -> Response:
     if not fleet.units:
         raise InputError(f"{name} has no units.")
-    return json_response({"units": fleet.document()["units"], "sides": fleet.all_sides})
+    return json_response({"units": list(map(fleet.unit_document, fleet.units)), "sides": fleet.all_sides})

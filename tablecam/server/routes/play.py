@@ -1,6 +1,6 @@
 """Playing: the page's stream, its taps, its actions and the log."""
 
-from flask import Blueprint, Response, abort, request
+from flask import Blueprint, Response, request
 from pydantic import Field
 
 from tablecam.game import taps
@@ -54,6 +54,13 @@ def events() -> Response:
         ping="retry: 250\nevent: ping\ndata:\n\n",
         lifetime_s=_STREAM_LIFETIME_S,
     )
+
+
+@blueprint.get("/events/admission")
+def admission() -> Response:
+    """Fails as the stream would, for a page that cannot read why its stream was refused."""
+    current_venue().streams.check_room()
+    return json_response({})
 
 
 @blueprint.post("/actions")
@@ -117,4 +124,5 @@ def past(revision: int) -> Response:
 @blueprint.get("/picture.jpg")
 def picture() -> Response:
     """The table from above. It is cropped to the table, so it shows nobody's room."""
-    return Response(current_venue().watcher.table_jpeg() or abort(404), mimetype="image/jpeg")
+    jpeg = current_venue().watcher.table_jpeg()
+    return Response(jpeg, 200 if jpeg else 204, mimetype="image/jpeg")

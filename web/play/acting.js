@@ -1,0 +1,234 @@
+// Sending an action, and seeing it through: typed dice, close calls, overruling, and lost answers.
+
+import { h } from "../lib/dom.js";
+import { messageOf, post, Refusal } from "../lib/http.js";
+import { askDialog, clearProblem, closeDialog, confirmDialog, openDialog } from "./dialog.js";
+import { DiceScreen } from "./dialogs/dice.js";
+import { form, numberFrom } from "./forms.js";
+import { tapePerGameUnit, tapeUnit } from "./lengths.js";
+import { game, store, update } from "./store.js";
+import { complain } from "./toast.js";
+
+/** @import { Children, Props } from "../lib/dom.js" */
+/** @import { Offer, Values } from "./types" */
+
+/**
+ * @typedef {object} Terms
+ * @property {number} [revision] The one that the player was looking at. By default, the newest.
+ * @property {boolean} [ownDice]
+ * @property {() => void} [onDone] Runs if the action is recorded.
+ */
+
+const DOUBLE_TAP_MS = 350;
+const RESENDS = 3;
+const RESEND_PAUSE_MS = 700;
+
+/** The request whose answer never came. Repeating its action repeats its id, so that it cannot act twice. */
+let unanswered = { action: "", id: "" };
+
+/**
+ * @param {Values} action
+ * @param {Terms} [terms]
+ */
+export async function act(action, { revision, ownDice = false, onDone } = {}) {
+  if (store.isActing) return false;
+  update({ isActing: true });
+  const secondTapOver = pause(DOUBLE_TAP_MS);
+  const dice = new DiceScreen();
+  const seen = store.fault ?? game();
+  const request = {
+    game: seen.id,
+    revision: revision ?? seen.revision,
+    request_id: unanswered.action === JSON.stringify(action) ? unanswered.id : newId(),
+    action,
+    own_dice: ownDice,
+  };
+  try {
+    const isRecorded = await negotiate(request, dice);
+    if (isRecorded) {
+      clearProblem();
+      onDone?.();
+    }
+    return isRecorded;
+  } catch (error) {
+    dice.close();
+    complain(messageOf(error));
+    return false;
+  } finally {
+    secondTapOver.then(() => update({ isActing: false }));
+  }
+}
+
+/**
+ * A button that acts. It ignores taps while another action is under way.
+ * @param {Children} label
+ * @param {() => unknown} onclick
+ * @param {Props} [props]
+ */
+export function actionButton(label, onclick, props = {}) {
+  return h(
+    "button",
+    { ...props, "aria-disabled": store.isActing, onclick: () => store.isActing || onclick() },
+    label,
+  );
+}
+
+/**
+ * An offer's button, with its companions: typing dice, and changing its values.
+ * @param {Offer} offer
+ * @param {Terms & {isPrimary?: boolean, label?: string}} [terms]
+ */
+export function offerButtons(offer, terms = {}) {
+  const hasForm = offer.inputs.length > 0;
+  const asksFirst = hasForm && offer.asks_first !== false;
+  const isPrimary = terms.isPrimary ?? (offer.rank === "main" || offer.rank === "urgent");
+  const press = () => (asksFirst ? openOffer(offer, terms) : act(offer.action, terms));
+  return h(
+    "div",
+    { class: "offer", key: offer.action.type },
+    h(
+      "div",
+      { class: "row" },
+      actionButton(terms.label ?? offer.label, press, { class: isPrimary ? "grow primary" : "grow" }),
+      offer.rolls_dice &&
+        !asksFirst &&
+        actionButton("My dice", () => act(offer.action, { ...terms, ownDice: true })),
+      hasForm && !asksFirst && h("button", { onclick: () => openOffer(offer, terms) }, "Change"),
+    ),
+    offer.detail && h("small", {}, offer.detail),
+  );
+}
+
+/**
+ * Offers in order of rank, with the rare ones and any `extras` folded away.
+ * @param {Offer[]} offers
+ * @param {Terms} terms
+ * @param {Children} [extras]
+ */
+export function offerList(offers, terms, extras) {
+  /** @param {string[]} ranks */
+  const buttons = (...ranks) =>
+    ranks.flatMap((rank) => offers.filter((offer) => offer.rank === rank)).map((o) => offerButtons(o, terms));
+  const [shown, rare] = [buttons("urgent", "main", "usual"), buttons("rare")];
+  return [
+    shown.length > 0 && h("div", { class: "offers" }, shown),
+    Boolean(rare.length || extras) &&
+      h("details", {}, h("summary", {}, "More"), h("div", { class: "offers" }, rare, extras)),
+  ];
+}
+
+/**
+ * The form for an offer. It stays open, with all that was typed, until the action is recorded.
+ * @param {Offer} offer
+ * @param {Terms} [terms]
+ */
+export function openOffer(offer, terms = {}) {
+  const values = { ...offer.action };
+  let revision = terms.revision ?? game().revision;
+  /** @param {boolean} ownDice */
+  async function send(ownDice) {
+    if (await act(values, { ...terms, revision, ownDice })) closeDialog(view);
+    else revision = game().revision;
+  }
+  const view = openDialog({
+    title: offer.label,
+    body: () => [
+      offer.detail && h("p", { class: "muted" }, offer.detail),
+      form(offer.inputs, values, (changes) => Object.assign(values, changes)),
+    ],
+    footer: () =>
+      h(
+        "div",
+        { class: "row" },
+        actionButton(offer.label, () => send(false), { class: "grow primary" }),
+        offer.rolls_dice && actionButton("My dice", () => send(true)),
+      ),
+  });
+}
+
+/**
+ * Send the request again and again, each time with the answer to what the server last asked.
+ * @param {Values} request
+ * @param {DiceScreen} dice
+ */
+async function negotiate(request, dice) {
+  for (;;) {
+    try {
+      await deliver({ ...request, rolls: dice.results });
+      dice.close();
+      return true;
+    } catch (error) {
+      const amendment = await amend(error, dice);
+      if (!amendment) {
+        dice.close();
+        return false;
+      }
+      Object.assign(request, amendment);
+    }
+  }
+}
+
+/**
+ * @param {unknown} error
+ * @param {DiceScreen} dice
+ * @returns {Promise<Values | null>} What to change in the request, or null if the player gives up.
+ */
+async function amend(error, dice) {
+  if (!(error instanceof Refusal)) throw error;
+  if (error.kind === "roll-needed") return dice.ask(error.details.roll);
+  if (error.kind === "too-close") return settle(error.message);
+  if (error.kind === "illegal") {
+    const reason = [error.message, " ", error.details.rule && h("small", {}, `Rule: ${error.details.rule}`)];
+    return (await confirmDialog("Against the rules", reason, "Overrule")) ? { overrule: true } : null;
+  }
+  if (["stale", "offline", "storage"].includes(error.kind) && dice.results.length) {
+    const isWanted = await confirmDialog("Not recorded yet", error.message, "Send the same dice again");
+    return isWanted ? { revision: error.details.revision ?? game().revision } : null;
+  }
+  throw error;
+}
+
+/** @param {Values} request */
+async function deliver(request) {
+  for (let resends = 0; ; resends++) {
+    unanswered = { action: "", id: "" };
+    try {
+      return await post("/ui/actions", request);
+    } catch (error) {
+      if (!(error instanceof Refusal) || error.kind !== "offline") throw error;
+      unanswered = { action: JSON.stringify(request.action), id: request.request_id };
+      if (resends === RESENDS) throw error;
+      await pause(RESEND_PAUSE_MS);
+    }
+  }
+}
+
+/** @param {string} reason */
+function settle(reason) {
+  const typed = { tape: "" };
+  return askDialog("Too close to call", (/** @type {(value: Values) => void} */ answer) => {
+    const tape = numberFrom(typed.tape);
+    const useTape = () => answer({ tape: Number((Number(tape) / tapePerGameUnit()).toFixed(4)) });
+    const input = { name: "tape", label: `What your tape reads (${tapeUnit()})`, widget: "number" };
+    return [
+      h("p", {}, reason),
+      form([input], typed, (changes) => Object.assign(typed, changes)),
+      h(
+        "button",
+        { class: "primary", disabled: !(tape !== null && tape >= 0), onclick: useTape },
+        "Use the tape",
+      ),
+      h("button", { onclick: () => answer({ tape: "roll-off" }) }, "Roll off"),
+    ];
+  });
+}
+
+/** Plain HTTP has no `crypto.randomUUID`. */
+function newId() {
+  return Array.from(crypto.getRandomValues(new Uint32Array(4)), (part) => part.toString(36)).join("-");
+}
+
+/** @param {number} ms */
+function pause(ms) {
+  return new Promise((resolve) => setTimeout(resolve, ms));
+}

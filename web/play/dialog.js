@@ -1,0 +1,155 @@
+// A stack of views in the page's one modal dialog.
+
+import { byId, h, render } from "../lib/dom.js";
+import { messageOf } from "../lib/http.js";
+import { icon } from "./icons.js";
+import { store, update } from "./store.js";
+import { complain, routeComplaints } from "./toast.js";
+
+/** @import { Children } from "../lib/dom.js" */
+
+/**
+ * @typedef {object} View
+ * @property {string} title
+ * @property {() => Children} body
+ * @property {() => Children} [footer] Stays in sight while the body scrolls.
+ * @property {() => Promise<unknown>} [load] Runs before the body is first drawn, and whenever the game changes.
+ * @property {() => void} [onClose]
+ */
+
+/** @type {{view: View, key: number, problem: string, isLoaded: boolean, loadedFor: string}[]} */
+const stack = [];
+let viewsOpened = 0;
+
+const element = /** @type {HTMLDialogElement} */ (byId("dialog"));
+element.addEventListener("cancel", (event) => {
+  event.preventDefault();
+  closeDialog();
+});
+element.addEventListener("pointerdown", (event) => event.target === element && closeDialog());
+routeComplaints((text) => {
+  const top = stack.at(-1);
+  if (!top || store.mode.is === "picking") return false;
+  top.problem = text;
+  update();
+  return true;
+});
+
+/** @param {View} view */
+export function openDialog(view) {
+  stack.push({ view, key: ++viewsOpened, problem: "", isLoaded: !view.load, loadedFor: "" });
+  update();
+  return view;
+}
+
+/** @param {View} [view] By default, the one on top. */
+export function closeDialog(view = stack.at(-1)?.view) {
+  const index = stack.findIndex((entry) => entry.view === view);
+  if (index >= 0) stack.splice(index, 1)[0].view.onClose?.();
+  update();
+}
+
+export function closeAllDialogs() {
+  while (stack.length) closeDialog();
+}
+
+/** @param {View | undefined} view */
+export function isOpen(view) {
+  return stack.some((entry) => entry.view === view);
+}
+
+/**
+ * Ask one thing. The promise gives what `answer` was called with, or null if the player backed out.
+ * @template T
+ * @param {string} title
+ * @param {(answer: (value: T) => void) => Children} body
+ * @returns {Promise<T | null>}
+ */
+export function askDialog(title, body) {
+  return new Promise((resolve) => {
+    /** @param {T} value */
+    const answer = (value) => {
+      resolve(value);
+      closeDialog(view);
+    };
+    const view = openDialog({ title, body: () => body(answer), onClose: () => resolve(null) });
+  });
+}
+
+/**
+ * @param {string} title
+ * @param {Children} explanation
+ * @param {string} yesLabel
+ */
+export async function confirmDialog(title, explanation, yesLabel) {
+  const answer = await askDialog(title, (/** @type {(value: boolean) => void} */ answer) => [
+    h("p", {}, explanation),
+    h(
+      "div",
+      { class: "row" },
+      h("button", { class: "grow", onclick: () => answer(false) }, "Cancel"),
+      h("button", { class: "grow primary", onclick: () => answer(true) }, yesLabel),
+    ),
+  ]);
+  return answer === true;
+}
+
+/**
+ * Run a request, and show its failure where the player is looking.
+ * @param {() => Promise<unknown>} job
+ */
+export async function attempt(job) {
+  try {
+    await job();
+    clearProblem();
+    return true;
+  } catch (error) {
+    complain(messageOf(error));
+    return false;
+  }
+}
+
+export function clearProblem() {
+  const top = stack.at(-1);
+  if (top) top.problem = "";
+  update();
+}
+
+export function drawDialog() {
+  const top = stack.at(-1);
+  if (!top || store.mode.is === "picking") {
+    element.close();
+    return;
+  }
+  const { view, key } = top;
+  const moment = `${store.game?.id} ${store.game?.revision}`;
+  if (view.load && top.loadedFor !== moment) {
+    top.loadedFor = moment;
+    view
+      .load()
+      .then(() => Object.assign(top, { isLoaded: true }))
+      .catch((error) => Object.assign(top, { problem: messageOf(error) }))
+      .then(() => update());
+  }
+  const leave = stack.length > 1 ? "Back" : "Close";
+  const footer = top.isLoaded && view.footer?.();
+  const wasShowing = element.open && element.firstElementChild;
+  render(
+    element,
+    h(
+      "div",
+      { class: "frame", key },
+      h(
+        "div",
+        { class: "row title" },
+        h("h2", { id: "dialog-title", class: "grow", tabindex: -1 }, view.title),
+        h("button", { class: "quiet", "aria-label": leave, onclick: () => closeDialog() }, icon(leave)),
+      ),
+      h("div", { class: "scrolls stack", tabindex: 0 }, top.isLoaded ? view.body() : h("p", {}, "Loading…")),
+      top.problem && h("p", { class: "problem bad", role: "alert" }, top.problem),
+      footer && h("div", { class: "footer stack" }, footer),
+    ),
+  );
+  if (!element.open) element.showModal();
+  if (wasShowing !== element.firstElementChild) byId("dialog-title").focus();
+}

@@ -1,0 +1,71 @@
+// The shipyard: one unit's form, with its cost and broken limits shown as it is edited.
+
+import { h } from "../../lib/dom.js";
+import { post } from "../../lib/http.js";
+import { act, actionButton } from "../acting.js";
+import { attempt, closeDialog, confirmDialog, openDialog } from "../dialog.js";
+import { form } from "../forms.js";
+import { findings, statList } from "../parts.js";
+import { newestOnly } from "../questions.js";
+
+/** @import { Input, Inspection, Unit, Values } from "../types" */
+/** @typedef {{values: Values, inputs: Input[], every_input: Input[], unit: Inspection, side: Inspection | null}} Design */
+
+/**
+ * Edit `unit`, or build a new one for `side` from `template`.
+ * @param {{unit?: Unit, everyStat?: boolean, side?: string, template?: Values}} subject
+ */
+export function openDesigner({ unit, everyStat = false, side = "", template = {} }) {
+  // Only what the player set is sent, so that every other field keeps following the rules' defaults.
+  const values = { ...template };
+  const inTurn = newestOnly();
+  /** @type {Design} */
+  let design;
+
+  async function tryOut() {
+    design = await post("/ui/design", { unit: unit?.id, side, values });
+  }
+
+  /** @param {Values} changes */
+  function onChange(changes) {
+    Object.assign(values, changes);
+    inTurn(() => attempt(tryOut));
+  }
+
+  const onDone = () => closeDialog(view);
+
+  function save() {
+    if (!unit) return act({ type: "add-units", side, units: [values] }, { onDone });
+    return Object.keys(values).length
+      ? act({ type: "edit-unit", unit: unit.id, changes: values }, { onDone })
+      : onDone();
+  }
+
+  /** @param {Unit} doomed */
+  async function remove(doomed) {
+    if (await confirmDialog(`Remove ${doomed.name}?`, "Undo brings it back.", "Remove")) {
+      await act({ type: "remove-unit", unit: doomed.id }, { onDone });
+    }
+  }
+
+  const view = openDialog({
+    title: unit ? unit.name : "New unit",
+    load: tryOut,
+    body: () => [
+      form(everyStat ? design.every_input : design.inputs, { ...design.values, ...values }, onChange),
+      findings({ stats: [], problems: [], notes: design.unit.notes }),
+      design.side &&
+        design.side.stats.length > 0 &&
+        h("div", { class: "card" }, h("h3", {}, "The whole side"), statList(design.side.stats)),
+      unit && h("button", { class: "bad", onclick: () => remove(unit) }, "Remove from the game"),
+    ],
+    footer: () => [
+      h(
+        "div",
+        { class: "stack tally", role: "status", tabindex: 0 },
+        findings({ ...design.unit, notes: [] }),
+      ),
+      actionButton(unit ? "Save" : "Add to the force", save, { class: "primary" }),
+    ],
+  });
+}

@@ -1,0 +1,126 @@
+// Everything that is not needed every turn.
+
+import { h } from "../../lib/dom.js";
+import { get, post, withQuery } from "../../lib/http.js";
+import { act, actionButton, offerList, openOffer } from "../acting.js";
+import { attempt, closeAllDialogs, openDialog } from "../dialog.js";
+import { form } from "../forms.js";
+import { MM_PER_TAPE_UNIT, tapeUnit } from "../lengths.js";
+import { lineList, textTable } from "../parts.js";
+import { photoButton } from "../photo.js";
+import { game, isPlayer, prefer, shownMap, store, update } from "../store.js";
+import { openForces } from "./forces.js";
+import { openGames, openSettings } from "./games.js";
+import { openLog } from "./log.js";
+import { openPlayers, openSeat } from "./players.js";
+
+/** @import { Input, Offer, Panel, Values } from "../types" */
+
+const TABLE_EDGES = ["Anchors 0 and 1", "Anchors 3 and 0", "Anchors 2 and 3", "Anchors 1 and 2"];
+
+export function openMenu() {
+  openDialog({
+    title: game().name || game().rules.title,
+    body: () => [
+      h("div", { class: "offers" }, playItems()),
+      store.room?.is_host && h("fieldset", { class: "offers" }, h("legend", {}, "Host"), hostItems()),
+      h("fieldset", {}, h("legend", {}, "This screen"), screenForm()),
+      h("small", {}, game().rules.credit),
+    ],
+  });
+}
+
+/**
+ * @param {string} label
+ * @param {() => unknown} onclick
+ */
+function item(label, onclick) {
+  return h("button", { key: label, onclick }, label);
+}
+
+function playItems() {
+  const { panels, redo } = game();
+  const spare = () => attempt(() => post("/ui/demo/spare").then(closeAllDialogs));
+  return [
+    item("Forces", openForces),
+    item("Log", openLog),
+    panels.map((title) => item(title, () => openPanel(title))),
+    redo !== null && actionButton("Redo", () => act({ type: "redo" }), { title: redo }),
+    isPlayer() && [
+      terrainOffers().map((offer) => item(offer.label, () => openOffer(offer, { onDone: closeAllDialogs }))),
+      store.room?.is_demo ? item("Put down a new stand", spare) : photoButton("Take a photo"),
+    ],
+    !store.room?.is_host && item("My seat", openSeat),
+  ];
+}
+
+function hostItems() {
+  return [
+    item("Games", openGames),
+    item("Game settings", openSettings),
+    item("Players and QR code", openPlayers),
+    !store.room?.is_demo && h("a", { class: "button", href: "/setup" }, "Set up the table"),
+    h("a", { class: "button", href: "/setup#check" }, "Camera check"),
+  ];
+}
+
+function screenForm() {
+  /** @param {string[]} words */
+  const options = (words) => words.map((word) => ({ value: word, label: word }));
+  const maps = Object.keys(game().maps);
+  const edges = TABLE_EDGES.map((label, value) => ({ value, label }));
+  /** @type {Input[]} */
+  const inputs = [
+    { name: "quarterTurns", label: "I stand between", widget: "choice", options: edges },
+    {
+      name: "tapeUnit",
+      label: "Tape distances in",
+      widget: "choice",
+      options: options(Object.keys(MM_PER_TAPE_UNIT)),
+    },
+    { name: "showsPicture", label: "Camera picture under the map", widget: "toggle" },
+    ...(maps.length > 1
+      ? [{ name: "chosenMap", label: "Map", widget: "choice", options: options(maps) }]
+      : []),
+  ];
+  /** @param {Values} changes */
+  const onChange = (changes) => ("chosenMap" in changes ? update(changes) : prefer(changes));
+  return form(inputs, { ...store.preferences, tapeUnit: tapeUnit(), chosenMap: shownMap() }, onChange);
+}
+
+/** @returns {Offer[]} */
+function terrainOffers() {
+  const kinds = Object.entries(game().rules.terrain_kinds).map(([value, label]) => ({ value, label }));
+  const drawn = game().terrain.map((id) => ({ value: id, label: id }));
+  const draw = {
+    label: "Draw terrain",
+    action: { type: "draw-terrain", kind: kinds[0]?.value, outline: [], map: shownMap() },
+    inputs: [
+      { name: "kind", label: "Kind", widget: "choice", options: kinds },
+      { name: "outline", label: "Its corners, in order", widget: "points", lowest: 3 },
+    ],
+  };
+  const erase = {
+    label: "Erase terrain",
+    action: { type: "erase-terrain", terrain: drawn.at(-1)?.value },
+    inputs: [{ name: "terrain", label: "Which", widget: "choice", options: drawn }],
+  };
+  return [...(kinds.length ? [draw] : []), ...(drawn.length ? [erase] : [])];
+}
+
+/** @param {string} title */
+function openPanel(title) {
+  /** @type {{revision: number, panel: Panel | null}} */
+  let answer;
+  openDialog({
+    title,
+    async load() {
+      answer = await get(withQuery("/ui/panel", { title }));
+    },
+    body() {
+      const { panel, revision } = answer;
+      if (!panel) return h("p", {}, "Nothing is left here.");
+      return [lineList(panel.notes), offerList(panel.offers, { revision }), panel.sheets.map(textTable)];
+    },
+  });
+}

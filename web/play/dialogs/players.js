@@ -1,0 +1,125 @@
+// Taking a seat, and the host's list of who sits where.
+
+import { h } from "../../lib/dom.js";
+import { post } from "../../lib/http.js";
+import { attempt, closeDialog, confirmDialog, isOpen, openDialog } from "../dialog.js";
+import { checkbox, form } from "../forms.js";
+import { sideMark } from "../parts.js";
+import { game, prefer, store, update } from "../store.js";
+
+/** @import { View } from "../dialog.js" */
+
+const NAME_INPUT = { name: "name", label: "Your name", widget: "text" };
+const NEW_SIDE_INPUT = {
+  name: "newSide",
+  label: "Or start a new side",
+  widget: "text",
+  help: "Name it red, blue, or anything.",
+};
+
+/** @type {View | undefined} */
+let seatView;
+
+export function openSeat() {
+  if (isOpen(seatView)) return;
+  const choice = { name: store.room?.name ?? "", sides: store.room?.sides ?? [], newSide: "" };
+  /** @param {object} changes */
+  const onChange = (changes) => {
+    Object.assign(choice, changes);
+    update();
+  };
+  const chosen = () => [...choice.sides, choice.newSide.trim()].filter(Boolean);
+  /** @param {string[]} sides */
+  async function sit(sides) {
+    if (await attempt(() => post("/ui/seat", { name: choice.name, sides }))) closeDialog(seatView);
+  }
+  seatView = openDialog({
+    title: `Join ${game().name || game().rules.title}`,
+    body: () => [
+      form([NAME_INPUT], choice, onChange),
+      game().sides.length > 0 && sidePicker("Your side", choice.sides, (sides) => onChange({ sides }), true),
+      form([NEW_SIDE_INPUT], choice, onChange),
+    ],
+    footer() {
+      const disabled = !choice.name.trim();
+      return h(
+        "div",
+        { class: "row" },
+        h("button", { disabled, onclick: () => sit([]) }, "Watch"),
+        h(
+          "button",
+          { class: "grow primary", disabled: disabled || !chosen().length, onclick: () => sit(chosen()) },
+          "Play",
+        ),
+      );
+    },
+    onClose: () => prefer({ hasChosenSeatIn: game().id }),
+  });
+}
+
+export function joinCode() {
+  const { join_url, join_version = "" } = store.room ?? {};
+  return h(
+    "figure",
+    { class: "join stack" },
+    h("img", {
+      src: `/ui/join.svg?version=${join_version}`,
+      alt: "QR code for joining",
+      width: 220,
+      height: 220,
+    }),
+    h("figcaption", {}, h("b", {}, "Scan to join"), h("small", {}, join_url)),
+    h("a", { class: "button", href: "/setup#join" }, "A phone cannot connect?"),
+  );
+}
+
+export function openPlayers() {
+  async function newKey() {
+    const warning = "Every phone is shut out until it scans the new code. They get their seats back.";
+    if (await confirmDialog("Issue a new key?", warning, "New key")) await attempt(() => post("/ui/new-key"));
+  }
+  openDialog({
+    title: "Players",
+    body: () => [
+      joinCode(),
+      h(
+        "div",
+        { class: "stack" },
+        store.room?.seats.map(({ id, name, sides }) =>
+          sidePicker(
+            name,
+            sides,
+            (chosen) => attempt(() => post(`/ui/seats/${id}`, { sides: chosen })),
+            false,
+          ),
+        ),
+      ),
+      checkbox("Any player may act for any side", Boolean(store.room?.any_side), (any_side) =>
+        attempt(() => post("/ui/seats", { any_side })),
+      ),
+      h("button", { onclick: newKey }, "Issue a new key"),
+    ],
+  });
+}
+
+/**
+ * @param {string} legend
+ * @param {string[]} chosen
+ * @param {(sides: string[]) => void} set
+ * @param {boolean} namesHolders
+ */
+function sidePicker(legend, chosen, set, namesHolders) {
+  const rows = game().sides.map(({ name }) => {
+    const holders = store.room?.seats.filter((seat) => seat.sides.includes(name)).map((seat) => seat.name);
+    return h(
+      "div",
+      { class: "row" },
+      checkbox(name, chosen.includes(name), (isOn) =>
+        set(isOn ? [...chosen, name] : chosen.filter((side) => side !== name)),
+      ),
+      sideMark(name),
+      namesHolders && h("small", {}, holders?.join(", ")),
+    );
+  });
+  return h("fieldset", {}, h("legend", {}, legend), rows);
+}

@@ -1,0 +1,33 @@
+// Line icons on a 24 by 24 grid. Each button also has a name, so these are hidden from screen readers.
+
+import { svg } from "../lib/dom.js";
+
+/** @type {Record<string, string>} */
+const PATHS = {
+  Back: "M15 5l-7 7 7 7",
+  Forward: "M9 5l7 7-7 7",
+  Close: "M6 6l12 12M18 6L6 18",
+  Menu: "M4 7h16M4 12h16M4 17h16",
+  Undo: "M8 5L4 9l4 4M4 9h10a5 5 0 0 1 0 10h-3",
+  Redo: "M16 5l4 4-4 4M20 9H10a5 5 0 0 0 0 10h3",
+  Ruler: "M3 16L16 3l5 5L8 21zM8 11l2 2M11 8l2 2M14 5l2 2",
+  Fit: "M4 9V4h5M15 4h5v5M20 15v5h-5M9 20H4v-5",
+  Left: "M4 4v5h5M4.5 9A8 8 0 1 1 4 14",
+  Right: "M20 4v5h-5M19.5 9A8 8 0 1 0 20 14",
+  Up: "M5 15l7-7 7 7",
+  Down: "M5 9l7 7 7-7",
+  Photo: "M3 7h4l2-2h6l2 2h4v12H3zM12 9.5a3.2 3.2 0 1 0 .01 0",
+  Show: "M3 5h18v12H3zM8 21h8M12 17v4",
+  yes: "M5 13l4 4L19 7",
+  no: "M6 6l12 12M18 6L6 18",
+  close: "M5 10c4-5 10 4 14-1M5 16c4-5 10 4 14-1",
+};
+
+/** @param {string} name */
+export function icon(name) {
+  return svg(
+    "svg",
+    { class: "icon", viewBox: "0 0 24 24", "aria-hidden": true },
+    svg("path", { d: PATHS[name] }),
+  );
+}

@@ -1,0 +1,95 @@
+// The play page: news from the server goes into the store, and every change redraws from it.
+
+import { byId } from "../lib/dom.js";
+import { closeAllDialogs, drawDialog } from "./dialog.js";
+import { openSeat } from "./dialogs/players.js";
+import { drawAlarmAlone, drawFrame } from "./frame.js";
+import { watchGestures } from "./map/gestures.js";
+import { drawMap } from "./map/map.js";
+import { grab, tap } from "./map/touch.js";
+import { showWholeTable } from "./map/viewport.js";
+import { refreshAnswers } from "./questions.js";
+import { drawSheet } from "./sheet/sheet.js";
+import { backToWatching, isPlayer, onChange, setMode, store, unitById, update } from "./store.js";
+import { listen } from "./stream.js";
+import { toast } from "./toast.js";
+
+/** @import { Fault, Game, Room, Table } from "./types" */
+
+const SHOWING_MS = 12000;
+
+let showingTimer = 0;
+
+/** @param {Game | Fault} game */
+function onGame(game) {
+  if ("fault" in game) return update({ fault: game });
+  const earlier = store.game;
+  update({ game, fault: null });
+  if (earlier?.id !== game.id) return beginGame(game);
+  if (game.revision > earlier.revision && game.last?.text) toast(game.last.text);
+  const { mode } = store;
+  if (mode.is === "asking" && mode.target && !unitById(mode.target)?.on_map)
+    setMode({ is: "asking", unit: mode.unit });
+  if ("unit" in mode && mode.unit && !unitById(mode.unit)) backToWatching();
+}
+
+/** @param {Game} game */
+function beginGame(game) {
+  closeAllDialogs();
+  backToWatching();
+  showWholeTable();
+  if (!isPlayer() && store.preferences.hasChosenSeatIn !== game.id) openSeat();
+}
+
+/** @param {Table | Fault} table */
+function onTable(table) {
+  if ("fault" in table) return update({ table: { ...store.table, stands: {}, status: table.fault } });
+  const earlier = store.table;
+  update({ table });
+  // Picking up one of your own stands needs no tap: it takes the sheet from whatever you were looking at.
+  const lifted = store.game?.units.find(
+    ({ id, mine }) =>
+      mine && table.stands[id]?.standing === "moved" && earlier.stands[id]?.standing !== "moved",
+  );
+  if (lifted && ["watching", "asking"].includes(store.mode.is)) setMode({ is: "watching", unit: lifted.id });
+}
+
+/** @param {Room} room */
+function onRoom(room) {
+  if (store.room && room.showing && room.showing.number !== store.room.showing?.number) {
+    update({ showing: room.showing });
+    toast(`${room.showing.by} shows ${room.showing.text}.`);
+    clearTimeout(showingTimer);
+    showingTimer = setTimeout(() => update({ showing: null }), SHOWING_MS);
+  }
+  update({ room });
+}
+
+function redraw() {
+  if (store.game) {
+    refreshAnswers();
+    drawFrame();
+    drawSheet();
+    drawMap();
+  } else {
+    drawAlarmAlone();
+  }
+  drawDialog();
+}
+
+// The host's key must not stand in the address bar of a screen that everyone can see.
+if (new URLSearchParams(location.search).has("host")) history.replaceState(null, "", "/");
+
+onChange(redraw);
+addEventListener("resize", () => update());
+addEventListener("keydown", (event) => {
+  if (event.key !== "Escape" || document.querySelector("dialog[open]")) return;
+  if (store.mode.is === "picking") store.mode.finish(null);
+  else backToWatching();
+});
+watchGestures(
+  byId("map"),
+  (pixel) => store.game && tap(pixel),
+  (pixel) => store.game && grab(pixel),
+);
+listen({ room: onRoom, game: onGame, table: onTable });

@@ -1,0 +1,208 @@
+// What a tap or a drag on the map means, given what the player is doing.
+
+import { post } from "../../lib/http.js";
+import { bearingDeg, distance, toLocal, toWorld } from "../lengths.js";
+import { newestOnly } from "../questions.js";
+import { modelPose, mountFor } from "../sheet/mounting.js";
+import {
+  backToWatching,
+  board,
+  isPlayer,
+  proposal,
+  setMode,
+  shownMap,
+  showsTable,
+  store,
+  unitById,
+} from "../store.js";
+import { gamePointAt, pxPerGameUnit } from "./viewport.js";
+
+/** @import { Point, Pose, Unit } from "../types" */
+/** @typedef {{unit: Unit, pose: Pose, moveTo: (pose: Pose) => void}} Handle */
+
+const REACH_PX = 24;
+const SAME_PLACE_PX = 5;
+const KNOB_CLEARANCE_PX = 34;
+
+const sendToHand = newestOnly();
+
+/**
+ * Have the demo's simulated hand carry a stand.
+ * @param {Unit} unit
+ * @param {Pose} pose
+ */
+export function moveDemoStand(unit, { at, heading }) {
+  sendToHand(() => post("/ui/demo/move", { unit: unit.id, at, heading }));
+}
+
+/** The units that the map draws. */
+export function placedUnits() {
+  return board().units.filter((unit) => unit.on_map && unit.map === shownMap());
+}
+
+/**
+ * The thing that the player is placing, which can be dragged and turned.
+ * @returns {Handle | null}
+ */
+export function currentHandle() {
+  const { mode } = store;
+  const unit = "unit" in mode ? unitById(mode.unit) : undefined;
+  if (mode.is === "planning" && unit) return planHandle(unit, mode.pose);
+  if (mode.is === "mounting" && unit) {
+    const pose = modelPose(mode.mount);
+    return (
+      pose && { unit, pose, moveTo: (moved) => setMode({ ...mode, mount: mountFor(mode.mount, moved) }) }
+    );
+  }
+  const moved = proposal();
+  return moved?.unit.mine && store.room?.is_demo ? standHandle(moved.unit, moved.stand) : null;
+}
+
+/**
+ * The knob ahead of a handle's bow, which turns it.
+ * @param {Handle} handle
+ */
+export function knobOf({ unit, pose }) {
+  return toWorld(pose, [unit.length / 2 + KNOB_CLEARANCE_PX / pxPerGameUnit(), 0]);
+}
+
+/** @param {Unit} unit */
+export function chooseUnit(unit) {
+  const { mode } = store;
+  const first = mode.is === "asking" ? unitById(mode.unit) : undefined;
+  if (first === unit && mode.is === "asking" && !mode.target && !mode.spot) backToWatching();
+  else if (first?.at && first !== unit) setMode({ is: "asking", unit: first.id, target: unit.id });
+  else setMode({ is: "asking", unit: unit.id });
+}
+
+/** @param {Point} pixel */
+export function tap(pixel) {
+  const { mode } = store;
+  const point = gamePointAt(pixel);
+  const handle = currentHandle();
+  if (mode.is === "picking") {
+    const points = [...mode.points, point];
+    if (mode.input.widget === "point" || points.length === mode.input.highest) mode.finish(points);
+    else setMode({ ...mode, points });
+  } else if (mode.is === "measuring") {
+    setMode({ ...mode, points: mode.points.length === 1 ? [...mode.points, point] : [point] });
+  } else if (handle && mode.is !== "watching") {
+    handle.moveTo({ ...handle.pose, at: point });
+  } else if (mode.is !== "replaying" && mode.is !== "mounting") {
+    select(point);
+  }
+}
+
+/**
+ * @param {Point} pixel
+ * @returns {((pixel: Point) => void) | null}
+ */
+export function grab(pixel) {
+  const point = gamePointAt(pixel);
+  const current = currentHandle();
+  if (current && distance(knobOf(current), point) * pxPerGameUnit() < REACH_PX) {
+    return (to) =>
+      current.moveTo({ at: current.pose.at, heading: bearingDeg(current.pose.at, gamePointAt(to)) });
+  }
+  const handle = current && gapPx(current.unit, current.pose, point) < REACH_PX ? current : unitHandle(point);
+  if (!handle) return null;
+  const [offsetX, offsetY] = [handle.pose.at[0] - point[0], handle.pose.at[1] - point[1]];
+  return (to) => {
+    const [x, y] = gamePointAt(to);
+    handle.moveTo({ at: [x + offsetX, y + offsetY], heading: handle.pose.heading });
+  };
+}
+
+/** @param {Point} point */
+function select(point) {
+  const { mode } = store;
+  const first = mode.is === "asking" ? unitById(mode.unit) : undefined;
+  const near = unitsNear(point);
+  const tag = looseTagNear(point);
+  if (first?.mine && !first.at && !tag) {
+    setMode({ is: "planning", unit: first.id, pose: { at: point, heading: first.heading } });
+  } else if (tag && !(near[0]?.centrePx < distance(tag.at, point) * pxPerGameUnit())) {
+    setMode({ is: "enrolling", tag: tag.id });
+  } else if (near.length) {
+    // Where units share a place, each tap goes on to the next of them.
+    const stacked = near.filter(({ centrePx }) => Math.abs(centrePx - near[0].centrePx) < SAME_PLACE_PX);
+    const last = stacked.findIndex(
+      ({ unit }) => mode.is === "asking" && unit.id === (mode.target ?? mode.unit),
+    );
+    chooseUnit(stacked[(last + 1) % stacked.length].unit);
+  } else if (first) {
+    setMode({ is: "asking", unit: first.id, spot: point });
+  } else {
+    backToWatching();
+  }
+}
+
+/** @param {Point} point */
+function looseTagNear(point) {
+  const loose = isPlayer() && showsTable() ? store.table.tags.filter((tag) => tag.loose) : [];
+  const [nearest] = loose.sort((first, second) => distance(first.at, point) - distance(second.at, point));
+  return nearest && distance(nearest.at, point) * pxPerGameUnit() < REACH_PX ? nearest : null;
+}
+
+/**
+ * The units under a finger, on record or at their stands, the likeliest first.
+ * @param {Point} point
+ */
+function unitsNear(point) {
+  const hits = placedUnits().flatMap((unit) => {
+    const stand = showsTable() ? store.table.stands[unit.id] : undefined;
+    const poses = [unit.at && { at: unit.at, heading: unit.heading }, stand].flatMap((pose) => pose ?? []);
+    const centres = poses
+      .filter((pose) => gapPx(unit, pose, point) < REACH_PX)
+      .map((pose) => distance(pose.at, point) * pxPerGameUnit());
+    return centres.length ? { unit, centrePx: Math.min(...centres) } : [];
+  });
+  return hits.sort((first, second) => first.centrePx - second.centrePx);
+}
+
+/**
+ * How far a point is from counting as on a unit: 0 inside its hull, else its distance from the centre.
+ * @param {Unit} unit
+ * @param {Pose} pose
+ * @param {Point} point
+ */
+function gapPx(unit, pose, point) {
+  const [ahead, left] = toLocal(pose, point);
+  const isInside = Math.abs(ahead) <= unit.length / 2 && Math.abs(left) <= unit.width / 2;
+  return isInside ? 0 : Math.hypot(ahead, left) * pxPerGameUnit();
+}
+
+/**
+ * @param {Point} point
+ * @returns {Handle | null}
+ */
+function unitHandle(point) {
+  if (!["watching", "asking", "planning"].includes(store.mode.is)) return null;
+  const unit = unitsNear(point).find((hit) => hit.unit.mine)?.unit;
+  if (!unit) return null;
+  const stand = store.table.stands[unit.id];
+  if (store.room?.is_demo && stand) return standHandle(unit, stand);
+  return planHandle(unit, unit.at ? { at: unit.at, heading: unit.heading } : stand);
+}
+
+/**
+ * @param {Unit} unit
+ * @param {Pose} pose
+ * @returns {Handle}
+ */
+function planHandle(unit, pose) {
+  return {
+    unit,
+    pose,
+    moveTo: ({ at, heading }) => setMode({ is: "planning", unit: unit.id, pose: { at, heading } }),
+  };
+}
+
+/**
+ * @param {Unit} unit
+ * @param {Pose} pose
+ * @returns {Handle}
+ */
+function standHandle(unit, pose) {
+  return { unit, pose, moveTo: (moved) => moveDemoStand(unit, moved) };
+}

@@ -1,0 +1,144 @@
+// Enrolling a tag that was put down: whose it is, how high it sits, and where the model lies around it.
+
+import { h } from "../../lib/dom.js";
+import { get, withQuery } from "../../lib/http.js";
+import { act, actionButton } from "../acting.js";
+import { askDialog, attempt } from "../dialog.js";
+import { openForces } from "../dialogs/forces.js";
+import { form } from "../forms.js";
+import { toLocal, toWorld, turnDeg } from "../lengths.js";
+import { sideMark } from "../parts.js";
+import { backToWatching, game, setMode, store, update } from "../store.js";
+import { heading } from "./heading.js";
+import { turnButtons } from "./moving.js";
+import { unitChips } from "./overview.js";
+
+/** @import { ModeOf, Pose, TagMount, Unit, Values } from "../types" */
+
+const PLATE_MM = 3.2;
+const PLATES_PER_BRICK = 3;
+const BLACK_MM_PER_STUD = 6;
+
+const MOUNT_INPUTS = [
+  { name: "bricks", label: "Height: bricks", widget: "number", whole: true, lowest: 0, highest: 200 },
+  { name: "plates", label: "and plates", widget: "number", whole: true, lowest: -1, highest: 3 },
+  { name: "studs", label: "Tag size (studs)", widget: "number", whole: true, lowest: 2, highest: 40 },
+];
+
+/** @param {ModeOf<"enrolling">} mode */
+export function enrolSheet({ tag }) {
+  const own = game().units.filter((unit) => unit.mine && unit.on_map);
+  const [bare, tagged] = [own.filter((unit) => !unit.tags.length), own.filter((unit) => unit.tags.length)];
+  /** @param {Unit} unit */
+  const give = (unit) => attempt(() => giveTag(unit, tag));
+  return [
+    heading(`Whose is tag ${tag}?`),
+    unitChips(bare, give),
+    tagged.length > 0 && [h("small", {}, "These have a tag already:"), unitChips(tagged, give)],
+    !bare.length && h("button", { onclick: openForces }, "Add a unit"),
+  ];
+}
+
+/**
+ * Give a unit a tag, at the size and height that the picture suggests, and then let the player adjust it.
+ * @param {Unit} unit
+ * @param {number} tagId
+ */
+export async function giveTag(unit, tagId) {
+  const kept = unit.tags.length ? await askWhichToKeep(unit, tagId) : [];
+  if (!kept) return;
+  /** @type {TagMount} */
+  const mount = await get(`/ui/tags/${tagId}`);
+  const onDone = () => setMode({ is: "mounting", unit: unit.id, mount });
+  await act({ type: "set-tags", unit: unit.id, tags: [...kept, mount] }, { onDone });
+}
+
+/**
+ * @param {Unit} unit
+ * @param {ModeOf<"mounting">} mode
+ */
+export function mountSheet(unit, mode) {
+  const { mount } = mode;
+  const allPlates = Math.round(mount.height_mm / PLATE_MM);
+  const values = {
+    bricks: Math.floor(allPlates / PLATES_PER_BRICK),
+    plates: allPlates % PLATES_PER_BRICK,
+    studs: Math.round(mount.size_mm / BLACK_MM_PER_STUD),
+  };
+  /** @param {Partial<TagMount>} changes */
+  const adjust = (changes) => update({ mode: { ...mode, mount: { ...mount, ...changes } } });
+  /** @param {Values} changes */
+  const onChange = (changes) => {
+    const { bricks, plates, studs } = { ...values, ...changes };
+    if (![bricks, plates, studs].every(Number.isInteger)) return;
+    const height_mm = Number((Math.max(0, bricks * PLATES_PER_BRICK + plates) * PLATE_MM).toFixed(1));
+    adjust("studs" in changes ? { size_mm: studs * BLACK_MM_PER_STUD } : { height_mm });
+  };
+  const suggest = async () => {
+    const { height_mm } = await get(
+      withQuery(`/ui/tags/${mount.id}`, { size_mm: Math.round(mount.size_mm) }),
+    );
+    adjust({ height_mm });
+  };
+  const tags = unit.tags.map((tag) => (tag.id === mount.id ? mount : tag));
+  const save = () =>
+    JSON.stringify(tags) === JSON.stringify(unit.tags)
+      ? backToWatching()
+      : act({ type: "set-tags", unit: unit.id, tags }, { onDone: backToWatching });
+  const isInSight = modelPose(mount) !== null;
+  return [
+    heading([sideMark(unit.side), `Tag ${mount.id} on ${unit.name}`]),
+    isInSight && h("p", { class: "fine" }, "Drag the outline onto the model, and its knob to the bow."),
+    form(MOUNT_INPUTS, values, onChange),
+    actionButton("Save the tag", save, { class: "primary" }),
+    turnButtons(),
+    isInSight && h("button", { onclick: () => attempt(suggest) }, "Height from the picture"),
+  ];
+}
+
+/**
+ * Where the model lies, given where its tag is seen. Null while the tag is not.
+ * @param {TagMount} mount
+ * @returns {Pose | null}
+ */
+export function modelPose(mount) {
+  const tag = store.table.tags.find(({ id }) => id === mount.id);
+  if (!tag) return null;
+  const heading = tag.heading - mount.rotation_deg;
+  const { mm_per_unit } = game();
+  return {
+    at: toWorld({ at: tag.at, heading }, [-mount.ahead_mm / mm_per_unit, -mount.left_mm / mm_per_unit]),
+    heading,
+  };
+}
+
+/**
+ * The mount that puts the model at a pose.
+ * @param {TagMount} mount
+ * @param {Pose} model
+ * @returns {TagMount}
+ */
+export function mountFor(mount, model) {
+  const tag = store.table.tags.find(({ id }) => id === mount.id);
+  if (!tag) return mount;
+  const [ahead_mm, left_mm] = toLocal(model, tag.at).map((length) => Math.round(length * game().mm_per_unit));
+  return { ...mount, ahead_mm, left_mm, rotation_deg: Math.round(turnDeg(model.heading, tag.heading)) };
+}
+
+/**
+ * @param {Unit} unit
+ * @param {number} tagId
+ */
+function askWhichToKeep(unit, tagId) {
+  const others = unit.tags.filter((tag) => tag.id !== tagId);
+  return askDialog(`Tag ${tagId} for ${unit.name}`, (/** @type {(kept: TagMount[]) => void} */ answer) => [
+    others.map((old) =>
+      h(
+        "button",
+        { onclick: () => answer(others.filter((tag) => tag !== old)) },
+        `Swap it for tag ${old.id}`,
+      ),
+    ),
+    h("button", { onclick: () => answer(others) }, "Add it as one more"),
+  ]);
+}

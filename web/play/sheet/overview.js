@@ -1,0 +1,91 @@
+// The sheet while nothing is tapped: what to do next, and what happened last.
+
+import { h } from "../../lib/dom.js";
+import { offerList } from "../acting.js";
+import { openForces } from "../dialogs/forces.js";
+import { openGames } from "../dialogs/games.js";
+import { joinCode, openSeat } from "../dialogs/players.js";
+import { entryText, lineList, sideMark, statList } from "../parts.js";
+import { game, isPlayer, proposal, setMode, store, strays } from "../store.js";
+import { standGuide } from "./moving.js";
+
+/** @import { Unit } from "../types" */
+
+const MOST_GUIDES = 3;
+
+export function overviewSheet() {
+  const { status, offers, last, units, revision } = game();
+  const own = units.filter((unit) => unit.mine && (unit.side || !unit.at));
+  const toCarry = strays("aside").filter(({ unit }) => unit.mine && unit.at);
+  const loose = isPlayer() ? store.table.tags.filter((tag) => tag.loose) : [];
+  const guides = toCarry.map(({ unit, stand }) => standGuide(unit, stand));
+  return h(
+    "div",
+    { class: "stack" },
+    store.room?.is_demo &&
+      isPlayer() &&
+      !proposal() &&
+      revision === 0 &&
+      h("p", { class: "info" }, DEMO_HINT),
+    !isPlayer() && h("button", { onclick: openSeat }, "Watching. Take a side"),
+    firstSteps(own),
+    lineList(status.reminders),
+    offerList(
+      offers.filter((offer) => offer.rank !== "urgent"),
+      { revision },
+    ),
+    h("div", { class: "stack" }, guides.slice(0, MOST_GUIDES)),
+    guides.length > MOST_GUIDES &&
+      h(
+        "details",
+        {},
+        h("summary", {}, `${guides.length - MOST_GUIDES} more to carry`),
+        h("div", { class: "stack" }, guides.slice(MOST_GUIDES)),
+      ),
+    h(
+      "div",
+      { class: "row wrap" },
+      loose.map(({ id }) =>
+        h("button", { class: "warn", onclick: () => setMode({ is: "enrolling", tag: id }) }, `New tag ${id}`),
+      ),
+    ),
+    unitChips(own, (unit) => setMode({ is: "asking", unit: unit.id })),
+    statList(status.stats),
+    last && h("div", { class: "card" }, h("small", {}, `Last, by ${last.author}`), entryText(last)),
+    store.room?.is_host && h("div", { class: "wide-only" }, joinCode()),
+  );
+}
+
+const DEMO_HINT = "Drag a model to move its stand. Tap one, then an enemy, for range and odds.";
+
+/**
+ * @param {Unit[]} units
+ * @param {(unit: Unit) => void} choose
+ */
+export function unitChips(units, choose) {
+  const chips = units.map((unit) => {
+    const note = !unit.on_map ? "not on the map" : !unit.at ? "not placed" : unit.to_do;
+    const props = { class: unit.is_out ? "chip muted" : "chip", key: unit.id, onclick: () => choose(unit) };
+    return h(
+      "button",
+      { ...props, "aria-label": unit.name, title: note },
+      sideMark(unit.side),
+      h("span", {}, unit.name, note && h("small", {}, note)),
+    );
+  });
+  return chips.length > 0 && h("div", { class: "chips" }, chips);
+}
+
+/** @param {Unit[]} own */
+function firstSteps(own) {
+  if (!isPlayer() || !game().in_set_up) return null;
+  const isHost = store.room?.is_host;
+  const needsCamera = isHost && !store.table.live && !store.table.picture && !store.room?.is_demo;
+  return h(
+    "div",
+    { class: "offers" },
+    needsCamera && h("a", { class: "button primary", href: "/setup" }, "Set up the table"),
+    isHost && !game().units.length && h("button", { onclick: openGames }, "Choose a game"),
+    h("button", { class: !own.length && !needsCamera && "primary", onclick: openForces }, "Forces"),
+  );
+}

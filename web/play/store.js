@@ -1,0 +1,143 @@
+// All that the page knows, in one place. A change redraws once, on the next frame.
+
+/** @import { Board, Fault, Game, Mode, PlanAnswer, Room, Stand, Table, TapAnswer, Unit } from "./types" */
+
+/** @type {Table} */
+export const BARE_TABLE = {
+  revision: 0,
+  status: "",
+  warnings: [],
+  live: false,
+  picture: 0,
+  stands: {},
+  tags: [],
+};
+
+const PREFERENCES_KEY = "tablecam";
+const USUAL_PREFERENCES = { quarterTurns: 0, showsPicture: true, tapeUnit: "", hasChosenSeatIn: "" };
+
+export const store = {
+  /** @type {Game | null} */
+  game: null,
+  table: BARE_TABLE,
+  /** @type {Room | null} */
+  room: null,
+  /** @type {Fault | null} */
+  fault: null,
+  /** Why the page is out of date, or "" while it is connected. */
+  offline: "",
+  /** @type {Mode} */
+  mode: { is: "watching" },
+  /** @type {TapAnswer | null} */
+  tapAnswer: null,
+  /** @type {PlanAnswer | null} */
+  planAnswer: null,
+  /** @type {Board | null} */
+  pastBoard: null,
+  /** @type {Room["showing"]} */
+  showing: null,
+  /** The map that the player chose to look at, or "" for the one on the table. */
+  chosenMap: "",
+  isActing: false,
+  isSheetTall: false,
+  preferences: { ...USUAL_PREFERENCES, ...readPreferences() },
+};
+
+/** @type {(() => void)[]} */
+const listeners = [];
+let isRedrawDue = false;
+
+/** @param {() => void} listener */
+export function onChange(listener) {
+  listeners.push(listener);
+}
+
+/** @param {Partial<typeof store>} [changes] */
+export function update(changes = {}) {
+  Object.assign(store, changes);
+  if (isRedrawDue) return;
+  isRedrawDue = true;
+  requestAnimationFrame(() => {
+    isRedrawDue = false;
+    for (const listener of listeners) listener();
+  });
+}
+
+/** @param {Mode} mode */
+export function setMode(mode) {
+  update({ mode, isSheetTall: false });
+}
+
+export function backToWatching() {
+  setMode({ is: "watching" });
+}
+
+/** @param {Partial<typeof USUAL_PREFERENCES>} changes */
+export function prefer(changes) {
+  update({ preferences: { ...store.preferences, ...changes } });
+  try {
+    localStorage.setItem(PREFERENCES_KEY, JSON.stringify(store.preferences));
+  } catch {
+    // Private browsing: the choice lasts until the page closes.
+  }
+}
+
+/** The game, for code that only runs once it has arrived. */
+export function game() {
+  if (!store.game) throw new Error("The game has not arrived yet");
+  return store.game;
+}
+
+/** What the map shows: the game now, or the moment being replayed. */
+export function board() {
+  return (store.mode.is === "replaying" && store.pastBoard) || game();
+}
+
+export function shownMap() {
+  return store.chosenMap in board().maps ? store.chosenMap : board().map_on_table;
+}
+
+/** Whether the map shows the real table as it is now, so that the camera's picture and stands belong on it. */
+export function showsTable() {
+  return store.mode.is !== "replaying" && shownMap() === board().map_on_table;
+}
+
+/** @param {string | undefined} id */
+export function unitById(id) {
+  return store.game?.units.find((unit) => unit.id === id);
+}
+
+export function isPlayer() {
+  return Boolean(store.room?.is_host || store.room?.sides.length);
+}
+
+/**
+ * The units whose stands are away from their places on record, this seat's own first.
+ * @param {Stand["standing"]} standing
+ * @returns {{unit: Unit, stand: Stand}[]}
+ */
+export function strays(standing) {
+  return game()
+    .units.map((unit) => ({ unit, stand: store.table.stands[unit.id] }))
+    .filter(({ stand }) => stand?.standing === standing)
+    .sort((first, second) => Number(second.unit.mine) - Number(first.unit.mine));
+}
+
+/** The moved stand that the sheet is about, if the player is doing nothing else. */
+export function proposal() {
+  const { mode } = store;
+  if (mode.is !== "watching") return undefined;
+  const moved = strays("moved");
+  return (
+    moved.find(({ unit }) => unit.id === mode.unit) ?? moved.find(({ unit }) => unit.mine || !isPlayer())
+  );
+}
+
+/** @returns {Partial<typeof USUAL_PREFERENCES>} */
+function readPreferences() {
+  try {
+    return JSON.parse(localStorage.getItem(PREFERENCES_KEY) ?? "{}");
+  } catch {
+    return {};
+  }
+}
