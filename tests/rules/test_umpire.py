@@ -65,6 +65,17 @@ def test_rolled_hits_come_as_often_as_the_odds_say():
     assert hits / 5000 == pytest.approx(10 / 36, abs=0.02)
 
 
+def test_attempts_with_their_own_needs_ask_only_for_those_in_doubt():
+    umpire = Umpire(typed_rolls=[1], own_dice=True)
+    assert umpire.count_hits_each("Hits", Dice(2), [2, 7, 9, 13]) == 2
+    assert umpire.rolls[0].instruction == "2 × 2D6, need 7+, 9+"
+
+
+def test_a_special_roll_is_typed_or_thrown_by_its_own_rule():
+    umpire, request = Umpire(typed_rolls=[9]), RollRequest("Damage", "2D6, one die wild", "total", 2, 99)
+    assert [umpire.roll_special(request, lambda random: [6, 6, 1]) for _ in range(2)] == [9, 13]
+
+
 def test_a_clear_range_stands_and_a_close_one_is_put_to_the_players():
     assert Umpire().settle_range(11.7, 0.2, [12], INCH) == 11.7
     assert Umpire().settle_range(12, 0, [12], INCH) == 12

@@ -74,6 +74,20 @@ class Measuring(State[Piece]):
     def document(self) -> dict[str, Any]:
         return {**super().document(), "written_in": self.measure_in}
 
+    def unit_document(self, unit: Piece, **dump_options: Any) -> dict[str, Any]:
+        """Lengths carry their unit, since the game that loads the piece may measure in another."""
+
+        def spelt(length: float) -> str:
+            return f"{length:.10g} {self.measure_in}"
+
+        document = super().unit_document(unit, **dump_options)
+        document |= {name: spelt(document[name]) for name in ("length", "width", "moved") if name in document}
+        if unit.at is not None:
+            document["at"] = [spelt(coordinate) for coordinate in unit.at]
+        for written, reach in zip(document.get("reaches", ()), unit.reaches, strict=True):
+            written["range"] = spelt(reach.range)
+        return document
+
     @property
     def length_unit(self) -> LengthUnit:
         return LENGTH_UNITS[self.measure_in]

@@ -161,7 +161,7 @@ def reach_shape(state: Battle, ship: Ship, arc: Arc, reach: float, tone: Tone, l
     all_round = shapely.buffer(state.hull(ship), reach, quad_segs=16)
     if arc == "turret":
         return shapes.outline(all_round, tone, label)
-    past_reach = 2 * (reach + sum(state.hull_size(ship)))
+    past_reach = 2 * (reach + sum(state.model_size(ship)))
     quarter = wedge(_axis(ship, arc), state.house_rules.arc_deg / 2, past_reach)
     return shapes.outline(all_round & quarter, tone, label)
 

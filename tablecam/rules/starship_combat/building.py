@@ -57,7 +57,7 @@ def as_built(ship: Ship) -> Ship:
 
 
 def inspect_ship(state: Battle, ship: Ship) -> Inspection:
-    health, (length, width) = Health.of(state, ship), state.hull_size(ship)
+    health, (length, width) = Health.of(state, ship), state.model_size(ship)
     each = " each" if ship.fighters > 1 else ""
     is_capital_wing = ship.fighters > 1 and ship.scale == "capital"
     return Inspection(

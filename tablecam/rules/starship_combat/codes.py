@@ -1,6 +1,5 @@
 """Die codes such as `4D+2`, and rolling them with or without the wild die."""
 
-from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from random import Random
@@ -74,7 +73,7 @@ class Roll:
             return umpire.roll(label, self.dice)
         instruction = f"{self.dice}, one die wild"
         request = RollRequest(label, instruction, "total", self.dice.lowest, self.distribution.highest)
-        return roll_special(umpire, request, self._faces_and_pips)
+        return umpire.roll_special(request, self._faces_and_pips)
 
     def _faces_and_pips(self, random: Random) -> list[int]:
         faces = [random.randint(1, 6) for _ in range(self.dice.count)]
@@ -88,11 +87,3 @@ def wild_die(throws_left: int) -> Distribution:
     if throws_left == 1:
         return Dice(1).distribution
     return Distribution.mixture([(5 / 6, Dice(1, 5).distribution), (1 / 6, wild_die(throws_left - 1) + 6)])
-
-
-def roll_special(umpire: Umpire, request: RollRequest, throw: Callable[[Random], Sequence[int]]) -> int:
-    """A roll that no dice code describes: its typed result, or the sum of what `throw` gives."""
-    if (typed := umpire._typed(request)) is not None:
-        return umpire._record(request, typed, ())
-    parts = tuple(throw(umpire.random))
-    return umpire._record(request, sum(parts), parts)

@@ -62,7 +62,10 @@ class StarshipCombat(Rules[Battle, Ship]):
         by_reach = sorted(unit.weapons, key=lambda weapon: weapon.range.long)
         longest: dict[Arc, float] = {weapon.arc: weapon.range.long for weapon in by_reach}
         arcs = [reach_shape(state, unit, arc, cm, "info", f"{arc} {cm:g}") for arc, cm in longest.items()]
-        return arcs if state.in_set_up else [*arcs, *movement.reach_shapes(state, unit)]
+        return [*arcs, *self.move_shapes(state, unit)]
+
+    def move_shapes(self, state: Battle, unit: Ship) -> Sequence[Shape]:
+        return () if state.in_set_up else movement.reach_shapes(state, unit)
 
     def offers(self, state: Battle, viewer: Viewer, selection: Selection) -> Sequence[Offer]:
         ship, target = state.find(selection.unit), state.find(selection.target)

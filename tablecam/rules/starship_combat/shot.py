@@ -5,7 +5,7 @@ from functools import cached_property
 from random import Random
 
 from tablecam.rules.dice import Dice, Distribution
-from tablecam.rules.starship_combat.codes import NO_DICE, Roll, roll_special, total
+from tablecam.rules.starship_combat.codes import NO_DICE, Roll, total
 from tablecam.rules.umpire import RollRequest, Umpire
 
 _AS_GOOD_AS_CERTAIN = 1 - 1e-6
@@ -86,14 +86,14 @@ class Shot:
             return self.fire(umpire)
         wild = ", one die of each roll wild" if self.wild else ""
         request = RollRequest("Hits", f"{gunners} × ({self.to_hit}){wild}", "hits", 0, gunners)
-        hits = roll_special(umpire, request, lambda random: [self._hits(random) for _ in range(gunners)])
+        hits = umpire.roll_special(request, lambda random: [self._hits(random) for _ in range(gunners)])
         umpire.say(f"{hits} of {gunners} hit.")
         if not hits:
             return None
         floor = ", each at least 0" if self.soak_dice.count else ""
         lowest, highest = hits * self.damage_of_a_hit.lowest, hits * self.damage_of_a_hit.highest
         request = RollRequest("Damage", f"{hits} × ({self.to_damage}){floor}{wild}", "total", lowest, highest)
-        return roll_special(umpire, request, lambda random: [self._damages(random) for _ in range(hits)])
+        return umpire.roll_special(request, lambda random: [self._damages(random) for _ in range(hits)])
 
     def _hits(self, random: Random) -> int:
         return int(self.attack.throw(random) >= self.difficulty + self.evasion.throw(random))

@@ -5,9 +5,7 @@ from typing import Annotated, Literal, Self
 
 import shapely
 from pydantic import BeforeValidator, Field, model_validator
-from shapely import Geometry
 
-from tablecam.geometry import hulls
 from tablecam.model import Model, fold
 from tablecam.rules.dice import Dice
 from tablecam.rules.starship_combat.codes import NO_DICE, Code, Roll, total
@@ -151,16 +149,13 @@ class Battle(State[Ship]):
             return self.house_rules.fighter_size
         return ship.real_length_m / self.house_rules.metres_per_cm
 
-    def hull_size(self, ship: Ship) -> tuple[float, float]:
-        """Length and width in game distances: the model's own, or else what the rules would make it."""
-        if ship.length:
-            return ship.length / self.scale, ship.width / self.scale
-        length = self.length_by_the_rules(ship)
-        usual_width = length if ship.scale == "starfighter" else length * _WIDTH_PER_LENGTH
-        return length, ship.width / self.scale or usual_width
-
-    def hull(self, unit: Ship) -> Geometry:
-        return hulls.hull(unit.pose, *self.hull_size(unit))
+    def model_size(self, unit: Ship) -> tuple[float, float]:
+        """The model's own size if it is given, or else what the rules would make it."""
+        length, width = super().model_size(unit)
+        if length:
+            return length, width
+        length = self.length_by_the_rules(unit)
+        return length, width or (length if unit.scale == "starfighter" else length * _WIDTH_PER_LENGTH)
 
     def range_between(self, first: Ship, second: Ship) -> float:
         return float(shapely.distance(self.hull(first), self.hull(second)))

@@ -1,8 +1,10 @@
+import tomllib
 from typing import get_args
 
 import pytest
 
 from tablecam.errors import InputError
+from tablecam.game.gamefile import fleet_file
 from tablecam.geometry.plane import Pose
 from tablecam.rules.common_actions import AddUnits, EditGame, EditUnit
 from tablecam.rules.measure_only import RULES
@@ -70,6 +72,12 @@ def test_edits_and_new_pieces_use_the_current_unit():
     state = play(state, EditUnit(unit="Tank", changes={"length": "1 in", "width": 3}))
     state = play(state, AddUnits(units=[{"name": "Cart", "length": "1 in", "width": 3}]))
     assert [(piece.length, piece.width) for piece in state.units] == [(2.54, 3), (2.54, 3)]
+
+
+def test_a_fleet_saved_in_one_unit_keeps_its_size_in_another():
+    saved = fleet_file(RULES, table({**TANK, "side": "red", "reaches": [{}]}, measure_in="cm"), "red")
+    (piece,) = play(table(measure_in="mm"), AddUnits(units=tomllib.loads(saved)["units"])).units
+    assert (piece.length, piece.width, piece.reaches[0].range) == (40, 20, 120)
 
 
 def test_moves_add_up_until_the_next_round():

@@ -34,14 +34,14 @@ def test_the_sources_model_lengths(template, centimetres):
 
 def test_a_size_from_the_real_length_is_the_hull_that_ranges_use():
     corvette = {"length": 0, "width": 0, "real_length_m": 150}
-    assert duel(target=corvette).hull_size(duel(target=corvette).unit("T")) == (7.5, 3)
+    assert duel(target=corvette).model_size(duel(target=corvette).unit("T")) == (7.5, 3)
     assert odds(duel(target=corvette)).facts["range"] == 20 - 5 - 3.75
     assert facts(duel(target=corvette, house_rules={"metres_per_cm": 10}))["length"] == 15
 
 
 def test_every_starfighter_is_one_centimetre_square():
     state = alone(scale="starfighter", real_length_m=12.5)
-    assert state.hull_size(state.unit("T")) == (1, 1)
+    assert state.model_size(state.unit("T")) == (1, 1)
 
 
 def test_a_model_that_is_out_of_scale_is_used_and_noted():
