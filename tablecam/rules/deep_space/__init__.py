@@ -1,5 +1,5 @@
 """Brikwars: Deep Space: vector movement, guns and missiles, in inches."""
 
-from tablecam.rules.deep_space.rules import DeepSpaceRules
+from tablecam.rules.deep_space.campaign.rules import CampaignRules
 
-RULES = DeepSpaceRules()
+RULES = CampaignRules()

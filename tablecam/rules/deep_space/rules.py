@@ -5,7 +5,7 @@ from typing import ClassVar
 
 from tablecam.geometry.plane import Point, Pose
 from tablecam.rules.action import AnyAction
-from tablecam.rules.deep_space import building, scale, turns
+from tablecam.rules.deep_space import building, deployment, orders, scale, turns
 from tablecam.rules.deep_space.combat import firing, ranging
 from tablecam.rules.deep_space.craft import Craft
 from tablecam.rules.deep_space.missiles import launching
@@ -36,9 +36,16 @@ class DeepSpaceRules(Rules[Battle, Craft]):
         *("scale", "microscale", "options"),
     )
     actions: ClassVar[Sequence[type[AnyAction]]] = (
-        *(scale.SetScale, turns.Deploy, turns.StartBattle, turns.EndTurn, turns.Concede, turns.CallTheBattle),
+        *(
+            scale.SetScale,
+            deployment.Deploy,
+            turns.StartBattle,
+            turns.EndTurn,
+            turns.Concede,
+            turns.CallTheBattle,
+        ),
         *(moves.Move, moves.BankDp, moves.DriftTheRest, docking.Dock, docking.Undock),
-        *(tractors.Tractor, tractors.Release, firing.Fire, turns.GiveOrders, turns.CaptureIff),
+        *(tractors.Tractor, tractors.Release, firing.Fire, orders.GiveOrders, orders.CaptureIff),
         *(launching.Launch, launching.DropMine, launching.SendDrone, moves.Steer, turns.FlyMissiles),
     )
 

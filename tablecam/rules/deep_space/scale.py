@@ -6,6 +6,7 @@ from typing import ClassVar, NamedTuple
 from pydantic import Field
 
 from tablecam.geometry.lengths import INCH_MM
+from tablecam.geometry.plane import Point
 from tablecam.rules.action import Action
 from tablecam.rules.deep_space import tables
 from tablecam.rules.deep_space.state import Battle, Ranges
@@ -34,18 +35,19 @@ class SetScale(Action[Battle]):
 
     def resolve(self, state: Battle, umpire: Umpire) -> Battle:
         stretch = state.scale / self.scale
-        units = (
-            u.but(at=(u.at[0] * stretch, u.at[1] * stretch), error=u.error * stretch) if u.at else u
-            for u in state.units
-        )
-        terrain = (
-            t.but(outline=tuple((x * stretch, y * stretch) for x, y in t.outline)) for t in state.terrain
-        )
+
+        def stretched(point: Point) -> Point:
+            return (point[0] * stretch, point[1] * stretch)
+
         umpire.say(
-            f"One game inch is now {self.scale:.3g} in of table, with ranges between {self.ranges.replace('-', ' ')}."
+            f"One game inch is now {self.scale:.3g} in of table. Ranges: {self.ranges.replace('-', ' ')}."
         )
-        options = state.options.but(ranges=self.ranges)
-        return state.but(scale=self.scale, options=options, units=tuple(units), terrain=tuple(terrain))
+        return state.but(
+            scale=self.scale,
+            options=state.options.but(ranges=self.ranges),
+            units=tuple(u.but(at=u.at and stretched(u.at), error=u.error * stretch) for u in state.units),
+            terrain=tuple(area.but(outline=tuple(map(stretched, area.outline))) for area in state.terrain),
+        )
 
 
 def advice(state: Battle) -> Advice:

@@ -20,6 +20,7 @@ from tablecam.rules.deep_space.timing import has_had_a_turn, out_of_turn
 from tablecam.rules.dice import Dice
 from tablecam.rules.state import Name
 from tablecam.rules.umpire import RefusedError, Umpire
+from tablecam.rules.wording import counted
 
 
 class Fire(Action[Battle]):
@@ -97,9 +98,15 @@ def roll_volley(state: Battle, volley: Volley, umpire: Umpire) -> tuple[Battle, 
     sensing = volley.sighting.sensors_pooled if pooled else volley.sighting.sensors_used
     state = state.with_units(*(state.unit(ship).noting(sensor_target=volley.target.id) for ship in sensing))
     hits, earned = volley.roll_to_hit(umpire, pooled)
-    ships = " and ".join(dict.fromkeys(battery.shooter.name for battery in volley.batteries))
-    score = f"{hits} {'hits' if hits > 1 else 'hit'}" if hits else "no hit"
-    umpire.say(f"{ships}: {volley.count} × {volley.title.lower()} at {volley.target.name}, {score}.")
+    ships = " + ".join(dict.fromkeys(battery.shooter.name for battery in volley.batteries))
+    weapons = (
+        ""
+        if volley.batteries[0].shooter.is_missile
+        else f" with {counted(volley.count, volley.title.lower())}"
+    )
+    umpire.say(
+        f"{ships} attacks {volley.target.name}{weapons}: {counted(hits, 'hit') if hits else 'a miss'}."
+    )
     return state, hits, earned
 
 
@@ -125,7 +132,8 @@ def draw_return_fire(state: Battle, attacker: Craft, umpire: Umpire) -> Battle:
     state = state.but(has_attacked=True)
     program = Umpire(umpire.random, lines=umpire.lines, rolls=umpire.rolls)
     for ship in state.in_space(attacker.map):
-        if ship.returns_fire and state.are_enemies(ship, attacker) and has_had_a_turn(state, ship.side):
+        is_opposed = state.are_enemies(ship, attacker) and ship.side not in state.conceded
+        if ship.returns_fire and is_opposed and has_had_a_turn(state, ship.side):
             # Chainguns are kept for missiles.
             for kind in (kind for kind in guns.gun_kinds(ship) if kind != "chaingun"):
                 state = _answer(state, state.unit(ship.id), state.unit(attacker.id), kind, program)

@@ -55,10 +55,10 @@ def fly(state: Battle, run: Run, umpire: Umpire) -> Battle:
     return state.with_units(flying.but(launcher="") if is_armed else flying)
 
 
-def salvo_volley(missile: Craft, count: int, target: Craft, sighting: Sighting, *, is_armed: bool) -> Volley:
+def salvo_volley(state: Battle, missile: Craft, target: Craft, sighting: Sighting) -> Volley:
     """A salvo attacks as combined fire does. Each rocket is one point worse than the one before."""
-    warhead = missile.warhead
-    if warhead.fuse_range and is_armed:
+    warhead, count = missile.warhead, state.strength(missile)
+    if warhead.fuse_range and fuses.is_clear_of_launcher(state, missile):
         near_miss = Bonus("Proximity detector: a near miss counts", _NEAR_MISS, Rule.FUSE)
         sighting = replace(sighting, bonuses=(*sighting.bonuses, near_miss))
     batteries = [Battery(missile, count, warhead.damage)]
@@ -76,8 +76,7 @@ def final_run(state: Battle, run: Run, target: Craft) -> Volley:
     ]
     if missile.aim:
         bonuses.append(Bonus("From the launch: sensors, crew, earlier rockets", missile.aim, Rule.LAUNCH))
-    is_armed = fuses.is_clear_of_launcher(state, missile.but(at=run.end))
-    return salvo_volley(missile, state.strength(missile), target, Sighting(tuple(bonuses)), is_armed=is_armed)
+    return salvo_volley(state, missile.but(at=run.end), target, Sighting(tuple(bonuses)))
 
 
 def foreseen_attack(state: Battle, forecast: Forecast, target: Craft) -> Volley:
@@ -142,7 +141,7 @@ def _go_off(state: Battle, run: Run, target: Craft, umpire: Umpire) -> Battle:
 
 
 def _defend(state: Battle, ship: Craft, missile: Craft, umpire: Umpire) -> Battle:
-    """The target's unfired chainguns, by its standing order. The missile comes to them, so range is no bar."""
+    """The target's unfired chainguns, by its standing order. It comes to them, so range is no bar."""
     if not ship.shoots_missiles or any(guns.unfit_to_fire(ship)):
         return state
     order = guns.Order("chaingun")

@@ -58,7 +58,7 @@ def passers_by(state: Battle, missile: Craft, stretch: Geometry) -> list[tuple[P
 
 
 def passing(state: Battle, mover: Craft, path: Sequence[Point], missile: Craft) -> tuple[float, Craft] | None:
-    """If a craft's path comes within reach of an armed detector: how near, and the craft as it then stands."""
+    """If a path comes within reach of an armed detector: how near, and the mover as it then stands."""
     if not missile.is_missile or state.launcher_of(missile) or not _is_sensed(state, missile, mover):
         return None
     passes = (_closest_pass(state, mover, missile, start, stop) for start, stop in pairwise(path))

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from tablecam.geometry.hulls import EPSILON
 from tablecam.rules.action import Action
 from tablecam.rules.deep_space import tables
+from tablecam.rules.deep_space.campaign import events
 from tablecam.rules.deep_space.combat import ranging
 from tablecam.rules.deep_space.craft import Craft
 from tablecam.rules.deep_space.rulebook import Breach, Rule, enforce
@@ -78,10 +79,9 @@ def dock(state: Battle, craft: Craft, other: Craft, umpire: Umpire) -> Battle:
         "course": host.course,
         "speed": host.speed,
     }
-    return state.with_units(
-        host.but(towed_by="") if host.towed_by == guest.id else host,
-        *(unit.but(**berthed) for unit in guests),
-    )
+    host = host.but(towed_by="") if host.towed_by == guest.id else host
+    state = state.with_units(host, *(unit.but(**berthed) for unit in guests))
+    return events.docked(state, guest.id, host.id, umpire)
 
 
 def undock(state: Battle, guest: Craft, umpire: Umpire) -> Battle:
@@ -91,9 +91,8 @@ def undock(state: Battle, guest: Craft, umpire: Umpire) -> Battle:
     umpire.say(f"{guest.name} undocks from {host.name}.")
     alongside = host.pose.to_world((0, (host.width + guest.width) / 2 / state.scale + _CLEARANCE))
     shared = {field: getattr(host, field) for field in ("map", "heading", "course", "speed", "altitude")}
-    return state.with_units(
-        guest.but(docked_to="", at=alongside, stand=None, **shared).noting(changed_dock=True)
-    )
+    guest = guest.but(docked_to="", at=alongside, stand=None, **shared).noting(changed_dock=True)
+    return events.undocked(state.with_units(guest), guest.id, umpire)
 
 
 def _guest_and_host(craft: Craft, other: Craft) -> tuple[Craft, Craft]:

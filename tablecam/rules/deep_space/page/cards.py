@@ -154,9 +154,7 @@ def _missile_card(state: Battle, missile: Craft) -> Card:
         notes.append(f"At {target.name}: {guidance.forecast(state, missile).impact}.")
     if warhead.fuse_range:
         state_of_fuse = "Not yet armed" if state.launcher_of(missile) else "Armed"
-        notes.append(
-            f"{state_of_fuse}. Its detector reaches {warhead.fuse_range} in, its blast {warhead.blast_radius}."
-        )
+        notes.append(f"{state_of_fuse}. Detector {warhead.fuse_range} in, blast {warhead.blast_radius} in.")
     stats = (
         Stat("Speed", f"{missile.speed:.0f}"),
         Stat("DP", str(missile.drive_points)),

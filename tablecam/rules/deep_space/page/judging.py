@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from tablecam.geometry.plane import Pose, advance
 from tablecam.rules import shapes
-from tablecam.rules.deep_space import tables, turns
+from tablecam.rules.deep_space import deployment, tables
 from tablecam.rules.deep_space.craft import Craft
 from tablecam.rules.deep_space.missiles import fuses
 from tablecam.rules.deep_space.movement import moves, solver
@@ -17,6 +17,7 @@ from tablecam.rules.forms import Input, inputs_for
 from tablecam.rules.shapes import Shape, Tone
 from tablecam.rules.verdicts import MoveVerdict, Placement, Verdict
 from tablecam.rules.views import Offer
+from tablecam.rules.wording import counted
 
 
 def judge(
@@ -65,11 +66,9 @@ def judge(
 
 def judge_deployment(state: Battle, craft: Craft, placement: Placement) -> MoveVerdict:
     at, heading = placement.pose
-    deploy = turns.Deploy(
-        unit=craft.id, at=at, heading=heading % 360, speed=int(craft.speed), altitude=craft.altitude
-    )
+    deploy = deployment.Deploy.of(craft, placement.pose)
     deployed = deploy.deployed(craft)
-    breach = next(turns.bars_to_deployment(state, deployed), None)
+    breach = next(deployment.bars_to_deployment(state, deployed), None)
     verdict = breach.verdict if breach else Verdict("yes", rule=Rule.DEPLOYMENT.value)
     evidence = [shapes.arrow([at, advance(at, heading, craft.speed)], verdict.tone)] if craft.speed else []
     if breach and state.deploy_gap:
@@ -85,7 +84,7 @@ def after_move(state: Battle, craft: Craft, move: MoveVerdict) -> Craft:
     if isinstance(action, moves.Move):
         flight = Flight.of(craft, Allowance.of(state, craft), action)
         return flight.craft_after(with_altitude=state.options.altitude)
-    if isinstance(action, turns.Deploy):
+    if isinstance(action, deployment.Deploy):
         return action.deployed(craft)
     return craft.but(at=move.end.at, heading=move.end.heading_deg)
 
@@ -96,7 +95,7 @@ def plan_inputs(state: Battle) -> tuple[Input, ...]:
 
 
 def deployment_inputs(state: Battle) -> tuple[Input, ...]:
-    return inputs_for(turns.Deploy, ["speed", "course", *["altitude"] * state.options.altitude])
+    return inputs_for(deployment.Deploy, ["speed", "course", *["altitude"] * state.options.altitude])
 
 
 def _explanation(state: Battle, craft: Craft, stand: Pose, slack: float) -> tuple[Flight, list[Breach]]:
@@ -113,19 +112,14 @@ def _details(flight: Flight) -> Iterator[str]:
         leg = (" after the bend" if plan.thrust_after_bend else " before the bend") if plan.bend_deg else ""
         yield f"Speed {flight.craft.speed:g} → {flight.speed}{leg}: {abs(plan.thrust)} DP"
     if plan.bend_deg:
-        price = f"{_steps(flight.course_steps)} × speed {left.bend_price} = {flight.course_steps * left.bend_price} DP"
-        yield f"Bend after {plan.bend_after:.1f} in: {price}" + (
-            f", {flight.banked_dp} of them banked" if flight.banked_dp else ""
-        )
+        steps, banked = flight.course_steps, f" ({flight.banked_dp} banked)" if flight.banked_dp else ""
+        price = f"{counted(steps, 'step')} × speed {left.bend_price} = {steps * left.bend_price} DP"
+        yield f"Bend after {plan.bend_after:.1f} in: {price}{banked}"
     if flight.bow_steps:
         price = f"{flight.bow_steps * left.swing_price} DP" if left.swing_price else "free"
-        yield f"The bow swings {_steps(flight.bow_steps)} of {left.bow_steps}: {price}"
+        yield f"The bow swings {counted(flight.bow_steps, 'step')} of {left.bow_steps}: {price}"
     if flight.breaches and flight.speed < flight.craft.speed:
         yield "Stopping part way to fire? Tap the ship, then the spot, then Fly a leg."
-
-
-def _steps(count: int) -> str:
-    return f"{count} step{'s' * (count != 1)}"
 
 
 def _warnings(state: Battle, flight: Flight) -> Iterator[str]:

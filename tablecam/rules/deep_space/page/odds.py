@@ -13,7 +13,7 @@ from tablecam.rules.deep_space.combat import accuracy, damage, firing, guns, ran
 from tablecam.rules.deep_space.combat.guns import Order, Shot
 from tablecam.rules.deep_space.combat.volley import COMPONENT_SILHOUETTE, JOINS_ON, POOLS_ON, Volley
 from tablecam.rules.deep_space.craft import Craft
-from tablecam.rules.deep_space.missiles import flight, fuses, guidance, launching
+from tablecam.rules.deep_space.missiles import flight, fuses, guidance, launching, salvos
 from tablecam.rules.deep_space.page import overlays
 from tablecam.rules.deep_space.rulebook import Breach, Rule
 from tablecam.rules.deep_space.state import Battle
@@ -39,7 +39,7 @@ def shots(state: Battle, attacker: Craft, target: Craft) -> list[Odds]:
     volleys = [_guns(state, attacker, target, Order(kind), measurement) for kind in guns.gun_kinds(attacker)]
     salvos = [
         _missiles(state, attacker, target, Order(kind, count=None if kind == "rocket" else 1), measurement)
-        for kind in launching.missile_kinds(attacker)
+        for kind in salvos.missile_kinds(attacker)
         if guns.unfired(state, attacker, kind)
     ]
     specials = _special_attacks(state, attacker, target, measurement)
@@ -78,7 +78,7 @@ def answer(state: Battle, attacker: Craft, target: Craft, query: OddsQuery) -> O
     order = Order(kind, mount, query.count, query.component)
     if kind in tables.GUNS:
         return _odds(guns.aim(state, attacker, target, order, measurement))
-    return _odds(launching.prepare(state, attacker, target, order, measurement).shot)
+    return _odds(salvos.prepare(state, attacker, target, order, measurement).shot)
 
 
 def _known(word: str, known: Sequence[str], what: str) -> str:
@@ -138,7 +138,7 @@ def _special_attacks(
 
 
 def _missiles(state: Battle, ship: Craft, target: Craft, order: Order, measurement: Measurement) -> Odds:
-    salvo = launching.prepare(state, ship, target, order, measurement)
+    salvo = salvos.prepare(state, ship, target, order, measurement)
     shot = replace(salvo.shot, breaches=(*salvo.shot.breaches, *out_of_turn(state, ship)))
     action = launching.Launch.parse(
         {"unit": ship.id, "target": target.id, "weapon": order.weapon, "count": shot.volley.count}

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 
 from tablecam.geometry.plane import Point
-from tablecam.rules.deep_space import scale, tables, turns
+from tablecam.rules.deep_space import deployment, orders, scale, tables, turns
 from tablecam.rules.deep_space.combat import guns, ranging
 from tablecam.rules.deep_space.craft import Craft
 from tablecam.rules.deep_space.missiles import flight, launching
@@ -12,7 +12,6 @@ from tablecam.rules.deep_space.movement import docking, moves, solver, tractors
 from tablecam.rules.deep_space.movement.plans import (
     Allowance,
     Flight,
-    Plan,
     left_to_fly,
     must_drift,
     steps_a_turn,
@@ -42,7 +41,7 @@ def offers(state: Battle, selection: Selection) -> Iterator[Offer]:
 
 def _set_up(state: Battle) -> Iterator[Offer]:
     if state.units:
-        bar = next(turns.bars_to_starting(state), None)
+        bar = next(deployment.bars_to_starting(state), None)
         detail = bar.reason if bar else "Roll for the order of play."
         yield Offer(
             "Start the battle",
@@ -92,16 +91,13 @@ def _turn(state: Battle) -> Iterator[Offer]:
 
 
 def _manoeuvres(state: Battle, craft: Craft) -> Iterator[Offer]:
-    if state.in_set_up and not craft.is_missile:
-        deploy = turns.Deploy(
-            unit=craft.id,
-            at=craft.position,
-            heading=craft.heading,
-            speed=int(craft.speed),
-            altitude=craft.altitude,
-        )
+    if state.in_set_up and not (craft.is_missile or craft.is_station):
+        deploy = deployment.Deploy.of(craft, craft.pose)
         yield Offer(
-            "Starting speed", deploy, judging.deployment_inputs(state), f"{state.max_start_speed} at most."
+            "Starting speed",
+            deploy,
+            judging.deployment_inputs(state),
+            f"{deployment.top_start_speed(state, craft)} at most.",
         )
     if not is_its_turn(state, craft) or craft.is_flown_by_program or moves.hindrances(state, craft):
         return
@@ -152,11 +148,11 @@ def _housekeeping(state: Battle, craft: Craft) -> Iterator[Offer]:
         "squadron": craft.has("comms") or bool(craft.squadron),
     }
     if names := [name for name, applies in settings.items() if applies]:
-        orders = turns.GiveOrders(unit=craft.id, **{name: getattr(craft, name) for name in settings})
-        yield Offer("Standing orders", orders, inputs_for(turns.GiveOrders, names), rank="rare")
+        standing = orders.GiveOrders(unit=craft.id, **{name: getattr(craft, name) for name in settings})
+        yield Offer("Standing orders", standing, inputs_for(orders.GiveOrders, names), rank="rare")
     layers = (c.side for c in state.units if c.kind == "mine" or any(w.kind == "mine" for w in c.weapons))
     if sides := {side: side for side in layers if side not in ("", craft.side, *craft.iff_codes)}:
-        capture = turns.CaptureIff(unit=craft.id, code_of=next(iter(sides)))
+        capture = orders.CaptureIff(unit=craft.id, code_of=next(iter(sides)))
         yield Offer("Captured an IFF code", capture, (choice("code_of", "Whose code", sides),), rank="rare")
 
 
@@ -213,7 +209,7 @@ def _between(state: Battle, craft: Craft, other: Craft) -> Iterator[Offer]:
 def _leg(state: Battle, craft: Craft, spot: Point) -> Iterator[Offer]:
     if not is_its_turn(state, craft) or craft.is_missile or moves.hindrances(state, craft):
         return
-    plan: Plan = solver.leg_towards(state, craft, spot)
+    plan = solver.leg_towards(state, craft, spot)
     flown = Flight.of(craft, Allowance.of(state, craft), plan)
     if flown.length and not flown.breaches:
         move = moves.Move(unit=craft.id, **plan.model_dump())

@@ -11,7 +11,7 @@ from tablecam.rules import shapes
 from tablecam.rules.deep_space import tables
 from tablecam.rules.deep_space.combat import ranging
 from tablecam.rules.deep_space.craft import Craft, TurnRecord
-from tablecam.rules.deep_space.missiles import guidance, launching
+from tablecam.rules.deep_space.missiles import guidance, salvos
 from tablecam.rules.deep_space.movement import moves, region
 from tablecam.rules.deep_space.movement.plans import left_to_fly, why_adrift
 from tablecam.rules.deep_space.state import Battle
@@ -56,7 +56,7 @@ def reachable(state: Battle, craft: Craft) -> Iterator[Shape]:
 def launch_arcs(state: Battle, craft: Craft, kind: str, tone: Tone) -> Iterator[Shape]:
     stores = (weapon for weapon in craft.weapons if weapon.kind == kind and state.ready(craft, weapon))
     reach = tables.MISSILES[kind].fuel if state.microscale else _LAUNCH_ARC
-    for middle_deg, half_deg in {arc for store in stores for arc in launching.launch_arcs(craft, store)}:
+    for middle_deg, half_deg in {arc for store in stores for arc in salvos.launch_arcs(craft, store)}:
         yield arc(state, craft, middle_deg, half_deg, reach, tone, "launch")
 
 
@@ -104,7 +104,7 @@ def _arcs(state: Battle, craft: Craft) -> Iterator[Shape]:
                 yield arc(state, craft, 0, tables.FIXED_ARC_DEG, gun.range, "warn", gun.title.lower())
             elif math.isfinite(gun.range):
                 yield range_ring(state, craft, gun.range, "warn", f"turrets {gun.range:g} in")
-    for kind in launching.missile_kinds(craft):
+    for kind in salvos.missile_kinds(craft):
         yield from launch_arcs(state, craft, kind, "info")
 
 

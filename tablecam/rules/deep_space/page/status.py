@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from tablecam.rules.deep_space import building, result, scale, tables, turns
+from tablecam.rules.deep_space import building, deployment, result, scale, tables, turns
 from tablecam.rules.deep_space.craft import Craft
 from tablecam.rules.deep_space.missiles import guidance
 from tablecam.rules.deep_space.movement.plans import must_drift
@@ -51,7 +51,7 @@ def fleets_panel(state: Battle) -> Panel:
 def _set_up(state: Battle) -> Status:
     if not state.units:
         return Status("Set-up: build or load a fleet for each side")
-    waiting = [craft for craft in state.units if craft.at is None and not craft.destroyed]
+    waiting = deployment.undeployed(state)
     spent = tuple(
         Stat(side, stat.value, stat.tone)
         for side in state.all_sides
@@ -68,7 +68,9 @@ def _reminders(state: Battle, viewer: Viewer) -> Iterator[str]:
         lists = {
             "Must move or drift": [craft for craft in fleet if must_drift(state, craft)],
             "Yet to fire": [craft for craft in fleet if "fire" in cards.to_do(state, craft)],
-            f"Above speed {tables.SAFE_SPEED}": list(filter(turns.is_overspeeding, fleet)),
+            f"Above speed {tables.SAFE_SPEED}": [
+                c for c in fleet if c.is_ship and c.speed > tables.SAFE_SPEED and c.hp
+            ],
         }
         yield from (f"{label}: {_names(listed)}" for label, listed in lists.items() if listed)
     for missile in state.units:
