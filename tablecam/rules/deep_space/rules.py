@@ -79,6 +79,9 @@ class DeepSpaceRules(Rules[Battle, Craft]):
     def unit_shapes(self, state: Battle, unit: Craft) -> Sequence[Shape]:
         return list(overlays.unit_shapes(state, unit))
 
+    def move_shapes(self, state: Battle, unit: Craft) -> Sequence[Shape]:
+        return list(overlays.reachable(state, unit))
+
     def offers(self, state: Battle, viewer: Viewer, selection: Selection) -> Sequence[Offer]:
         return list(offers.offers(state, selection))
 

@@ -56,7 +56,7 @@ def measure(state: Battle, attacker: Craft, target: Craft) -> Measurement:
     obstacles = list(_obstacles(state, attacker, target))
     line = free_line(near, far, [outline for _, outline in obstacles])
     if line:
-        sight = Verdict("yes", "Clear", Rule.SIGHT.value)
+        sight = Verdict("yes", rule=Rule.SIGHT.value)
         evidence = [] if line == ends else [shapes.line(line, "good", "sight line", dashed=True)]
     else:
         corridor = shapely.GeometryCollection([near, far]).convex_hull

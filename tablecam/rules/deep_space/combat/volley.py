@@ -130,9 +130,7 @@ class Volley:
         for dice in kinds:
             needs = [self.need(b, pooled) for b in self.batteries if b.damage == dice for _ in range(b.count)]
             label = f"{self.title} to hit" + (f" (those of {dice})" if len(kinds) > 1 else "")
-            scored = sum(
-                umpire.count_hits(label, needs.count(n), self.accuracy, n) for n in dict.fromkeys(needs)
-            )
+            scored = umpire.count_hits_each(label, self.accuracy, needs)
             hits += scored
             earned = Dice(earned.count + scored * dice.count, dice.sides, earned.bonus + scored * dice.bonus)
         return hits, earned

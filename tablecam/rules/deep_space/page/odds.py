@@ -37,13 +37,13 @@ def shots(state: Battle, attacker: Craft, target: Craft) -> list[Odds]:
         )
     measurement = ranging.measure(state, attacker, target)
     volleys = [_guns(state, attacker, target, Order(kind), measurement) for kind in guns.gun_kinds(attacker)]
-    salvos = [
+    launches = [
         _missiles(state, attacker, target, Order(kind, count=None if kind == "rocket" else 1), measurement)
         for kind in salvos.missile_kinds(attacker)
         if guns.unfired(state, attacker, kind)
     ]
     specials = _special_attacks(state, attacker, target, measurement)
-    return sorted([*volleys, *salvos, *specials], key=lambda odds: (not odds.verdict.allows, -odds.worth))
+    return sorted([*volleys, *launches, *specials], key=lambda odds: (not odds.verdict.allows, -odds.worth))
 
 
 def best_shot(state: Battle, attacker: Craft, target: Craft) -> Odds | None:
@@ -205,9 +205,7 @@ def _odds(shot: Shot) -> Odds:
             Stat("Damage a hit", " or ".join(dict.fromkeys(str(b.damage) for b in volley.batteries))),
             Stat("Armor", str(volley.armor)),
         ]
-        histogram = Histogram.of(
-            "Damage; the mark is average armor", volley.total_damage, volley.armor.distribution.mean
-        )
+        histogram = Histogram.of("Damage vs armor", volley.total_damage, volley.armor.distribution.mean)
     can_fire = shot.verdict.allows
     return Odds(
         label,

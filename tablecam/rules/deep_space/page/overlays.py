@@ -37,20 +37,27 @@ def map_shapes(state: Battle, map_name: str) -> Iterator[Shape]:
 
 
 def unit_shapes(state: Battle, craft: Craft) -> Iterator[Shape]:
-    if craft.is_missile:
-        yield from _missile_shapes(state, craft)
-        return
     yield from reachable(state, craft)
-    if not craft.is_wrecked:
+    if craft.is_missile and craft.warhead.blast_radius:
+        yield ring(craft.position, craft.warhead.blast_radius, "bad", "blast")
+        yield ring(craft.position, craft.warhead.fuse_range, "warn", "detector")
+    elif not craft.is_wrecked:
         yield from dict.fromkeys(_arcs(state, craft))
 
 
 def reachable(state: Battle, craft: Craft) -> Iterator[Shape]:
     """Where it may end its move. Out of its turn, where it could end its next."""
-    if (craft.speed or not why_adrift(craft)) and not moves.hindrances(state, craft):
-        is_now = is_its_turn(state, craft)
+    if state.in_set_up or moves.hindrances(state, craft) or (why_adrift(craft) and not craft.speed):
+        return
+    is_now = is_its_turn(state, craft) and not (craft.is_missile and craft.this_turn.moved)
+    if not craft.is_missile:
         legal = region.legal_region(state, craft if is_now else craft.but(this_turn=TurnRecord()))
-        yield shapes.area(legal, "good" if is_now else "faint", "may end here" if is_now else "next move")
+    elif craft.warhead.is_guided:
+        drift = shapely.Point(advance(craft.position, craft.course, craft.speed))
+        legal = drift.buffer(guidance.burn_left(craft) + state.tolerance / 2)
+    else:
+        return
+    yield shapes.area(legal, "good" if is_now else "faint", "may end here" if is_now else "next move")
 
 
 def launch_arcs(state: Battle, craft: Craft, kind: str, tone: Tone) -> Iterator[Shape]:
@@ -106,14 +113,3 @@ def _arcs(state: Battle, craft: Craft) -> Iterator[Shape]:
                 yield range_ring(state, craft, gun.range, "warn", f"turrets {gun.range:g} in")
     for kind in salvos.missile_kinds(craft):
         yield from launch_arcs(state, craft, kind, "info")
-
-
-def _missile_shapes(state: Battle, missile: Craft) -> Iterator[Shape]:
-    warhead = missile.warhead
-    if warhead.is_guided:
-        drift = advance(missile.position, missile.course, missile.speed)
-        steerable = shapely.Point(drift).buffer(guidance.burn_left(missile) + state.tolerance / 2)
-        yield shapes.area(steerable, "good" if is_its_turn(state, missile) else "faint", "may end here")
-    if warhead.blast_radius:
-        yield ring(missile.position, warhead.blast_radius, "bad", "blast")
-        yield ring(missile.position, warhead.fuse_range, "warn", "detector")
