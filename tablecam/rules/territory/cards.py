@@ -56,11 +56,11 @@ def _reminders(state: Territory, side: str, viewer: Viewer) -> Iterator[str]:
 
 
 def token(state: Territory, piece: Piece) -> Token:
-    marks = ["★"] if any(each.kind == "officer" for each in (piece, *state.passengers(piece))) else []
+    marks = ["HQ"] if any(each.kind == "officer" for each in (piece, *state.passengers(piece))) else []
     if riders := len(state.passengers(piece)):
         marks.append(f"+{riders}")
     if piece.roof_mm:
-        marks.append("▲")
+        marks.append("roof")
     if state.in_battle and state.is_fielded(piece) and piece.side and not command.in_command(state, piece):
         marks.append("holds")
     return Token(

@@ -4,19 +4,18 @@ from collections.abc import Iterator
 
 import shapely
 
-from tablecam.geometry.plane import Point
 from tablecam.rules import shapes
 from tablecam.rules.shapes import Shape
 from tablecam.rules.territory import attacks, command, deployment, field, movement, sight, turns
-from tablecam.rules.territory.state import Piece, Plate, Territory
-from tablecam.rules.territory.tables import FIELD_STUDS, PLATE_STUDS
+from tablecam.rules.territory.state import Piece, Territory
+from tablecam.rules.territory.tables import FIELD_STUDS, PLATE_STUDS, PLATES_ACROSS
 from tablecam.rules.territory.vehicles import DOOR_STUDS
 
 _LINES = range(0, FIELD_STUDS + 1, PLATE_STUDS)
 _GRID = shapes.lines(
-    [*([(x, 0), (x, FIELD_STUDS)] for x in _LINES), *([(0, y), (FIELD_STUDS, y)] for y in _LINES)], "plain"
+    [*([(x, 0), (x, FIELD_STUDS)] for x in _LINES), *([(0, y), (FIELD_STUDS, y)] for y in _LINES)], "faint"
 )
-_LABEL_RISE_STUDS = 12
+_RIM_STUDS = 4
 
 
 def map_shapes(state: Territory) -> Iterator[Shape]:
@@ -27,15 +26,12 @@ def map_shapes(state: Territory) -> Iterator[Shape]:
                 shapely.union_all([field.plate_square(plate) for plate in plates]), "plain", side=side
             )
     yield _GRID
-    holders = held.occupied | held.surrounded
-    for plate in field.PLATES:
-        name, at = field.plate_name(plate), _label_spot(plate)
-        if plate in holders:
-            yield shapes.label(at, f"{name} {holders[plate][:6]}", side=holders[plate])
-        elif plate in held.denied:
-            yield shapes.label(at, f"{name} ✕", "warn")
-        else:
-            yield shapes.label(at, name, "faint")
+    yield from _rim_labels()
+    # A figure shows whose its plate is. An empty plate needs words, as colour alone is not enough.
+    yield from (
+        shapes.label(field.plate_centre(plate), side, side=side) for plate, side in held.surrounded.items()
+    )
+    yield from (shapes.label(field.plate_centre(plate), "✕", "warn") for plate in held.denied)
     if state.arrival and (deployment.newcomer(state, landed=False) or deployment.ambushes(state)):
         yield shapes.outline(field.plate_square(state.arrival.plate), "good")
     for shot in deployment.ambushes(state):
@@ -51,9 +47,7 @@ def unit_shapes(state: Territory, piece: Piece) -> Iterator[Shape]:
         yield shapes.area(region, "good")
     if piece.weapons:
         weapon = max(piece.weapons, key=attacks.reach)
-        yield shapes.outline(
-            sight.within(state, piece, attacks.reach(weapon)), "warn", weapon.name, dashed=True
-        )
+        yield shapes.outline(sight.within(state, piece, attacks.reach(weapon)), "warn", "Range", dashed=True)
     if piece.is_vehicle:
         yield shapes.outline(sight.within(state, piece, DOOR_STUDS), "faint")
     if piece.kind == "officer" or piece.aerial:
@@ -84,6 +78,9 @@ def _disc(state: Territory, centre: Piece, radius: float) -> shapely.Polygon:
     return shapely.Point(state.where(centre) or centre.position).buffer(radius, quad_segs=24)
 
 
-def _label_spot(plate: Plate) -> Point:
-    x, y = field.plate_centre(plate)
-    return (x, y + _LABEL_RISE_STUDS)
+def _rim_labels() -> Iterator[Shape]:
+    for index in range(PLATES_ACROSS):
+        letter, number = field.plate_name((index, index))
+        middle = (index + 0.5) * PLATE_STUDS
+        yield shapes.label((middle, FIELD_STUDS - _RIM_STUDS), letter, "faint")
+        yield shapes.label((_RIM_STUDS, middle), number, "faint")

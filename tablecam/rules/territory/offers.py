@@ -4,9 +4,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import get_args
 
+import shapely
+
 from tablecam.geometry.plane import Point
 from tablecam.rules.forms import Input, choice, inputs_for
-from tablecam.rules.territory import deployment, field, forces, ground, reinforcements, sight, turns
+from tablecam.rules.territory import deployment, field, forces, ground, movement, reinforcements, sight, turns
 from tablecam.rules.territory.corrections import CallStraddle, FitField, SetRoof
 from tablecam.rules.territory.deployment import (
     DeployTheRest,
@@ -47,7 +49,8 @@ def for_sides(state: Territory) -> Iterator[Offer]:
         yield from _in_deployment(state)
     elif side := turns.side_to_play(state):
         plates = len(field.holdings(state).of(side))
-        yield Offer(f"End {side}'s turn", EndTurn(side=side), detail=f"Scores {plates}", rank="main")
+        detail = f"Scores {plates}, making {state.score(side) + plates}"
+        yield Offer(f"End {side}'s turn", EndTurn(side=side), detail=detail, rank="main")
         yield from _quick_reinforcement(state, side)
         if not turns.limit_reached(state):
             yield Offer("Call time", CallTime(), detail="This round is the last", rank="rare")
@@ -206,6 +209,8 @@ def _calls(state: Territory, figure: Piece) -> Iterator[Offer]:
         yield Offer("On the ground", SetRoof(unit=figure.id, bricks=0))
         yield Offer("Change its height", roof, height, rank="rare")
     else:
-        is_likely = figure.tags or ground.is_in(state, "building", figure.position)
+        # With no buildings drawn, any tagged figure may be on one.
+        gaps = (shapely.Point(figure.position).distance(area) for area in ground.areas(state, "building"))
+        is_likely = figure.tags and min(gaps, default=0) <= movement.full_move(state, figure)
         detail = f"{roof.bricks:g} bricks up"
         yield Offer("On a roof", roof, height, detail, "usual" if is_likely else "rare", asks_first=False)

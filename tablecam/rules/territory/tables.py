@@ -87,4 +87,4 @@ EXAMPLE_WEAPONS = (
     Weapon(name="Example cannon", range_inches=16, usage=4, damage=Dice(4, 6, 2), hands=0, cost=14, power=4),
 )
 
-TERRAIN_KINDS = {"building": "Building", "wall": "Wall", "cover": "Cover", "rough": "Rough ground"}
+TERRAIN_KINDS = {"building": "Building", "wall": "Wall", "cover": "Cover", "rough": "Rough"}

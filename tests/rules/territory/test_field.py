@@ -71,7 +71,9 @@ def test_two_empty_plates_side_by_side_are_not_surrounded():
     assert plates(state, "red") == [(0, 1), (1, 1), (2, 0)]
 
 
-def test_the_map_names_each_plates_holder_in_words():
-    state = battle(red("a", (16, 80)), red("b", (80, 80)), blue("c", (82, 82)))
-    labels = {shape.label for shape in RULES.map_shapes(state, HOST, "main")}
-    assert {"A3 red", "C3 ✕", "F6"} <= labels
+def test_the_map_tints_held_plates_and_marks_those_surrounded_or_denied():
+    state = battle(*RING, red("b", (170, 170)), blue("c", (172, 172)))
+    drawn = RULES.map_shapes(state, HOST, "main")
+    assert [shape.side for shape in drawn if shape.kind == "area"] == ["red"]
+    labels = {shape.label: shape.paths[0][0] for shape in drawn if shape.kind == "label"}
+    assert (labels["red"], labels["✕"]) == ((80, 80), (176, 176))
