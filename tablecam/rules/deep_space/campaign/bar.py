@@ -46,7 +46,9 @@ class Hire(_AtTheBar):
             unmoved = "Pilots are hired one at a time: buy one a drink, and listen to him for a whole turn."
             umpire.require(self.count == 1 and has_heard_the_story(state, craft), unmoved, "Hiring")
             craft = craft.but(aboard=craft.aboard.but(drink_round=None))
-        party = Party(kind=self.kind, count=self.count, side=craft.side, hacker=self.hacker)
+        party = Party(
+            kind=self.kind, count=self.count, side=craft.side, hacker=self.hacker and self.kind != "pilot"
+        )
         umpire.say(f"{craft.name} hires {people.describe(party)} at {dock.name}.")
         state = state.with_units(people.joined_by(craft, party))
         ledger = Ledger(umpire, "hiring", people.describe(party))
@@ -85,6 +87,8 @@ class Equip(Action[Battle]):
     def resolve(self, state: Battle, umpire: Umpire) -> Battle:
         craft, dock = work.open_yard(state, self.unit, self.dock, umpire)
         party = people.pick(craft, craft.side, self.party, self.count)
+        if party.kind == "pilot":
+            raise RefusedError("A fighter pilot carries nothing but his fighter.")
         weapons = {weapon.name: weapon for weapon in state.campaign.personal_weapons}
         if self.item in weapons:
             equipped, cp = party.but(weapon=weapons[self.item]), weapons[self.item].cost

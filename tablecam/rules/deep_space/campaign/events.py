@@ -24,6 +24,7 @@ def turn_ended(state: Battle, side: str, umpire: Umpire) -> Battle:
     """Fights aboard are settled, stations produce, and NPCs that were attacked get a defender."""
     if not state.campaign.is_on:
         return state
+    state = sides.keep_affiliation(state, side)
     for craft in sides.vessels(state):
         if state.campaign.has_minifigs and people.is_boarded(craft):
             state = fights.fight_it_out(state, craft.id, side, umpire)

@@ -18,8 +18,9 @@ MARINE = Party(kind="marine", weapon=tables.GYRO_PISTOL)
 
 
 def roster(craft: Craft) -> list[Party]:
-    pilots = int(craft.pilot_bonus > 0)
-    counted = ((CREWMAN, craft.crew_aboard - pilots), (PILOT, pilots), (MARINE, craft.marines_aboard))
+    crew = craft.crew_aboard - craft.aboard.stand_ins
+    pilots = min(crew, int(craft.pilot_bonus > 0))
+    counted = ((CREWMAN, crew - pilots), (PILOT, pilots), (MARINE, craft.marines_aboard))
     parties: dict[Party, int] = {}
     for party in (*(kind.but(count=count) for kind, count in counted if count), *craft.aboard.people):
         alike = party.but(side=party.side or craft.side, count=1)
@@ -66,6 +67,9 @@ def joined_by(craft: Craft, party: Party) -> Craft:
         > MAX_FIGURES
     ):
         raise RefusedError(f"No vessel takes more than {MAX_FIGURES} minifigs.")
+    craft = craft.but(
+        crew_lost=min(craft.crew_lost, craft.crew_hired), marines_lost=min(craft.marines_lost, craft.marines)
+    )
     alike = _as_stored(craft, party)
     if craft.is_vessel and alike == CREWMAN:
         return craft.but(crew=craft.crew_hired + party.count, pilot=craft.pilot and craft.crew_aboard > 0)

@@ -75,7 +75,7 @@ def _under_way(state: Battle, unit_id: str, umpire: Umpire) -> tuple[Craft, Star
 
 
 class Jump(Action[Battle]):
-    """A ship arrives on the other system's jump line, bound for the planet, with all that it docks or tows."""
+    """A ship arrives on the other system's jump line, bound for the planet, with all that it carries."""
 
     unit: Name
     to: Name
@@ -112,7 +112,7 @@ def resupplying(state: Battle, ship: Craft) -> int:
 
 
 def _crew_wanted(ship: Craft) -> int:
-    return max(0, ship.hull.crew - ship.crew_aboard - ship.aboard.stand_ins)
+    return max(0, ship.hull.crew - ship.crew_aboard)
 
 
 class Land(Action[Battle]):

@@ -9,6 +9,7 @@ from tablecam.rules import shapes
 from tablecam.rules.deep_space.campaign import (
     dice_boarding,
     fights,
+    npcs,
     people,
     ports,
     sides,
@@ -26,9 +27,11 @@ _JUMP_LINE_DRAWN = 60
 _BONUSES = {
     "military": "Military start: earns the base cost of each enemy military ship that it kills.",
     "pirate": "Pirate start: may sell alcohol on any spacedock's black market.",
-    "businessman": "Businessman start: NPC stations pay 3 for its ore. The source prices this start at 124 CP, "
-    "but the sums that give its other three totals come to 127.",
-    "merchant": "Merchant start: its own spacedock builds and repairs for ore alone. The dock starts with no crew.",
+    "businessman": (
+        "Businessman start: NPC stations pay 3 for its ore. The source prices this start at 124 CP, "
+        "but the sums that give its other three totals come to 127."
+    ),
+    "merchant": "Merchant start: its own spacedock works for ore alone. The dock starts with no crew.",
 }
 
 
@@ -48,7 +51,7 @@ def with_campaign_rows(card: Card, state: Battle, craft: Craft, viewer: Viewer) 
             *(_private_stats(state, craft) if is_owner else ()),
         ),
         tracks=(*card.tracks, *_interior(state, craft)),
-        sheets=(*card.sheets, *_roster(state, craft)),
+        sheets=(*card.sheets, *_roster(state, npcs.garrisoned(state, craft))),
         notes=(*card.notes, *_notes(state, craft), *(_private_notes(state, craft) if is_owner else ())),
     )
 
