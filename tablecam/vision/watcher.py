@@ -51,9 +51,9 @@ class Watcher:
         """Watch `source` from now on, and close the one before it."""
         earlier, self.source = self.source, source
         if earlier is not source:
-            self._wishes.put(partial(self._watch, source))
             if earlier:
                 earlier.close()
+            self._wishes.put(partial(self._watch, source))
 
     def set_table(self, table: Table | None) -> None:
         self.table = table

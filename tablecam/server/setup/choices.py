@@ -37,7 +37,7 @@ class Choices(Preferences):
     layout: Layout = Layout()
     lenses: dict[str, Lens] = Field(default_factory=dict)
     """By source."""
-    address: str | None = None
+    address: str = ""
     """For the QR code, if the host chose one."""
 
 

@@ -60,9 +60,9 @@ def choose_address() -> Response:
     return joining()
 
 
-@blueprint.post("/wifi.svg")
+@blueprint.post("/wifi")
 def wifi_code() -> Response:
-    return Response(qr_svg(body_as(WiFi).as_code()), mimetype="image/svg+xml")
+    return json_response({"svg": qr_svg(body_as(WiFi).as_code()).decode()})
 
 
 def _announce(ip: str) -> None:

@@ -77,10 +77,11 @@ def cameras() -> Response:
 
 @blueprint.get("/ui/setup/cameras/<int:number>.jpg")
 def thumbnail(number: int) -> Response:
-    watcher = current_rig().watcher
+    rig = current_rig()
+    source, frame = rig.watcher.source, rig.watcher.frame
     webcam = next((webcam for webcam in list_webcams() if webcam.number == number), None)
-    if webcam and isinstance(watcher.source, LiveSource) and watcher.source.name == webcam.name:
-        return _jpeg(watcher.frame.bgr if watcher.frame else None, _THUMBNAIL_SIDE_PX)
+    if webcam and isinstance(source, LiveSource) and webcam.name in (source.name, rig.source):
+        return _jpeg(frame.bgr if frame else None, _THUMBNAIL_SIDE_PX)
     return _jpeg(snapshot(webcam) if webcam else None, _THUMBNAIL_SIDE_PX)
 
 

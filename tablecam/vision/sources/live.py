@@ -47,7 +47,10 @@ class Timing(NamedTuple):
 
 
 class LiveSource:
-    """Every frame is grabbed, so that none goes stale in a queue, but only wanted ones are decoded."""
+    """Every frame is grabbed, so that none goes stale in a queue, but only wanted ones are decoded.
+
+    It connects when the first frame is asked for, by when an earlier source has let go of the camera.
+    """
 
     def __init__(self, connect: Callable[[], Connection], timing: Timing | None = None) -> None:
         self.name = ""
@@ -64,7 +67,6 @@ class LiveSource:
         self._handover = threading.Condition()
         self._closed = threading.Event()
         self._thread = threading.Thread(target=self._run, name="tablecam-camera", daemon=True)
-        self._thread.start()
 
     @property
     def status(self) -> str:
@@ -82,6 +84,8 @@ class LiveSource:
 
     def next_frame(self, timeout_s: float) -> Frame | None:
         with self._handover:
+            if self._thread.ident is None:
+                self._thread.start()
             self._wanted = True
             self._handover.wait_for(lambda: self._newest or self._closed.is_set(), timeout_s)
             frame, self._newest = self._newest, None
@@ -92,7 +96,8 @@ class LiveSource:
         self._closed.set()
         with self._handover:
             self._handover.notify_all()
-        self._thread.join(_CLOSING_PATIENCE_S)
+        if self._thread.is_alive():
+            self._thread.join(_CLOSING_PATIENCE_S)
 
     def _run(self) -> None:
         while not self._closed.is_set():

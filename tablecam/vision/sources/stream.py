@@ -15,7 +15,7 @@ _TIMEOUTS = (cv2.CAP_PROP_OPEN_TIMEOUT_MSEC, 8000, cv2.CAP_PROP_READ_TIMEOUT_MSE
 
 def is_stream_url(spec: str) -> bool:
     """Whether `spec` is meant as a URL. One that can never work raises `InputError`."""
-    if not re.match(r"[a-z][a-z0-9+]+://", spec, re.IGNORECASE):
+    if not re.match(r"[a-z][a-z0-9+]+://|\d+(\.\d+){3}($|[:/])", spec, re.IGNORECASE):
         return False
     try:
         url = urlsplit(spec)

@@ -42,6 +42,9 @@ def test_a_slow_reader_gets_the_newest_frame_and_the_rest_are_never_decoded(sour
 
 
 def test_focus_is_locked_once_it_has_settled(source):
+    assert source.focus_locked is None
+    source.next_frame(10)
+
     assert wait_until(lambda: source.focus_locked)
 
 

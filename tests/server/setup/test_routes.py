@@ -1,0 +1,235 @@
+import json
+from contextlib import closing, contextmanager
+
+import numpy as np
+import pypdfium2
+import pytest
+
+from tablecam.server.app import create_app
+from tablecam.server.network import Address
+from tablecam.server.setup import rig
+from tablecam.server.setup.joining import WiFi
+from tablecam.server.venue import Venue
+from tablecam.vision.detection import detect_tags
+from tablecam.vision.pictures import encode_jpeg
+from tablecam.vision.sources import Frame
+from tablecam.vision.table import Table
+from tests.server.hosting import Device
+from tests.vision.calibration.boards import WEBCAM, tour, worst_miss_px
+from tests.vision.sources.fakes import wait_until
+from tests.vision.sources.small_table import TABLE, StagedCamera, picture
+
+SIDES = {"method": "sides", "distances": {"0-1": "120", "0-3": "0.8 m"}}
+
+
+@pytest.fixture(autouse=True)
+def cameras(monkeypatch):
+    """Any name opens a camera that shows the simulated table."""
+    opened = {}
+
+    def open_source(name):
+        opened[name] = StagedCamera(picture())
+        return opened[name]
+
+    monkeypatch.setattr(rig, "open_source", open_source)
+    return opened
+
+
+@contextmanager
+def evening(folder, source=None, table=None, **options):
+    with closing(Venue(folder, **options)) as venue:
+        yield Device(create_app(venue, source, table), venue).open_as_host()
+
+
+def send(host, path, **body):
+    answer = host.post(f"/ui/setup/{path}", json=body)
+    assert answer.status_code == 200, answer.json
+    return answer.json
+
+
+def refusal(host, path, **body):
+    answer = host.post(f"/ui/setup/{path}", json=body)
+    assert answer.status_code == 400
+    return answer.json["error"]
+
+
+def watch(host, name="C920"):
+    send(host, "source", source=name)
+    wait_until(lambda: host.venue.watcher.frame)
+
+
+def test_every_route_but_the_photo_is_the_hosts_alone(app, device):
+    player = device().join("Ann", "red")
+    rules = [rule for rule in app.url_map.iter_rules() if "setup" in rule.rule]
+    paths = {rule.build({"number": 0, "sheet": "tags"}, False)[1]: rule.methods for rule in rules}
+
+    answers = {
+        (player.post if "POST" in how else player.get)(path).status_code for path, how in paths.items()
+    }
+
+    assert (len(paths) > 15, answers) == (True, {403})
+    assert "is not a picture" in player.post("/ui/photo", data=b"hello").json["error"]
+
+
+def test_the_set_up_comes_back_next_time_unless_the_command_line_overrides_it(tmp_path, cameras):
+    with evening(tmp_path) as host:
+        send(host, "preferences", step="anchors", sheets={"players": 3})
+        send(host, "ruler", length="99")
+        watch(host)
+        settings = send(host, "anchors", **SIDES)
+    assert settings["table"] == "The anchors span 120 cm × 80 cm, give or take 3 mm."
+    assert Table.load(tmp_path / "table.toml").print_scale == 0.99
+
+    with evening(tmp_path, "other", TABLE) as host:
+        assert (host.venue.watcher.source, host.venue.watcher.table) == (cameras["other"], TABLE)
+
+    with evening(tmp_path) as host:
+        assert host.get("/ui/setup").json == settings
+        wait_until(lambda: host.venue.watcher.sight.live)
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("setup.json", '{"step": "pri', "not valid JSON"),
+        ("setup.json", '{"format": 99}', "newer tablecam"),
+        ("table.toml", "anchors = []", "List four or more"),
+    ],
+)
+def test_a_file_that_cannot_be_read_is_reported_and_kept(tmp_path, name, content, message):
+    (tmp_path / name).write_text(content)
+
+    with evening(tmp_path) as host:
+        assert message in host.get("/ui/setup").json["problems"][0]
+        assert send(host, "anchors", **SIDES)["problems"] == []
+
+    assert (tmp_path / f"{name}.unread-1").read_text() == content
+
+
+def test_the_first_format_still_opens(tmp_path):
+    remembered = {
+        "format": 1,
+        "step": "join",
+        "unit": "in",
+        "plan": {"length": "72", "width": "48", "place": "beside", "height": "60", "setback": "20"},
+        "sheets": {"paper": "letter", "studs": 8, "players": 3, "tags_each": 4},
+        "source": "C920",
+        "print_scale": 0.97,
+        "layout": SIDES,
+        "lenses": {"C920": WEBCAM.model_dump()},
+        "address": "192.168.1.7",
+    }
+    (tmp_path / "setup.json").write_text(json.dumps(remembered))
+
+    with evening(tmp_path) as host:
+        settings = host.get("/ui/setup").json
+
+    assert (settings["problems"], settings["ruler_mm"], settings["lens"]) == ([], 97, "pinhole, 800 × 600")
+
+
+def test_anchors_light_up_before_any_distance_and_then_the_grid_runs_through_them(host):
+    watch(host)
+    before = host.get("/ui/setup/live").json["picture"]
+    centres = {mark["id"]: np.mean(mark["corners"], axis=0) for mark in before["marks"]}
+    assert ({0, 1, 2, 3} <= centres.keys(), before["grid"]) == (True, None)
+
+    send(host, "anchors", **SIDES)
+    grid = wait_until(lambda: host.get("/ui/setup/live").json["picture"]["grid"])
+
+    assert (grid["step"], len(grid["lines"])) == ("10 cm", 13 + 9)
+    assert np.allclose([grid["lines"][0][0], grid["lines"][12][-1]], [centres[0], centres[2]], atol=1)
+
+
+def test_the_tape_confirms_a_true_layout_and_exposes_a_false_one(host):
+    watch(host)
+    send(host, "anchors", **SIDES)
+    wait_until(lambda: host.venue.watcher.sight.live)
+
+    assert send(host, "tape", between=[0, 2], length="144,2")["agrees"]
+    assert "may not form a true rectangle" in send(host, "tape", between=[0, 2], length="146")["text"]
+    assert "Tag 55 is not in view" in refusal(host, "tape", between=[0, 55], length="50")
+
+
+def test_with_no_distance_the_scale_comes_from_the_anchors_and_follows_the_check_ruler(host):
+    assert "no picture" in refusal(host, "anchors", method="picture")
+    watch(host)
+
+    send(host, "anchors", method="picture")
+    table = host.venue.watcher.table
+    assert 3 < table.anchor_error < 40
+    assert np.allclose(table.anchors[2].at, (1200, 800), atol=table.anchor_error)
+
+    send(host, "ruler", length="95")
+    assert np.allclose(host.venue.watcher.table.anchors[2].at, np.multiply(table.anchors[2].at, 0.95))
+
+
+def test_a_players_photo_sets_up_a_table_that_has_no_camera(host, device):
+    player = device().join("Ann", "red")
+    assert "set-up page" in player.post("/ui/photo", data=encode_jpeg(picture(), 92)).json["message"]
+
+    send(host, "anchors", **SIDES)
+
+    assert host.get("/ui/setup/live").json["picture"]["grid"]
+    assert len(player.get("/api/state").json["tags"]) == 10
+    again = player.post("/ui/photo", data=encode_jpeg(picture(moved=True), 92))
+    assert again.json["message"] == "The photo placed 6 tags."
+    assert player.post("/ui/photo", data=bytes(50_000_001)).status_code == 413
+
+
+def test_a_players_sheet_holds_their_block_of_ids(host):
+    ids = send(host, "preferences", sheets={"players": 3, "tags_each": 4})["id_blocks"][1]
+
+    pdf = host.get(
+        "/ui/setup/tags.pdf", query_string={"ids": ",".join(map(str, ids)), "paper": "letter"}
+    ).data
+
+    page = pypdfium2.PdfDocument(pdf)[0].render(scale=1.2).to_numpy()
+    assert sorted(tag.id for tag in detect_tags(np.ascontiguousarray(page))) == ids == [40, 41, 42, 43]
+
+
+def test_a_lens_is_calibrated_live_and_belongs_to_its_camera(host):
+    send(host, "source", source="C920")
+    host.venue.watcher.source.status = "Paused, so that the test can hand over the frames."
+    wait_until(lambda: "Paused" in host.venue.watcher.sight.status)
+    send(host, "anchors", **SIDES)
+    shares = []
+    for bgr in tour(WEBCAM):
+        host.venue.watcher.frame = Frame(bgr, 0)
+        assert send(host, "lens/look")["advice"] == "Hold it still."
+        shares.append(send(host, "lens/look")["share"])
+        if len(shares) == 4:
+            assert not send(host, "lens/finish")["used"]
+
+    assert shares == sorted(shares)
+    assert send(host, "lens/finish")["used"]
+    assert worst_miss_px(host.venue.watcher.table.lens, WEBCAM) < 1.5
+    assert send(host, "source", source="another")["lens"] is None
+    assert send(host, "source", source="C920")["lens"] == "pinhole, 800 × 600"
+    assert send(host, "lens/forget")["lens"] is None
+
+
+def test_the_chosen_address_is_remembered_and_a_vanished_one_is_replaced(tmp_path, monkeypatch):
+    addresses = [Address("127.0.0.2", "cable"), Address("127.0.0.3", "wifi")]
+    monkeypatch.setattr(Venue, "addresses", lambda _: addresses)
+    with evening(tmp_path) as host:
+        assert send(host, "address", ip="127.0.0.3")["url"].startswith("http://127.0.0.3:")
+        assert "no longer" in refusal(host, "address", ip="127.0.0.9")
+
+    with evening(tmp_path) as host:
+        host.venue.listens("0.0.0.0", 8642)
+        assert host.get("/ui/setup/joining").json["address"] == "127.0.0.3"
+        addresses[:] = [Address("127.0.0.4", "hotspot")]
+        assert host.get("/ui/setup/joining").json["address"] == "127.0.0.4"
+
+
+def test_the_wifi_code_escapes_what_would_end_a_field():
+    assert WiFi(name="Hall;2", password='a:b\\"').as_code() == r"WIFI:T:WPA;S:Hall\;2;P:a\:b\\\";;"
+    assert WiFi(name="Café").as_code() == "WIFI:T:nopass;S:Café;;"
+
+
+def test_the_demo_cannot_overwrite_a_real_set_up(tmp_path):
+    with evening(tmp_path, demo=True) as host:
+        assert "simulated" in refusal(host, "anchors", **SIDES)
+        assert "simulated" in refusal(host, "source", source="0")
+
+    assert not (tmp_path / "table.toml").exists()

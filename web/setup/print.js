@@ -1,0 +1,122 @@
+// Step 2: the anchors, each player's tags, and the printer's true scale.
+
+import { h } from "../lib/dom.js";
+import { withQuery } from "../lib/http.js";
+import {
+  card,
+  choice,
+  formCard,
+  nextButton,
+  outcome,
+  remark,
+  selectField,
+  textField,
+  title,
+} from "./controls.js";
+import { attempt, change, prefer, store } from "./store.js";
+
+/** @import { Preferences } from "./types.js" */
+
+const STUD_MM = 8;
+
+let ruler = `${store.settings.ruler_mm}`;
+
+/** @param {Partial<Preferences["sheets"]>} changes */
+function choose(changes) {
+  prefer({ sheets: { ...store.preferences.sheets, ...changes } });
+}
+
+/**
+ * @param {string} sheet
+ * @param {string} label
+ * @param {Record<string, string | number>} [query]
+ */
+export function pdfLink(sheet, label, query = {}) {
+  const href = withQuery(`/ui/setup/${sheet}.pdf`, { paper: store.preferences.sheets.paper, ...query });
+  return h("a", { class: "button", href, download: true, "aria-label": `Get PDF: ${label}` }, "Get PDF");
+}
+
+export function printStep() {
+  /** @type {[string, string][]} */
+  const papers = [
+    ["a4", "A4"],
+    ["letter", "US Letter"],
+  ];
+  return [
+    title("Print anchors and tags", "Use 100% size and matte paper. No camera needed."),
+    choice("Paper", store.preferences.sheets.paper, papers, (paper) => choose({ paper })),
+    card(
+      "Anchors",
+      sheetRow("Anchors 0 to 3", "One for each corner of the table", pdfLink("anchors", "anchors")),
+    ),
+    tagsCard(),
+    !store.settings.simulated && rulerCard(),
+    nextButton("anchors", "lay the anchors"),
+  ];
+}
+
+function tagsCard() {
+  const { studs, players, tags_each } = store.preferences.sheets;
+  const needed = store.reach.map?.needed_studs;
+  const sizes = numbers([3, 4, 5, 6, 8, 10, 12, 16], (size) => `${size} studs`);
+  return card(
+    "Tags",
+    h(
+      "div",
+      { class: "fields" },
+      selectField("Players", players, numbers([1, 2, 3, 4, 5, 6, 7, 8]), (n) => choose({ players: n })),
+      selectField("Tags each", tags_each, numbers([4, 8, 12, 20, 30, 44]), (n) => choose({ tags_each: n })),
+      selectField("Size", studs, sizes, (size) => choose({ studs: size })),
+    ),
+    !!needed &&
+      needed > studs &&
+      remark("poor", `By the map in step 1, part of the table needs ${needed} studs.`),
+    store.settings.id_blocks.map((ids, index) => {
+      const name = `Player ${index + 1}`;
+      const link = pdfLink("tags", `tags for ${name}`, { ids: ids.join(","), studs });
+      return sheetRow(
+        name,
+        `Ids ${ids[0]} to ${ids.at(-1)}: ${ids.length} tags, ${studs * STUD_MM} mm wide`,
+        link,
+      );
+    }),
+  );
+}
+
+function rulerCard() {
+  const save = () =>
+    attempt("ruler", async () => {
+      await change("ruler", { length: ruler });
+      return { level: "good", text: `Anchors and tags count as ${store.settings.ruler_mm}% of their size.` };
+    });
+  return formCard(
+    "Did the printer shrink it?",
+    save,
+    h("p", { class: "muted" }, "Each sheet has a 100 mm check ruler. If yours differs, type its length."),
+    h(
+      "div",
+      { class: "row ends" },
+      textField("Check ruler, in mm", ruler, (text) => (ruler = text)),
+      h("button", {}, "Save"),
+    ),
+    outcome("ruler"),
+  );
+}
+
+/**
+ * @param {string} name
+ * @param {string} detail
+ * @param {Element} link
+ */
+export function sheetRow(name, detail, link) {
+  return h("div", { class: "row" }, h("div", { class: "field grow" }, name, h("small", {}, detail)), link);
+}
+
+/**
+ * @param {number[]} values
+ * @param {(value: number) => string} [name]
+ * @returns {[number, string][]}
+ */
+function numbers(values, name = String) {
+  return values.map((value) => [value, name(value)]);
+}
