@@ -1,4 +1,4 @@
-"""The pieces of each kind of model, and of the scenery."""
+"""The pieces of each kind of model."""
 
 from collections.abc import Callable, Iterator
 
@@ -11,13 +11,11 @@ from tablecam.demo.bricks import (
     FLAME,
     GLASS,
     GREY,
-    TAN,
     WHITE,
     YELLOW,
     Colour,
     Piece,
     both_sides,
-    colour_of,
     disc,
     plastic,
     rectangle,
@@ -26,49 +24,13 @@ from tablecam.demo.bricks import (
 )
 from tablecam.demo.ships import Layer, build_layers, missile, ship
 from tablecam.demo.stand import Stand
-from tablecam.geometry.lengths import BRICK_MM, PLATE_MM, STUD_MM
+from tablecam.geometry.lengths import BRICK_MM
 from tablecam.geometry.plane import advance
 from tablecam.rules.views import ModelKind
-
-_ROOFS = [colour_of(code) for code in ("#a8372a", "#3f5c7d", "#7a4a30")]
-_LEAVES = colour_of("#1f6a38")
 
 
 def pieces_of(stand: Stand) -> list[Piece]:
     return list(_BUILDERS[stand.model](stand))
-
-
-def building(length_studs: int, width_studs: int, style: int) -> list[Piece]:
-    """A house with a pitched roof, or a block with a flat one, on a pavement and with a tree."""
-    x, y = length_studs * STUD_MM / 2, width_studs * STUD_MM / 2
-    walls = rectangle(-x, x, -y, y)
-    eaves_mm = (4 + style % 3) * BRICK_MM
-    pieces = [Piece(rectangle(-x - 8, x + 8, -y - 8, y + 8), 0, PLATE_MM, GREY)]
-    for course, bottom_mm in enumerate(np.arange(PLATE_MM, eaves_mm, BRICK_MM)):
-        colour = GLASS if course == 2 else (TAN, WHITE)[style % 2]
-        pieces.append(Piece(walls, float(bottom_mm), float(bottom_mm) + BRICK_MM, colour, studded=False))
-    eaves_mm = pieces[-1].top_mm
-    if style % 2:
-        pieces.append(Piece(walls, eaves_mm, eaves_mm + 3, shade(TAN, 0.9)))
-        pieces.append(Piece(rectangle(-x + 8, -8, 0, y - 8), eaves_mm, eaves_mm + 14, DARK_GREY))
-        pieces.append(Piece(rectangle(8, x - 16, -y + 16, -8), eaves_mm, eaves_mm + 8, GLASS, False, 0.7))
-    else:
-        for row in range(5):
-            slope = rectangle(-x - 4, x + 4, -(y + 4) * (1 - row / 5), (y + 4) * (1 - row / 5))
-            taper = (1, max((4 - row) / (5 - row), 0.2))
-            z_mm = eaves_mm + row * 7
-            pieces.append(Piece(slope, z_mm, z_mm + 7, _ROOFS[style // 2 % 3], False, taper))
-        pieces.append(Piece(rectangle(16, 32, 8, 24), eaves_mm + 25, eaves_mm + 44, GREY))
-    return pieces
-
-
-def tree() -> list[Piece]:
-    trunk = Piece(disc((0, 0), 5), 0, 14, BROWN, studded=False)
-    tiers = [
-        Piece(disc((0, 0), 24 - 6 * n, 9), 14 + 12 * n, 26 + 12 * n, shade(_LEAVES, 1 + n / 20), False, 0.5)
-        for n in range(4)
-    ]
-    return [trunk, *tiers]
 
 
 def _station(stand: Stand) -> Iterator[Piece]:

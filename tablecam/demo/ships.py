@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+import numpy as np
+
 from tablecam.demo.bricks import (
     BLACK,
     DARK_GREY,
@@ -21,12 +23,13 @@ from tablecam.demo.bricks import (
     symmetric,
 )
 from tablecam.demo.stand import Stand
-from tablecam.geometry.lengths import PLATE_MM
+from tablecam.geometry.lengths import PLATE_MM, STUD_MM
 from tablecam.geometry.plane import Point
 from tablecam.vision.arrays import Floats
 
 _TOP_DECK = 6
 _LONGEST_FIGHTER_MM = 100
+_STUDS_PER_DETAIL = 45
 
 
 class Layer(NamedTuple):
@@ -56,7 +59,9 @@ def ship(stand: Stand) -> Iterator[Piece]:
         yield from build_layers(stand, _fighter(colour), (half_length, half_width))
         return
     plan = (_wedge, _hammerhead, _catamaran)[stand.tag_id % 3]
-    yield from build_layers(stand, [*plan(colour), *_engines()], (half_length, half_width))
+    hull = list(build_layers(stand, [*plan(colour), *_engines()], (half_length, half_width)))
+    yield from hull
+    yield from _details(hull, stand.tag_id)
     yield from build_layers(stand, _turrets(stand, colour))
 
 
@@ -126,10 +131,30 @@ def _engines() -> list[Layer]:
     ]
 
 
+def _details(hull: list[Piece], seed: int) -> Iterator[Piece]:
+    """Pairs of tiles and vents, which break up a large ship's bare decks."""
+    random = np.random.default_rng(seed)
+    for deck in hull:
+        studs = deck.studs_mm()
+        free = {(x, y) for x, y in studs.tolist() if y > STUD_MM}
+        for x, y in random.permutation(sorted(free))[: len(free) // _STUDS_PER_DETAIL * 2].tolist():
+            long, wide = int(random.integers(2, 6)), int(random.integers(1, 3))
+            covered = {(x + i * STUD_MM, y + j * STUD_MM) for i in range(long) for j in range(wide)}
+            if covered <= free:
+                free -= covered
+                tile = rectangle(0, long * STUD_MM, 0, wide * STUD_MM) + np.array([x, y]) - STUD_MM / 2
+                colour = (DARK_GREY, GREY, shade(deck.colour, 0.75), WHITE)[random.integers(4)]
+                for outline in both_sides(tile):
+                    yield Piece(outline, deck.top_mm, deck.top_mm + 0.5, colour, studded=False)
+
+
 def _turrets(stand: Stand, colour: Colour) -> Iterator[Layer]:
-    """Twin guns along the spine, as many as fit between the tag and each end."""
+    """Twin guns along the spine, spaced out between the tag and each end."""
+    spacing_mm = max(34, round(stand.length_mm / 11))
     for way in (1, -1):
-        for distance_mm in range(round(stand.tag_size_mm * 2 / 3) + 12, round(stand.length_mm * 0.32), 34):
+        for distance_mm in range(
+            round(stand.tag_size_mm * 2 / 3) + 12, round(stand.length_mm * 0.32), spacing_mm
+        ):
             x = way * distance_mm
             barrels = both_sides(rectangle(min(x, x + way * 18), max(x, x + way * 18), 1.5, 4))
             yield Layer(5.6, BLACK, barrels, studded=False)

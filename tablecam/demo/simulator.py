@@ -11,9 +11,10 @@ from tablecam.demo.canvas import Canvas, vignetted
 from tablecam.demo.hand import Carry, draw_hand
 from tablecam.demo.models import pieces_of
 from tablecam.demo.optics import BARREL_K1, CENTRE_PX, FOCAL_PX, HEIGHT_PX, PICTURE, WIDTH_PX, Optics
+from tablecam.demo.scenery import Plot, build_on, invented_plots
 from tablecam.demo.sprites import Card, Sprite, draw_model, paste
 from tablecam.demo.stand import Stand, Surface
-from tablecam.demo.surfaces import draw_surface, scenery
+from tablecam.demo.surfaces import draw_surface
 from tablecam.errors import InputError
 from tablecam.geometry.plane import Point, Pose
 from tablecam.vision.arrays import Picture
@@ -34,6 +35,7 @@ class SimulatedTable:
     """A `FrameSource` with an anchor at each corner of `size_mm`. Any thread may move its stands.
 
     `grid_mm` is a baseplate's side, or the distance between hex centres along x. Both grids start at 0,0.
+    Baseplates get scenery on `plots`, or wherever there is room if none are given.
     """
 
     status = ""
@@ -44,6 +46,7 @@ class SimulatedTable:
         stands: Iterable[Stand] = (),
         surface: Surface = "space",
         grid_mm: float | None = None,
+        plots: Iterable[Plot] = (),
         clock_s: Callable[[], float] = time.monotonic,
     ) -> None:
         self.size_mm = size_mm
@@ -64,7 +67,9 @@ class SimulatedTable:
         self._closed = False
 
         self._drawing = threading.Lock()
-        self._first_stands = self.stands
+        self._plots = [plot for plot in plots if all(map(self._is_near, plot.outline_mm))]
+        if surface == "plates" and not self._plots:
+            self._plots = invented_plots(size_mm, self.stands)
         self._sprites: dict[Stand, Sprite | None] = {}
 
     @property
@@ -166,12 +171,15 @@ class SimulatedTable:
 
     def _can_show(self, stand: Stand) -> bool:
         """A game may hold anything: a unit far off the table, or a tag that is not tablecam's own."""
-        off_table_mm = max(max(-at, at - side) for at, side in zip(stand.at_mm, self.size_mm, strict=True))
         return (
-            off_table_mm < _OUT_OF_SIGHT_MM
+            self._is_near(stand.at_mm)
             and stand.tag_height_mm < self._optics.position_mm[2] / 2
             and stand.tag_id in range(TAG_COUNTS[DEFAULT_DICTIONARY])
         )
+
+    def _is_near(self, at_mm: Point) -> bool:
+        off_table_mm = max(max(-at, at - side) for at, side in zip(at_mm, self.size_mm, strict=True))
+        return off_table_mm < _OUT_OF_SIGHT_MM
 
     def _draw(self, stand: Stand) -> Sprite | None:
         card = Card(stand.tag_id, stand.tag_size_mm, stand.tag_height_mm)
@@ -179,13 +187,16 @@ class SimulatedTable:
 
     @cached_property
     def _canvas(self) -> Canvas:
-        picture = vignetted(draw_surface(self._optics, self.size_mm, self._surface, self._grid_mm))
+        picture = vignetted(
+            draw_surface(self._optics, self.size_mm, self._surface, self._grid_mm, self._plots)
+        )
         fixtures = [
             draw_model(self._optics, Pose(a.at, 90), [], Card(a.id, a.size, 0)) for a in self._anchors
         ]
         if self._surface == "plates":
-            for pose, pieces in scenery(self.size_mm, self._grid_mm, self._first_stands):
-                fixtures.append(draw_model(self._optics, pose, pieces))
+            fixtures[:0] = [
+                draw_model(self._optics, *build_on(plot, n)) for n, plot in enumerate(self._plots)
+            ]
         paste(picture, PICTURE, [sprite for sprite in fixtures if sprite])
         return Canvas(picture)
 

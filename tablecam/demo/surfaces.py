@@ -1,18 +1,18 @@
 """The table top. Textures have one texel a millimetre, and their rows run along +y."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import product
 
 import cv2
 import numpy as np
 
-from tablecam.demo.bricks import Colour, Piece, colour_of, disc, shade
-from tablecam.demo.models import building, tree
+from tablecam.demo.bricks import Colour, colour_of, disc, shade
 from tablecam.demo.optics import PICTURE, Optics
-from tablecam.demo.stand import Stand, Surface
+from tablecam.demo.scenery import Plot
+from tablecam.demo.stand import Surface
 from tablecam.geometry.lengths import STUD_MM
-from tablecam.geometry.plane import Point, Pose
+from tablecam.geometry.plane import Point
 from tablecam.vision.arrays import Picture
 
 _MAT_BORDER_MM = 64
@@ -22,38 +22,21 @@ _GRASS = [colour_of(code) for code in ("#3d8f47", "#378643", "#459a4b", "#8d9297
 _ASPHALT, _ROAD_PAINT = colour_of("#565a60"), colour_of("#d9d9d2")
 
 
-def draw_surface(optics: Optics, size_mm: Point, surface: Surface, grid_mm: float) -> Picture:
+def draw_surface(
+    optics: Optics, size_mm: Point, surface: Surface, grid_mm: float, plots: Sequence[Plot]
+) -> Picture:
     """The camera's picture of the bare table."""
     table_mm = optics.table_map(PICTURE)
     picture = _lay(_wood(), table_mm, 0, np.empty((*PICTURE.shape, 3), np.uint8), cv2.BORDER_WRAP)
     if surface == "wood":
         return picture
     if surface == "plates":
-        return _lay(_baseplates(size_mm, grid_mm), table_mm, 0, picture, cv2.BORDER_TRANSPARENT)
+        return _lay(_baseplates(size_mm, grid_mm, plots), table_mm, 0, picture, cv2.BORDER_TRANSPARENT)
     mat = _stars(round(size_mm[0]) + 2 * _MAT_BORDER_MM, round(size_mm[1]) + 2 * _MAT_BORDER_MM)
     if surface == "hex":
         mat = _with_hexes(mat, grid_mm)
     cv2.rectangle(mat, (0, 0), (mat.shape[1] - 1, mat.shape[0] - 1), colour_of("#2b2622"), 5)
     return _lay(mat, table_mm, _MAT_BORDER_MM, picture, cv2.BORDER_TRANSPARENT)
-
-
-def scenery(size_mm: Point, plate_mm: float, stands: Sequence[Stand]) -> Iterator[tuple[Pose, list[Piece]]]:
-    """Buildings and trees for the baseplates, clear of the roads, the anchors and where the stands start."""
-    random = np.random.default_rng(5)
-    road_x, road_y = _crossroads(size_mm, plate_mm)
-    taken = [(stand.at_mm, max(stand.length_mm / 2, 50.0)) for stand in stands]
-    taken += [((x, y), 130.0) for x, y in product((0, size_mm[0]), (0, size_mm[1]))]
-    area_m2 = size_mm[0] * size_mm[1] / 1e6
-    for wanted, radius_mm in ((round(3 * area_m2), 100.0), (round(7 * area_m2), 36.0)):
-        placed = 0
-        for x, y in np.round(random.uniform(radius_mm, np.subtract(size_mm, radius_mm), (80, 2)) / 8) * 8:
-            on_road = min(abs(x - road_x), abs(y - road_y)) < _ROAD_MM / 2 + radius_mm * 0.8
-            if placed == wanted or on_road or any(math.dist((x, y), at) < radius_mm + r for at, r in taken):
-                continue
-            pieces = building(14 + placed % 3 * 2, 10 + placed % 2 * 2, placed) if radius_mm > 50 else tree()
-            yield Pose((x, y), 90 * int(random.integers(4))), pieces
-            taken.append(((x, y), radius_mm))
-            placed += 1
 
 
 def _lay(texture: Picture, table_mm: Picture, border_mm: int, picture: Picture, border_mode: int) -> Picture:
@@ -119,12 +102,18 @@ def _with_hexes(mat: Picture, spacing_mm: float) -> Picture:
     return cv2.addWeighted(mat, 0.5, lined, 0.5, 0)
 
 
-def _crossroads(size_mm: Point, plate_mm: float) -> Point:
-    x, y = ((side / 2 // plate_mm + 0.5) * plate_mm for side in (size_mm[0], size_mm[1] - 1))
-    return (x, y)
+def _road_mm(size_mm: Point, axis: int, plots: Sequence[Plot]) -> int:
+    """Where a road crosses an axis: as near to the middle as the plots allow."""
+    spans = [np.array(plot.outline_mm)[:, axis] for plot in plots]
+
+    def awkwardness(at_mm: int) -> tuple[int, float]:
+        in_the_way = sum(span.min() - _ROAD_MM / 2 < at_mm < span.max() + _ROAD_MM / 2 for span in spans)
+        return (in_the_way, abs(at_mm - size_mm[axis] / 2))
+
+    return min(range(_ROAD_MM, round(size_mm[axis]) - _ROAD_MM, 16), key=awkwardness)
 
 
-def _baseplates(size_mm: Point, plate_mm: float) -> Picture:
+def _baseplates(size_mm: Point, plate_mm: float, plots: Sequence[Plot]) -> Picture:
     width, height = round(size_mm[0]), round(size_mm[1])
     field = np.empty((height, width, 3), np.uint8)
     xs, ys = ([round(at) for at in np.arange(0, side + plate_mm, plate_mm)] for side in (width, height))
@@ -134,9 +123,9 @@ def _baseplates(size_mm: Point, plate_mm: float) -> Picture:
         patch = field[ys[row] : ys[row + 1], xs[column] : xs[column + 1]]
         plate = plates[3 if random.random() < 0.17 else (column + 2 * row) % 3]
         patch[:] = plate[: patch.shape[0], : patch.shape[1]]
-    road_x, road_y = (round(at) for at in _crossroads(size_mm, plate_mm))
-    roads = [field[:, max(road_x - _ROAD_MM // 2, 0) : road_x + _ROAD_MM // 2].swapaxes(0, 1)]
-    roads.append(field[max(road_y - _ROAD_MM // 2, 0) : road_y + _ROAD_MM // 2])
+    road_x, road_y = (_road_mm(size_mm, axis, plots) for axis in (0, 1))
+    roads = [field[:, road_x - _ROAD_MM // 2 : road_x + _ROAD_MM // 2].swapaxes(0, 1)]
+    roads.append(field[road_y - _ROAD_MM // 2 : road_y + _ROAD_MM // 2])
     for road in roads:
         road[:] = shade(_ASPHALT, 1.3)
     for road in roads:

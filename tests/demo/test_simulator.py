@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from tablecam import Tracker
-from tablecam.demo import ModelKind, SimulatedTable, Stand
+from tablecam.demo import ModelKind, Plot, SimulatedTable, Stand
 from tablecam.errors import InputError
 from tablecam.geometry.plane import turn_deg
 
@@ -121,6 +121,16 @@ def test_frames_come_quickly_only_around_a_move(table, clock):
     assert frames_in(2) in range(18, 21)
     table.close()
     assert frames_in(1) == 0
+
+
+@pytest.mark.parametrize("kind", ["building", "wall", "cover", "rough"])
+def test_scenery_is_built_on_its_plot(kind):
+    speck = Plot(kind, [(900, 700)] * 3)
+    plot = Plot(kind, [(150, 150), (350, 150), (350, 270), (150, 270)])
+    bare, built = (SimulatedTable(SIZE_MM, [], "plates", plots=plots) for plots in ([speck], [speck, plot]))
+    camera = Tracker(bare.table).update(bare.render(), 0).camera
+    changed_px = np.argwhere(cv2.absdiff(bare.render(), built.render()).max(axis=2) > 30)[:, ::-1]
+    assert math.dist(camera.table_from_pixels(changed_px.astype(float)).mean(axis=0), (250, 210)) < 25
 
 
 def test_hex_edges_lie_halfway_between_centres_along_x():
