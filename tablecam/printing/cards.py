@@ -15,7 +15,7 @@ _GAP_MM, _PADDING_MM, _BAND_MM = 5.0, 3.0, 3.0
 _TITLE, _BODY, _BOLD = Style(4.6, bold=True), Style(2.9), Style(2.9, bold=True)
 _LABEL, _VALUE = Style(2.4, grey=0.35), Style(3.4, bold=True)
 _STATS_ACROSS = 4
-_BOX_MM, _BOXES_ACROSS, _MOST_BOXES = 3.3, 20, 200
+_BOX_MM, _BOXES_ACROSS, _MOST_BOXES = 3.3, 20, 100
 _MOST_LINES = 30
 
 
@@ -108,6 +108,14 @@ def _row(*cells: _Cell, ruled: bool = False) -> _Strip:
     return _Strip(max(map(len, texts)) * line_mm + 0.6 * ruled, draw)
 
 
+def _beside(left: _Strip, right: _Strip) -> _Strip:
+    def draw(document: Document, area: Area) -> None:
+        left.draw(document, area)
+        right.draw(document, area._replace(left=area.centre[0], width=area.width / 2))
+
+    return _Strip(max(left.height_mm, right.height_mm), draw)
+
+
 def _stats(stats: Sequence[Stat], width_mm: float) -> Iterator[_Strip]:
     """Labels over values, on a grid. A long one takes as many columns as it needs."""
     column_mm = width_mm / _STATS_ACROSS
@@ -125,12 +133,16 @@ def _stats(stats: Sequence[Stat], width_mm: float) -> Iterator[_Strip]:
 
 
 def _track(track: Track, width_mm: float) -> Iterator[_Strip]:
-    """A box for each point, with those that are lost already crossed out."""
-    yield _row(_Cell(f"{track.label}: {track.left} of {track.full}", _BOLD, width_mm))
+    """A box for each point, with those that are lost already crossed out, or room to write."""
+    label = _row(_Cell(f"{track.label}: {track.left} of {track.full}", _BOLD, width_mm / 2))
     if track.full > _MOST_BOXES:
-        yield _Strip(8, lambda document, area: document.frame(area, 0.4))
+        yield _beside(label, _Strip(7, lambda document, area: document.frame(area, 0.4)))
         return
     boxes = "".join(" " if point < track.left else "x" for point in range(track.full))
+    if track.full <= _BOXES_ACROSS / 2:
+        yield _beside(label, _Strip(_BOX_MM, partial(_draw_boxes, boxes)))
+        return
+    yield label
     for start in range(0, track.full, _BOXES_ACROSS):
         yield _Strip(_BOX_MM + 0.8, partial(_draw_boxes, boxes[start : start + _BOXES_ACROSS]))
 
@@ -138,7 +150,7 @@ def _track(track: Track, width_mm: float) -> Iterator[_Strip]:
 def _draw_boxes(boxes: str, document: Document, area: Area) -> None:
     for index, mark in enumerate(boxes):
         left = area.left + index * (_BOX_MM + 0.6) + index // 5 * 1.6
-        _draw_box(document, Area(left, area.top + 0.4, _BOX_MM, _BOX_MM), mark)
+        _draw_box(document, Area(left, area.top + 0.2, _BOX_MM, _BOX_MM), mark)
 
 
 def _draw_box(document: Document, box: Area, mark: str) -> None:

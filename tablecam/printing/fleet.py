@@ -11,6 +11,7 @@ from tablecam.printing.document import Document
 from tablecam.printing.ids import IMITATED_ID, STAND_IDS, TAG_COUNT, check_stand_ids
 from tablecam.printing.sheets import TAG_ADVICE, USUAL_STUDS
 from tablecam.printing.tags import Tag, black_square_mm, draw_tags
+from tablecam.printing.text import printable
 from tablecam.rules.colours import NEUTRAL, side_colours
 from tablecam.rules.protocol import AnyRules
 from tablecam.rules.state import AnyState, Unit
@@ -20,7 +21,7 @@ from tablecam.rules.views import HOST, Card, Viewer
 class Printout(NamedTuple):
     pdf: bytes
     notes: tuple[str, ...]
-    """What the cards say about tags, to tell the user too."""
+    """What to tell the user about tags and names."""
 
 
 def fleet_pdf(title: str, cards: Sequence[UnitCard], paper: str = "a4") -> bytes:
@@ -57,6 +58,10 @@ def game_pdf(
         card = replace(card, notes=(*card.notes, *tag_notes))
         cards.append(UnitCard(unit.name, card, colours.get(unit.side, NEUTRAL), tags))
         notes += [f"{unit.name}: {note}" for note in tag_notes]
+        if printable(unit.name).count("?") > unit.name.count("?"):
+            notes.append(
+                f"{unit.name}: The font lacks some of this name's characters. They are printed as ?."
+            )
     title = " · ".join(filter(None, (side or state.name, rules.title)))
     return Printout(fleet_pdf(title, cards, paper), tuple(notes))
 

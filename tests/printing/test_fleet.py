@@ -20,7 +20,9 @@ def test_names_come_out_as_typed(name):
 
 
 def test_a_character_that_the_font_lacks_is_marked():
-    assert "Vega ?? II" in text_of(fleet_pdf("Fleet", [UnitCard("Vega 日本\nII", Card())]))
+    pdf, (note,) = game_pdf(*game({"name": "Vega 日本 II", "tag": 10}))
+    assert "Vega ?? II" in text_of(pdf)
+    assert "The font lacks" in note
 
 
 def test_a_card_longer_than_a_page_runs_on_within_the_margins():
