@@ -105,16 +105,13 @@ class HexRules(Rules[G, H], Generic[G, H]):
             verdict = Verdict("yes", rule="Movement")
         action = self.move_type(unit=unit.id, to=end.at, heading=end.heading_deg, error=error)
         path = [state.centre(unit.position), *state.route(unit.position, end.at, limit)]
-        evidence = (
-            shapes.outline(state.region(unit.position, limit), "info", dashed=True),
-            shapes.arrow(path if path[-1] == end.at else [*path, end.at], verdict.tone, hexes(distance)),
-        )
+        arrow = shapes.arrow(path if path[-1] == end.at else [*path, end.at], verdict.tone, hexes(distance))
         move = MoveVerdict(
             verdict,
             f"Move {hexes(distance)} of {limit}" if distance > error else "Turn on the spot",
             end,
             Offer("Confirm", action, rank="main"),
-            shapes=evidence if distance else (),
+            shapes=(arrow,) if distance else (),
             facts={"distance": distance, "limit": limit},
         )
         return _on_the_grid(state, placement, move)

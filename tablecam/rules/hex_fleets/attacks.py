@@ -139,7 +139,7 @@ def range_veto(weapon: Weapon, distance: float) -> Verdict | None:
 
 
 def turn_veto(state: Battle, attacker: Ship, target: Ship) -> Verdict | None:
-    if attacker.side and attacker.side == target.side:
+    if attacker.is_friend_of(target):
         return Verdict("no", f"{target.name} is on your own side.", "Weapons")
     if state.turn.phase != FIRE:
         return Verdict("no", "Fire comes once every side has moved.", "The round")

@@ -2,13 +2,9 @@
 
 from tablecam.rules.hex_fleets import attacks, movement, turn
 from tablecam.rules.hex_fleets.state import FIRE, MOVE, REPAIRS, Battle, Ship
-from tablecam.rules.hex_fleets.tables import BAND_LIMITS, CLASSES, MOUNTS, SYSTEMS, System
+from tablecam.rules.hex_fleets.tables import BAND_LIMITS, CLASSES, MOUNTS, SYSTEMS
 from tablecam.rules.verdicts import Inspection
 from tablecam.rules.views import Card, Panel, Sheet, Stat, Status, Token, Track
-
-_LABELS: dict[System, str] = {system: system.capitalize() for system in SYSTEMS} | {
-    "generator": "Shield generator"
-}
 
 
 def class_name(ship: Ship) -> str:
@@ -43,10 +39,9 @@ def token(state: Battle, ship: Ship) -> Token:
         to_do = "roll, move" if movement.must_roll(ship) else f"move {movement.reach(ship)}"
     elif state.turn.phase == FIRE and ship.side not in state.done_firing and attacks.targets_of(state, ship):
         to_do = "fire"
-    points = f"{ship.left('shields')}/{ship.full('shields')}"
     return Token(
         "ship" if CLASSES[ship.kind].movement.count else "station",
-        badge="doomed" if ship.is_doomed else f"{points} down" if ship.shields_up is False else points,
+        badge=_badge(ship),
         to_do=to_do,
         is_out=ship.exploded,
         on_map=not ship.exploded and not ship.in_hyperspace,
@@ -65,7 +60,7 @@ def card(ship: Ship) -> Card:
     )
     bands = Sheet("Weapons", ("Weapon", "Arc", "Short", "Medium", "Long"), weapons)
     tracks = (
-        Track(_LABELS[system], ship.left(system), max(ship.full(system), ship.left(system)))
+        Track(system.capitalize(), ship.left(system), max(ship.full(system), ship.left(system)))
         for system in SYSTEMS
     )
     return Card(
@@ -78,7 +73,7 @@ def card(ship: Ship) -> Card:
 
 
 def status_tables(state: Battle) -> Panel:
-    columns = ("Ship", "Shields", "Engines", "Crew", "Torp.", "Pulsar", "Gen.")
+    columns = ("Ship", "Shields", "Eng.", "Crew", "Torp.", "Puls.", "Gen.")
     sheets = (
         Sheet(side, columns, tuple(_status_row(ship) for ship in state.units_of(side)))
         for side in state.all_sides
@@ -88,7 +83,7 @@ def status_tables(state: Battle) -> Panel:
 
 def inspect_ship(ship: Ship) -> Inspection:
     problems = [
-        f"{_LABELS[system]}: {ship.left(system)} left, but it is built with {ship.full(system)}."
+        f"{system.capitalize()}: {ship.left(system)} left, but it is built with {ship.full(system)}."
         for system in SYSTEMS
         if ship.left(system) > ship.full(system)
     ]
@@ -99,7 +94,10 @@ def inspect_ship(ship: Ship) -> Inspection:
         ship.full(s) != getattr(usual, s) for s in SYSTEMS
     )
     return Inspection(
-        (Stat("Move", str(ship.movement_dice)), *(Stat(_LABELS[s], str(ship.full(s))) for s in SYSTEMS[:-1])),
+        (
+            Stat("Move", str(ship.movement_dice)),
+            *(Stat(s.capitalize(), str(ship.full(s))) for s in SYSTEMS[:-1]),
+        ),
         tuple(problems),
         (f"This differs from the usual {class_name(ship).lower()}.",) if is_changed else (),
         {system: ship.full(system) for system in SYSTEMS[:-1]},
@@ -111,11 +109,19 @@ def inspect_fleet(ships: list[Ship]) -> Inspection:
     return Inspection(
         (
             Stat("Ships", str(len(ships))),
-            *(Stat(_LABELS[mounts], str(total)) for mounts, total in totals.items()),
+            *(Stat(mounts.capitalize(), str(total)) for mounts, total in totals.items()),
         ),
         notes=("This game has no points: agree on the fleets, or match their mounts.",),
         facts={"ships": len(ships)},
     )
+
+
+def _badge(ship: Ship) -> str:
+    if ship.is_doomed:
+        return "doomed"
+    if ship.shields_up is False:
+        return "exposed"
+    return f"{ship.left('shields')}/{ship.full('shields')}" if ship.damage("shields") else ""
 
 
 def _may_move(ship: Ship) -> bool:

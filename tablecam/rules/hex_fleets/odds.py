@@ -11,7 +11,7 @@ from tablecam.rules import shapes
 from tablecam.rules.forms import number
 from tablecam.rules.hex_fleets import attacks
 from tablecam.rules.hex_fleets.attacks import Fire, Volley
-from tablecam.rules.hex_fleets.state import Battle, Ship
+from tablecam.rules.hex_fleets.state import FIRE, Battle, Ship
 from tablecam.rules.hex_fleets.tables import (
     BAND_LIMITS,
     BANDS,
@@ -20,7 +20,7 @@ from tablecam.rules.hex_fleets.tables import (
     MOUNTS,
     Weapon,
 )
-from tablecam.rules.hex_map import hexes
+from tablecam.rules.hex_rules import vetoed
 from tablecam.rules.shapes import Shape, Tone
 from tablecam.rules.verdicts import Chance, Histogram, Modifier, Odds, Verdict
 from tablecam.rules.views import Offer, Stat
@@ -75,15 +75,22 @@ def volley_odds(
         stats=(Stat("Shield points lost", f"{volley.shield_damage.mean:.1f} on average"),),
         modifiers=(
             Modifier(
-                f"{band.name.capitalize()} range, {hexes(distance)}",
-                f"−{band.shield_damage} a hit",
-                "Weapons",
+                f"Raised shields, for each hit at {band.name} range", f"−{band.shield_damage}", "Weapons"
             ),
             _shields(target),
         ),
-        histogram=Histogram.of("Shield points lost", volley.shield_damage, target.left("shields")),
+        histogram=Histogram.of("Shields lost", volley.shield_damage, target.left("shields")),
         facts={"range": distance, "hit": volley.hit, "critical": volley.critical, "explode": volley.explode},
     )
+
+
+def shown_odds(state: Battle, attacker: Ship, target: Ship, weapon: Weapon) -> Odds:
+    """With the range bands drawn. Before the fire phase the odds are for planning, and have no button."""
+    bands = tuple(reach_shapes(state, attacker, weapon, every_band=True))
+    odds = replace(volley_odds(state, attacker, target, weapon), shapes=bands)
+    if state.turn.phase != FIRE:
+        return replace(odds, label=f"{odds.label}, after movement", fire=None)
+    return vetoed(odds, attacks.turn_veto(state, attacker, target))
 
 
 def reach_shapes(state: Battle, ship: Ship, weapon: Weapon, *, every_band: bool) -> Iterator[Shape]:
@@ -108,9 +115,7 @@ def _range_verdict(state: Battle, weapon: Weapon, distance: float, error: float)
 def _shields(target: Ship) -> Modifier:
     chance = attacks.shield_chance(target)
     if chance == 1:
-        return Modifier("Shields up", "only a 0 is critical", "Shields")
+        return Modifier("Shields, so only a 0 is critical", "Up", "Shields")
     if chance == 0:
-        return Modifier("Shields down", "every hit is critical", "Shields")
-    return Modifier(
-        f"Shields not rolled, {target.left('shields')} points", f"{chance:.0%} to go up", "Shields"
-    )
+        return Modifier("Shields, so every hit is critical", "Down", "Shields")
+    return Modifier(f"Shields go up, on {target.left('shields')} or less", f"{chance:.0%}", "Shields")

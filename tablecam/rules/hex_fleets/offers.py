@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 from tablecam.rules.forms import choice, number
 from tablecam.rules.hex_fleets import movement, repairs, turn
+from tablecam.rules.hex_fleets.attacks import Fire, targets_of
 from tablecam.rules.hex_fleets.state import FIRE, MOVE, REPAIRS, Battle, Ship
-from tablecam.rules.hex_fleets.tables import FLEET_REPAIR_DIE, SYSTEMS
+from tablecam.rules.hex_fleets.tables import FLEET_REPAIR_DIE, MOUNTS, SYSTEMS
 from tablecam.rules.views import Offer
 
 
@@ -33,6 +34,16 @@ def ship_offers(state: Battle, ship: Ship) -> Iterator[Offer]:
             repair = repairs.Repair(unit=ship.id, system=system, points=points)
             how_many = (number("points", "Points", 1, points),) if points > 1 else ()
             yield Offer(f"Repair {system} +{points}", repair, how_many, asks_first=False)
+
+
+def early_shots(state: Battle, ship: Ship, target: Ship) -> Iterator[Offer]:
+    """For players who mean to overrule the order of the round."""
+    if state.turn.phase == MOVE and target in targets_of(state, ship):
+        for weapon in ship.weapons:
+            fire = Fire(
+                unit=ship.id, target=target.id, weapon=weapon, mounts=max(1, ship.mounts_ready(weapon))
+            )
+            yield Offer(f"Fire {MOUNTS[weapon]} out of turn", fire, rank="rare", rolls_dice=True)
 
 
 def _while_moving(state: Battle) -> Iterator[Offer]:

@@ -3,16 +3,17 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from itertools import chain
 
 from tablecam.errors import InputError
 from tablecam.rules import shapes
 from tablecam.rules.forms import Input, inputs_for
 from tablecam.rules.hex_fitting import GRID_ACTIONS
 from tablecam.rules.hex_fleets import attacks, cards, movement, offers, repairs, turn
-from tablecam.rules.hex_fleets.odds import reach_shapes, volley_odds, weapon_named
+from tablecam.rules.hex_fleets.odds import reach_shapes, shown_odds, volley_odds, weapon_named
 from tablecam.rules.hex_fleets.state import FIRE, MOVE, Battle, Ship
-from tablecam.rules.hex_fleets.tables import CLASSES, MOUNTS, Weapon
-from tablecam.rules.hex_rules import HexRules, vetoed
+from tablecam.rules.hex_fleets.tables import CLASSES
+from tablecam.rules.hex_rules import HexRules
 from tablecam.rules.shapes import Shape
 from tablecam.rules.verdicts import Inspection, MoveVerdict, Odds, OddsQuery, Placement, Verdict
 from tablecam.rules.views import Card, Offer, Panel, Selection, Status, Token, Viewer
@@ -65,22 +66,23 @@ class HexFleets(HexRules[Battle, Ship]):
     def offers(self, state: Battle, viewer: Viewer, selection: Selection) -> Sequence[Offer]:
         if selection == Selection():
             return tuple(offers.side_offers(state))
-        ship = state.find(selection.unit)
+        ship, target = state.find(selection.unit), state.find(selection.target)
+        if ship and target:
+            return tuple(offers.early_shots(state, ship, target))
         return tuple(offers.ship_offers(state, ship)) if ship and selection == Selection(ship.id) else ()
 
     def unit_shapes(self, state: Battle, unit: Ship) -> Sequence[Shape]:
-        drawn = [
-            shape
-            for weapon in _weapons(unit)
-            for shape in reach_shapes(state, unit, weapon, every_band=state.turn.phase == FIRE)
-        ]
-        if state.turn.phase == MOVE and not unit.moved and (reach := movement.reach(unit)):
-            region = state.region(unit.position, reach)
-            if movement.must_roll(unit):
-                drawn.append(shapes.outline(region, "good", f"up to {reach}, unrolled", dashed=True))
-            else:
-                drawn.append(shapes.area(region, "good", f"move {reach}"))
-        return drawn
+        arcs = (reach_shapes(state, unit, w, every_band=state.turn.phase == FIRE) for w in unit.weapons)
+        return (*chain.from_iterable(arcs), *self.move_shapes(state, unit))
+
+    def move_shapes(self, state: Battle, unit: Ship) -> Sequence[Shape]:
+        reach = movement.reach(unit)
+        if state.turn.phase != MOVE or unit.moved or not reach:
+            return ()
+        region = state.region(unit.position, reach)
+        if movement.must_roll(unit):
+            return (shapes.outline(region, "good", f"up to {reach}", dashed=True),)
+        return (shapes.area(region, "good", f"move {reach}"),)
 
     def judge_move(self, state: Battle, unit: Ship, placement: Placement) -> MoveVerdict:
         return self._move(state, unit, placement, None)
@@ -92,18 +94,11 @@ class HexFleets(HexRules[Battle, Ship]):
         return self._move(state, unit, placement, movement.move_veto(state, unit, distance))
 
     def shots(self, state: Battle, attacker: Ship, target: Ship) -> Sequence[Odds]:
-        if attacker.side and attacker.side == target.side:
-            return ()
-        veto = attacks.turn_veto(state, attacker, target)
-        shots = []
-        for weapon in _weapons(attacker):
-            odds = volley_odds(state, attacker, target, weapon)
-            bands = tuple(reach_shapes(state, attacker, weapon, every_band=True))
-            shots.append(replace(vetoed(odds, veto), shapes=bands))
-        return shots
+        weapons = () if attacker.is_friend_of(target) else attacker.weapons
+        return [shown_odds(state, attacker, target, weapon) for weapon in weapons]
 
     def best_shot(self, state: Battle, attacker: Ship, target: Ship) -> Odds | None:
-        volleys = (volley_odds(state, attacker, target, weapon) for weapon in _weapons(attacker))
+        volleys = (volley_odds(state, attacker, target, weapon) for weapon in attacker.weapons)
         return max(
             (odds for odds in volleys if odds.verdict.allows), key=lambda odds: odds.worth, default=None
         )
@@ -127,7 +122,3 @@ class HexFleets(HexRules[Battle, Ship]):
             need = math.ceil(distance)
             warnings.append(f"It needs {need}+ on {dice}: {dice.distribution.chance_at_least(need):.0%}.")
         return replace(move, warnings=(*move.warnings, *warnings))
-
-
-def _weapons(ship: Ship) -> list[Weapon]:
-    return [weapon for weapon, mounts in MOUNTS.items() if ship.left(mounts)]

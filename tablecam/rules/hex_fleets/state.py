@@ -70,6 +70,13 @@ class Ship(HexUnit):
     def is_doomed(self) -> bool:
         return "hyperdrive" in self.criticals
 
+    @property
+    def weapons(self) -> list[Weapon]:
+        return [weapon for weapon, mounts in MOUNTS.items() if self.left(mounts)]
+
+    def is_friend_of(self, other: "Ship") -> bool:
+        return bool(self.side) and self.side == other.side
+
     def full(self, system: System) -> int:
         built: int | None = getattr(self, f"built_{system}", None)
         return getattr(CLASSES[self.kind], system) if built is None else built

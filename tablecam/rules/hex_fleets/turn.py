@@ -34,7 +34,7 @@ class StartBattle(Action[Battle]):
         umpire.require(state.turn.phase not in (MOVE, FIRE), "The battle has started already.", RULE)
         state = state.but(result="", withdrawn=(), fleet_repair_points={})
         if len(state.fighting_sides) < 2:
-            raise RefusedError("A battle needs two sides with a ship each. Add ships in the shipyard.")
+            raise RefusedError("A battle needs two sides with a ship each. Add ships under Forces.")
         waiting = ", ".join(ship.name for ship in unplaced(state))
         umpire.require(not waiting, f"Not on the table yet: {waiting}.", RULE)
         order = sorted(state.fighting_sides, key=lambda side: side != self.first)

@@ -1,7 +1,6 @@
 """Stat cards, tokens and the headline, and the check of a ship as built."""
 
 from collections.abc import Iterator
-from string import ascii_uppercase
 
 from tablecam.rules.hex_map import hexes
 from tablecam.rules.missile_bay import flight, launching, movement, turn
@@ -43,15 +42,10 @@ def status(state: Engagement) -> Status:
 def token(state: Engagement, piece: Piece) -> Token:
     match piece:
         case Ship():
-            hull = (
-                f"{max(0, piece.hull_limit - piece.hull_damage)}/{piece.hull_limit}"
-                if piece.hull_limit
-                else ""
-            )
             left = movement.hexes_left(state, piece)
             jobs = [f"move {left}"] * (left > 0) + ["launch"] * launching.can_launch(piece)
             to_do = ", ".join(jobs) if state.is_under_way else ""
-            return Token("ship", hull, to_do, is_out=not piece.is_manned)
+            return Token("ship", _damage_badge(piece), to_do, is_out=not piece.is_manned)
         case Missile():
             phases = _phases_left(state, piece)
             return Token("missile", "held" if piece.held else f"in {phases}" if phases else "")
@@ -121,6 +115,18 @@ def _has_a_margin(ship: Ship) -> bool:
     return bool(cells) and not ({0, len(ship.modules) - 1} <= rows and {0, ship.grid.width - 1} <= columns)
 
 
+def _damage_badge(ship: Ship) -> str:
+    if ship.is_wreck:
+        return "wreck"
+    if not ship.hull_damage:
+        return ""
+    return (
+        f"{ship.hull_limit - ship.hull_damage}/{ship.hull_limit}"
+        if ship.hull_limit
+        else f"−{ship.hull_damage}"
+    )
+
+
 def _phases_left(state: Engagement, missile: Missile) -> int | None:
     target = state.target_of(missile)
     if target is None or missile.at is None or missile.held or missile.steered_to:
@@ -170,10 +176,7 @@ def _diagram(ship: Ship) -> tuple[str, ...]:
         return _BROKEN if cell.name in ship.broken else _BAY if cell.name in ship.all_bays else FILLED
 
     columns = range(ship.grid.width)
-    rows = (
-        str(row + 1)[-1] + "".join(mark(Cell(row, c)) for c in columns) for row in range(len(ship.modules))
-    )
-    return (EMPTY + ascii_uppercase[: ship.grid.width], *rows)
+    return tuple("".join(mark(Cell(row, column)) for column in columns) for row in range(len(ship.modules)))
 
 
 def _bay_state(ship: Ship, bay: str) -> str:

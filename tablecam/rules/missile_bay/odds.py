@@ -85,9 +85,11 @@ def launch_odds(state: Engagement, ship: Ship, target: Piece, launch: Launch) ->
     attack = attack_odds(state, missile, target)
     warning = attack.verdict.reason
     difficulty = missile.type.launch_difficulty
-    modifiers = [Modifier(f"Launch, difficulty {difficulty}", f"Combat {ship.combat:+d}", "Launching")]
+    modifiers = [Modifier(f"Combat, to launch against {difficulty}", f"{ship.combat:+d}", "Launching")]
     if launch.is_remote(ship):
-        modifiers.append(Modifier("Launched remotely", f"difficulty {state.remote_penalty:+d}", "Launching"))
+        modifiers.append(
+            Modifier("Difficulty, for a remote launch", f"{state.remote_penalty:+d}", "Launching")
+        )
     veto = launch.veto(ship)
     offer = launch_offer("Launch anyway" if warning else "Launch", launch, ship, warning)
     return replace(
@@ -137,7 +139,9 @@ def counter_odds(state: Engagement, ship: Ship, missile: Missile, using: Counter
     verdict = counter.veto(ship, missile, distance - error) or Verdict("yes", rule=defence.RULE)
     if verdict.allows and abs(distance - spec.range) < error:
         verdict = Verdict("close", "At the very limit of its range.", defence.RULE)
-    skill = f"{spec.skill.capitalize()} {attempt.dice.bonus:+d}"
+    skill = Modifier(
+        f"{spec.skill.capitalize()}, against {spec.difficulty}", f"{attempt.dice.bonus:+d}", defence.RULE
+    )
     evidence = [shapes.outline(state.region(ship.position, spec.range), "info", spec.name, dashed=True)]
     fire = Offer(spec.outcome, counter, rank="main", rolls_dice=True, asks_first=False)
     if using == "ecm":
@@ -152,7 +156,7 @@ def counter_odds(state: Engagement, ship: Ship, missile: Missile, using: Counter
         # Above any missile launched at it, which would take phases to get there.
         worth=1 + attempt.chance,
         to_roll=attempt.instruction,
-        modifiers=(Modifier(f"Difficulty {spec.difficulty}", skill, defence.RULE), *_dodge(attempt)),
+        modifiers=(skill, *_dodge(attempt)),
         shapes=tuple(evidence),
         fire=fire,
         facts={"range": distance, "hit": attempt.chance},
@@ -161,7 +165,7 @@ def counter_odds(state: Engagement, ship: Ship, missile: Missile, using: Counter
 
 def _dodge(attempt: Attempt) -> Iterator[Modifier]:
     if attempt.dodger_piloting is not None:
-        yield Modifier("The target will dodge", f"Piloting {attempt.dodger_piloting:+d}", defence.RULE)
+        yield Modifier("Piloting, for the target to dodge", f"{attempt.dodger_piloting:+d}", defence.RULE)
 
 
 def _pointless(missile: Missile, target: Piece) -> str:
@@ -178,8 +182,8 @@ def _hazards(state: Engagement, missile: Missile, route: list[Point]) -> Iterato
     survival = skill_check(missile.piloting or 0, SURVIVAL_DIFFICULTY).chance
     for start, end in pairwise(route):
         for body in flight.hazards(state, missile, start, end):
-            fate = "destroys it" if body.kind == "star" else f"{survival:.0%} to get past"
-            yield Modifier(f"{body.name} is in the way", fate, "Asteroids, planets and stars")
+            chance = 0 if body.kind == "star" else survival
+            yield Modifier(f"Gets past {body.name}", f"{chance:.0%}", "Asteroids, planets and stars")
 
 
 def _with_hit_roll(odds: Odds, missile: Missile, target: Ship | Missile, hit: float) -> Odds:
@@ -199,10 +203,10 @@ def _with_hit_roll(odds: Odds, missile: Missile, target: Ship | Missile, hit: fl
 
 def _with_location(odds: Odds, strike: Strike) -> Odds:
     if picked := picked_module(strike.missile, strike.ship):
-        location = Modifier(f"A passenger picks {picked}", "no location roll", "Boarding")
+        location = Modifier("Module picked by a passenger", picked, "Boarding")
     else:
         location = Modifier(
-            f"A module in its lane, from the {strike.face}", f"{strike.location_chance:.0%}", "Attacks"
+            f"Finds a module, from the {strike.face}", f"{strike.location_chance:.0%}", "Attacks"
         )
     odds = replace(odds, modifiers=(*odds.modifiers, location))
     if not strike.missile.type.damage_dice:

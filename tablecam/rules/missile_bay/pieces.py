@@ -67,7 +67,10 @@ class Ship(HexUnit):
         json_schema_extra={"widget": "grid"},
     )
     bays: tuple[ModuleName, ...] = Field(
-        (), max_length=50, title="Missile bays", description="With none chosen, the first module is the bay."
+        (),
+        max_length=50,
+        title="Missile bays",
+        description="A1 is the top left. By default, the first module.",
     )
     speed: Speed = Field(0, description="Hexes a round, and what a missile must roll to hit.")
     hull_limit: int | None = Field(None, ge=1, le=MOST_DAMAGE, description="This much hull damage wrecks it.")

@@ -116,17 +116,16 @@ class MissileBay(HexRules[Engagement, Piece]):
         if not isinstance(unit, Ship) or unit.is_wreck:
             return ()
         centre = state.centre(unit.position)
-        drawn = [
-            shapes.outline(
-                wedge(Pose(centre, unit.heading + turn_deg), state.end_arc_deg, _FACE_WEDGE_HEXES),
-                "info",
-                face,
-            )
-            for face, turn_deg in (("bow", 0), ("stern", 180))
-        ]
-        if state.is_under_way and (left := movement.hexes_left(state, unit)):
-            drawn.append(shapes.area(state.region(centre, left), "good", f"move {left}"))
-        return drawn
+        ends = {"bow": Pose(centre, unit.heading), "stern": Pose(centre, unit.heading + 180)}
+        arcs = {face: wedge(pose, state.end_arc_deg, _FACE_WEDGE_HEXES) for face, pose in ends.items()}
+        return (
+            *(shapes.outline(arc, "info", face) for face, arc in arcs.items()),
+            *self.move_shapes(state, unit),
+        )
+
+    def move_shapes(self, state: Engagement, unit: Piece) -> Sequence[Shape]:
+        left = movement.hexes_left(state, unit) if state.is_under_way else 0
+        return (shapes.area(state.region(unit.position, left), "good", f"move {left}"),) if left else ()
 
     def judge_move(self, state: Engagement, unit: Piece, placement: Placement) -> MoveVerdict:
         left = movement.hexes_left(state, unit)

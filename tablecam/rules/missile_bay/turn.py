@@ -24,7 +24,7 @@ class StartGame(Action[Engagement]):
         umpire.require(not state.phase_number, "The game has started already.", RULE)
         state = state.but(result="", conceded=())
         if len(state.fighting_sides) < 2:
-            raise RefusedError("A game needs two sides with a ship each. Add ships in the shipyard.")
+            raise RefusedError("A game needs two sides with a ship each. Add ships under Forces.")
         umpire.require(not unplaced(state), f"Not on the table yet: {unplaced(state)}.", RULE)
         umpire.say("Round 1, phase 1.")
         state = state.with_units(*(ship.for_a_new_phase() for ship in state.every(Ship)))

@@ -8,6 +8,7 @@ from tablecam.rules.hex_fleets import RULES
 from tablecam.rules.hex_fleets.attacks import Fire
 from tablecam.rules.hex_fleets.turn import CeaseFire
 from tablecam.rules.umpire import IllegalError, TooCloseError, Umpire
+from tablecam.rules.views import HOST, Selection
 from tests.rules.hex_fleets.battles import duel, odds
 from tests.rules.playing import play
 
@@ -138,8 +139,11 @@ def test_without_a_grid_a_band_edge_is_too_close_to_call():
 def test_the_page_shows_odds_while_ships_move_but_does_not_allow_the_shot():
     state = duel(phase="move")
     shots = RULES.shots(state, *state.units)
-    assert [(shot.verdict.answer, len(shot.chances)) for shot in shots] == [("no", 3), ("no", 3)]
-    assert RULES.best_shot(state, *state.units).verdict.allows
+    assert [(len(shot.chances), shot.fire) for shot in shots] == [(3, None), (3, None)]
+    early = RULES.offers(state, HOST, Selection("A", "T"))[0].action
+    with pytest.raises(IllegalError, match="once every side has moved"):
+        play(state, early)
+    assert play(state, early, [2, 2], overrule=True).unit("T").shield_hits == 6
 
 
 def test_an_unknown_weapon_gets_a_suggestion():

@@ -36,7 +36,7 @@ def test_the_status_table_of_each_class(kind, shields, torpedoes, pulsars):
     state = duel({"kind": kind})
     tracks = {track.label: track.full for track in RULES.card(state, state.unit("A"), HOST).tracks}
     expected = {"Shields": shields, "Engines": 4, "Crew": 4, "Torpedoes": torpedoes, "Pulsars": pulsars}
-    assert tracks == {label: full for label, full in expected.items() if full} | {"Shield generator": 1}
+    assert tracks == {label: full for label, full in expected.items() if full} | {"Generator": 1}
 
 
 def test_the_status_panel_shows_damage():

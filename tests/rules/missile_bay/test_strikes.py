@@ -85,7 +85,7 @@ def test_dice_go_highest_first_to_the_module_its_edges_and_its_corners():
     ship = next_phase(state, 7, 3, 6, 4, 12, 11, 1).unit("T")
     assert (ship.hull_damage, ship.broken) == (13, ("B1", "A1", "C1", "B2"))
     assert [person.damage for person in ship.crew] == [12, 11, 1, 0]
-    assert RULES.card(state, ship, HOST).diagram == (".ABC", "1xxx", "2#x#", "3###")
+    assert RULES.card(state, ship, HOST).diagram == ("xxx", "#x#", "###")
 
 
 def test_a_low_die_hurts_with_one_die_and_breaks_nothing():

@@ -1,0 +1,53 @@
+import pytest
+from playwright.sync_api import expect
+
+from tablecam.geometry.hexes import Hex
+from tests.browser.screens import move_stand
+
+
+def test_a_round_of_hex_fleets(serve, screen):
+    venue = serve(demo=True, rules_id="hex-fleets")
+    phone = screen(venue.join_url).join("Ann", "red", "blue")
+
+    x, y = Hex(6, 5).centre
+    move_stand(venue, "Ember", (x + 0.49, y), 0)
+    expect(phone.sheet).to_contain_text("sits on the line between")
+    move_stand(venue, "Ember", (x + 1.2, y), 2)
+    expect(phone.sheet).to_contain_text("Legal.")
+    expect(phone.sheet).to_contain_text("Move 4 hexes of 4")
+    phone.press("Confirm", "End red's movement", "Roll blue's movement")
+    expect(phone.toast).to_contain_text("Movement: Halcyon")
+
+    phone.press("My dice")
+    expect(phone.dialog).to_contain_text("Halcyon's shields, 7 or less")
+    phone.press("7")
+    expect(phone.header).to_contain_text("everyone fires")
+
+    phone.tap_unit("Ember")
+    phone.tap_unit("Halcyon")
+    expect(phone.sheet).to_contain_text("2 × 1D10: 2–9 hits")
+    phone.check_layout()
+    phone.press("My dice")
+    for question, face in (("Torpedo 1 of 2", "5"), ("Torpedo 2 of 2", "10"), ("Critical hit", "3")):
+        expect(phone.dialog.get_by_role("status")).to_contain_text(question)
+        phone.press(face)
+    expect(phone.toast).to_contain_text("critical on the generator")
+
+    phone.press("Done", "red is done firing", "blue is done firing")
+    expect(phone.header).to_contain_text("Round 2: blue moves")
+    state = venue.game.now.state
+    assert state.unit("Ember").pose == (Hex(7, 5).centre, 0)
+    assert (state.unit("Halcyon").shields, state.unit("Halcyon").generator) == (3, False)
+
+
+def test_two_taps_fit_the_grid_to_another_mat(serve, screen):
+    venue = serve(demo=True, rules_id="hex-fleets")
+    phone = screen(venue.join_url).join("Ann", "red")
+    phone.menu("Hex grid")
+    phone.press("Fit to taps", "Tap on the map")
+    # Ten steps of this mat span fifteen of the demo's 80 mm hexes.
+    phone.tap_spot((2, 1))
+    phone.tap_spot((17, 1))
+    phone.press("Use these (2)", "Fit to taps")
+    expect(phone.toast).to_contain_text("The grid is fitted")
+    assert venue.game.now.state.mm_per_unit == pytest.approx(120, abs=1)
