@@ -14,7 +14,7 @@ from rich.progress import Progress
 
 from tablecam.errors import InputError
 from tablecam.geometry.plane import Point
-from tablecam.vision.observation import Observation, TrackedTag
+from tablecam.vision.observation import Observation
 from tablecam.vision.sources import open_recording
 from tablecam.vision.table import Table
 from tablecam.vision.tracker import Tracker
@@ -91,27 +91,15 @@ def _points(observation: Observation, pixels: list[Point]) -> list[list[float] |
     if observation.camera is None or not pixels:
         return [None] * len(pixels)
     places = observation.camera.table_from_pixels(pixels).tolist()
-    return [[_rounded(x), _rounded(y)] if math.isfinite(x) else None for x, y in places]
+    return [[round(x, 2), round(y, 2)] if math.isfinite(x) else None for x, y in places]
 
 
 def _as_json(number: int, observation: Observation, pixels: list[Point]) -> dict[str, object]:
     return {
         "frame": number,
-        "tags": [_tag_as_json(tag) for tag in observation.tags],
+        "tags": [tag.as_json() for tag in observation.tags],
         "points": _points(observation, pixels),
         "warnings": observation.warnings,
-    }
-
-
-def _tag_as_json(tag: TrackedTag) -> dict[str, object]:
-    return {
-        "id": tag.id,
-        "x_mm": _rounded(tag.x_mm),
-        "y_mm": _rounded(tag.y_mm),
-        "heading_deg": _rounded(tag.heading_deg) % 360,
-        "error_mm": tag.error_mm,
-        "seen": tag.seen,
-        "resting": tag.resting,
     }
 
 
@@ -127,7 +115,7 @@ def _print_readable(observation: Observation, table: Table, pixels: list[Point])
             "" if tag.seen else "covered",
             "" if tag.resting else "moving",
         ]
-        figures = (tag.x_mm, tag.y_mm, _rounded(tag.heading_deg, 1) % 360, tag.error_mm)
+        figures = (tag.x_mm, tag.y_mm, round(tag.heading_deg, 1) % 360, tag.error_mm)
         grid.add_row(str(tag.id), *(f"{figure:z.1f}" for figure in figures), ", ".join(filter(None, notes)))
     Console().print(grid)
     for (x, y), point in zip(pixels, _points(observation, pixels), strict=True):
@@ -135,7 +123,3 @@ def _print_readable(observation: Observation, table: Table, pixels: list[Point])
         click.echo(f"Pixel {x:g},{y:g} {where}.")
     for warning in observation.warnings:
         click.echo(f"Warning: {warning}")
-
-
-def _rounded(value: float, digits: int = 2) -> float:
-    return round(value, digits) + 0.0  # adding zero turns -0.0 into 0.0

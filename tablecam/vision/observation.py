@@ -24,6 +24,18 @@ class TrackedTag:
     """The side of its black square, if it is as high as the table says."""
     heading_error_deg: float = 0.0
 
+    def as_json(self) -> dict[str, object]:
+        """The public fields, to a hundredth."""
+        return {
+            "id": self.id,
+            "x_mm": round(self.x_mm, 2) + 0.0,  # adding zero turns -0.0 into 0.0
+            "y_mm": round(self.y_mm, 2) + 0.0,
+            "heading_deg": round(self.heading_deg, 2) % 360,
+            "error_mm": round(self.error_mm, 2),
+            "seen": self.seen,
+            "resting": self.resting,
+        }
+
 
 @dataclass(frozen=True, slots=True)
 class Observation:

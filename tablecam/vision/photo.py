@@ -18,11 +18,10 @@ from tablecam.vision.observation import Observation, TrackedTag
 from tablecam.vision.solving import guesses
 from tablecam.vision.solving.adjustment import Belief, adjust
 from tablecam.vision.solving.anchoring import Anchoring, anchor_camera
-from tablecam.vision.solving.marks import SIGMAS_IN_95, Mark, Squares, marks_of, places_of
+from tablecam.vision.solving.marks import SIGMAS_IN_95, Mark, Squares, marks_of, places_of, support
 from tablecam.vision.solving.solution import Solution
 from tablecam.vision.solving.unanchored import solve_unanchored
 from tablecam.vision.table import Table, in_a_line
-from tablecam.vision.tracking.bump import support
 from tablecam.vision.tracking.scene import Scene
 
 _SLACK_MM, _SLACK_SHARE, _SLACK_RADIANS = 2.0, 0.015, math.radians(3)
@@ -48,10 +47,12 @@ def locate_photo(bgr: Picture, table: Table, known: Iterable[TrackedTag] = ()) -
             anchoring = anchor_camera(table, size, marks, mirrored=detector.mirrored)
     except InputError as problem:
         return Observation(warnings=(str(problem),), anchors_seen=tuple(sorted(anchors)))
-    scene = Scene(anchoring, marks, time_s=0.0)
     # What is missing from a close photo is out of view, not too small.
-    in_view = table.but(tags=tuple(tag for tag in table.tags if tag.id in scene.tracks))
-    return Observation(scene.report(), scene.warnings(in_view), scene.solution.camera, tuple(sorted(anchors)))
+    ids = {mark.id for mark in marks}
+    scene = Scene(
+        table.but(tags=tuple(tag for tag in table.tags if tag.id in ids)), anchoring, marks, time_s=0.0
+    )
+    return Observation(scene.report(), scene.warnings(), scene.solution.camera, tuple(sorted(anchors)))
 
 
 def _by_landmarks(optics: Optics, marks: list[Mark], known: Iterable[TrackedTag]) -> Anchoring:

@@ -25,14 +25,9 @@ class Tracker:
 
     def __init__(self, table: Table) -> None:
         self._table = table
-        self._shape: tuple[int, ...] = ()
         self._clock_s = 0.0
         self._last_time_s: float | None = None
         self._forget()
-
-    @property
-    def table(self) -> Table:
-        return self._table
 
     def set_table(self, table: Table) -> None:
         """Use another table. If only its tags differ, the camera and the positions are kept."""
@@ -40,111 +35,103 @@ class Tracker:
         if table.but(tags=()) != before.but(tags=()):
             self._forget()
         elif table != before and self._finder:
-            self._finder.expect(self._table.ids)
+            self._finder.expect(table.ids)
             self._marks, self._is_stale = {}, True
             if self._scene:
-                self._scene.respecify(table)
+                self._scene.set_tags(table)
 
     def update(self, bgr: Picture, time_s: float) -> Observation:
         """Take in a frame: 8-bit BGR or grey, as OpenCV gives it. `time_s` counts from any start."""
-        picture, now_s = as_picture(bgr), self._advance_clock(time_s)
-        if self._finder is None or picture.shape != self._shape:
-            finder = self._start_on(picture, now_s)
-        else:
-            finder = self._finder
-            finder.see(picture, now_s)
-        if self._problem and finder.is_calm and now_s >= self._next_survey_s:
-            self._next_survey_s = now_s + _SURVEY_INTERVAL_S
-            finder.survey()
-
+        finder, now_s = self._find(_as_picture(bgr), time_s), self._clock_s
         tags = finder.tags
         changed = (
-            self._is_stale
-            or tags != list(self._marks)
-            or (bool(self._problem) and now_s >= self._next_solve_s)
+            self._is_stale or tags != list(self._marks) or bool(self._problem and now_s >= self._next_solve_s)
         )
         if changed:
-            self._locate(tags, finder.detector.mirrored, now_s)
+            self._locate(finder, tags)
         if self._scene and not self._problem:
-            changed |= self._scene.tick(now_s, calm=finder.is_calm)
+            changed |= self._scene.tick(now_s)
         if changed:
-            self._observation, self._is_stale = self._observe(now_s), False
+            self._observation, self._is_stale = self._observe(), False
         return self._observation
 
     def _forget(self) -> None:
         self._finder: Finder | None = None
         self._scene: Scene | None = None
         self._marks: dict[Detection, Mark | None] = {}
+        self._anchors_seen: tuple[int, ...] = ()
         self._observation, self._is_stale = Observation(), True
         self._problem = ""
-        self._located_s = self._next_solve_s = self._next_survey_s = -math.inf
+        self._lost_s = self._next_solve_s = self._next_survey_s = -math.inf
 
-    def _advance_clock(self, time_s: float) -> float:
+    def _find(self, picture: Picture, time_s: float) -> Finder:
+        self._advance_clock(time_s)
+        if self._finder is None or picture.shape != self._finder.shape:
+            self._finder = Finder(Detector(self._table.dictionary, self._table.ids), picture, self._clock_s)
+        else:
+            self._finder.see(picture, self._clock_s)
+            if not (self._problem and self._clock_s >= self._next_survey_s):
+                return self._finder
+            self._finder.survey()  # The anchors may be faint, or the picture newly mirrored.
+        self._is_stale, self._next_solve_s = True, self._clock_s
+        self._next_survey_s = self._clock_s + _SURVEY_INTERVAL_S
+        return self._finder
+
+    def _advance_clock(self, time_s: float) -> None:
         """Our own clock goes on when a video loops, or gives every frame the same time."""
         if not math.isfinite(time_s):
             raise InputError(f"A frame's time must be a finite number of seconds, not {time_s}.")
         if self._last_time_s is not None:
             self._clock_s += time_s - self._last_time_s if time_s > self._last_time_s else _ASSUMED_FRAME_S
         self._last_time_s = time_s
-        return self._clock_s
 
-    def _start_on(self, picture: Picture, now_s: float) -> Finder:
-        self._shape, self._is_stale = picture.shape, True
-        self._next_solve_s, self._next_survey_s = now_s, now_s + _SURVEY_INTERVAL_S
-        self._finder = Finder(Detector(self._table.dictionary, self._table.ids), picture, now_s)
-        return self._finder
-
-    def _locate(self, tags: list[Detection], mirrored: bool, now_s: float) -> None:
+    def _locate(self, finder: Finder, tags: list[Detection]) -> None:
         """Place the tags by the camera that we have, or failing that by a new one."""
         fresh = marks_of(tags, self._table, skip=self._marks)
         self._marks = {tag: self._marks.get(tag) or fresh.get(tag) for tag in tags}
         marks = [mark for mark in self._marks.values() if mark]
-        scene, size = self._scene, (self._shape[1], self._shape[0])
-        optics = scene and scene.solution.camera.optics
-        held = bool(
-            scene
-            and optics
-            and (optics.size, optics.mirrored) == (size, mirrored)
-            and scene.see(marks, now_s)
+        anchors_before, self._anchors_seen = (
+            self._anchors_seen,
+            tuple(sorted({m.id for m in marks if m.is_anchor})),
         )
-        if held:
-            self._problem, self._located_s = "", now_s
-        elif scene:
-            scene.lose_sight(now_s)
+        size, mirrored = (finder.shape[1], finder.shape[0]), finder.detector.mirrored
+        if self._scene:
+            optics = self._scene.solution.camera.optics
+            if (optics.size, optics.mirrored) == (size, mirrored) and self._scene.see(marks, self._clock_s):
+                self._problem = ""
+                return
+            self._scene.lose_sight(self._clock_s)
             if not self._problem:
-                self._problem, self._located_s = advice.CAMERA_MOVED, now_s
-                self._next_survey_s = max(self._next_survey_s, now_s + _PATIENCE_S)
-        if not (held and scene and scene.knows_every_anchor_in(marks)) and now_s >= self._next_solve_s:
-            self._solve(marks, size, mirrored, now_s)
+                self._problem, self._lost_s = advice.CAMERA_MOVED, self._clock_s
+                self._next_solve_s, self._next_survey_s = self._clock_s, self._clock_s + _PATIENCE_S
+        if self._clock_s >= self._next_solve_s or self._anchors_seen != anchors_before:
+            self._solve(marks, size, mirrored=mirrored)
 
-    def _solve(self, marks: list[Mark], size: tuple[int, int], mirrored: bool, now_s: float) -> None:
-        self._next_solve_s = now_s + _PATIENCE_S
+    def _solve(self, marks: list[Mark], size: tuple[int, int], *, mirrored: bool) -> None:
+        self._next_solve_s = self._clock_s + _PATIENCE_S
         try:
             anchoring = anchor_camera(self._table, size, marks, mirrored=mirrored)
         except InputError as problem:
-            if self._scene is None or self._problem:
-                lost = self._scene and sum(mark.is_anchor for mark in marks) < 3
-                self._problem = advice.CAMERA_MOVED if lost else str(problem)
+            self._problem = (
+                advice.CAMERA_MOVED if self._scene and len(self._anchors_seen) < 3 else str(problem)
+            )
             return
+        self._problem = ""
         if self._scene:
-            self._scene.solved_anew(anchoring, marks, now_s)
+            self._scene.adopt(anchoring, marks, self._clock_s)
         else:
-            self._scene = Scene(anchoring, marks, now_s)
-        self._problem, self._located_s = "", now_s
+            self._scene = Scene(self._table, anchoring, marks, self._clock_s)
 
-    def _observe(self, now_s: float) -> Observation:
-        anchors_seen = tuple(sorted({mark.id for mark in self._marks.values() if mark and mark.is_anchor}))
+    def _observe(self) -> Observation:
         if self._scene is None:
-            return Observation(warnings=(self._problem,), anchors_seen=anchors_seen)
+            return Observation(warnings=(self._problem,), anchors_seen=self._anchors_seen)
         tags = self._scene.report()
-        if self._problem:
-            warnings = (self._problem,) * (now_s - self._located_s >= _PATIENCE_S)
-        else:
-            warnings = self._scene.warnings(self._table)
-        return Observation(tags, warnings, self._scene.solution.camera, anchors_seen)
+        is_lost = self._problem and self._clock_s - self._lost_s >= _PATIENCE_S
+        warnings = (self._problem,) if is_lost else self._scene.warnings()
+        return Observation(tags, warnings, self._scene.solution.camera, self._anchors_seen)
 
 
-def as_picture(bgr: object) -> Picture:
+def _as_picture(bgr: object) -> Picture:
     if not (isinstance(bgr, np.ndarray) and bgr.dtype == np.uint8 and bgr.size and bgr.ndim in (2, 3)):
         found = f"{bgr.dtype} of shape {bgr.shape}" if isinstance(bgr, np.ndarray) else type(bgr).__name__
         raise InputError(f"A frame must be an array of 8-bit pixels, as cv2.imread gives, not {found}.")

@@ -12,6 +12,7 @@ from tablecam.vision.detection.result import picture_from_tag
 _LEAST_LIKENESS = 0.7
 _LEAST_CONTRAST = 6  # grey levels between the border and the margin
 _LEAST_RING_AGREEMENT = 0.85
+_MARGIN_DEPTH_CELLS, _TRIMMED_DEPTH_CELLS = 0.38, 0.1
 _PLAIN_EDGES = 12  # cell sides between black and white
 
 
@@ -20,7 +21,10 @@ class Guess(NamedTuple):
     id: int
     corners: Floats
     """(4, 2), in the printed tag's own order."""
-    inverted: bool
+    inverted: bool = False
+    trimmed: bool = False
+    """Its margin was cut down to a sliver."""
+    blur_px: float = 1.0
 
 
 class Codebook:
@@ -31,6 +35,8 @@ class Codebook:
         self.spare_bits = max(0, (dictionary.markerSize**2 - 16) // 9 - (name == "ARUCO_ORIGINAL"))
         """How many cells may be smudged. The short codes need every bit to tell them from clutter."""
         images = [dictionary.generateImageMarker(i, self.cells) for i in range(len(dictionary.bytesList))]
+        self.is_long = dictionary.markerSize >= 6
+        """Clutter does not spell so many bits by chance."""
         self.ink: Floats = (np.array(images) == 0).astype(np.float32)
         """(ids, cells, cells): 1 where a tag is black."""
         edges = np.abs(np.diff(self.ink, axis=1)).sum(axis=(1, 2)) + np.abs(np.diff(self.ink, axis=2)).sum(
@@ -40,9 +46,11 @@ class Codebook:
         """Codes that are little more than one white blob, which any black brick with a stud can imitate."""
         turned = np.stack([np.rot90(self.ink, -turns, axes=(1, 2)) for turns in range(4)], axis=1)
         self._codes = _standardise(-turned[..., 1:-1, 1:-1].reshape(4 * len(images), -1))
-        across = (np.arange(-1, self.cells + 1) + 0.5) / self.cells - 0.5
-        across[[0, -1]] *= 1 - 0.2 / self.cells  # margins may be trimmed, so look at their inner half
-        self._cell_centres = np.stack([*np.meshgrid(across, across), np.ones((len(across),) * 2)])
+        depths = np.array([_MARGIN_DEPTH_CELLS, _TRIMMED_DEPTH_CELLS])
+        along = (
+            np.array([*-depths, *np.arange(self.cells) + 0.5, *self.cells + depths[::-1]]) / self.cells - 0.5
+        )
+        self._sample_points = np.stack([*np.meshgrid(along, along), np.ones((len(along),) * 2)])
 
     def guess(self, grey: Picture, outlines: Floats, *, mirrored: bool) -> list[Guess]:
         """The likeliest code for each of (N, 4, 2) outlines that has a border and a margin, best first."""
@@ -50,40 +58,37 @@ class Codebook:
             return []
         if mirrored:
             outlines = outlines[:, ::-1]
-        cells = self._sample(grey, outlines)
-        steps = _ring_steps(cells)
-        contrast = np.median(steps, axis=1)
-        agreement = (steps * np.sign(contrast)[:, None] > 0.2 * np.abs(contrast)[:, None]).mean(axis=1)
-        bits = cells[:, 2:-2, 2:-2].reshape(len(cells), -1) * np.sign(contrast)[:, None]
-        (framed,) = np.nonzero(
-            (np.abs(contrast) >= _LEAST_CONTRAST)
-            & (agreement >= _LEAST_RING_AGREEMENT)
-            & (np.ptp(bits, axis=1) > 0.5 * np.abs(contrast))
-        )
+        samples = self._sample(grey, outlines)
+        with_margin = np.delete(np.delete(samples, [1, -2], axis=1), [1, -2], axis=2)
+        with_sliver = samples[:, 1:-1, 1:-1]
+        contrast, sliver_contrast = _frame_contrast(with_margin), _frame_contrast(with_sliver)
+        trimmed = sliver_contrast > 1.2 * np.abs(contrast)
         guesses = []
-        for i in framed:
-            readings = [bits[i], _unshaded(cells[i])] if contrast[i] > 0 else [bits[i]]
-            matches = [
-                self.match(reading, outlines[i], inverted=bool(contrast[i] < 0)) for reading in readings
-            ]
-            guesses.append(max(matches, key=lambda guess: guess.likeness))
-        likely = [guess for guess in guesses if guess.likeness >= _LEAST_LIKENESS]
-        return sorted(likely, key=lambda guess: -guess.likeness)
+        for i in np.flatnonzero(trimmed | (contrast != 0)):
+            cells, inverted = (
+                with_sliver[i] if trimmed[i] else with_margin[i],
+                not trimmed[i] and contrast[i] < 0,
+            )
+            readings = [-cells[2:-2, 2:-2]] if inverted else [cells[2:-2, 2:-2], _unshaded(cells)]
+            best = max((self.match(bits, outlines[i]) for bits in readings), key=lambda guess: guess.likeness)
+            if best.likeness >= _LEAST_LIKENESS:
+                guesses.append(best._replace(inverted=bool(inverted), trimmed=bool(trimmed[i])))
+        return sorted(guesses, key=lambda guess: -guess.likeness)
 
-    def match(self, whiteness: Floats, corners: Floats, *, inverted: bool) -> Guess:
+    def match(self, whiteness: Floats, corners: Floats) -> Guess:
         """The code that correlates best with the inner cells' `whiteness`, read row by row from `corners`."""
         likeness = self._codes @ _standardise(whiteness.reshape(1, -1))[0]
         best = int(likeness.argmax())
         tag_id, turns = divmod(best, 4)
-        return Guess(float(likeness[best]), tag_id, corners[(np.arange(4) + turns) % 4], inverted)
+        return Guess(float(likeness[best]), tag_id, corners[(np.arange(4) + turns) % 4])
 
     def _sample(self, grey: Picture, outlines: Floats) -> Floats:
-        """(N, cells + 2, cells + 2) grey values at the centre of each cell, the margin included."""
+        """(N, cells + 4, cells + 4) grey values: at the centre of each cell, and at two depths in the margin."""
         homographies = np.array([picture_from_tag(outline) for outline in outlines])
-        x, y, w = (homographies @ self._cell_centres.reshape(3, -1)).astype(np.float32).transpose(1, 0, 2)
+        x, y, w = (homographies @ self._sample_points.reshape(3, -1)).astype(np.float32).transpose(1, 0, 2)
         w = np.maximum(w, 1e-3)
         values = cv2.remap(grey, x / w, y / w, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
-        return values.astype(np.float32).reshape(-1, *self._cell_centres.shape[1:])
+        return values.astype(np.float32).reshape(-1, *self._sample_points.shape[1:])
 
 
 @cache
@@ -91,11 +96,16 @@ def codebook(name: str) -> Codebook:
     return Codebook(name)
 
 
-def _ring_steps(cells: Floats) -> Floats:
-    """(N, ring): how much lighter the margin is than the border cell beside it, all the way round."""
+def _frame_contrast(cells: Floats) -> Floats:
+    """(N,): how much lighter the margin is than the border. 0 unless that holds all round a pattern."""
     across = cells[:, [0, -1], 1:-1] - cells[:, [1, -2], 1:-1]
     down = cells[:, 1:-1, [0, -1]] - cells[:, 1:-1, [1, -2]]
-    return np.hstack([across.reshape(len(cells), -1), down.reshape(len(cells), -1)])
+    steps = np.hstack([across.reshape(len(cells), -1), down.reshape(len(cells), -1)])
+    contrast = np.sort(steps, axis=1)[:, steps.shape[1] // 2]
+    agreement = (steps * contrast[:, None] > 0.2 * contrast[:, None] ** 2).mean(axis=1)
+    has_pattern = np.ptp(cells[:, 2:-2, 2:-2], axis=(1, 2)) > 0.5 * np.abs(contrast)
+    is_framed = (np.abs(contrast) >= _LEAST_CONTRAST) & (agreement >= _LEAST_RING_AGREEMENT)
+    return np.where(is_framed & has_pattern, contrast, 0)
 
 
 def _unshaded(cells: Floats) -> Floats:

@@ -1,5 +1,6 @@
 """Reading tags: each outline's likeliest code is fitted, and kept only if the whole pattern is there."""
 
+import math
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -21,7 +22,8 @@ Box = tuple[int, int, int, int]
 _TRIES_AT_ONE_PLACE = 2
 _MOST_FITS = 1500
 _CLEAN_MISFIT = 0.05
-_LIKENESS_OF_A_STRANGER = 0.8
+_SHADE_PENALTY = 1.5  # free to choose its lighting, a fit always looks better
+_LIKENESS_OF_A_STRANGER, _LIKENESS_OF_A_REREADING = 0.8, 0.9
 
 
 class _Standard(NamedTuple):
@@ -35,7 +37,7 @@ class _Standard(NamedTuple):
     def is_met(self, fit: PatternFit, ink: Floats, spare_bits: int) -> bool:
         cell_px = side_of(fit.corners) / len(ink)
         return (
-            fit.misfit * (1.5 if fit.shaded else 1) <= self.misfit
+            fit.misfit * (_SHADE_PENALTY if fit.shaded else 1) <= self.misfit
             and np.count_nonzero(np.abs(fit.ink - ink) > self.cell_error) <= spare_bits
             and fit.blur_px <= self.blur_cells * cell_px
             and cell_px >= self.cell_px
@@ -76,15 +78,13 @@ class Detector:
         values, origin = grey(crop), np.array([left, top], np.float32)
         outlines = find_outlines(values, thorough=thorough)
         guesses = self._book.guess(values, outlines, mirrored=self.mirrored)
-        return self._confirm(
-            picture, [guess._replace(corners=guess.corners + origin) for guess in guesses], known
-        )
+        guesses = [guess._replace(corners=guess.corners + origin) for guess in guesses]
+        return self._confirm(picture, guesses, known)
 
     def refit(self, picture: Picture, tag: Detection) -> Detection | None:
         """The same tag, if it is still within a pixel or two of where it was."""
-        return self._fit(
-            picture, Guess(1.0, tag.id, tag.corners, tag.inverted), tag.blur_px, may_reread=False
-        )
+        guess = Guess(1.0, tag.id, tag.corners, tag.inverted, tag.trimmed, tag.blur_px)
+        return self._judge(picture, guess, fit_pattern(picture, guess, self._book.ink[tag.id]))
 
     @property
     def _book(self) -> Codebook:
@@ -114,42 +114,49 @@ class Detector:
                 break
         return found
 
-    def _fit(
-        self, picture: Picture, guess: Guess, blur_px: float = 1.0, *, may_reread: bool = True
-    ) -> Detection | None:
-        ink = self._book.ink[guess.id]
-        fit = fit_pattern(picture, guess.corners, ink, blur_px)
-        if fit and may_reread:
+    def _fit(self, picture: Picture, guess: Guess) -> Detection | None:
+        fit = fit_pattern(picture, guess, self._book.ink[guess.id])
+        if fit:
             # With the blur undone, the cells may spell another code than they seemed to.
-            reread = self._book.match(-fit.ink[1:-1, 1:-1], fit.corners, inverted=fit.inverted)
-            if reread.id != guess.id and reread.likeness > 0.9:
-                return self._fit(picture, reread, fit.blur_px, may_reread=False)
-        fits = [fit] if fit else []
-        if (
-            not guess.inverted
-            and guess.likeness >= _LIKENESS_OF_A_STRANGER
-            and (not fit or fit.misfit > _CLEAN_MISFIT)
-        ):
-            shaded = fit_pattern(picture, guess.corners, ink, blur_px, shaded=True)
-            if shaded and (not fit or shaded.misfit < 0.7 * fit.misfit):
+            reread = self._book.match(-fit.ink[1:-1, 1:-1], fit.corners)
+            if reread.id != guess.id and reread.likeness > _LIKENESS_OF_A_REREADING:
+                guess = guess._replace(id=reread.id, corners=reread.corners, blur_px=fit.blur_px)
+                fit = fit_pattern(picture, guess, self._book.ink[guess.id])
+        return self._judge(picture, guess, fit)
+
+    def _judge(self, picture: Picture, guess: Guess, evenly_lit: PatternFit | None) -> Detection | None:
+        ink, fits = self._book.ink[guess.id], [evenly_lit] if evenly_lit else []
+        misfit = evenly_lit.misfit if evenly_lit else math.inf
+        if misfit > _CLEAN_MISFIT and guess.likeness >= _LIKENESS_OF_A_STRANGER and not guess.inverted:
+            shaded = fit_pattern(picture, guess, ink, shaded=True)
+            if shaded and shaded.misfit * _SHADE_PENALTY < misfit:
                 fits.insert(0, shaded)
         fits = [fit for fit in fits if _PLAUSIBLE.is_met(fit, ink, self._book.spare_bits)]
-        sure = any(self._is_sure(fit, guess.id) for fit in fits)
+        doubtful = not any(self._is_sure(fit, guess.id) for fit in fits)
         if (
             not fits
-            or not (sure or guess.id in self.expected_ids)
+            or (doubtful and guess.id not in self.expected_ids)
             or not _is_inside(fits[0].corners, picture)
         ):
             return None
         best = fits[0]
         return Detection(
-            guess.id, best.corners, self.mirrored, best.inverted, best.noise_px, best.blur_px, not sure
+            guess.id,
+            best.corners,
+            self.mirrored,
+            best.inverted,
+            guess.trimmed,
+            best.noise_px,
+            best.blur_px,
+            doubtful,
         )
 
     def _is_sure(self, fit: PatternFit, tag_id: int) -> bool:
+        ink = self._book.ink[tag_id]
         if tag_id in self._book.plain_ids:
-            return not fit.shaded and _SURE_IF_PLAIN.is_met(fit, self._book.ink[tag_id], 0)
-        return _SURE.is_met(fit, self._book.ink[tag_id], self._book.spare_bits)
+            return not fit.shaded and _SURE_IF_PLAIN.is_met(fit, ink, spare_bits=0)
+        is_whole_and_long = self._book.is_long and _PLAUSIBLE.is_met(fit, ink, spare_bits=0)
+        return is_whole_and_long or _SURE.is_met(fit, ink, self._book.spare_bits)
 
 
 def detect_tags(bgr: Picture, dictionary: str = DEFAULT_DICTIONARY) -> list[Detection]:

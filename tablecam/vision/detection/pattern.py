@@ -13,6 +13,7 @@ import numpy as np
 from scipy.special import ndtr
 
 from tablecam.vision.arrays import Floats, Picture
+from tablecam.vision.detection.codebook import Guess
 from tablecam.vision.detection.light import grey, linear_light, shrink
 from tablecam.vision.detection.result import UNIT_SQUARE, picture_from_tag, side_of, transform
 
@@ -45,10 +46,10 @@ class PatternFit:
 
 
 class _Grid:
-    """Sample points over a tag and half a cell of its margin. The tag's side is the unit."""
+    """Sample points over a tag and half a cell of its margin, or a sliver. The tag's side is the unit."""
 
-    def __init__(self, cells: int, per_cell: int) -> None:
-        self.size = (cells + 1) * per_cell
+    def __init__(self, cells: int, per_cell: int, trimmed: bool) -> None:
+        self.size = cells * per_cell + (2 if trimmed else per_cell)
         self.per_cell = per_cell
         self.spacing = 1 / (cells * per_cell)
         along = (np.arange(self.size) - (self.size - 1) / 2) * self.spacing
@@ -71,13 +72,12 @@ class _Grid:
 _grid = cache(_Grid)
 
 
-def fit_pattern(
-    picture: Picture, corners: Floats, ink: Floats, blur_px: float = 1.0, *, shaded: bool = False
-) -> PatternFit | None:
-    """Refine (4, 2) `corners` so that the (cells, cells) pattern `ink` matches. None if it is not there.
+def fit_pattern(picture: Picture, guess: Guess, ink: Floats, *, shaded: bool = False) -> PatternFit | None:
+    """Refine the guess's corners so that the (cells, cells) pattern `ink` matches. None if it is not there.
 
     `shaded` allows for the edge of a shadow across the tag, at some cost in precision and in rigour.
     """
+    corners = guess.corners
     cell_px = side_of(corners) / len(ink)
     factor = math.ceil(cell_px / _LARGEST_CELL_PX)
     left, top = np.maximum(corners.min(axis=0) - 2 * cell_px - 2, 0).astype(int)
@@ -87,24 +87,25 @@ def fit_pattern(
         return None
     origin = np.array([left, top]) + (factor - 1) / 2
     light = linear_light(shrink(grey(crop), factor))
-    fit = _fit(light, (corners - origin) / factor, ink, max(blur_px / factor, 0.5), shaded=shaded)
+    start = guess._replace(corners=(corners - origin) / factor, blur_px=max(guess.blur_px / factor, 0.5))
+    fit = _fit(light, start, ink, shaded=shaded)
     if fit is None:
         return None
     corners = fit.corners * factor + origin
     return replace(fit, corners=corners, blur_px=fit.blur_px * factor, noise_px=fit.noise_px * factor)
 
 
-def _fit(light: Floats, corners: Floats, ink: Floats, blur_px: float, *, shaded: bool) -> PatternFit | None:
+def _fit(light: Floats, guess: Guess, ink: Floats, *, shaded: bool) -> PatternFit | None:
+    corners, blur_px = guess.corners, guess.blur_px
     cells, side_px = len(ink), side_of(corners)
-    grid = _grid(cells, 4 if side_px < 4.5 * cells else 6 if side_px < 9 * cells else 8)
+    grid = _grid(cells, 4 if side_px < 4.5 * cells else 6 if side_px < 9 * cells else 8, guess.trimmed)
     spacing_px = grid.spacing * side_px
     if spacing_px > 1.1:
         light = np.asarray(cv2.GaussianBlur(light, (0, 0), 0.5 * spacing_px), np.float32)
-    homography, start = picture_from_tag(corners), corners
+    homography = picture_from_tag(corners)
     # Foreshortening makes the same blur wider, in the tag's frame, along one axis.
-    tags_per_px = np.linalg.norm(
-        np.linalg.inv(homography[:2, :2] - np.outer(homography[:2, 2], homography[2, :2])), axis=1
-    )
+    px_per_tag = homography[:2, :2] - np.outer(homography[:2, 2], homography[2, :2])
+    tags_per_px = np.linalg.norm(np.linalg.inv(px_per_tag), axis=1)
     least_px, most_px = (share * side_px / cells for share in _BLUR_RANGE_CELLS)
     for count in range(_MOST_STEPS):
         blur_px = min(max(blur_px, least_px, 0.45 * spacing_px), most_px)
@@ -114,7 +115,7 @@ def _fit(light: Floats, corners: Floats, ink: Floats, blur_px: float, *, shaded:
         homography = homography @ step.warp
         blur_px *= math.exp(step.log_blur)
         before, corners = corners, transform(UNIT_SQUARE, homography)
-        if np.abs(corners - start).max() > 0.3 * side_px:
+        if np.abs(corners - guess.corners).max() > 0.3 * side_px:
             return None
         if np.abs(corners - before).max() < _SETTLED_PX and (count or abs(step.log_blur) < 0.1):
             break
@@ -141,9 +142,7 @@ def _lighting(grid: _Grid, samples: Floats, paper: Floats) -> tuple[Floats, Floa
 
     def near(values: Floats) -> Floats:
         square = values.reshape(grid.size, grid.size)
-        return np.asarray(
-            cv2.GaussianBlur(square, (grid.size - 1,) * 2, _SHADE_CELLS * grid.per_cell)
-        ).ravel()
+        return cv2.GaussianBlur(square, (grid.size - 1,) * 2, _SHADE_CELLS * grid.per_cell).ravel()
 
     weights = paper**4 + 1e-6
     total = near(weights * (paper + _INK_REFLECTANCE * (1 - paper)))

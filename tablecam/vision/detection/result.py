@@ -23,6 +23,8 @@ class Detection:
     mirrored: bool = False
     inverted: bool = False
     """Printed white on black."""
+    trimmed: bool = False
+    """Its margin was cut down to a sliver."""
     noise_px: float = 0.1
     """The standard error of the centre, along each axis."""
     blur_px: float = 1.0
@@ -35,16 +37,20 @@ class Detection:
 
         The pattern's edges surround these points, whereas its outer corners are extrapolated.
         """
-        return transform(CORE_SHARE * UNIT_SQUARE, picture_from_tag(self.corners))
+        return transform(CORE_SHARE * UNIT_SQUARE, self._picture_from_tag)
 
     @cached_property
     def centre(self) -> tuple[float, float]:
-        x, y = self.core.mean(axis=0).tolist()
+        x, y = self._picture_from_tag[:2, 2].tolist()
         return (x, y)
 
     @cached_property
     def side_px(self) -> float:
         return side_of(self.corners)
+
+    @cached_property
+    def _picture_from_tag(self) -> Floats:
+        return picture_from_tag(self.corners)
 
     def covers(self, pixel: tuple[float, float]) -> bool:
         return math.dist(self.centre, pixel) < 0.4 * self.side_px

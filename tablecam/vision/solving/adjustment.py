@@ -5,7 +5,7 @@ the camera's few parameters are left to estimate, however many tags there are.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -33,8 +33,8 @@ class Belief:
     sigma: Floats
     """Zero holds an unknown at its mean, and infinity leaves it free."""
     camera_height_mm: float | None = None
-    earlier: Estimate | None = None
-    """A fit from before the camera was moved, for what it says about the lens."""
+    earlier_lens: tuple[Floats, Floats] | None = None
+    """The mean and covariance of the `LENS` parameters, from before the camera was moved."""
 
     @classmethod
     def about(cls, optics: Optics, camera_height_mm: float | None = None) -> "Belief":
@@ -48,10 +48,19 @@ class Belief:
         mean[BEND.start] = -0.05
         return cls(mean, sigma, camera_height_mm)
 
-    def pose_only(self, parameters: Floats, zoom_sigma: float = 0.0) -> "Belief":
+    @classmethod
+    def of_pose(cls, parameters: Floats, zoom_sigma: float = 0.0) -> "Belief":
+        """The lens is as in `parameters`, and only the pose is open."""
         sigma = np.zeros(UNKNOWNS)
         sigma[POSE], sigma[ZOOM] = np.inf, zoom_sigma
-        return replace(self, mean=parameters, sigma=sigma, camera_height_mm=None, earlier=None)
+        return cls(parameters, sigma)
+
+    def after_a_move(self, optics: Optics, parameters: Floats, covariance: Floats) -> "Belief":
+        """The camera is elsewhere, perhaps refocused, with the lens that `parameters` describe."""
+        if optics.lens:
+            return Belief(np.where(np.arange(UNKNOWNS) == ZOOM, parameters, self.mean), self.sigma)
+        # The same stands are about to be counted again, so the earlier fit counts half.
+        return Belief(self.mean, self.sigma, earlier_lens=(parameters[LENS], 2 * covariance[LENS, LENS]))
 
 
 def adjust(
@@ -90,11 +99,9 @@ class _Priors(_Block):
         # Printers do shrink pages, fisheyes exist, and a typed height may be a wild guess.
         heavy = np.isin(self._held, [PRINT_SCALE, STAND_SCALE, BEND.start]).tolist()
         heavy += [True] * bool(belief.camera_height_mm)
-        if belief.earlier:
-            # The same stands are about to be counted again, so the earlier fit counts half.
-            doubled = 2 * belief.earlier.covariance[LENS, LENS] + 1e-12 * np.eye(PARAMETERS - ZOOM)
-            self._whiten_lens = np.linalg.inv(np.linalg.cholesky(doubled)).T
-            heavy += [False] * len(doubled)
+        if belief.earlier_lens:
+            self._whiten_lens = np.linalg.inv(np.linalg.cholesky(belief.earlier_lens[1])).T
+            heavy += [False] * len(self._whiten_lens)
         self.heavy_tailed, self.groups = np.array(heavy, int), np.full(len(heavy), FIXED_NOISE)
 
     def residuals(self, parameters: Floats, squares: Squares) -> Floats:
@@ -103,8 +110,8 @@ class _Priors(_Block):
         if belief.camera_height_mm:
             heights = self._optics.poses(parameters)[1][:, 2:]
             rows.append((heights / belief.camera_height_mm - 1) / _CAMERA_HEIGHT_SIGMA)
-        if belief.earlier:
-            rows.append((parameters - belief.earlier.parameters)[:, LENS] @ self._whiten_lens)
+        if belief.earlier_lens:
+            rows.append((parameters[:, LENS] - belief.earlier_lens[0]) @ self._whiten_lens)
         return np.hstack(rows)
 
 

@@ -20,7 +20,7 @@ from tablecam.vision.table import Table, in_a_line
 _MOST_ANCHOR_CHOICES = 16
 _WORST_STRETCH = 0.12
 _STANDS_TO_OVERRULE_AN_ANCHOR = 5
-_DECISIVE_COST = 6.0  # a likelihood ratio of 400
+DECISIVE_COST = 6.0  # a likelihood ratio of 400
 _LEAST_STRAY_MM = 3.0
 
 
@@ -92,11 +92,11 @@ def _without_a_stray_anchor(solution: Solution, marks: list[Mark]) -> Anchoring 
             fit = adjust(optics, others, solution.belief, solution.estimate.parameters)
             trials.append((fit, suspect, others))
     (fit, suspect, others), (runner_up, _, _), *_ = sorted(trials, key=lambda trial: trial[0].cost)
-    if fit.cost + _DECISIVE_COST > min(runner_up.cost, solution.estimate.cost - _DECISIVE_COST):
+    if fit.cost + DECISIVE_COST > min(runner_up.cost, solution.estimate.cost - DECISIVE_COST):
         return None
     without = Solution.of(optics, others, solution.belief, fit)
     stray_mm = abs(Squares.seen_by(without.camera, [suspect]).centre - places_of([suspect]))[0]
-    if stray_mm < max(_LEAST_STRAY_MM, 1.5 * without.errors_mm([suspect])[0]):
+    if stray_mm < max(_LEAST_STRAY_MM, 2 * without.errors_mm([suspect])[0]):
         return None
     return Anchoring(without, suspect)
 

@@ -40,21 +40,15 @@ def from_shapes(optics: Optics, marks: Sequence[Mark], belief: Belief) -> Iterat
     sized = [mark for mark in marks if mark.size_mm]
     pixels, heights = cores_of(sized).ravel(), heights_of(sized).repeat(4)
     sizes = np.array([mark.size_mm for mark in sized])
+    largest = sorted(sized, key=lambda mark: -mark.side_px)[:4]
     for parameters in _lenses(optics, belief):
-        poses = []
-        for mark in sorted(sized, key=lambda mark: -mark.side_px)[:4]:
-            corners = _in_space(CORE * (mark.size_mm or 0), np.full(4, mark.height_mm))
-            rays = as_pairs(_flat_rays(optics, parameters, mark.core))
-            _, rotations, shifts, _ = cv2.solvePnPGeneric(
-                corners, rays, np.eye(3), _NO_BEND, flags=cv2.SOLVEPNP_IPPE
-            )
-            poses += [optics.posed(parameters, *pose) for pose in zip(rotations, shifts, strict=True)]
-        if upright := [pose for pose in poses if pose is not None]:
+        poses = [pose for mark in largest for pose in _poses_of(optics, parameters, mark)]
+        if poses:
             squares = Squares.through(
-                optics.cast(np.array(upright), pixels, heights).reshape(len(upright), -1, 4)
+                optics.cast(np.array(poses), pixels, heights).reshape(len(poses), -1, 4)
             )
             errors = np.abs(np.log(np.abs(squares.forward) / sizes)) + np.abs(squares.stretch)
-            yield upright[errors.sum(axis=1).argmin()]
+            yield poses[errors.sum(axis=1).argmin()]
 
 
 def by_consensus(
@@ -98,6 +92,17 @@ def _flat_rays(optics: Optics, parameters: Floats, pixels: Points) -> Points:
 
 def _in_space(places: Points, heights_mm: Floats) -> Floats:
     return np.column_stack([as_pairs(places), heights_mm])
+
+
+def _poses_of(optics: Optics, parameters: Floats, mark: Mark) -> Iterator[Floats]:
+    """The two cameras that one square allows, with the square above the origin."""
+    corners = _in_space(CORE * (mark.size_mm or 0), np.zeros(4))
+    rays = as_pairs(_flat_rays(optics, parameters, mark.core))
+    _, rotations, shifts, _ = cv2.solvePnPGeneric(corners, rays, np.eye(3), _NO_BEND, flags=cv2.SOLVEPNP_IPPE)
+    for rotation, shift in zip(rotations, shifts, strict=True):
+        lowered = shift.ravel() - mark.height_mm * cv2.Rodrigues(rotation)[0][:, 2]
+        if (posed := optics.posed(parameters, rotation, lowered)) is not None:
+            yield posed
 
 
 def _pose(optics: Optics, parameters: Floats, points: Floats, rays: Points) -> Floats | None:

@@ -2,11 +2,12 @@
 
 from collections.abc import Container, Sequence
 from dataclasses import dataclass, replace
+from itertools import compress
 from typing import NamedTuple, Self
 
 import numpy as np
 
-from tablecam.vision.arrays import Floats, Points, as_points
+from tablecam.vision.arrays import Flags, Floats, Points, as_points
 from tablecam.vision.camera import Camera
 from tablecam.vision.detection.result import CORE_SHARE, Detection
 from tablecam.vision.table import Table, TagSpec
@@ -17,6 +18,7 @@ SIGMAS_IN_95 = 2.45
 CORE = CORE_SHARE * np.array([1 + 1j, 1 - 1j, -1 - 1j, -1 + 1j]) / 2
 """The core of a tag of side 1 at the origin, heading along +x."""
 
+_ANCHOR_VOTES = 3
 _LEAST_NOISE_PX = 0.01  # aliasing and compression, which a pattern's residual does not show
 _SHAPE_NOISE = 1.5  # a side's standard error, over the centre's
 
@@ -102,6 +104,11 @@ def marks_of(
         for tag, mark in marks.items()
         if all_inverted or not tag.inverted or (mark.is_listed and not mark.doubtful)
     }
+
+
+def support(marks: Sequence[Mark], agree: Flags) -> int:
+    """The votes of the marks that agree. Anchors count for more than stands, which are moved in squadrons."""
+    return sum(_ANCHOR_VOTES if mark.is_anchor else 1 for mark in compress(marks, agree))
 
 
 def cores_of(marks: Sequence[Mark]) -> Points:

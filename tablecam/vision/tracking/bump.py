@@ -1,94 +1,115 @@
 """Telling a moved camera from moved tags, and finding the camera again by the tags that stayed."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import compress
+from typing import NamedTuple
 
 import numpy as np
 
 from tablecam.vision.arrays import Flags, Floats, through
 from tablecam.vision.camera import Camera
 from tablecam.vision.solving import guesses
-from tablecam.vision.solving.adjustment import adjust_to_places
-from tablecam.vision.solving.marks import Mark, Squares, places_of
+from tablecam.vision.solving.adjustment import Belief, adjust_to_places
+from tablecam.vision.solving.marks import Mark, Squares, places_of, support
 from tablecam.vision.solving.solution import Solution, landed
+from tablecam.vision.tracking.track import Track
 
-STILL_PX = 0.35
-_CLEAN_PX = 0.12
+_STILL_PX = 0.35
+_CLEAN_PX = 0.04
+_LANDMARK_SIGMA_PX = 0.1
+_SAME_LOOK = 0.035  # in size, or in radians of heading
 _REFOCUS_SIGMA = 0.03
-_ANCHOR_VOTES = 3
 _LANDMARKS_TO_LAND_ON = 8
 
 
-def offsets_px(camera: Camera, landmarks: Sequence[Mark]) -> Floats:
-    """(N,): how far each landmark appears from its place."""
-    squares = Squares.seen_by(camera, landmarks)
-    sides_px = np.array([mark.side_px for mark in landmarks])
-    return np.asarray(np.abs(squares.centre - places_of(landmarks)) * sides_px / np.abs(squares.forward))
+class Footing(NamedTuple):
+    solution: Solution
+    stayed: Sequence[Mark] = ()
+    """If the camera is a new one, the tags that kept their places on the table."""
 
 
-def support(landmarks: Sequence[Mark], agree: Flags) -> int:
-    """Anchors count for more than stands, which are moved in squadrons."""
-    return sum(
-        _ANCHOR_VOTES if mark.is_anchor else 1 for mark, yes in zip(landmarks, agree, strict=True) if yes
-    )
-
-
-def follow(solution: Solution, landmarks: Sequence[Mark]) -> tuple[Solution, Flags] | None:
-    """The camera that puts most landmarks back on their places, and which those are. None if too few."""
-    if len(landmarks) < 3:
+def find_footing(solution: Solution, tracks: Mapping[int, Track], marks: Sequence[Mark]) -> Footing | None:
+    """The camera that saw `marks`: the old one or a new one. None if there is no telling."""
+    known = [mark for mark in marks if mark.id in tracks and tracks[mark.id].resting]
+    if not known:
         return None
-    old = solution.camera
-    # The further the picture has shifted, the more an imperfect lens model shows.
-    within_px = 1.0 + 0.01 * float(np.median(offsets_px(old, landmarks)))
-    within_px += (
-        solution.misfit_mm * landmarks[0].side_px / abs(Squares.seen_by(old, landmarks[:1]).forward[0])
-    )
-    places = through(np.linalg.inv(old.landing), places_of(landmarks))
-    marks = [replace(mark, place=complex(place)) for mark, place in zip(landmarks, places, strict=True)]
-
-    best: tuple[int, Camera, Flags] | None = None
-    for start in _starts(solution, marks, within_px):
-        camera = _adjusted(solution, marks, start)
-        agree = offsets_px(camera, landmarks) < within_px
-        if best is None or support(landmarks, agree) > best[0]:
-            best = support(landmarks, agree), camera, agree
-        if agree.mean() > 0.75:
-            break
-    if best is None or np.count_nonzero(best[2]) < 3:
-        return None
-    _, camera, agree = best
-    agreeing = [mark for mark, yes in zip(landmarks, agree, strict=True) if yes]
-    anchors = [mark for mark in agreeing if mark.is_anchor]
-    if len(agreeing) >= _LANDMARKS_TO_LAND_ON or len(anchors) >= 4:
-        camera = landed(camera, agreeing if len(agreeing) >= _LANDMARKS_TO_LAND_ON else anchors)
-    return replace(solution, camera=camera), agree
+    landmarks = _Landmarks(known, [tracks[mark.id] for mark in known])
+    still = _offsets_px(solution.camera, landmarks.marks) < _STILL_PX
+    if still.all() or sum(mark.is_anchor for mark in compress(known, still)) >= 2:
+        return Footing(solution)
+    if len(known) >= 3:
+        camera, agree = landmarks.follow(solution)
+        if (
+            agree.sum() >= 3
+            and support(known, agree & ~still) >= 3
+            and support(known, agree) > support(known, still)
+        ):
+            return Footing(replace(solution, camera=camera), list(compress(known, agree)))
+    return Footing(solution) if still.sum() >= 2 else None
 
 
-def _starts(solution: Solution, marks: list[Mark], within_px: float) -> Iterator[Floats]:
-    camera = solution.camera
+class _Landmarks:
+    """Resting tags as they appear now, each with the place where it last lay."""
+
+    def __init__(self, marks: Sequence[Mark], tracks: Sequence[Track]) -> None:
+        self._forward = np.array([track.fix.forward for track in tracks])
+        self._mm_per_px = np.abs(self._forward) / [mark.side_px for mark in marks]
+        self.marks = [
+            replace(mark, place=track.fix.place, place_sigma_mm=_LANDMARK_SIGMA_PX * mm_per_px)
+            for mark, track, mm_per_px in zip(marks, tracks, self._mm_per_px.tolist(), strict=True)
+        ]
+
+    def follow(self, solution: Solution) -> tuple[Camera, Flags]:
+        """The camera that puts most landmarks back on their places, and which those are."""
+        old = solution.camera
+        # The further the picture has shifted, the more an imperfect lens model shows.
+        shift_px = float(np.median(_offsets_px(old, self.marks)))
+        within_px = 1 + 0.01 * shift_px + solution.misfit_mm / float(np.median(self._mm_per_px))
+        places = through(np.linalg.inv(old.landing), places_of(self.marks)).tolist()
+        unlanded = [replace(mark, place=place) for mark, place in zip(self.marks, places, strict=True)]
+        trials = []
+        for start in _starts(old, unlanded, within_px):
+            camera = replace(old, parameters=_adjusted(solution, unlanded, start))
+            trials.append((camera, self._agree(camera, within_px)))
+            if trials[-1][1].mean() > 0.75:
+                break
+        camera, agree = max(trials, key=lambda trial: support(self.marks, trial[1]))
+        agreeing = list(compress(self.marks, agree))
+        anchors = [mark for mark in agreeing if mark.is_anchor]
+        if len(agreeing) >= _LANDMARKS_TO_LAND_ON:
+            return landed(camera, agreeing), agree
+        return landed(camera, anchors) if len(anchors) >= 4 else camera, agree
+
+    def _agree(self, camera: Camera, within_px: float) -> Flags:
+        """Some camera fits any three places, so the tags must also keep their sizes and headings."""
+        change = np.abs(Squares.seen_by(camera, self.marks).forward / self._forward - 1)
+        return (_offsets_px(camera, self.marks) < within_px) & (change < _SAME_LOOK)
+
+
+def _offsets_px(camera: Camera, marks: Sequence[Mark]) -> Floats:
+    squares, sides_px = Squares.seen_by(camera, marks), np.array([mark.side_px for mark in marks])
+    return np.asarray(np.abs(squares.centre - places_of(marks)) * sides_px / np.abs(squares.forward))
+
+
+def _starts(camera: Camera, marks: list[Mark], within_px: float) -> Iterator[Floats]:
     yield camera.parameters
-    if (
-        len(marks) > 3
-        and (start := guesses.by_consensus(camera.optics, camera.parameters, marks, 5 * within_px))
-        is not None
-    ):
-        yield start
+    if len(marks) > 3:
+        start = guesses.by_consensus(camera.optics, camera.parameters, marks, 5 * within_px)
+        if start is not None:
+            yield start
 
 
-def _adjusted(solution: Solution, marks: list[Mark], start: Floats) -> Camera:
+def _adjusted(solution: Solution, marks: list[Mark], start: Floats) -> Floats:
     """Focusing changes the focal length, but that is believed only when a new pose will not do."""
-
-    def fitted(parameters: Floats, zoom_sigma: float) -> tuple[Camera, float]:
-        belief = solution.belief.pose_only(parameters, zoom_sigma)
-        camera = replace(
-            solution.camera, parameters=adjust_to_places(optics, marks, belief, parameters).parameters
-        )
-        unlanded = replace(camera, landing=np.eye(3))
-        return camera, float(np.median(offsets_px(unlanded, marks)))
-
     optics = solution.camera.optics
+
+    def fitted(start: Floats, zoom_sigma: float) -> tuple[Floats, float]:
+        parameters = adjust_to_places(optics, marks, Belief.of_pose(start, zoom_sigma), start).parameters
+        return parameters, float(np.minimum(_offsets_px(Camera(optics, parameters), marks), 1).mean())
+
     turned, turned_px = fitted(start, 0.0)
     if turned_px < _CLEAN_PX or len(marks) < 4:
         return turned
-    refocused, refocused_px = fitted(turned.parameters, _REFOCUS_SIGMA)
-    return refocused if refocused_px < 0.6 * turned_px else turned
+    refocused, refocused_px = fitted(turned, _REFOCUS_SIGMA)
+    return refocused if turned_px - refocused_px > max(_CLEAN_PX, 0.25 * turned_px) else turned

@@ -17,6 +17,7 @@ _READABLE_CELL_PX = 2.7
 _WRONG_SCALE = 0.015
 _WRONG_SIZE = 0.025
 _SIGMAS = 4
+_ENOUGH_FOR_A_MEDIAN = 6
 _WRONG_PLACE_SHARE = 0.005  # of the distance across the anchors
 
 
@@ -55,10 +56,12 @@ def _print_scale(table: Table, solution: Solution) -> Iterator[str]:
 
 
 def _contradicted_heights(solution: Solution, marks: Sequence[Mark]) -> Iterator[str]:
-    errors = solution.size_errors(marks, Squares.seen_by(solution.camera, marks))
-    limits = [max(_WRONG_SIZE, _SIGMAS * mark.shape_sigma) for mark in marks]
-    if marks:  # A lens that fits badly puts every size a little out.
-        limits = np.maximum(limits, _SIGMAS * np.median(np.abs(errors)) if len(marks) > 6 else 0).tolist()
+    squares = Squares.seen_by(solution.camera, marks)
+    errors = solution.size_errors(marks, squares)
+    # A lens that fits badly puts every size a little out, and a tilted stand its own size and shape alike.
+    usual_error = float(np.median(np.abs(errors))) if len(marks) > _ENOUGH_FOR_A_MEDIAN else 0.0
+    noise = _SIGMAS * np.maximum([mark.shape_sigma for mark in marks], usual_error)
+    limits = (np.maximum(_WRONG_SIZE, noise) + np.abs(squares.stretch)).tolist()
     for mark, error, limit in zip(marks, errors.tolist(), limits, strict=True):
         if abs(error) > limit and not (mark.is_anchor or mark.doubtful):
             implied_mm = height_for_size(solution.camera.position_mm[2], mark.height_mm, math.exp(error))

@@ -43,7 +43,7 @@ class _Watch:
 
 class Finder:
     def __init__(self, detector: Detector, picture: Picture, time_s: float) -> None:
-        self.detector = detector
+        self.detector, self.shape = detector, picture.shape
         self._picture, self._frames, self._quiet_frames = picture, 0, 0
         self._time_s = self._searched_s = self._chore_s = self._shaken_s = time_s
         self._jolted_s: float | None = None
@@ -56,7 +56,7 @@ class Finder:
         return [watch.tag for watch in self._watches if watch.lost_s is None]
 
     @property
-    def is_calm(self) -> bool:
+    def _is_calm(self) -> bool:
         return self._changes.changed_share == 0
 
     def expect(self, ids: frozenset[int]) -> None:
@@ -71,7 +71,7 @@ class Finder:
         self._add(tags)
 
     def see(self, picture: Picture, time_s: float) -> None:
-        was_calm, is_slow = self.is_calm, time_s - self._time_s >= _SEARCH_INTERVAL_S
+        was_calm, is_slow = self._is_calm, time_s - self._time_s >= _SEARCH_INTERVAL_S
         self._picture, self._time_s = picture, time_s
         self._frames += 1
         all_still = self._jolted_s is None and self._check_watches(may_wait=not is_slow)
@@ -83,7 +83,7 @@ class Finder:
             self._recover_from_jolt(self._jolted_s)
             return
         has_vanished = self._chase()
-        if not self.is_calm:
+        if not self._is_calm:
             # In a simulation or a slow video, a stand gets from here to there between two frames.
             may_be_a_jump = (
                 was_calm or is_slow or (has_vanished and self._changes.changed_share < _SMALL_SHARE)
@@ -92,7 +92,7 @@ class Finder:
                 self._search_changes(settled_only=not may_be_a_jump)
         if self._frames == _FIRST_RETRY_FRAME and self._misses_some():
             self._search(self._whole_picture(), thorough=True)
-        elif self.is_calm and time_s - self._chore_s >= _CHORE_INTERVAL_S:
+        elif time_s - self._chore_s >= _CHORE_INTERVAL_S:
             self._do_a_chore()
 
     def _check_watches(self, *, may_wait: bool) -> bool:
@@ -155,7 +155,7 @@ class Finder:
             self._retries.owe(box, self._time_s)
 
     def _do_a_chore(self) -> None:
-        """While nothing moves, measure a noisy tag again; more seldom any tag, and retry one tile."""
+        """Measure a noisy tag again. More seldom, measure any tag again and retry one tile."""
         in_view = [watch for watch in self._watches if watch.lost_s is None]
         noisy = [watch for watch in in_view if watch.wants_a_look]
         is_idle_turn = self._time_s // _IDLE_INTERVAL_S != self._chore_s // _IDLE_INTERVAL_S

@@ -5,8 +5,9 @@ import math
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from tablecam.vision.arrays import Points
 from tablecam.vision.observation import TrackedTag
-from tablecam.vision.solving.marks import Mark
+from tablecam.vision.solving.marks import CORE, Mark
 
 REST_S = 0.4
 """How long a stand must stay put to count as resting."""
@@ -25,6 +26,11 @@ class Fix(NamedTuple):
     forward: complex
     """As long as the tag's side, along its heading."""
     stretch: complex
+
+    @property
+    def core(self) -> Points:
+        square = self.forward * CORE
+        return self.place + square + self.stretch * square.conj()
 
     def turn_to(self, other: "Fix") -> float:
         return abs(cmath.phase(other.forward / self.forward))

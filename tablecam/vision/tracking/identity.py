@@ -1,0 +1,67 @@
+"""Which reading is the real tag, when clutter imitates it or two tags share its id."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from tablecam.vision.solving.marks import Mark, Squares
+from tablecam.vision.solving.solution import Solution
+from tablecam.vision.tracking.track import Track
+
+_SAME_PLACE_MM = 1.5
+_WRONG_SIZE = 0.06
+_IMPOSTOR_SIZE = 0.25  # more than lifting a stand by hand explains
+
+
+class Identities:
+    def __init__(self, tracks: Mapping[int, Track]) -> None:
+        self._tracks = tracks
+        self.duplicates: dict[int, float] = {}
+        """For each id that is in two places, how far off a wrong choice would be; 0 if the choice is clear."""
+
+    def choose(self, marks: Sequence[Mark], solution: Solution) -> list[Mark]:
+        """At most one mark for each id."""
+        earlier, self.duplicates = self.duplicates, {}
+        by_id = defaultdict(list)
+        for mark in marks:
+            if self._is_where_it_was(mark) or self._is_credible(mark, solution):
+                by_id[mark.id].append(mark)
+        return [
+            twins[0] if len(twins) == 1 else self._likeliest(twins, solution, earlier.get(tag_id, 0.0))
+            for tag_id, twins in by_id.items()
+        ]
+
+    def _is_where_it_was(self, mark: Mark) -> bool:
+        track = self._tracks.get(mark.id)
+        return track is not None and abs(mark.centre - track.mark.centre) < mark.side_px / 2
+
+    def _is_credible(self, mark: Mark, solution: Solution) -> bool:
+        """In a new place, a doubtful reading needs just the right size, and a known tag about its old one."""
+        track = self._tracks.get(mark.id)
+        if mark.size_mm is None or not (mark.doubtful or track):
+            return not mark.doubtful
+        both = [mark, track.mark if track else mark]
+        squares = Squares.seen_by(solution.camera, both)
+        error, error_before = np.abs(solution.size_errors(both, squares))
+        if mark.doubtful:
+            return bool(error + abs(squares.stretch[0]) < _WRONG_SIZE)
+        if error > _IMPOSTOR_SIZE and error_before < _WRONG_SIZE and not mark.is_anchor:
+            self.duplicates[mark.id] = 0.0
+            return False
+        return True
+
+    def _likeliest(self, twins: list[Mark], solution: Solution, earlier_doubt_mm: float) -> Mark:
+        squares, track = Squares.seen_by(solution.camera, twins), self._tracks.get(twins[0].id)
+        wrong_size = np.abs(solution.size_errors(twins, squares)) > _WRONG_SIZE
+        last_place = track.fix.place if track else twins[0].place
+        distances_mm = (
+            np.full(len(twins), np.inf) if last_place is None else np.abs(squares.centre - last_place)
+        )
+        first, second = np.lexsort((distances_mm, [mark.doubtful for mark in twins], wrong_size))[:2]
+        if not twins[second].doubtful:
+            has_stayed = distances_mm[first] < _SAME_PLACE_MM and not earlier_doubt_mm
+            is_clear = has_stayed or wrong_size[second] > wrong_size[first]
+            apart_mm = float(np.abs(squares.centre - squares.centre[first]).max())
+            self.duplicates[twins[0].id] = 0.0 if is_clear else apart_mm
+        return twins[int(first)]
