@@ -50,9 +50,11 @@ def resolve(
     for action in actions:
         sides.append(action.acting_side(state))
         if not isinstance(action, Note):
-            require_rights(viewer, sides[-1], action.HOST_ONLY)
+            require_rights(viewer, sides[-1], action.needs_host())
         state = action.resolve(state, umpire)
-    return Resolution(state, umpire, tuple(dict.fromkeys(sides)), any(action.HOST_ONLY for action in actions))
+    return Resolution(
+        state, umpire, tuple(dict.fromkeys(sides)), any(action.needs_host() for action in actions)
+    )
 
 
 def parse_action(rules: AnyRules, state: AnyState, document: object) -> AnyAction:

@@ -76,7 +76,7 @@ def open_to(viewer: Viewer, state: AnyState, offers: Iterable[Offer | None]) -> 
     return tuple(
         offer
         for offer in offers
-        if offer and has_rights(viewer, offer.action.acting_side(state), offer.action.HOST_ONLY)
+        if offer and has_rights(viewer, offer.action.acting_side(state), offer.action.needs_host())
     )
 
 

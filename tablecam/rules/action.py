@@ -31,6 +31,9 @@ class Action(Model, Generic[S]):
             return str(state.unit(unit_id).side)
         return str(getattr(self, "side", ""))
 
+    def needs_host(self) -> bool:
+        return self.HOST_ONLY
+
     def document(self) -> dict[str, Any]:
         return {"type": self.type_name(), **self.model_dump(mode="json")}
 

@@ -68,6 +68,11 @@ class AddUnits(Action[AnyState]):
     """The side that gets them all. If empty, each keeps its own."""
     units: tuple[dict[str, Any], ...] = Field(min_length=1, max_length=MAX_UNITS)
 
+    def needs_host(self) -> bool:
+        """Units that bring their own sides may be anybody's."""
+        sides = (value for unit in self.units for key, value in unit.items() if fold(key) == "side")
+        return not self.side and any(sides)
+
     def resolve(self, state: AnyState, umpire: Umpire) -> AnyState:
         fleet = {"rules": state.rules, "units": list(self.units)}
         arrivals = type(state).parse(fleet, unit_mm=state.length_unit.mm).units

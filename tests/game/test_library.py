@@ -1,0 +1,115 @@
+import json
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from tablecam.errors import InputError
+from tablecam.game.store import StorageError, UnreadableSaveError
+
+PLACE = {"type": "place", "unit": "Vega", "at": [5, 0]}
+
+
+def tamper(path, statement):
+    with closing(sqlite3.connect(path)) as database:
+        database.executescript(statement)
+
+
+DAMAGE = {
+    "cut short": lambda path: path.write_bytes(path.read_bytes()[:5000]),
+    "emptied": lambda path: path.write_bytes(b""),
+    "overwritten": lambda path: path.write_bytes(b"not a database" * 1000),
+    "a changed digit": lambda path: path.write_bytes(path.read_bytes().replace(b"[5,0]", b"[6,0]")),
+    "a lost entry": lambda path: tamper(path, "DELETE FROM entries WHERE revision = 1"),
+    "a lost start": lambda path: tamper(path, "DELETE FROM game"),
+}
+
+
+@pytest.mark.parametrize("harm", DAMAGE.values(), ids=DAMAGE)
+def test_a_damaged_save_is_reported_and_left_alone(library, duel, submit, harm):
+    submit(duel, PLACE)
+    submit(duel, {"type": "note", "text": "Go on"})
+    duel.store.close()
+    harm(duel.store.path)
+    content = duel.store.path.read_bytes()
+    with pytest.raises(UnreadableSaveError, match=f"{duel.store.path.name} is damaged"):
+        library.open(duel.now.game_id)
+    assert [saved.id for saved in library.games()] == [duel.now.game_id]
+    assert duel.store.path.read_bytes() == content
+
+
+def test_a_save_from_a_newer_version_is_refused_by_name(library, duel):
+    tamper(duel.store.path, "PRAGMA user_version = 99")
+    with pytest.raises(UnreadableSaveError, match=f"{duel.store.path.name} has format 99, from a newer"):
+        library.open(duel.now.game_id)
+    assert "newer" in library.games()[0].problem
+
+
+# SQLite's own switches give the errors of a full disk and a read-only one, even to root.
+@pytest.mark.parametrize(
+    ("fault", "cure", "cause"),
+    [
+        ("max_page_count = 1", "max_page_count = 100000", "disk is full"),
+        ("query_only = ON", "query_only = OFF", "readonly"),
+    ],
+)
+def test_a_disk_that_takes_no_write_refuses_the_action_and_keeps_the_game(
+    library, duel, submit, fault, cure, cause
+):
+    start = duel.now.state
+    long_move = {"type": "batch", "actions": [PLACE] * 200}
+    duel.store._database.execute(f"PRAGMA {fault}")
+    with pytest.raises(StorageError, match=f"{cause}.*nothing was changed"):
+        submit(duel, long_move)
+    assert (duel.now.state, duel.now.revision) == (start, 0)
+    duel.store._database.execute(f"PRAGMA {cure}")
+    submit(duel, long_move)
+    assert library.open(duel.now.game_id).now.state == duel.now.state != start
+
+
+def test_an_export_imports_as_a_new_game_with_its_whole_log(library, duel, submit):
+    start = duel.now.state
+    submit(duel, PLACE)
+    copy = library.import_file(library.export(duel.now.game_id), "export.json")
+    assert copy.now.game_id != duel.now.game_id
+    assert (copy.now.state, list(copy.store.entries())) == (duel.now.state, list(duel.store.entries()))
+    submit(copy, {"type": "undo"}, request_id="another")
+    assert copy.now.state == start
+
+
+@pytest.mark.parametrize(
+    ("spoil", "message"),
+    [
+        (lambda export: export.update(format=2), "format 2, from a newer"),
+        (lambda export: export["entries"][0].update(revision=5), "entry 1 is missing"),
+        (lambda export: export["entries"][0].update(undoes=1), "out of order"),
+        (lambda export: export["entries"][0]["changes"][0].update(before="?"), "does not fit"),
+        (lambda export: export["entries"][0]["changes"].append({}), "does not fit"),
+        (lambda export: export["entries"][0].pop("author"), "damaged"),
+        (lambda export: export["start"].update(rules="chess"), "no rules called 'chess'"),
+    ],
+)
+def test_a_spoilt_export_is_refused_and_stores_nothing(library, duel, submit, spoil, message):
+    submit(duel, PLACE)
+    export = json.loads(library.export(duel.now.game_id))
+    spoil(export)
+    with pytest.raises(InputError, match=f"export.json.*{message}"):
+        library.import_file(json.dumps(export).encode(), "export.json")
+    assert len(library.games()) == 1
+
+
+def test_a_game_file_imports_as_a_game(library):
+    game = library.import_file(b'rules = "deep-space"\n[[units]]\nname = "Vega"\nkind = "drone"', "mine.toml")
+    assert [unit.name for unit in game.now.state.units] == ["Vega"]
+
+
+def test_a_deleted_game_can_be_rescued(library, duel):
+    duel.store.close()
+    library.delete(duel.now.game_id)
+    assert library.games() == []
+    assert (library.folder / "deleted" / duel.store.path.name).is_file()
+
+
+def test_a_game_id_cannot_leave_the_folder(library, duel):
+    with pytest.raises(InputError, match="no saved game"):
+        library.open(f"../games/{duel.now.game_id}")

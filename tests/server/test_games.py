@@ -1,0 +1,80 @@
+from contextlib import closing
+
+import pytest
+
+from tablecam.errors import TablecamError
+from tablecam.server.app import create_app
+from tablecam.server.venue import Venue
+from tests.server.hosting import Device
+
+FLEET = b'rules = "deep-space"\n[[units]]\nname = "Vega"\nkind = "corvette"\ntag = 12\n'
+
+
+def test_games_start_export_import_resume_and_go(venue, host):
+    first = venue.game.now.game_id
+    host.act({"type": "note", "text": "In the first game"})
+    host.post("/ui/games", json={"rules": "hex-fleets", "scenario": "demo", "name": "Second"})
+    second = venue.game.now.game_id
+    assert (venue.game.now.rules.id, venue.game.now.state.name) == ("hex-fleets", "Second")
+    assert host.act({"type": "note", "text": "Too late"}, game=first).status_code == 409
+
+    host.post("/ui/games/import", data=host.get(f"/ui/games/{first}/export").data)
+    assert venue.game.now.last.lines[0].text == "In the first game"
+    host.post(f"/ui/games/{second}/resume")
+    assert "is open" in host.post(f"/ui/games/{second}/delete").json["error"]
+    host.post(f"/ui/games/{first}/delete")
+    saved = {game["id"] for game in host.get("/ui/games").json["saved"]}
+    assert (len(saved), first in saved, venue.game.now.game_id) == (2, False, second)
+
+
+def test_a_fleet_loads_saves_and_prints(device):
+    ann = device().join("Ann", "red")
+    units = ann.post("/ui/fleets?name=mine.toml", data=FLEET).json["units"]
+    assert ann.act({"type": "add-units", "side": "red", "units": units}).status_code == 200
+    assert ann.post("/ui/fleets", data=ann.get("/ui/fleet.toml?side=red").data).json["units"] == units
+    assert ann.get("/ui/fleet.pdf?side=red").data.startswith(b"%PDF")
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (FLEET.replace(b"corvette", b"corvete"), "Did you mean 'corvette'"),
+        (b'rules = "territory"', "but this game is"),
+        (b'rules = "deep-space"', "has no units"),
+        (b"\x89PNG\0", "not a text file"),
+    ],
+)
+def test_a_broken_fleet_file_is_named_with_its_cause(host, content, cause):
+    error = host.post("/ui/fleets?name=mine.toml", data=content).json["error"]
+    assert error.startswith("mine.toml")
+    assert cause in error
+
+
+def test_keys_seats_and_the_game_survive_a_restart(tmp_path):
+    with closing(Venue(tmp_path)) as venue:
+        ann, keys = Device(create_app(venue), venue).join("Ann", "red"), venue.keys
+    with closing(Venue(tmp_path)) as venue:
+        ann.venue, ann.client.application = venue, create_app(venue)
+        entry = ann.act({"type": "add-units", "side": "red", "units": [{"name": "A", "kind": "drone"}]}).json
+        assert (venue.keys, entry["author"], entry["revision"]) == (keys, "Ann", 2)
+
+
+def test_a_second_tablecam_on_one_folder_is_refused(venue):
+    with pytest.raises(TablecamError, match="Another tablecam is using"):
+        Venue(venue.folder)
+
+
+def test_a_folder_that_cannot_be_used_is_named(tmp_path):
+    (tmp_path / "file").touch()
+    with pytest.raises(TablecamError, match=r"Cannot use .*file.*--data"):
+        Venue(tmp_path / "file" / "data")
+
+
+def test_a_damaged_save_is_reported_at_the_start_and_kept(tmp_path):
+    with closing(Venue(tmp_path)) as venue:
+        save = venue.game.store.path
+    save.write_bytes(b"junk" * 2000)
+    with closing(Venue(tmp_path)) as venue:
+        assert f"{save.name} is damaged" in venue.notice
+        assert venue.game.store.path != save
+    assert save.read_bytes() == b"junk" * 2000
