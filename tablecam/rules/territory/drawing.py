@@ -16,15 +16,19 @@ _GRID = shapes.lines(
     [*([(x, 0), (x, FIELD_STUDS)] for x in _LINES), *([(0, y), (FIELD_STUDS, y)] for y in _LINES)], "faint"
 )
 _RIM_STUDS = 4
+_FRAME_INSET_STUDS = 1
 
 
 def map_shapes(state: Territory) -> Iterator[Shape]:
     held = field.holdings(state)
     for side in state.all_sides:
         if plates := held.of(side):
-            yield shapes.area(
-                shapely.union_all([field.plate_square(plate) for plate in plates]), "plain", side=side
+            squares = shapely.MultiPolygon(
+                [field.plate_square(plate).buffer(-_FRAME_INSET_STUDS) for plate in plates]
             )
+            # A tint alone is lost over the picture of coloured plates.
+            yield shapes.area(squares, "plain", side=side)
+            yield shapes.outline(squares, "plain", side=side)
     yield _GRID
     yield from _rim_labels()
     # A figure shows whose its plate is. An empty plate needs words, as colour alone is not enough.

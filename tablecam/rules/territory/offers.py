@@ -4,11 +4,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import get_args
 
-import shapely
-
 from tablecam.geometry.plane import Point
 from tablecam.rules.forms import Input, choice, inputs_for
-from tablecam.rules.territory import deployment, field, forces, ground, movement, reinforcements, sight, turns
+from tablecam.rules.territory import deployment, field, forces, ground, reinforcements, sight, turns
 from tablecam.rules.territory.corrections import CallStraddle, FitField, SetRoof
 from tablecam.rules.territory.deployment import (
     DeployTheRest,
@@ -209,8 +207,6 @@ def _calls(state: Territory, figure: Piece) -> Iterator[Offer]:
         yield Offer("On the ground", SetRoof(unit=figure.id, bricks=0))
         yield Offer("Change its height", roof, height, rank="rare")
     else:
-        # With no buildings drawn, any tagged figure may be on one.
-        gaps = (shapely.Point(figure.position).distance(area) for area in ground.areas(state, "building"))
-        is_likely = figure.tags and min(gaps, default=0) <= movement.full_move(state, figure)
+        is_likely = figure.tags or ground.is_in(state, "building", figure.position)
         detail = f"{roof.bricks:g} bricks up"
         yield Offer("On a roof", roof, height, detail, "usual" if is_likely else "rare", asks_first=False)
