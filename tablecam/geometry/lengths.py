@@ -23,7 +23,7 @@ _SPELLINGS = {
     BRICK_MM: "brick bricks",
     PLATE_MM: "plate plates",
 }
-_MM_PER_UNIT = {word: mm for mm, words in _SPELLINGS.items() for word in words.split()}
+MM_PER_UNIT = {word: mm for mm, words in _SPELLINGS.items() for word in words.split()}
 _NUMBER = r"(?:\d+\s+)?\d+/\d+|(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:e[+-]?\d+)?"
 _TERM = re.compile(rf"\s*({_NUMBER})\s*([a-z]+|''|[\"”“″'’′]|)(?:\.(?!\d))?(?:\s*(?:\+|and)(?=\s*[\d.,]))?")
 _MAX_CHARACTERS = 60
@@ -64,10 +64,10 @@ def _parse_text(text: str, unit_mm: float) -> float:
 
 
 def _ratio(unit: str, unit_mm: float) -> float:
-    if unit and unit not in _MM_PER_UNIT:
+    if unit and unit not in MM_PER_UNIT:
         usual = ["mm", "cm", "m", "in", "ft", "studs", "bricks", "plates"]
         raise InputError(f"'{unit}' is not a unit of length. {suggestion(unit, usual)}")
-    return _MM_PER_UNIT[unit] / unit_mm if unit else 1.0
+    return MM_PER_UNIT[unit] / unit_mm if unit else 1.0
 
 
 def _parse_number(text: str) -> float:

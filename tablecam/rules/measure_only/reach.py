@@ -13,8 +13,6 @@ from tablecam.rules.shapes import Shape, Tone
 from tablecam.rules.state import range_error
 from tablecam.rules.verdicts import Measurement, Verdict
 
-_RULE = "Rings and arcs"
-
 
 def measure(state: Measuring, piece: Piece, target: Piece | Point) -> Measurement:
     if isinstance(target, tuple):
@@ -31,14 +29,14 @@ def judge_reach(state: Measuring, piece: Piece, reach: Reach, target: Piece) -> 
     """Whether the target is within the range, and some part of it within the arc."""
     off_arc_deg = off_bow_deg(_axis(piece, reach), _outline(state, target)) - reach.width_deg / 2
     if off_arc_deg > EPSILON:
-        return Verdict("no", f"{off_arc_deg:.0f}° outside the arc.", _RULE)
+        return Verdict("no", f"{off_arc_deg:.0f}° outside")
     measured = measure(state, piece, target)
     to_spare = reach.range - measured.range
     if abs(to_spare) < measured.error:
-        return Verdict("close", "Too close to call. Check it with a tape.", _RULE)
+        return Verdict("close", "too close to call")
     if to_spare < -EPSILON:
-        return Verdict("no", f"Too far by {state.length_unit.show(-to_spare)}.", _RULE)
-    return Verdict("yes", f"Within, with {state.length_unit.show(max(0, to_spare))} to spare.", _RULE)
+        return Verdict("no", f"{state.length_unit.show(-to_spare)} too far")
+    return Verdict("yes", f"within by {state.length_unit.show(max(0, to_spare))}")
 
 
 def reach_name(state: Measuring, reach: Reach) -> str:

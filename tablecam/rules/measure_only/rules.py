@@ -52,7 +52,7 @@ class MeasureOnly(Rules[Measuring, Piece]):
 
     def status(self, state: Measuring, viewer: Viewer) -> Status:
         headline = "Place your pieces" if state.in_set_up else f"Round {state.turn.round}"
-        ranges = Stat("Ranges", f"{state.ranges} to {state.ranges}, in {state.length_unit.symbol}")
+        ranges = Stat("Ranges", f"{state.ranges} to {state.ranges}, in {state.measure_in}")
         return Status(state.result or headline, stats=(ranges,))
 
     def token(self, state: Measuring, unit: Piece) -> Token:
@@ -74,7 +74,7 @@ class MeasureOnly(Rules[Measuring, Piece]):
             return ()
         if state.in_set_up:
             return [Offer("Start round 1", NextRound(), detail="Moves add up from here.", rank="main")]
-        return [Offer("Next round", NextRound(), detail="Sets every distance moved back to 0.")]
+        return [Offer("Next round", NextRound(), detail="Resets distances moved.")]
 
     def judge_move(self, state: Measuring, unit: Piece, placement: Placement) -> MoveVerdict:
         end, show = placement.pose, state.length_unit.show
@@ -94,14 +94,13 @@ class MeasureOnly(Rules[Measuring, Piece]):
         return measure(state, unit, target)
 
     def shots(self, state: Measuring, attacker: Piece, target: Piece) -> Sequence[Odds]:
-        """With nothing to fire, these say which of the piece's rings and arcs the target is in."""
-        verdicts = [(reach, judge_reach(state, attacker, reach, target)) for reach in attacker.reaches]
-        return [
-            Odds(
-                reach_name(state, reach), verdict, shapes=(draw_reach(state, attacker, reach, verdict.tone),)
-            )
-            for reach, verdict in verdicts
-        ]
+        """With nothing to fire, this says which of the piece's rings and arcs the target is in."""
+        judged = [(reach, judge_reach(state, attacker, reach, target)) for reach in attacker.reaches]
+        stats = tuple(
+            Stat(reach_name(state, reach), verdict.reason, verdict.tone) for reach, verdict in judged
+        )
+        drawn = tuple(draw_reach(state, attacker, reach, verdict.tone) for reach, verdict in judged)
+        return [Odds("Rings and arcs", Verdict("yes"), stats=stats, shapes=drawn)] if judged else []
 
     def best_shot(self, state: Measuring, attacker: Piece, target: Piece) -> Odds | None:
         return None

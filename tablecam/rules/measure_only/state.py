@@ -1,26 +1,35 @@
 """Named pieces, measured in a unit that the players choose and may change."""
 
 from collections.abc import Mapping
-from typing import Any, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
-from tablecam.geometry.lengths import INCH_MM, STUD_MM
+from tablecam.geometry.lengths import INCH_MM, MM_PER_UNIT, STUD_MM
 from tablecam.geometry.plane import Point
 from tablecam.model import Model, fold
 from tablecam.rules.state import Length, LengthUnit, Name, State, Unit
 from tablecam.rules.views import ModelKind
 
-UnitName = Literal["in", "cm", "mm", "studs", "ft", "m"]
-
 LENGTH_UNITS: Mapping[str, LengthUnit] = {
-    "in": LengthUnit("in", INCH_MM),
-    "cm": LengthUnit("cm", 10),
-    "mm": LengthUnit("mm", 1, decimals=0),
+    "inches": LengthUnit("in", INCH_MM),
+    "centimetres": LengthUnit("cm", 10),
+    "millimetres": LengthUnit("mm", 1, decimals=0),
     "studs": LengthUnit("studs", STUD_MM),
-    "ft": LengthUnit("ft", 12 * INCH_MM, decimals=2),
-    "m": LengthUnit("m", 1000, decimals=3),
+    "feet": LengthUnit("ft", 12 * INCH_MM, decimals=2),
+    "metres": LengthUnit("m", 1000, decimals=3),
 }
+
+
+def _full_name(word: object) -> object:
+    """`cm` and `centimeters` are `centimetres`. Anything unknown is left for validation to name."""
+    unit_mm = MM_PER_UNIT.get(fold(str(word)))
+    return next((name for name, unit in LENGTH_UNITS.items() if unit.mm == unit_mm), word)
+
+
+UnitName = Annotated[
+    Literal["inches", "centimetres", "millimetres", "studs", "feet", "metres"], BeforeValidator(_full_name)
+]
 
 
 class Reach(Model):
@@ -54,7 +63,7 @@ class Piece(Unit):
 
 
 class Measuring(State[Piece]):
-    measure_in: UnitName = Field("in", description="Changing it moves nothing on the table.")
+    measure_in: UnitName = Field("inches", description="Changing it moves nothing on the table.")
     ranges: Literal["edge", "centre"] = Field("edge", title="Measure ranges from")
     written_in: UnitName | None = None
     """The unit of this document's bare numbers, if it is not `measure_in`. They are converted on reading.
@@ -78,7 +87,7 @@ class Measuring(State[Piece]):
         """Lengths carry their unit, since the game that loads the piece may measure in another."""
 
         def spelt(length: float) -> str:
-            return f"{length:.10g} {self.measure_in}"
+            return f"{length:.10g} {self.length_unit.symbol}"
 
         document = super().unit_document(unit, **dump_options)
         document |= {name: spelt(document[name]) for name in ("length", "width", "moved") if name in document}
@@ -100,9 +109,10 @@ class Measuring(State[Piece]):
 
 
 def _unit_of_numbers(data: object) -> LengthUnit:
-    """A look ahead at the unvalidated keys. A bad value is left for validation to name."""
+    """A look ahead at the unvalidated keys."""
     keys = {fold(str(key)): value for key, value in data.items()} if isinstance(data, Mapping) else {}
-    return LENGTH_UNITS.get(fold(str(keys.get("written_in") or keys.get("measure_in"))), LENGTH_UNITS["in"])
+    name = _full_name(keys.get("written_in") or keys.get("measure_in"))
+    return LENGTH_UNITS.get(str(name), LENGTH_UNITS["inches"])
 
 
 def _times(point: Point, factor: float) -> Point:

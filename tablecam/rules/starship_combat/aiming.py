@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 import shapely
 
@@ -95,7 +95,11 @@ class Aim:
         return found
 
     def drawn(self, tone: Tone) -> tuple[Shape, ...]:
-        return tuple(band_shapes(self.state, self.attacker, self.weapon, tone))
+        """The three range bands, with the one that counts picked out."""
+        limits = self.weapon.range.limits
+        outline = partial(reach_shape, self.state, self.attacker, self.weapon.arc)
+        others = (outline(limit, "faint", "") for band, limit in enumerate(limits) if band != self.band)
+        return (*others, outline(limits[self.band], tone, f"{BANDS[self.band]} {limits[self.band]:g}"))
 
     @property
     def _size_gap(self) -> int:
@@ -130,7 +134,7 @@ class Aim:
         show, limits = self.state.length_unit.show, self.weapon.range.limits
         near = [limit for limit in limits if abs(self.range - limit) < self.error]
         if near and not self.range_is_agreed:
-            yield Verdict("close", f"Too close to call against the limit of {show(near[0])}.", "Firing")
+            yield Verdict("close", f"The range is on the limit of {show(near[0])}.", "Firing")
         elif self.range > limits[-1] + EPSILON:
             yield Verdict("no", f"Out of range: it reaches {show(limits[-1])}.", "Firing")
 
@@ -149,15 +153,8 @@ class Aim:
             yield Verdict("no", f"{self.target.name} is {outside_deg:.1f}° outside the {arc} arc.", "Arcs")
 
 
-def band_shapes(state: Battle, ship: Ship, weapon: Weapon, tone: Tone) -> list[Shape]:
-    """A weapon's three range bands, measured from the hull and cut to its arc."""
-    return [
-        reach_shape(state, ship, weapon.arc, limit, tone, f"{band} {limit:g}")
-        for band, limit in zip(BANDS, weapon.range.limits, strict=True)
-    ]
-
-
 def reach_shape(state: Battle, ship: Ship, arc: Arc, reach: float, tone: Tone, label: str) -> Shape:
+    """All that lies within `reach` of the hull and in the arc."""
     all_round = shapely.buffer(state.hull(ship), reach, quad_segs=16)
     if arc == "turret":
         return shapes.outline(all_round, tone, label)

@@ -9,8 +9,6 @@ from tablecam.rules.starship_combat.state import Battle, Ship, Weapon
 from tablecam.rules.views import Card, Sheet, Stat, Status, Token, Track
 from tablecam.rules.wording import counted
 
-_MOST_NAMES_LISTED = 4
-
 
 def token(state: Battle, ship: Ship) -> Token:
     health = Health.of(state, ship)
@@ -52,12 +50,9 @@ def status(state: Battle) -> Status:
     if state.result:
         return Status(state.result)
     if state.in_set_up:
-        return Status(
-            "Build your fleets and place them", _listed("To place", [u for u in state.units if u.at is None])
-        )
-    reminders = _listed("Yet to act", [ship for ship in state.units if _has_yet_to_act(state, ship)])
-    if len(sides_fighting(state)) == 1:
-        reminders = ("No enemy can fight. Take any disabled ships, or end the battle.",)
+        return Status("Build and place your fleets")
+    is_decided = len(sides_fighting(state)) == 1
+    reminders = ("No enemy can fight. Take any disabled ships, or end the battle.",) if is_decided else ()
     return Status(f"Round {state.turn.round} · {state.turn.side or 'anyone'} to act", reminders)
 
 
@@ -121,9 +116,3 @@ def _fate(ship: Ship, health: Health) -> list[str]:
         "destroyed": "Destroyed.",
     }
     return [notes[health.condition], *([f"Taken from {ship.taken_from}."] if ship.taken_from else [])]
-
-
-def _listed(heading: str, ships: list[Ship]) -> tuple[str, ...]:
-    names = ", ".join(ship.name for ship in ships[:_MOST_NAMES_LISTED])
-    more = f" and {len(ships) - _MOST_NAMES_LISTED} more" if len(ships) > _MOST_NAMES_LISTED else ""
-    return (f"{heading}: {names}{more}",) if ships else ()

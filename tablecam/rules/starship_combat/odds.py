@@ -26,13 +26,15 @@ _WORTH_A_MENTION = 0.0005
 
 
 def every_shot(state: Battle, attacker: Ship, target: Ship, *, in_play: bool) -> Iterator[Odds]:
-    """Each way to fire each weapon. With `in_play`, the turn and the guns that have fired count too."""
+    """Each way to fire each weapon. With `in_play`, one that may not fire now shows only its best way."""
     for index, weapon in enumerate(attacker.weapons):
         aim = aim_at(state, attacker, target, index)
         gunners = (in_play and aim.gunners_ready) or max(1, attacker.gunners(weapon))
         objection = objection_in_play(aim, gunners) if in_play and aim.verdict.allows else None
-        for odds in _ways_to_fire(aim, gunners):
-            yield replace(odds, verdict=objection) if objection else odds
+        if objection:
+            yield replace(max(_ways_to_fire(aim, gunners), key=lambda odds: odds.worth), verdict=objection)
+        else:
+            yield from _ways_to_fire(aim, gunners)
 
 
 def asked_odds(state: Battle, attacker: Ship, target: Ship, query: OddsQuery) -> Odds:
@@ -121,7 +123,7 @@ def _odds(aim: Aim, shot: Shot, shots: int, label: str) -> Odds:
     ion, mean = aim.weapon.is_ion, shots * shot.mean_damage
     damage = shot.damage_of_a_hit.or_zero(shot.hit_chance).times(shots, negligible=1e-15)
     needed = Health.of(aim.state, aim.target).to_knock_out(ion=ion)
-    points = "System damage" if ion else "Hull damage"
+    mark = needed if damage.lowest <= needed <= damage.highest else None
     return Odds(
         label,
         aim.verdict,
@@ -131,9 +133,9 @@ def _odds(aim: Aim, shot: Shot, shots: int, label: str) -> Odds:
         ),
         worth=mean,
         to_roll=f"{f'{shots} × ' if shots > 1 else ''}{shot.to_hit}; damage {shot.to_damage}",
-        stats=(Stat(f"Mean {points.lower()}", f"{mean:.1f}"),),
+        stats=(Stat(f"Mean {'system' if ion else 'hull'} damage", f"{mean:.1f}"),),
         modifiers=tuple(aim.modifiers),
-        histogram=Histogram.of(points, damage, needed if damage.lowest <= needed <= damage.highest else None),
+        histogram=Histogram.of(f"mean {mean:.0f}", damage, mark),
         shapes=aim.drawn(aim.verdict.tone),
         facts={"range": aim.range, "hit": shot.hit_chance, "mean_damage": mean},
     )
@@ -168,7 +170,7 @@ def _offer(aim: Aim, gunners: int, *, combined: bool, to_attack: Dice = NO_DICE)
     if must_declare:
         inputs.append(number("declare", "Actions this round, in all", actions, MAX_ACTIONS))
         if actions == ship.this_round.actions + 1:
-            detail = "Its last action this round, unless you declare more."
+            detail = "Ends its round. Change to act again."
     return Offer("Fire", fire, tuple(inputs), detail, "main", rolls_dice=True, asks_first=False)
 
 

@@ -25,7 +25,7 @@ def side_offers(state: Battle) -> Iterator[Offer]:
     yield Offer(
         f"End {side}'s turn" if side else "End the round",
         EndTurn(side=side),
-        detail="Tactics decide who starts the next round." if rolls_next else "",
+        detail="Then roll tactics." if rolls_next else "",
         rank="main",
         rolls_dice=rolls_next,
     )
@@ -36,7 +36,7 @@ def ship_offers(state: Battle, ship: Ship) -> Iterator[Offer]:
     is_free = can_act(state, ship) and not out_of_turn(state, ship)
     if is_free and state.house_rules.declare_actions and not ship.this_round.has_rolled:
         declare = Declare(unit=ship.id, actions=min(actions_paid_for(ship) + 1, MAX_ACTIONS))
-        detail = "To fire more than once, or to move after firing."
+        detail = "To act again after firing."
         yield Offer("Declare actions", declare, inputs_for(Declare, ["actions"]), detail)
     yield Offer(
         "Markers",

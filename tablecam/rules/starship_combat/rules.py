@@ -1,6 +1,7 @@
 """Starship Combat behind the protocol."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from tablecam.rules.forms import Input
 from tablecam.rules.protocol import Rules
@@ -62,7 +63,11 @@ class StarshipCombat(Rules[Battle, Ship]):
         by_reach = sorted(unit.weapons, key=lambda weapon: weapon.range.long)
         longest: dict[Arc, float] = {weapon.arc: weapon.range.long for weapon in by_reach}
         arcs = [reach_shape(state, unit, arc, cm, "info", f"{arc} {cm:g}") for arc, cm in longest.items()]
-        return [*arcs, *self.move_shapes(state, unit)]
+        # Beside the arcs, the region's labels would crowd a phone. They show while a move is planned.
+        region = [
+            replace(shape, label="") for shape in self.move_shapes(state, unit) if shape.kind != "label"
+        ]
+        return [*arcs, *region]
 
     def move_shapes(self, state: Battle, unit: Ship) -> Sequence[Shape]:
         return () if state.in_set_up else movement.reach_shapes(state, unit)

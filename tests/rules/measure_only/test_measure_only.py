@@ -1,5 +1,4 @@
 import tomllib
-from typing import get_args
 
 import pytest
 
@@ -9,7 +8,7 @@ from tablecam.geometry.plane import Pose
 from tablecam.rules.common_actions import AddUnits, EditGame, EditUnit
 from tablecam.rules.measure_only import RULES
 from tablecam.rules.measure_only.actions import Move, NextRound
-from tablecam.rules.measure_only.state import LENGTH_UNITS, UnitName
+from tablecam.rules.measure_only.state import LENGTH_UNITS
 from tablecam.rules.verdicts import Placement
 from tests.rules.playing import ask, game, play
 
@@ -23,7 +22,8 @@ def table(*units, **fields):
 
 def answers(reach, target=SCOUT, **fields):
     state = table({**TANK, "reaches": [reach]}, target, **fields)
-    return [shot.verdict.answer for shot in RULES.shots(state, *state.units)]
+    (listed,) = RULES.shots(state, *state.units)
+    return [stat.value for stat in listed.stats]
 
 
 @pytest.mark.parametrize(("ranges", "to_unit", "to_spot"), [("edge", 7, 4), ("centre", 10, 5)])
@@ -33,9 +33,9 @@ def test_ranges_run_between_edges_or_centres(ranges, to_unit, to_spot):
     assert RULES.measure(state, state.unit("Tank"), (10, 15)).range == to_spot
 
 
-@pytest.mark.parametrize("key", ["measure_in", "Measure In"])
-def test_lengths_with_a_unit_are_read_into_the_chosen_one(key):
-    state = table({"name": "Tank", "at": ["1 m", 3], "length": "2 in"}, **{key: "CM"})
+@pytest.mark.parametrize(("key", "unit"), [("measure_in", "CM"), ("Measure In", "Centimeters")])
+def test_lengths_with_a_unit_are_read_into_the_chosen_one(key, unit):
+    state = table({"name": "Tank", "at": ["1 m", 3], "length": "2 in"}, **{key: unit})
     assert (state.units[0].at, state.units[0].length) == ((100, 3), 5.08)
 
 
@@ -44,7 +44,7 @@ def test_an_unknown_unit_is_named():
         table(measure_in="cubits")
 
 
-@pytest.mark.parametrize("new_unit", get_args(UnitName))
+@pytest.mark.parametrize("new_unit", LENGTH_UNITS)
 def test_changing_the_unit_moves_nothing_on_the_table(new_unit):
     tank = {**TANK, "heading": 30, "reaches": [{"range": 6}], "moved": 3, "error": 0.1}
     wood = {"id": "wood", "kind": "area", "outline": [[0, 0], [5, 0], [5, 5]]}
@@ -96,13 +96,16 @@ def test_placing_during_set_up_is_no_move():
 
 
 def test_a_ring_includes_its_limit():
-    assert answers({"range": 7}) == ["yes"]
-    assert answers({"range": 6.99}) == ["no"]
-    assert answers({"range": 7}, ranges="centre") == ["no"]
-    assert answers({"range": 7.05}, {**SCOUT, "error": 0.1}) == ["close"]
+    assert answers({"range": 7}) == ["within by 0.0 in"]
+    assert answers({"range": 6.9}) == ["0.1 in too far"]
+    assert answers({"range": 7}, ranges="centre") == ["3.0 in too far"]
+    assert answers({"range": 7.05}, {**SCOUT, "error": 0.1}) == ["too close to call"]
 
 
-@pytest.mark.parametrize(("facing_deg", "answer"), [(0, "yes"), (50, "yes"), (52, "no"), (180, "no")])
+@pytest.mark.parametrize(
+    ("facing_deg", "answer"),
+    [(0, "within by 5.0 in"), (51, "within by 5.0 in"), (52, "1° outside"), (180, "129° outside")],
+)
 def test_an_arc_holds_a_target_when_any_part_is_in_it(facing_deg, answer):
     assert answers({"range": 12, "width_deg": 90, "facing_deg": facing_deg}) == [answer]
 

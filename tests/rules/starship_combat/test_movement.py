@@ -108,7 +108,7 @@ def test_ending_on_another_hull_is_a_warning():
 
 
 def test_the_drawn_regions_are_legal_and_no_larger():
-    drawn = {shape.label: shape for shape in RULES.unit_shapes(duel(), duel().unit("A"))}
+    drawn = {shape.label: shape for shape in RULES.move_shapes(duel(), duel().unit("A"))}
     for x, y in drawn["Any heading"].paths[0][5::9]:
         assert judged((x, y), 200).verdict.allows
     assert shapely.Polygon(drawn["Turn, then go"].paths[0]).bounds == (-18, -18, 18, 18)
