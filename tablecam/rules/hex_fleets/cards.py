@@ -30,7 +30,7 @@ def status(state: Battle) -> Status:
     if phase == REPAIRS:
         purses = (Stat(f"{side} repair points", str(n)) for side, n in state.fleet_repair_points.items())
         return Status(state.result or "The battle is over", stats=tuple(purses))
-    return Status("Build the fleets and put them on the table", waiting)
+    return Status("Build and deploy", waiting)
 
 
 def token(state: Battle, ship: Ship) -> Token:

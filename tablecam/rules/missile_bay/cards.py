@@ -27,9 +27,7 @@ def status(state: Engagement) -> Status:
         return Status(state.result)
     if not state.phase_number:
         waiting = turn.unplaced(state)
-        return Status(
-            "Build the ships and put them on the table", (f"To place: {waiting}",) if waiting else ()
-        )
+        return Status("Build and deploy", (f"To place: {waiting}",) if waiting else ())
     moving = ", ".join(f"{s.name} {n}" for s in state.every(Ship) if (n := movement.hexes_left(state, s)))
     reminders = [f"Hexes to steer or drift: {moving}"] if moving else []
     for missile in state.every(Missile):

@@ -77,7 +77,7 @@ class Launch(Action[Engagement]):
         places = dict.fromkeys(self.passengers)
         if len(places) > (seats := MISSILES[self.kind].seats):
             raise RefusedError(f"{MISSILES[self.kind].name}: there is room for {seats}, not {len(places)}.")
-        return Missile(kind=self.kind, name=state.free_name(self.kind.replace("-", " ").capitalize())).but(
+        return Missile(kind=self.kind, name=state.free_name(MISSILES[self.kind].name)).but(
             side=ship.side,
             map=ship.map,
             at=start,

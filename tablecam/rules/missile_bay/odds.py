@@ -25,8 +25,11 @@ from tablecam.rules.missile_bay.tables import (
 )
 from tablecam.rules.verdicts import Chance, Histogram, Modifier, Odds, Verdict
 from tablecam.rules.views import Offer, Stat
+from tablecam.rules.wording import counted
 
-_KIND_BY_WORD = {fold(word): kind for kind, spec in MISSILES.items() for word in (kind, spec.name)}
+_KIND_BY_WORD = {
+    fold(word): kind for kind, spec in MISSILES.items() for word in (kind, spec.name, f"{kind} missile")
+}
 _ARMED: tuple[MissileKind, ...] = ("warhead", "seeker", "heavy")
 
 
@@ -59,9 +62,10 @@ def kinds_for(ship: Ship, target: Piece) -> tuple[MissileKind, ...]:
 
 
 def with_usual_passengers(launch: Launch, ship: Ship) -> Launch:
-    """The best fighters board, and one of the crew stays behind. An escape pod takes as many as it can."""
+    """The best fighter and the best pilot. Unless it is an escape pod, one of the crew stays behind."""
     fit = [place for place, person in ship.own_crew.items() if person.is_fit]
     fit.sort(key=lambda place: -ship.crew[place].combat)
+    fit[1:] = sorted(fit[1:], key=lambda place: -ship.crew[place].piloting)
     seats = MISSILES[launch.kind].seats
     return launch.but(passengers=tuple(fit[: min(seats, len(fit) - (launch.kind == "boarding"))]))
 
@@ -111,7 +115,7 @@ def attack_odds(state: Engagement, missile: Missile, target: Piece) -> Odds:
     odds = Odds(
         missile.type.name,
         Verdict("yes", _pointless(missile, target), "Attacks"),
-        stats=(Stat("Arrives in", f"{phases} phase{'s' * (phases != 1)}"),),
+        stats=(Stat("Arrives in", counted(phases, "phase")),),
         modifiers=tuple(_hazards(state, missile, route)),
         shapes=(shapes.arrow(route, "warn", dashed=True),),
     )

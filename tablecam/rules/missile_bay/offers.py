@@ -88,10 +88,10 @@ def _fights(ship: Ship) -> Iterator[Offer]:
         if person.can_act and (foes := crew.foes_of(ship, place)):
             chance = checks.skill_check(person.combat, FIGHT_DIFFICULTY).chance
             yield Offer(
-                f"{person.name} fights {ship.crew[foes[0]].name}",
+                f"{person.name} attacks",
                 crew.Fight(unit=ship.id, who=place, foe=foes[0]),
                 (_who("foe", "Whom", ship, foes),) if len(foes) > 1 else (),
-                f"{chance:.0%} to hit.",
+                f"{chance:.0%} to hit {ship.crew[foes[0]].name}.",
                 rank="main",
                 rolls_dice=True,
                 asks_first=False,

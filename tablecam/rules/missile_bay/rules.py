@@ -43,7 +43,7 @@ class MissileBay(HexRules[Engagement, Piece]):
     credit = "The missile bay of Battlestations (Gorilla Games), as its fan wiki had it in 2013"
     state_type = Engagement
     move_type = movement.Move
-    setting_names = ("hit_location", "end_arc_deg", "remote_penalty", "gun_recharge", "gun_capacity")
+    setting_names = ("remote_penalty", "gun_recharge", "gun_capacity", "end_arc_deg", "hit_location")
     actions = (
         *GRID_ACTIONS,
         *(turn.StartGame, turn.NextPhase, turn.Concede, movement.Move, movement.SetSpeed),

@@ -21,16 +21,14 @@ P = TypeVar("P", Ship, Missile, Body, Spacewalker)
 
 class HitLocation(Model):
     roll: int = Field(_MIDDLE_ROLL, ge=CHECK_DICE.lowest, le=CHECK_DICE.highest, title="2D6")
-    lane: int = Field(
-        0, ge=-LARGEST_GRID, le=LARGEST_GRID, title="Lanes to starboard or astern of the middle"
-    )
+    lane: int = Field(0, ge=-LARGEST_GRID, le=LARGEST_GRID, title="Lane")
 
 
 class Engagement(HexState[Piece]):
     hit_location: tuple[HitLocation, ...] = Field(
         tuple(HitLocation(roll=roll, lane=roll - _MIDDLE_ROLL) for roll, _ in CHECK_DICE.distribution),
         title="Hit location table",
-        description="A roll that is not listed misses.",
+        description="Lane 0 is the middle; more is to starboard or astern. A roll that is not listed misses.",
     )
     end_arc_deg: float = Field(
         45, ge=0, le=90, title="Bow and stern arcs (degrees)", description="To each side of the ship's axis."

@@ -30,8 +30,8 @@ class MissileType:
 
 
 MISSILES: Mapping[MissileKind, MissileType] = {
-    "warhead": MissileType("Warhead missile", Dice(2), damage_dice=2),
-    "seeker": MissileType("Seeker missile", Dice(3), damage_dice=1),
+    "warhead": MissileType("Warhead", Dice(2), damage_dice=2),
+    "seeker": MissileType("Seeker", Dice(3), damage_dice=1),
     "heavy": MissileType("Heavy missile", Dice(1), damage_dice=3),
     "boarding": MissileType("Boarding missile", Dice(2), seats=2),
     "probe": MissileType("Science probe"),

@@ -47,7 +47,7 @@ def test_a_passenger_with_free_hands_pilots(passengers, aim, dice):
 
 def test_boarders_fight_for_their_own_side_and_capture_the_ship():
     state = next_phase(duel(blue=GUARDED, others=[missile("boarding", passengers=[MARINE])]), 7)
-    fight = offered(state, "T")["Bo fights Guard"]
+    fight = offered(state, "T")["Bo attacks"]
     assert fight.acting_side(state) == "red"
     state = next_phase(play(state, fight, [PASS, 5]))
     assert (state.unit("T").side, [p.name for p in state.unit("T").crew]) == ("red", ["Bo"])

@@ -42,7 +42,7 @@ def test_a_missile_rolls_to_survive_an_asteroid_or_a_planet(kind, roll, survives
 def test_the_survival_check_is_8_or_more_plus_a_pilots_skill():
     state = duel({"crew": [{"piloting": 2}, {"piloting": 2}]}, others=[body("asteroid", 3)])
     shots = {shot.label: shot for shot in RULES.shots(state, state.unit("A"), state.unit("T"))}
-    assert shots["Warhead missile"].modifiers[1].value == "42%"
+    assert shots["Warhead"].modifiers[1].value == "42%"
     assert shots["Boarding missile"].modifiers[1].value == "72%"
 
 
