@@ -78,11 +78,11 @@ function photoCard() {
       h(
         "div",
         { class: "stack grow" },
-        h("p", { class: "muted" }, "Scan this with a phone and choose Take a photo, or pick a file here."),
+        h("p", { class: "muted" }, "Scan this with a phone and choose Take a photo."),
         h(
           "label",
           { class: "button" },
-          "Choose a photo",
+          "Pick a file",
           h("input", { type: "file", accept: "image/*,.heic", class: "unseen", onchange }),
         ),
       ),

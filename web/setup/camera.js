@@ -44,13 +44,13 @@ function sourceCard() {
       "div",
       { class: "choice" },
       h("button", { onclick: findWebcams }, "Look again"),
-      h("button", { "aria-pressed": usesPhotos, onclick: () => useSource("") }, "Use photos instead"),
+      h("button", { "aria-pressed": usesPhotos, onclick: () => useSource("") }, "Use photos"),
     ),
     usesPhotos && h("p", {}, "Any player can photograph the table from their phone to update the map."),
     h(
       "details",
       { open: startsWithAddress },
-      h("summary", {}, "A phone or network camera, or a video"),
+      h("summary", {}, "Phone, stream or video"),
       form(
         () => useSource(address),
         h(

@@ -19,7 +19,7 @@ export function cameraCheck() {
   /** @type {Finding} */
   const lensFinding = { name: "Lens", value: lens ?? "estimated", level: "good", cure: "" };
   return [
-    h("h2", { id: "check-title" }, "Camera check", camera && h("small", {}, ` · ${camera}`)),
+    h("h2", { id: "check-title" }, "Camera check", camera && h("small", {}, camera)),
     h(
       "div",
       { class: "stack outcome", role: "status" },
@@ -32,7 +32,7 @@ export function cameraCheck() {
     hasCamera &&
       h(
         "div",
-        { class: "row wrap" },
+        { class: "choice" },
         camera && !source.includes("://") && h("button", { onclick: () => useSource(source) }, "Focus again"),
         picture && lensControls(),
       ),

@@ -113,7 +113,10 @@ export function sign(level) {
  * @param {Children[]} text
  */
 export function remark(level, ...text) {
-  return h("p", { class: "remark" }, sign(level), h("span", {}, text));
+  const unbroken = text.map((part) =>
+    typeof part === "string" ? part.replace(/(\d) (?=(mm|cm|in|studs)\b)/g, "$1\u00a0") : part,
+  );
+  return h("p", { class: "remark" }, sign(level), h("span", {}, unbroken));
 }
 
 /**

@@ -48,8 +48,8 @@ export function lensControls() {
   if (store.sitting) return null;
   const forget = () => attempt("lens", () => change("lens/forget"));
   return [
-    h("button", { onclick: start }, "Calibrate the lens"),
-    store.settings.lens && h("button", { onclick: forget }, "Forget the lens"),
+    h("button", { onclick: start }, "Calibrate lens"),
+    store.settings.lens && h("button", { onclick: forget }, "Forget lens"),
   ];
 }
 

@@ -17,8 +17,6 @@ import { attempt, change, prefer, store } from "./store.js";
 
 /** @import { Preferences } from "./types.js" */
 
-const STUD_MM = 8;
-
 let ruler = `${store.settings.ruler_mm}`;
 
 /** @param {Partial<Preferences["sheets"]>} changes */
@@ -45,10 +43,7 @@ export function printStep() {
   return [
     title("Print anchors and tags", "Use 100% size and matte paper. No camera needed."),
     choice("Paper", store.preferences.sheets.paper, papers, (paper) => choose({ paper })),
-    card(
-      "Anchors",
-      sheetRow("Anchors 0 to 3", "One for each corner of the table", pdfLink("anchors", "anchors")),
-    ),
+    card("Anchors", sheetRow("Anchors 0 to 3", "One for each corner", pdfLink("anchors", "anchors"))),
     tagsCard(),
     !store.settings.simulated && rulerCard(),
     nextButton("anchors", "lay the anchors"),
@@ -74,11 +69,7 @@ function tagsCard() {
     store.settings.id_blocks.map((ids, index) => {
       const name = `Player ${index + 1}`;
       const link = pdfLink("tags", `tags for ${name}`, { ids: ids.join(","), studs });
-      return sheetRow(
-        name,
-        `Ids ${ids[0]} to ${ids.at(-1)}: ${ids.length} tags, ${studs * STUD_MM} mm wide`,
-        link,
-      );
+      return sheetRow(name, `${ids.length} tags, ids ${ids[0]} to ${ids.at(-1)}`, link);
     }),
   );
 }

@@ -42,7 +42,7 @@ export function reachCard() {
   /** @type {[string, string][]} */
   const places = [
     ["overhead", "Overhead"],
-    ["beside", "On a stand beside it"],
+    ["beside", "Beside it"],
   ];
   return card(
     "How small can the tags be?",
@@ -53,7 +53,7 @@ export function reachCard() {
       textField("Table length", now.length, (length) => plan({ length })),
       textField("Table width", now.width, (width) => plan({ width })),
       textField("Height above it", now.height, (height) => plan({ height })),
-      now.place === "beside" && textField("Back from the edge", now.setback, (setback) => plan({ setback })),
+      now.place === "beside" && textField("From the edge", now.setback, (setback) => plan({ setback })),
       selectField("Field of view", now.view_deg, VIEWS, (view_deg) => plan({ view_deg })),
       !store.live.picture && selectField("Resolution", now.lines, RESOLUTIONS, (lines) => plan({ lines })),
       selectField("Light", now.light, LIGHTS, (light) => plan({ light })),

@@ -12,8 +12,8 @@ export function viewfinder() {
   const { picture, status } = store.live;
   if (!picture) return h("p", { class: "blank muted" }, status || "The camera's picture will show here.");
   const [width, height] = picture.size;
-  const shownWidth = byId("viewfinder").querySelector("img")?.clientWidth || byId("viewfinder").clientWidth;
-  const scale = width / (shownWidth || width);
+  const shownWidth = byId("viewfinder").querySelector("img")?.clientWidth || byId("check").offsetWidth;
+  const scale = width / shownWidth;
   return h(
     "div",
     { class: status ? "picture stale" : "picture" },

@@ -107,7 +107,7 @@ def _mount(plan: Plan, unit: Unit, size_px: tuple[int, int]) -> _Mount:
     beside = plan.place == "beside"
     return _Mount(
         table=Bounds(0, 0, length, width),
-        y_mm=-read_mm(plan.setback, unit, "Back from the edge", _SETBACK_RANGE_MM) if beside else width / 2,
+        y_mm=-read_mm(plan.setback, unit, "From the edge", _SETBACK_RANGE_MM) if beside else width / 2,
         height_mm=read_mm(plan.height, unit, "Height above the table", _HEIGHT_RANGE_MM),
         size_px=(max(size_px), min(size_px)),
         focal_px=math.hypot(*size_px) / 2 / math.tan(math.radians(plan.view_deg) / 2),

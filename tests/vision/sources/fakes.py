@@ -77,6 +77,23 @@ class FakeCapture:
         return self.size
 
 
+class FakeWebcam(FakeCapture):
+    """Shows whatever `picture()` gives, ten times a second."""
+
+    def __init__(self, picture):
+        super().__init__({"YUYV": [(640, 480)], "MJPG": [(1920, 1080)]})
+        self._picture = picture
+
+    def grab(self):
+        time.sleep(0.1)
+        return super().grab()
+
+    def retrieve(self):
+        bgr = self._picture().copy()
+        bgr[0, 0] = self.grabbed % 256  # A real sensor never repeats itself.
+        return True, bgr
+
+
 @contextmanager
 def network_camera(next_picture, interval_s=0.02):
     """Serve MJPEG as phone apps do, and yield its URL. When `next_picture` gives None, it hangs up."""

@@ -1,0 +1,191 @@
+import re
+from dataclasses import replace
+from types import SimpleNamespace
+
+import pytest
+from playwright.sync_api import expect
+
+from tablecam.demo import SimulatedTable, Stand
+from tablecam.vision.pictures import encode_jpeg
+from tablecam.vision.sources import webcam
+from tests.browser.screens import LAPTOP, PHONE, SMALL_PHONE
+from tests.vision.calibration.boards import WEBCAM, tour
+from tests.vision.sources.fakes import FakeWebcam, network_camera
+from tests.vision.sources.small_table import SIZE_MM, picture
+
+RED = Stand(10, 36, 38.4, (400, 400), 0, 130, 64, "#ff6b5e")
+BLUE = Stand(55, 36, 38.4, (400 + 12 * 25.4, 400), 180, 130, 64, "#5aa9ff")
+
+
+@pytest.fixture
+def scene(monkeypatch):
+    """A webcam is plugged in, and shows `scene.picture()`."""
+    scene = SimpleNamespace(picture=picture)
+    listed = [SimpleNamespace(index=0, name="HD Webcam", path=None)]
+    monkeypatch.setattr(webcam, "enumerate_cameras", lambda _: listed)
+    monkeypatch.setattr(webcam, "open_capture", lambda *_: FakeWebcam(lambda: scene.picture()))
+    return scene
+
+
+def setup_url(venue):
+    return venue.host_url.replace("/?", "/setup?")
+
+
+def fill(screen, **by_label):
+    for label, text in by_label.items():
+        screen.page.get_by_label(label.replace("_", " ")).fill(text)
+
+
+def shows(screen, text, within="main"):
+    expect(screen.page.locator(within)).to_contain_text(text)
+
+
+def step(screen, name):
+    screen.page.locator("#steps").get_by_role("button", name=name).click()
+
+
+def start_side(phone, name, side):
+    fill(phone, Your_name=name, Or_start_a_new_side=side)
+    phone.press("Play")
+    expect(phone.dialog).to_be_hidden()
+    return phone
+
+
+def build_and_enrol(phone, name, tag_id):
+    phone.press("Forces", "Build a unit", "Fighter")
+    phone.dialog.get_by_label("Name", exact=True).fill(name)
+    phone.press(re.compile("Add.*weapon", re.IGNORECASE), "Add to the force")
+    expect(phone.button(f"Edit {name}")).to_be_visible()
+    phone.page.keyboard.press("Escape")
+    phone.press(f"New tag {tag_id}", name, "Save the tag", "Confirm")
+
+
+def test_from_an_empty_data_folder_to_a_shown_shot(serve, screen, scene):
+    table = SimulatedTable(SIZE_MM)
+    scene.picture = table.render
+    venue = serve()
+    laptop = screen(venue.host_url, LAPTOP)
+
+    laptop.page.get_by_role("link", name="Set up the table").click()
+    laptop.press("HD Webcam", "Next: print")
+    with laptop.page.expect_download() as download:
+        laptop.page.get_by_role("link", name="tags for Player 2").click()
+    assert download.value.suggested_filename == "tags-55-66.pdf"
+    laptop.press("Next: lay the anchors")
+    shows(laptop, "4 of 4 anchors seen")
+    fill(laptop, Anchor_0_to_1="120", Anchor_0_to_3="0,8 m")
+    laptop.press("Set the anchors")
+    expect(laptop.page.locator("#grid")).to_be_visible()
+    fill(laptop, Your_tape_says='56 3/4"')
+    laptop.press("Compare")
+    shows(laptop, "They agree")
+    laptop.press("Next: invite the players")
+
+    join_url = laptop.page.locator(".url").inner_text()
+    ann, bo = start_side(screen(join_url), "Ann", "red"), start_side(screen(join_url), "Bo", "blue")
+    shows(laptop, "Joined: Ann (red), Bo (blue).")
+    laptop.page.get_by_role("link", name="Start playing").click()
+    table.set_stands([RED, BLUE])
+    build_and_enrol(ann, "Vega", 10)
+    build_and_enrol(bo, "Wasp", 55)
+    ann.press("Start the battle")
+
+    ann.tap_unit("Vega")
+    ann.tap_unit("Wasp")
+    expect(ann.sheet.locator(".odds").first).to_contain_text("%")
+    vega, wasp = venue.game.now.state.units
+    assert (wasp.at[0] - vega.at[0], wasp.at[1] - vega.at[1]) == pytest.approx((12, 0), abs=0.1)
+
+
+def test_a_game_is_set_up_and_played_from_photos(serve, screen):
+    table = SimulatedTable(SIZE_MM, [RED, BLUE])
+    venue = serve()
+    laptop = screen(setup_url(venue), LAPTOP)
+    ann, bo = (start_side(screen(venue.join_url), *seat) for seat in [("Ann", "red"), ("Bo", "blue")])
+
+    def take_photo():
+        photo = {"name": "IMG_1.jpg", "mimeType": "image/jpeg", "buffer": encode_jpeg(table.render(), 90)}
+        ann.page.get_by_label("Take a photo").set_input_files(photo)
+
+    laptop.press("Use photos")
+    step(laptop, "Anchors")
+    take_photo()
+    shows(laptop, "4 of 4 anchors seen")
+    laptop.press("Any shape")
+    fill(laptop, Anchor_0_to_1="120", Anchor_1_to_2="80", Anchor_2_to_3="120", Anchor_0_to_3="80")
+    fill(laptop, Anchor_0_to_2="144.2")
+    laptop.press("Set the anchors")
+    expect(laptop.page.locator("#grid")).to_be_visible()
+    build_and_enrol(ann, "Vega", 10)
+    build_and_enrol(bo, "Wasp", 55)
+    ann.press("Start the battle")
+
+    table.set_stands([replace(RED, at_mm=(400 + 2 * 25.4, 400)), BLUE])
+    take_photo()
+    ann.press("Confirm")
+    expect(ann.button("Confirm")).to_be_hidden()
+    ann.tap_unit("Vega")
+    ann.tap_unit("Wasp")
+
+    expect(ann.sheet.locator(".odds").first).to_contain_text("%")
+    vega, wasp = venue.game.now.state.units
+    assert wasp.at[0] - vega.at[0] == pytest.approx(10, abs=0.15)
+
+
+@pytest.mark.parametrize("size", [SMALL_PHONE, PHONE, LAPTOP], ids=str)
+def test_every_screen_fits_and_is_accessible(serve, screen, scene, size):
+    host = screen(setup_url(serve()), size)
+
+    def check(text):
+        shows(host, text)
+        host.check_layout()
+
+    check("Tags of 4 studs can be read all over the table")
+    host.press("HD Webcam", "Beside it")
+    fill(host, Height_above_it="60")
+    shows(host, "1920 × 1080", within="#check")
+    check("Raise it to")
+    host.press("Next: print")
+    check("ids 55 to 66")
+    host.press("Next: lay the anchors", "No tape", "Set the anchors", "Any shape")
+    check("Check against your tape")
+    host.press("Next: invite the players")
+    host.page.get_by_text("No phone arrives?").click()
+    fill(host, **{"Wi-Fi name": "Club"})
+    host.press("Make a Wi-Fi code")
+    expect(host.page.get_by_alt_text("The QR code to join the Wi-Fi")).not_to_have_js_property(
+        "naturalWidth", 0
+    )
+    check("Use a hotspot")
+    scene.picture = lambda: tour(WEBCAM)[5]
+    host.press("Calibrate lens")
+    check("1 of 12")
+    expect(host.page.locator(".covered").first).to_be_visible()
+    host.press("Cancel")
+    step(host, "Camera")
+    host.press("Use photos")
+    step(host, "Anchors")
+    check("A photo of the whole table")
+
+
+def test_the_set_up_is_left_and_resumed_with_a_stream_whose_loss_is_explained(serve, screen):
+    venue = serve()
+    host = screen(setup_url(venue), LAPTOP)
+    assert venue.keys.host not in host.page.url
+
+    with network_camera(picture, interval_s=0.1) as url:
+        host.page.get_by_text("Phone, stream or video").click()
+        fill(host, Stream_address_or_file=url)
+        host.press("Connect")
+        shows(host, "4 of 4 seen", within="#check")
+    shows(host, "No video comes from 127.0.0.1", within="#check")
+
+    host.press("Next: print")
+    fill(host, Check_ruler="97")
+    host.press("Save")
+    shows(host, "97% of their size")
+    host.page.reload()
+
+    expect(host.page.get_by_label("Check ruler")).to_have_value("97")
+    step(host, "Camera")
+    expect(host.page.get_by_label("Stream address or file")).to_have_value(url)
