@@ -25,7 +25,7 @@ def packs(weapon: Weapon) -> int:
 
 def price_list(craft: Craft) -> dict[str, int]:
     """What each part of one ship or station costs."""
-    pilots = min(craft.pilot, craft.crew_hired)
+    pilots = int(craft.pilot)
     crew = (craft.crew_hired - pilots) * tables.CREWMAN_COST + pilots * tables.PILOT_COST
     return {
         "hull": craft.hull.base_cost,

@@ -1,5 +1,6 @@
 """One thing in space: a ship, a station, a missile in flight, an asteroid or a minifig."""
 
+from collections.abc import Mapping
 from typing import Annotated, Any, Self
 
 from pydantic import Field, model_validator
@@ -11,7 +12,7 @@ from tablecam.rules.deep_space import tables
 from tablecam.rules.deep_space.campaign.records import Aboard
 from tablecam.rules.deep_space.tables import EquipmentKind, Facing, Hull, Kind, Mount, WeaponKind
 from tablecam.rules.dice import Dice
-from tablecam.rules.state import MAX_SIDES, MAX_UNITS, Heading, Length, Name, Unit
+from tablecam.rules.state import MAX_DISTANCE, MAX_SIDES, MAX_UNITS, Heading, Length, Name, Unit
 
 MAX_SPEED = 1000
 MAX_DP = 200
@@ -127,13 +128,18 @@ class Craft(Unit):
 
     @classmethod
     def expand_shorthand(cls, data: dict[str, Any]) -> dict[str, Any]:
-        data = super().expand_shorthand(data)
+        data = sized_by_length(super().expand_shorthand(data))
         if "class" in data and "station_class" not in data:
             data["station_class"] = data.pop("class")
         if data.get("armor") == "":
             data["armor"] = None
         data.setdefault("course", data.get("heading", 0))
-        _settle_kind(data)
+        data["kind"] = data.get("kind") or "corvette"
+        if civilian_kind := _KIND_BY_CIVILIAN_NAME.get(fold(str(data["kind"]))):
+            data.update(kind=civilian_kind, civilian=True)
+        is_fighter = fold(str(data["kind"])) == "fighter" and not data.get("civilian")
+        if is_fighter and isinstance(data.get("weapons"), list):
+            data["weapons"] = [_fixed_by_default(row) for row in data["weapons"]]
         return data
 
     @model_validator(mode="after")
@@ -206,7 +212,7 @@ class Craft(Unit):
     @property
     def crew_hired(self) -> int:
         """A fighter pilot is one of them."""
-        return self.hull.crew if self.crew is None else self.crew
+        return max(int(self.pilot), self.hull.crew if self.crew is None else self.crew)
 
     @property
     def crew_aboard(self) -> int:
@@ -245,23 +251,23 @@ def _studs(length: float) -> int:
     return round(length * INCH_MM / STUD_MM)
 
 
-def _settle_kind(data: dict[str, Any]) -> None:
-    """Read a civilian hull's own name, take a missing class from the length, and fix a fighter's guns."""
-    kind = fold(str(data.get("kind") or ""))
-    if kind in _KIND_BY_CIVILIAN_NAME:
-        data.update(kind=_KIND_BY_CIVILIAN_NAME[kind], civilian=True)
-    elif not kind:
-        data["kind"] = tables.SHIP_KIND_BY_CLASS[_class_by_length(data)] if data.get("length") else "corvette"
-    elif kind in map(fold, tables.STATION_HULLS) and data.get("station_class") is None:
-        data["station_class"] = _class_by_length(data)
-    if kind == "fighter" and not data.get("civilian") and isinstance(data.get("weapons"), list):
-        data["weapons"] = [_fixed_by_default(row) for row in data["weapons"]]
-
-
-def _class_by_length(data: dict[str, Any]) -> int:
-    studs = _studs(min(parse_length(data.get("length") or 0, INCH_MM), 1000))
-    return sum(studs > longest for _, longest in tables.CLASS_STUDS)
+def sized_by_length(data: Mapping[str, Any], *, microscale: bool = False) -> dict[str, Any]:
+    """A unit as a file has it, with a hull or a station's class that is left out taken from its length."""
+    given = {fold(str(key)): value for key, value in data.items()}
+    if not given.get("length"):
+        return dict(data)
+    studs = _studs(min(parse_length(given["length"], INCH_MM), MAX_DISTANCE))
+    spans = tables.MICROSCALE_CLASS_STUDS if microscale else tables.CLASS_STUDS
+    size_class = sum(studs > longest for _, longest in spans)
+    if not given.get("kind"):
+        rest = {key: value for key, value in data.items() if fold(str(key)) != "kind"}
+        return {**rest, "kind": tables.SHIP_KIND_BY_CLASS[size_class]}
+    is_station = fold(str(given["kind"])) in map(fold, tables.STATION_HULLS)
+    is_open = is_station and not given.keys() & {"class", "station_class"}
+    return {**data, "station_class": size_class} if is_open else dict(data)
 
 
 def _fixed_by_default(row: object) -> object:
-    return {**row, "mount": "fixed"} if isinstance(row, dict) and "mount" not in map(fold, row) else row
+    if isinstance(row, dict) and "mount" not in (fold(str(key)) for key in row):
+        return {**row, "mount": "fixed"}
+    return row

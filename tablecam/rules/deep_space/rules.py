@@ -19,6 +19,9 @@ from tablecam.rules.shapes import Shape
 from tablecam.rules.verdicts import Inspection, Measurement, MoveVerdict, Odds, OddsQuery, Placement
 from tablecam.rules.views import Card, Offer, Panel, Selection, Status, Token, Viewer
 
+_IN_PLACE_TOLERANCES = 1.1
+"""The smallest bend ends right at the edge of the tolerance, and its stand must still count as in place."""
+
 
 class DeepSpaceRules(Rules[Battle, Craft]):
     id = "deep-space"
@@ -89,7 +92,7 @@ class DeepSpaceRules(Rules[Battle, Craft]):
         return [status.fleets_panel(state)]
 
     def is_in_place(self, state: Battle, unit: Craft, stand: Pose) -> bool:
-        return stand.is_near(unit.pose, state.tolerance, IN_PLACE_DEG)
+        return stand.is_near(unit.pose, _IN_PLACE_TOLERANCES * state.tolerance, IN_PLACE_DEG)
 
     def judge_move(self, state: Battle, unit: Craft, placement: Placement) -> MoveVerdict:
         return judging.judge(state, unit, placement)

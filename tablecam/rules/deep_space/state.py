@@ -1,6 +1,6 @@
 """A whole battle: its craft, what the players agreed on, and the house rules."""
 
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import Field
 from shapely import Geometry
@@ -9,7 +9,7 @@ from tablecam.geometry import hulls
 from tablecam.model import Model
 from tablecam.rules.deep_space import tables
 from tablecam.rules.deep_space.campaign.records import Books, Campaign
-from tablecam.rules.deep_space.craft import Craft, Weapon
+from tablecam.rules.deep_space.craft import Craft, Weapon, sized_by_length
 from tablecam.rules.state import MAX_SIDES, Length, Name, State
 
 BATTLE = "battle"
@@ -47,6 +47,13 @@ class Battle(State[Craft]):
     conceded: tuple[Name, ...] = Field((), max_length=MAX_SIDES)
     has_attacked: bool = False
     """Whether the side whose turn it is has made an attack, which opens the way for return fire."""
+
+    @classmethod
+    def expand_shorthand(cls, data: dict[str, Any]) -> dict[str, Any]:
+        data = super().expand_shorthand(data)
+        if data.get("microscale") is True and isinstance(units := data.get("units"), list):
+            data["units"] = [sized_by_length(u, microscale=True) if isinstance(u, dict) else u for u in units]
+        return data
 
     @property
     def tolerance(self) -> float:
@@ -115,12 +122,9 @@ class Battle(State[Craft]):
         """How many of these guns have yet to fire this round, or of these missiles are left."""
         return max(0, weapon.count * self.strength(craft) - weapon.lost - weapon.used)
 
-    def body(self, craft: Craft) -> Geometry:
-        """The hull that blocks sight lines."""
-        if self.options.ranges == "models":
-            return self.hull(craft)
-        return hulls.hull(craft.pose, craft.length, craft.width)
+    def model_size(self, unit: Craft) -> tuple[float, float]:
+        return super().model_size(unit) if self.options.ranges == "models" else (unit.length, unit.width)
 
     def outline(self, craft: Craft) -> Geometry:
-        """What ranges and arcs are measured to."""
-        return hulls.hull(craft.pose, 0, 0) if self.options.ranges == "centres" else self.body(craft)
+        """What ranges and arcs are measured to. It is always the hull that blocks sight lines."""
+        return hulls.hull(craft.pose, 0, 0) if self.options.ranges == "centres" else self.hull(craft)

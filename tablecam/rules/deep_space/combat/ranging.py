@@ -72,8 +72,8 @@ def measure_to_spot(state: Battle, craft: Craft, spot: Point) -> Measurement:
 
 
 def reach(state: Battle, craft: Craft) -> float:
-    """No part of its hull is further than this from its centre, however hulls are scaled."""
-    return math.hypot(craft.length, craft.width) / 2 / min(1, state.scale)
+    """No part of its hull is further than this from its centre."""
+    return math.hypot(*state.model_size(craft)) / 2
 
 
 def distance_to_stretch(point: Point, start: Point, end: Point) -> float:
@@ -94,7 +94,7 @@ def _obstacles(state: Battle, attacker: Craft, target: Craft) -> Iterator[tuple[
             continue
         off_line = distance_to_stretch(other.position, attacker.position, target.position)
         if off_line <= half_width + reach(state, other):
-            yield other.name, state.body(other)
+            yield other.name, state.hull(other)
     for area in state.terrain:
         if area.map == attacker.map:
             yield area.id, shapely.Polygon(area.outline)

@@ -84,7 +84,7 @@ def bars_to_tractor(
 
 
 def _pulled(state: Battle, ship: Craft, load: Craft, wanted: float, umpire: Umpire) -> Craft:
-    near, far = nearest_points(state.body(ship), state.body(load))
+    near, far = nearest_points(state.hull(ship), state.hull(load))
     distance = min(wanted, math.dist(near, far))
     umpire.say(
         f"{ship.name} has {load.name} in tow"
