@@ -6,8 +6,9 @@ from collections.abc import Iterable
 from dataclasses import replace
 from itertools import product
 
+from tablecam.demo.scenery import Plot
 from tablecam.demo.simulator import SimulatedTable
-from tablecam.demo.stand import Stand
+from tablecam.demo.stand import ModelKind, Stand
 from tablecam.errors import InputError
 from tablecam.geometry.lengths import STUD_MM
 from tablecam.geometry.plane import Point, Pose
@@ -18,6 +19,7 @@ from tablecam.vision.watcher import Watcher
 
 _BASEPLATE_MM = 32 * STUD_MM
 _SIDE_RANGE_MM = (300, 4000)
+_GRID_RANGE_MM = (10, 1000)
 _MODEL_RANGE_MM = (40, 900)
 _PARKING_PITCH_MM = 130
 _SPARE_IDS = range(99, 17, -1)
@@ -46,7 +48,8 @@ class Stage:
                 _size_mm(state),
                 self._stands(rules, state, ()),
                 rules.surface,
-                grid_mm and _within(grid_mm, (10, 1000)),
+                grid_mm and _within(grid_mm, _GRID_RANGE_MM),
+                plots=_plots(state),
             )
             self._watcher.set_source(self.table)
             self._watcher.set_table(self.table.table.but(tags=()))
@@ -65,7 +68,7 @@ class Stage:
             tag_id = next((tag_id for tag_id in _SPARE_IDS if tag_id not in taken), None)
             if tag_id is None or self.table is None:
                 raise InputError("The demo has no spare tags left.")
-            model = "figure" if rules.surface == "plates" else "ship"
+            model: ModelKind = "figure" if rules.surface == "plates" else "ship"
             self._spares.add(tag_id)
             spare = Stand(tag_id, 36, 28.8, _clear_spot(state, stands), 0, 130, 64, NEUTRAL, model)
             self.table.set_stands([*stands, spare])
@@ -91,6 +94,14 @@ class Stage:
                 mount.id, mount.size_mm, mount.height_mm, *pose, length_mm, width_mm, colour, token.model
             )
         return tuple(sorted(stands.values(), key=lambda stand: stand.tag_id))
+
+
+def _plots(state: AnyState) -> list[Plot]:
+    return [
+        Plot(area.kind, [state.table_from_game(Pose(corner, 0)).at for corner in area.outline])
+        for area in state.terrain
+        if area.map == state.map_on_table
+    ]
 
 
 def _first_pose(state: AnyState, unit: Unit, others: Iterable[Stand]) -> Pose:

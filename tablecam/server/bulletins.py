@@ -62,6 +62,7 @@ class Bulletins:
             "status": sight.status,
             "warnings": sight.warnings,
             "live": sight.live,
+            "extent_mm": self._venue.extent_mm,
             "picture": sight.picture_number
             and {"number": sight.picture_number, "bounds_mm": sight.bounds_mm},
             "stands": {unit_id: self._stand_view(now, unit_id, stand) for unit_id, stand in stands.items()},

@@ -105,13 +105,20 @@ class Venue:
             earlier.store.close()
             self.follow_game()
 
+    @property
+    def extent_mm(self) -> tuple[float, float, float, float] | None:
+        """The least x and y of the anchors, then the greatest."""
+        if (table := self.watcher.table) is None:
+            return None
+        xs, ys = zip(*(anchor.at for anchor in table.anchors), strict=True)
+        return min(xs), min(ys), max(xs), max(ys)
+
     def on_this_table(self, state: AnyState) -> AnyState:
         """`state`, told how large the real table is. The demo's table is as large as its game says."""
-        table = self.watcher.table
-        if table is None or self.stage:
+        if self.extent_mm is None or self.stage:
             return state
-        xs, ys = zip(*(anchor.at for anchor in table.anchors), strict=True)
-        return state.but(layout=state.layout.but(size_mm=(max(xs) - min(xs), max(ys) - min(ys))))
+        left, bottom, right, top = self.extent_mm
+        return state.but(layout=state.layout.but(size_mm=(right - left, top - bottom)))
 
     def follow_game(self) -> None:
         """Bring the tracker, the simulated table and every screen up to date with the game."""

@@ -19,7 +19,7 @@ import { complain } from "./toast.js";
  * @property {() => void} [onDone] Runs if the action is recorded.
  */
 
-const DOUBLE_TAP_MS = 350;
+const DOUBLE_TAP_MS = 450;
 const RESENDS = 3;
 const RESEND_PAUSE_MS = 700;
 

@@ -2,6 +2,7 @@
 
 import { h } from "../lib/dom.js";
 import { icon } from "./icons.js";
+import { columnName } from "./parts.js";
 import { setMode, store, update } from "./store.js";
 
 /** @import { Children } from "../lib/dom.js" */
@@ -256,12 +257,8 @@ function gridWidget(input, value, set) {
       "div",
       { class: "cells" },
       [...row].map((cell, x) => {
-        const name = `Row ${y + 1}, column ${x + 1}`;
-        return h(
-          "button",
-          { "aria-label": name, "aria-pressed": cell !== ".", onclick: () => flip(y, x) },
-          cell === "." ? "" : cell === "#" ? "■" : cell,
-        );
+        const name = `${columnName(x)}${y + 1}`;
+        return h("button", { "aria-pressed": cell !== ".", onclick: () => flip(y, x) }, name);
       }),
     ),
   );

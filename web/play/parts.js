@@ -148,6 +148,14 @@ export function findings({ stats, problems, notes }) {
   ];
 }
 
+/**
+ * Grids name their cells as spreadsheets do: B3.
+ * @param {number} index
+ */
+export function columnName(index) {
+  return String.fromCharCode("A".charCodeAt(0) + index);
+}
+
 /** @param {string[]} rows */
 export function diagram(rows) {
   const cells = rows.flatMap((row, y) =>
@@ -158,10 +166,20 @@ export function diagram(rows) {
     ]),
   );
   const width = Math.max(...rows.map((row) => row.length));
-  const box = { viewBox: `0 0 ${width} ${rows.length}`, width: 24 * width, height: 24 * rows.length };
+  const axes = [
+    Array.from({ length: width }, (_, x) =>
+      svg("text", { class: "axis", x: x + 0.5, y: -0.25 }, columnName(x)),
+    ),
+    rows.map((_, y) => svg("text", { class: "axis", x: -0.5, y: y + 0.75 }, y + 1)),
+  ];
+  const box = {
+    viewBox: `-1 -1 ${width + 1} ${rows.length + 1}`,
+    width: 22 * (width + 1),
+    height: 22 * (rows.length + 1),
+  };
   return (
     rows.length > 0 &&
-    svg("svg", { ...box, class: "diagram", role: "img", "aria-label": rows.join(" / ") }, cells)
+    svg("svg", { ...box, class: "diagram", role: "img", "aria-label": rows.join(" / ") }, axes, cells)
   );
 }
 

@@ -227,6 +227,7 @@ export interface Table {
   status: string;
   warnings: string[];
   live: boolean;
+  extent_mm?: [number, number, number, number] | null;
   picture: { number: number; bounds_mm: [number, number, number, number] } | 0;
   stands: Record<string, Stand>;
   tags: Tag[];

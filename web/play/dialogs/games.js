@@ -134,7 +134,7 @@ function savedCard(saved, systems, remove) {
       {},
       h("b", {}, saved.name || title),
       " ",
-      h("small", {}, [saved.name && title, played, `${saved.entries} entries`].filter(Boolean).join(" · ")),
+      h("small", {}, [saved.name && title, played, `log: ${saved.entries}`].filter(Boolean).join(" · ")),
     ),
     saved.problem && h("p", { class: "bad" }, saved.problem),
     h(

@@ -1,13 +1,13 @@
 // The map, layer by layer: the table and its picture, shapes, units, labels.
 
 import { byId, render, svg } from "../../lib/dom.js";
-import { board, showsTable, store } from "../store.js";
+import { showsTable, store } from "../store.js";
 import { evidence } from "./evidence.js";
 import { drawLabels } from "./labels.js";
 import { tablePicture } from "./picture.js";
 import { drawArrowhead, drawShape, shapeLabel } from "./shapes.js";
 import { drawTokens, tokenLabels } from "./tokens.js";
-import { centrePixel, follow, screenFromGame, screenFromMm, through } from "./viewport.js";
+import { centrePixel, follow, screenFromGame, screenFromMm, tableExtentMm, through } from "./viewport.js";
 
 export function drawMap() {
   follow();
@@ -46,8 +46,8 @@ export function drawMap() {
 }
 
 function drawTable() {
-  const [width, height] = board().layout.size_mm;
-  return svg("rect", { class: "table", width, height });
+  const [left, bottom, right, top] = tableExtentMm();
+  return svg("rect", { class: "table", x: left, y: bottom, width: right - left, height: top - bottom });
 }
 
 /** @param {{url: string, boundsMm: number[]}} picture */

@@ -5,10 +5,10 @@ import { board, shownMap, store, update } from "../store.js";
 
 /** @import { Point } from "../types" */
 
-const MARGIN_PX = 14;
+const MARGIN_PX = 8;
 const TABLE_RIM_MM = 60;
 const TOOLS_PX = 52;
-const SHEET_SHARE = 0.44;
+const SHEET_SHARE = 0.51;
 const PX_PER_MM_RANGE = [0.005, 8];
 
 const view = { centreMm: new DOMPoint(), pxPerMm: 0.2, followsTable: true };
@@ -80,15 +80,9 @@ export function showWholeTable() {
 /** Until the player pans or zooms, keep the table and every unit that has left it in sight. */
 export function follow() {
   if (!view.followsTable) return;
-  const [widthMm, depthMm] = board().layout.size_mm;
-  const { picture } = store.table;
-  const [left, bottom, right, top] = picture
-    ? picture.bounds_mm
-    : [-TABLE_RIM_MM, -TABLE_RIM_MM, widthMm + TABLE_RIM_MM, depthMm + TABLE_RIM_MM];
-  const [xs, ys] = [
-    [left, right],
-    [bottom, top],
-  ];
+  const [left, bottom, right, top] = tableExtentMm();
+  const xs = [left - TABLE_RIM_MM, right + TABLE_RIM_MM];
+  const ys = [bottom - TABLE_RIM_MM, top + TABLE_RIM_MM];
   const toMm = mmFromGame();
   for (const unit of board().units) {
     if (!unit.at || !unit.on_map || unit.map !== shownMap()) continue;
@@ -107,6 +101,10 @@ export function follow() {
     Math.min(...xs) / 2 + Math.max(...xs) / 2,
     Math.min(...ys) / 2 + Math.max(...ys) / 2,
   );
+}
+
+export function tableExtentMm() {
+  return store.table.extent_mm ?? [0, 0, ...board().layout.size_mm];
 }
 
 function mmFromGame() {

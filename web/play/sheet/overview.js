@@ -1,7 +1,9 @@
 // The sheet while nothing is tapped: what to do next, and what happened last.
 
 import { h } from "../../lib/dom.js";
+import { post } from "../../lib/http.js";
 import { offerList } from "../acting.js";
+import { attempt } from "../dialog.js";
 import { openForces } from "../dialogs/forces.js";
 import { openGames } from "../dialogs/games.js";
 import { joinCode, openSeat } from "../dialogs/players.js";
@@ -34,6 +36,9 @@ export function overviewSheet() {
       offers.filter((offer) => offer.rank !== "urgent"),
       { revision },
     ),
+    store.room?.is_demo &&
+      toCarry.length > 1 &&
+      h("button", { onclick: () => carryAll(toCarry) }, "Carry them all to their places"),
     h("div", { class: "stack" }, guides.slice(0, MOST_GUIDES)),
     guides.length > MOST_GUIDES &&
       h(
@@ -49,9 +54,10 @@ export function overviewSheet() {
         h("button", { class: "warn", onclick: () => setMode({ is: "enrolling", tag: id }) }, `New tag ${id}`),
       ),
     ),
-    unitChips(own, (unit) => setMode({ is: "asking", unit: unit.id })),
+
     statList(status.stats),
     last && h("div", { class: "card" }, h("small", {}, `Last, by ${last.author}`), entryText(last)),
+    unitChips(own, (unit) => setMode({ is: "asking", unit: unit.id })),
     store.room?.is_host && h("div", { class: "wide-only" }, joinCode()),
   );
 }
@@ -74,6 +80,14 @@ export function unitChips(units, choose) {
     );
   });
   return chips.length > 0 && h("div", { class: "chips" }, chips);
+}
+
+/** @param {{unit: Unit}[]} toCarry */
+function carryAll(toCarry) {
+  const moves = toCarry.map(({ unit: { id, at, heading } }) =>
+    post("/ui/demo/move", { unit: id, at, heading }),
+  );
+  return attempt(() => Promise.all(moves));
 }
 
 /** @param {Unit[]} own */

@@ -104,7 +104,7 @@ function oddsCard(odds, revision, drawEvidence) {
     "article",
     { class: "card stack odds", key: odds.label, onpointerdown: drawEvidence },
     h("h3", {}, odds.label),
-    verdict.answer !== "yes" && verdictLine(verdict, SHOT_WORDS),
+    (verdict.answer !== "yes" || verdict.reason) && verdictLine(verdict, SHOT_WORDS),
     isAllowed
       ? working
       : (fire || chances.length > 0) &&

@@ -1,0 +1,246 @@
+"""The play page, on the simulated camera and on the map alone."""
+
+import io
+import re
+
+import cv2
+import numpy as np
+import pytest
+from PIL import Image
+from playwright.sync_api import expect
+
+from tablecam.geometry.plane import advance
+from tests.browser.screens import LAPTOP, move_stand
+from tests.rules.playing import game
+
+LASERS = {"kind": "corvette", "weapons": [{"kind": "laser", "count": 4}]}
+RED_TO_PLAY = {"round": 1, "phase": "battle", "side": "red", "order": ["red", "blue"]}
+
+
+@pytest.fixture
+def duel(serve):
+    """Two ships at rest on a table with no camera. Keywords change the blue one."""
+
+    def start(**blue):
+        venue = serve()
+        red_ship = {**LASERS, "name": "Vega", "side": "red", "at": [10, 20]}
+        blue_ship = {**LASERS, "name": "Rook", "side": "blue", "at": [40, 20], **blue}
+        venue.switch_to(venue.library.create(game("deep-space", red_ship, blue_ship, turn=RED_TO_PLAY)))
+        return venue
+
+    return start
+
+
+def scan_qr_code(host):
+    shown = host.page.get_by_alt_text("QR code for joining")
+    expect(shown).to_have_js_property("complete", True)
+    grey = np.asarray(Image.open(io.BytesIO(shown.screenshot())).convert("L"))
+    picture = cv2.resize(np.pad(grey, 20, constant_values=255), None, fx=3, fy=3)
+    return cv2.QRCodeDetectorAruco().detectAndDecode(picture)[0]
+
+
+def wait_for_stands(screen):
+    expect(screen.page.locator("#map image")).to_be_visible()
+
+
+def test_from_the_qr_code_to_a_confirmed_move_and_the_odds(serve, screen):
+    venue = serve(demo=True)
+    host = screen(venue.host_url, LAPTOP)
+    ann = screen(scan_qr_code(host)).join("Ann", "red")
+    assert venue.keys.host not in host.page.url
+    wait_for_stands(ann)
+    vega = venue.game.now.state.unit("Vega")
+
+    move_stand(venue, "Vega", advance(vega.at, vega.heading, vega.speed + 24), vega.heading)
+    expect(ann.sheet).to_contain_text(re.compile(r"was moved.*Illegal\..*DP"))
+    end = advance(vega.at, vega.heading, vega.speed + 4)
+    host.sheet.get_by_text("was moved").wait_for()
+    move_stand(venue, "Vega", end, vega.heading)
+    expect(ann.sheet).to_contain_text(re.compile(r"was moved.*4 DP.*Legal\..*Best shot from there"))
+    ann.press("Confirm")
+    expect(host.toast).to_contain_text("Vega")
+    assert venue.game.now.state.unit("Vega").at == pytest.approx(end)
+
+    expect(ann.sheet).to_contain_text("Last, by Ann")
+    ann.tap_unit("Vega")
+    expect(ann.page.locator("#world .area").first).to_be_attached()
+    ann.tap_unit("Kestrel")
+    rules, state = venue.game.now.rules, venue.game.now.state
+    lasers = next(
+        s for s in rules.shots(state, state.unit("Vega"), state.unit("Kestrel")) if "laser" in s.label
+    )
+    card = ann.sheet.locator("article", has_text=lasers.label).first
+    for text in [
+        *(f"{round(100 * c.value, 1):g}%" for c in lasers.chances),
+        *(m.label for m in lasers.modifiers),
+    ]:
+        expect(card).to_contain_text(text)
+
+
+def test_dragged_stands_queue_up_to_be_confirmed_together_or_put_down_to_a_knock(serve, screen):
+    venue = serve(demo=True)
+    ann = screen(venue.host_url, LAPTOP)
+    wait_for_stands(ann)
+    before = venue.game.now.state
+    for ship in map(before.unit, ("Altair", "Dart")):
+        ann.drag_unit(ship.name, advance(ship.at, ship.heading, ship.speed))
+        expect(ann.sheet).to_contain_text(f"{ship.name} was moved")
+    move_stand(venue, "Vega", (20, 40), 10)
+    expect(ann.sheet).to_contain_text("Vega was moved")
+    ann.press("Confirm all legal (2)", "Just knocked")
+    expect(ann.sheet).to_contain_text("Vega stands aside")
+    after = venue.game.now.state
+    assert [after.unit(name).at != before.unit(name).at for name in ("Altair", "Dart", "Vega")] == [
+        True,
+        True,
+        False,
+    ]
+    ann.press("Carry it there")
+    expect(ann.sheet).not_to_contain_text("Its place:")
+
+
+def test_a_new_tag_is_enrolled_by_a_tap_with_its_height_suggested(serve, screen):
+    venue = serve(demo=True)
+    ann = screen(venue.join_url).join("Ann", "red")
+    ann.menu("Put down a new stand")
+    ann.press("New tag 99", "Dart", "Swap it for tag 12")
+    expect(ann.sheet).to_contain_text("Tag 99 on Dart")
+    (suggested,) = venue.game.now.state.unit("Dart").tags
+    assert (suggested.id, suggested.size_mm) == (99, 36)
+    assert suggested.height_mm == pytest.approx(28.8, abs=13)
+    ann.press("Turn 45° left", "Height: bricks: one more", "Save the tag")
+    expect(ann.sheet).not_to_contain_text("Tag 99 on Dart")
+    (saved,) = venue.game.now.state.unit("Dart").tags
+    assert (saved.rotation_deg, saved.height_mm) == (-45, pytest.approx(suggested.height_mm + 9.6))
+
+
+def test_with_no_camera_the_page_says_so_and_a_volley_takes_four_taps(duel, screen):
+    venue = duel()
+    ann = screen(venue.join_url).join("Ann", "red")
+    expect(ann.page.locator("#overlay")).to_contain_text("No camera")
+    ann.tap_unit("Vega")
+    ann.tap_unit("Rook")
+    ann.press("My dice")
+    expect(ann.dialog).to_contain_text("4 × 2D6, need 6+")
+    ann.check_layout()
+    ann.press("2")
+    expect(ann.dialog).to_contain_text("4D6+6")
+    ann.press("25")
+    expect(ann.dialog).to_contain_text("3D10")
+    ann.press("24")
+    expect(ann.dialog).to_be_hidden()
+    assert venue.game.now.state.unit("Rook").hp == 2
+
+    ann.press("Undo")
+    expect(ann.toast).to_contain_text("Undone")
+    assert venue.game.now.state.unit("Rook").hp == 3
+
+
+def test_a_plan_is_judged_overruled_and_replayed(duel, screen):
+    venue = duel()
+    ann = screen(venue.join_url).join("Ann", "red")
+    ann.drag_unit("Vega", (55, 20))
+    expect(ann.sheet).to_contain_text("Illegal.")
+    ann.press("Confirm anyway", "Overrule")
+    expect(ann.sheet).to_contain_text("Overruled:")
+    assert venue.game.now.state.unit("Vega").at[0] == pytest.approx(55, abs=1)
+    moved = ann.page.locator('[data-unit="Vega"]').get_attribute("transform")
+    ann.menu("Log")
+    ann.press("Step back", "Earlier")
+    expect(ann.sheet).to_contain_text("The start of the game.")
+    expect(ann.page.locator('[data-unit="Vega"]')).not_to_have_attribute("transform", moved)
+
+
+def test_a_close_call_takes_the_tapes_word(duel, screen):
+    venue = duel(at=[46.02, 20], error=0.1)
+    ann = screen(venue.join_url).join("Ann", "red")
+    ann.tap_unit("Vega")
+    ann.tap_unit("Rook")
+    expect(ann.sheet).to_contain_text("Close call.")
+    ann.press("Fire")
+    ann.dialog.get_by_label("What your tape reads (in)").fill("35,9")
+    ann.press("Use the tape")
+    expect(ann.toast).to_contain_text("The tape says 35.9 in.")
+
+
+def test_a_double_tap_and_a_lost_answer_each_act_once(duel, screen):
+    venue = duel()
+    host = screen(venue.host_url, LAPTOP)
+    host.button("End red's turn").dblclick()
+    expect(host.header).to_contain_text("blue")
+
+    def lose_the_answer(route):
+        route.fetch()
+        route.fulfill(body="cut off")
+
+    host.page.route("**/ui/actions", lose_the_answer, times=1)
+    with host.page.expect_response(
+        lambda response: response.url.endswith("/actions") and "Round 2" in response.text()
+    ):
+        host.press("End blue's turn")
+    assert (venue.game.now.revision, venue.game.now.state.turn.side) == (2, "red")
+
+
+def test_typing_survives_another_players_action_and_names_stay_text(duel, screen):
+    venue = duel(name="<img src=x>")
+    ann, host = screen(venue.join_url).join("<b>Ann</b>", "red"), screen(venue.host_url, LAPTOP)
+    ann.menu("Log")
+    ann.press("Add a note")
+    ann.dialog.get_by_label("Note", exact=True).fill("<i>Mind")
+    host.press("End red's turn")
+    expect(ann.header).to_contain_text("blue")
+    ann.page.keyboard.type(" the rock</i>")
+    ann.press("Add a note")
+    expect(host.sheet).to_contain_text("Last, by <b>Ann</b><i>Mind the rock</i>")
+    expect(host.page.locator("#map")).to_contain_text("<img src=x>")
+
+
+def test_a_phone_that_lost_the_wifi_looks_stale_and_catches_up_in_its_seat(duel, screen):
+    venue = duel()
+    bo, host = screen(venue.join_url).join("Bo", "blue"), screen(venue.host_url, LAPTOP)
+    bo.page.context.set_offline(True)
+    bo.page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+    expect(bo.page.get_by_role("alert")).to_contain_text("out of date")
+    host.press("End red's turn")
+    expect(host.header).to_contain_text("blue")
+    bo.page.context.set_offline(False)
+    expect(bo.button("End blue's turn")).to_be_visible()
+    expect(bo.page.get_by_role("alert")).to_be_hidden()
+    bo.faults[:] = [fault for fault in bo.faults if "ERR_INTERNET_DISCONNECTED" not in fault]
+
+
+def test_the_ruler_is_shown_on_every_screen(duel, screen):
+    venue = duel()
+    ann, host = screen(venue.join_url).join("Ann"), screen(venue.host_url, LAPTOP)
+    host.press("Menu")
+    host.dialog.get_by_label("Tape distances in").select_option(label="cm")
+    host.press("Close", "Ruler")
+    host.tap_spot((10, 5))
+    host.tap_spot((40, 5))
+    expect(host.sheet).to_contain_text(re.compile(r"(29\.9|30\.[01]) in.*tape 76\.\d cm"))
+    host.press("Show everyone")
+    expect(ann.page.locator("#map")).to_contain_text(re.compile(r"Host: (29\.9|30\.[01]) in"))
+
+
+def test_the_keyboard_reaches_range_and_odds(duel, screen):
+    host = screen(duel().host_url, LAPTOP)
+    for name in ("Vega", "Rook"):
+        host.page.locator(f'[data-unit="{name}"]').press("Enter")
+    expect(host.sheet).to_contain_text(re.compile(r"30\.0 in.*Hit72\.2%"))
+
+
+def test_two_fingers_zoom_and_one_pans(duel, screen):
+    ann = screen(duel().join_url).join("Ann", "red")
+    touch = ann.page.context.new_cdp_session(ann.page)
+
+    def gesture(*frames):
+        for kind, fingers in zip(("touchStart", "touchMove", "touchEnd"), (*frames, []), strict=True):
+            points = [{"x": x, "y": y, "id": number} for number, (x, y) in enumerate(fingers)]
+            touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+        ann.page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
+        return ann.page.locator("#world").evaluate("(world) => [world.getCTM().a, world.getCTM().e]")
+
+    scale, _ = gesture([(150, 130)], [(150, 130)])
+    zoomed, left = gesture([(150, 130), (250, 130)], [(100, 130), (300, 130)])
+    assert zoomed == pytest.approx(2 * scale, rel=0.01)
+    assert gesture([(150, 130)], [(190, 130)]) == pytest.approx([zoomed, left + 40], abs=0.5)
