@@ -84,7 +84,7 @@ def _disc(state: Territory, centre: Piece, radius: float) -> shapely.Polygon:
 
 def _rim_labels() -> Iterator[Shape]:
     for index in range(PLATES_ACROSS):
-        letter, number = field.plate_name((index, index))
+        name = field.plate_name((index, index))
         middle = (index + 0.5) * PLATE_STUDS
-        yield shapes.label((middle, FIELD_STUDS - _RIM_STUDS), letter, "faint")
-        yield shapes.label((_RIM_STUDS, middle), number, "faint")
+        yield shapes.label((middle, FIELD_STUDS - _RIM_STUDS), name[0], "faint")
+        yield shapes.label((_RIM_STUDS, middle), name[1], "faint")

@@ -13,6 +13,7 @@ import shapely
 from numpy.typing import NDArray
 from shapely import Geometry
 
+from tablecam.geometry.hulls import vertices
 from tablecam.geometry.plane import Point
 from tablecam.model import fold
 from tablecam.rules.state import MAIN_MAP, Terrain
@@ -32,9 +33,7 @@ _PAST_CORNER_RAD = 1e-4
 @lru_cache(maxsize=8)
 def _outlines(terrain: tuple[Terrain, ...]) -> tuple[tuple[str, Geometry], ...]:
     drawn = (area for area in terrain if area.map == MAIN_MAP)
-    return tuple(
-        (fold(area.kind), shapely.make_valid(shapely.Polygon(area.outline)).buffer(0)) for area in drawn
-    )
+    return tuple((fold(area.kind), shapely.Polygon(area.outline)) for area in drawn)
 
 
 def areas(state: Territory, *kinds: str) -> list[Geometry]:
@@ -60,7 +59,7 @@ class Route:
         return sum(math.dist(*leg) for leg in pairwise(self.points))
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Ground:
     """The terrain within `radius` of a piece, as that piece finds it."""
 
@@ -68,6 +67,9 @@ class Ground:
     radius: float
     barred: Geometry
     slow: Geometry
+    """Barred ground is part of it."""
+    edges: Array
+    """Shape (edges, 2 ends, 2): each area's own, since their union's can be many times as many."""
 
     @classmethod
     def around(cls, state: Territory, piece: Piece, radius: float) -> "Ground":
@@ -75,11 +77,11 @@ class Ground:
         # A piece that stands in a barrier has to be able to climb out of it.
         barred = [area for area in barriers(state, piece) if not shapely.contains(area, here)]
         slow = areas(state, "rough", "building", "wall")
-        barred_near, slow_near = (
-            shapely.union_all([area for area in kind if shapely.distance(area, here) <= radius])
-            for kind in (barred, slow)
-        )
-        return cls(piece.position, radius, barred_near, slow_near)
+        barred, slow = ([area for area in kind if here.distance(area) <= radius] for kind in (barred, slow))
+        edges = [edge for area in slow for edge in pairwise(vertices(area))]
+        barred_ground, slow_ground = shapely.union_all(barred), shapely.union_all(slow)
+        shapely.prepare([barred_ground, slow_ground])
+        return cls(piece.position, radius, barred_ground, slow_ground, np.array(edges).reshape(-1, 2, 2))
 
     def through(self, points: tuple[Point, ...]) -> Route:
         """Straight legs from the start through each point."""
@@ -102,13 +104,6 @@ class Ground:
         return shapely.union_all(fans).simplify(_CLEARANCE / 5)
 
     @cached_property
-    def _edges(self) -> Array:
-        """Shape (edges, 2 ends, 2)."""
-        rings = shapely.get_rings(shapely.get_parts([self.barred, self.slow]))
-        edges = [edge for ring in rings for edge in pairwise(shapely.get_coordinates(ring))]
-        return np.array(edges, dtype=np.float64).reshape(-1, 2, 2)
-
-    @cached_property
     def _stops(self) -> list[Route]:
         """The cheapest route to the start and to each corner near it, by Dijkstra's method."""
         grown = shapely.buffer([self.barred, self.slow], _CLEARANCE, join_style="mitre")
@@ -129,7 +124,7 @@ class Ground:
     def _fan(self, centre: Point, allowance: float) -> Geometry:
         """What straight legs from `centre` reach. Extra rays graze each corner, to keep shadows sharp."""
         origin = np.array(centre)
-        corners = self._edges[:, 0] - origin
+        corners = self.edges[:, 0] - origin
         corners = corners[np.linalg.norm(corners, axis=1) <= allowance]
         to_corners = np.arctan2(corners[:, 1], corners[:, 0])
         all_round = np.linspace(-math.pi, math.pi, _RAYS, endpoint=False)
@@ -148,7 +143,7 @@ class Ground:
     def _costs_along(self, origin: Array, ends: Array) -> tuple[Array, Array]:
         """For each leg to `ends` (N, 2): the fractions where the ground changes, and the cost so far."""
         legs = (ends - origin)[:, None]
-        to_edges, edges = self._edges[:, 0] - origin, self._edges[:, 1] - self._edges[:, 0]
+        to_edges, edges = self.edges[:, 0] - origin, self.edges[:, 1] - self.edges[:, 0]
         with np.errstate(divide="ignore", invalid="ignore"):
             along_leg = _cross(to_edges, edges) / _cross(legs, edges)
             along_edge = _cross(to_edges, legs) / _cross(legs, edges)

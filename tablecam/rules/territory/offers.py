@@ -28,7 +28,14 @@ from tablecam.rules.views import Offer
 _SPOT = Input("at", "Where", "point")
 _NEAR_A_LINE_STUDS = 3
 _FIT_INPUTS = (
-    Input("corners", "The field's four corners", "points", "The first becomes A1's.", lowest=4, highest=4),
+    Input(
+        "corners",
+        "The field's four corners",
+        "points",
+        "Tap all four, starting at plate A1.",
+        lowest=4,
+        highest=4,
+    ),
     Input(
         "keep_on_table",
         "Units and terrain stay put on the table",

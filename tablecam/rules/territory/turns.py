@@ -139,4 +139,4 @@ def _on_points(state: Territory) -> str:
 
 def _ended(state: Territory, result: str, umpire: Umpire) -> Territory:
     umpire.say(result)
-    return state.but(result=result)
+    return state.but(result=result, turn=state.turn.but(side=""))

@@ -4,6 +4,7 @@ from random import Random
 import pytest
 import shapely
 
+from tablecam.errors import InputError
 from tablecam.rules.territory import RULES, movement
 from tablecam.rules.territory.movement import Move
 from tablecam.rules.umpire import IllegalError, TooCloseError
@@ -78,6 +79,13 @@ def test_buildings_bar_vehicles():
 
 def test_a_piece_can_leave_a_wall_that_was_drawn_over_it():
     assert proposed(field(box("wall", 48, 48, 52, 52)), "t", (60, 50)).facts["distance"] == pytest.approx(12)
+
+
+def test_terrain_too_intricate_to_route_through_is_refused():
+    with pytest.raises(InputError, match="400 corners"):
+        field(*(box("wall", x, 0, x + 0.5, 1) for x in range(101)))
+    with pytest.raises(InputError, match="crosses itself"):
+        field({**WALL, "outline": [[0, 0], [9, 9], [9, 0], [0, 9]]})
 
 
 def test_a_length_within_the_cameras_error_is_settled_by_tape():
