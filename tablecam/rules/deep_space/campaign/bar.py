@@ -1,4 +1,4 @@
-"""Hiring at a spacedock's bar, and arming the people hired."""
+"""Taking people on, in set-up or at a spacedock's bar, and arming them."""
 
 from pydantic import Field
 
@@ -10,6 +10,7 @@ from tablecam.rules.deep_space.campaign.records import Headcount, Party, Text
 from tablecam.rules.deep_space.campaign.tables import FigureKind
 from tablecam.rules.deep_space.craft import Craft
 from tablecam.rules.deep_space.state import Battle
+from tablecam.rules.minifigs import Weapon
 from tablecam.rules.state import Name
 from tablecam.rules.umpire import RefusedError, Umpire
 
@@ -75,6 +76,49 @@ class BuyADrink(_AtTheBar):
         return sides.with_aboard(state, craft.id, drink_round=state.turn.round)
 
 
+def _weapon_named(state: Battle, name: str) -> Weapon:
+    weapons = {weapon.name: weapon for weapon in state.campaign.personal_weapons}
+    if name not in weapons:
+        raise InputError(f"There is no personal weapon called {name!r}. {suggestion(name, weapons)}")
+    return weapons[name]
+
+
+def can_embark(state: Battle, craft: Craft) -> bool:
+    return state.in_set_up or craft.at is None or sides.is_npc_side(state, craft.side)
+
+
+class Embark(Action[Battle]):
+    """Put figures aboard while forces are built. They count in the vessel's CP cost."""
+
+    unit: Name
+    kind: FigureKind = "marine"
+    count: Headcount = Field(1, title="How many")
+    weapon: Name = ""
+    jetpack: bool = Field(False, title="With a jetpack (+1 CP)", description="A marine has one anyway.")
+    hacker: bool = Field(False, title="With the hacking specialty (+1 CP)")
+
+    def resolve(self, state: Battle, umpire: Umpire) -> Battle:
+        craft = ports.vessel(state, self.unit)
+        umpire.require(can_embark(state, craft), "Once play has begun, people are hired in a bar.", "Hiring")
+        weapon = _weapon_named(state, self.weapon) if self.weapon else None
+        jetpack = self.jetpack and self.kind != "marine"
+        party = Party(kind=self.kind, count=self.count, weapon=weapon, jetpack=jetpack, hacker=self.hacker)
+        umpire.say(f"{craft.name} takes {people.describe(party)} aboard.")
+        return state.with_units(people.joined_by(craft, party))
+
+
+class Dismiss(Action[Battle]):
+    unit: Name
+    party: Text
+    count: Headcount = Field(1, title="How many")
+
+    def resolve(self, state: Battle, umpire: Umpire) -> Battle:
+        craft = ports.own_vessel(state, self.unit)
+        party = people.pick(craft, craft.side, self.party, self.count)
+        umpire.say(f"{craft.name} dismisses {people.describe(party)}.")
+        return state.with_units(people.left_by(craft, party))
+
+
 class Equip(Action[Battle]):
     """Have a spacedock make a personal weapon or a jetpack for each of some figures."""
 
@@ -89,13 +133,11 @@ class Equip(Action[Battle]):
         party = people.pick(craft, craft.side, self.party, self.count)
         if party.kind == "pilot":
             raise RefusedError("A fighter pilot carries nothing but his fighter.")
-        weapons = {weapon.name: weapon for weapon in state.campaign.personal_weapons}
-        if self.item in weapons:
-            equipped, cp = party.but(weapon=weapons[self.item]), weapons[self.item].cost
-        elif self.item == JETPACK:
+        if self.item == JETPACK:
             equipped, cp = party.but(jetpack=party.kind != "marine"), tables.SPECIALTY_COST
         else:
-            raise InputError(f"{self.item!r} is not on sale. {suggestion(self.item, [*weapons, JETPACK])}")
+            weapon = _weapon_named(state, self.item)
+            equipped, cp = party.but(weapon=weapon), weapon.cost
         if equipped == party:
             raise RefusedError(f"{party.label} has that already.")
         state = state.with_units(people.joined_by(people.left_by(craft, party), equipped))

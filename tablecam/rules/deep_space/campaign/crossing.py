@@ -70,6 +70,8 @@ class _Departure(Action[Battle]):
         craft = state.unit(self.vessel)
         if craft.destroyed:
             raise RefusedError(f"{craft.name} is destroyed.")
+        if craft.aboard.lent and craft.side == self.side:
+            raise RefusedError(f"The people of {craft.name} stay to defend it.")
         party = people.pick(craft, self.side, self.party, self.count)
         if craft.kind == "minifig":
             return state.without_units(craft.id), craft, party

@@ -70,7 +70,7 @@ def _decide(state: Battle, deal: Deal, umpire: Umpire, *, is_agreed: bool) -> Ba
 
 def _counted(state: Battle, deal: Deal, umpire: Umpire) -> Battle:
     """More than half of the players must agree."""
-    voters = sides.players(state)
+    voters = sides.players_present(state)
     if 2 * len(deal.ayes) > len(voters) or 2 * len(deal.noes) >= len(voters):
         return _decide(state, deal, umpire, is_agreed=2 * len(deal.ayes) > len(voters))
     return sides.with_books(state, deal=deal)
@@ -109,7 +109,7 @@ class Vote(Action[Battle]):
 
     def resolve(self, state: Battle, umpire: Umpire) -> Battle:
         deal = _waiting(state)
-        if self.side not in sides.players(state) or self.side in (*deal.ayes, *deal.noes):
+        if self.side not in sides.players_present(state) or self.side in (*deal.ayes, *deal.noes):
             raise RefusedError(f"{self.side} has no vote to cast.")
         umpire.require(not state.campaign.game_master, "The game master rules on this.", _RULE)
         umpire.say(f"{self.side} votes {'for' if self.agree else 'against'} the offer.")

@@ -2,6 +2,7 @@
 
 from tablecam.rules.deep_space import building
 from tablecam.rules.deep_space.campaign import (
+    allegiances,
     autopilot,
     fights,
     npcs,
@@ -10,7 +11,6 @@ from tablecam.rules.deep_space.campaign import (
     prizes,
     sides,
     stations,
-    systems,
     tables,
 )
 from tablecam.rules.deep_space.campaign.ledger import Ledger
@@ -40,12 +40,13 @@ def turn_ended(state: Battle, side: str, umpire: Umpire) -> Battle:
 
 def plays_itself(state: Battle, side: str) -> bool:
     """Whether the turn passes through this side with no player to end it."""
-    return sides.is_on_autopilot(state, side)
+    is_absent = state.campaign.role_playing and sides.sits_out(state, side)
+    return is_absent or sides.is_on_autopilot(state, side)
 
 
 def turn_skipped(state: Battle, side: str, umpire: Umpire) -> Battle:
-    """The turn of a side that no seat plays: the neutrals, or the NPCs on autopilot."""
-    if plays_itself(state, side):
+    """The turn of a side that no seat plays: the neutrals, NPCs on autopilot, an absent player."""
+    if sides.is_on_autopilot(state, side):
         for craft in state.units_of(side):
             state = autopilot.run_freighter(state, craft.id, umpire)
     return turn_ended(state, side, umpire)
@@ -54,7 +55,7 @@ def turn_skipped(state: Battle, side: str, umpire: Umpire) -> Battle:
 def ship_attacked(state: Battle, attacker_side: str, target_id: str, umpire: Umpire) -> Battle:
     if not state.campaign.is_on:
         return state
-    systems.note_act_of_war(state, attacker_side, state.unit(target_id), umpire)
+    allegiances.note_act_of_war(state, attacker_side, state.unit(target_id), umpire)
     return npcs.troubled(state, target_id, attacker_side)
 
 

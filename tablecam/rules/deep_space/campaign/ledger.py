@@ -79,7 +79,7 @@ class Ledger:
     def _post(self, state: Battle, side: str, vessel: str, good: str, change: int) -> Battle:
         if not change:
             return state
-        reader = side or state.campaign.npc_side
+        reader = side or sides.npc_side(state)
         self.umpire.say(f"{vessel or side}: {change:+d} {good} ({self.reason}).", only_for=[reader])
         if len(state.books.ledger) >= MAX_LEDGER_LINES:
             state = _bring_forward(state)
@@ -101,7 +101,7 @@ def totals(state: Battle, side: str) -> Counter[tuple[str, str]]:
 
 def holdings(state: Battle, side: str) -> dict[str, int]:
     holds = [craft.aboard.cargo for craft in state.units if sides.owner(state, craft) == side]
-    goods = {good: sum(cargo.of(good) for cargo in holds) for good in COMMODITIES}
+    goods: dict[str, int] = {good: sum(cargo.of(good) for cargo in holds) for good in COMMODITIES}
     return {CREDITS: sides.account(state, side).credits, **goods}
 
 

@@ -16,7 +16,7 @@ class GameMasterAction(Action[Battle]):
     """For the seat that holds the NPCs' side, and for the host."""
 
     def acting_side(self, state: Battle) -> str:
-        return state.campaign.npc_side
+        return sides.npc_side(state)
 
 
 def garrisoned(state: Battle, craft: Craft) -> Craft:
@@ -47,7 +47,7 @@ def bystanders(state: Battle, npc: Craft) -> list[str]:
     involved = {*npc.aboard.barred, *(party.side for party in npc.aboard.people)}
     nearest = {
         side: min((ports.gap(state, each, npc) for each in sides.fleet(state, side)), default=0)
-        for side in sides.players(state)
+        for side in sides.players_present(state)
         if side not in involved
     }
     return sorted(nearest, key=nearest.__getitem__, reverse=True)
@@ -83,7 +83,7 @@ class HandOverDefence(Action[Battle]):
 
     def resolve(self, state: Battle, umpire: Umpire) -> Battle:
         npc = ports.vessel(state, self.npc)
-        if sides.owner(state, npc) != state.campaign.npc_side:
+        if sides.owner(state, npc) != sides.npc_side(state):
             raise RefusedError(f"{npc.name} is not an NPC.")
         if self.to and self.to not in bystanders(state, npc):
             raise RefusedError(f"{self.to} is not a player who is clear of this fight.")
@@ -99,6 +99,20 @@ class Pardon(GameMasterAction):
         npc = ports.vessel(state, self.npc)
         umpire.say(f"{npc.name} is open to everyone again.")
         return sides.with_aboard(state, npc.id, barred=())
+
+
+class SendForOre(GameMasterAction):
+    """Put an NPC ship on the ore run for a station, or take it off."""
+
+    npc: Name
+    home: Name = ""
+
+    def resolve(self, state: Battle, umpire: Umpire) -> Battle:
+        ship, home = ports.vessel(state, self.npc), ports.vessel(state, self.home) if self.home else None
+        if not (ship.is_ship and sides.is_npc(state, ship)):
+            raise RefusedError(f"{ship.name} is not an NPC ship.")
+        umpire.say(f"{ship.name} fetches ore for {home.name if home else 'nobody'}.")
+        return sides.with_aboard(state, ship.id, home=home.id if home else "")
 
 
 class Award(GameMasterAction):

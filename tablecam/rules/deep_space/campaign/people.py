@@ -1,7 +1,7 @@
 """Who is aboard a vessel.
 
-A craft counts its plain crewmen, its pilot and its marines itself; everyone else is in `aboard.people`.
-Here they make one roster, in which each party carries the name of its side.
+A craft counts its plain crewmen, its pilot and the marines that it was built with. Everyone else is in
+`aboard.people`. Here they make one roster, in which each party carries the name of its side.
 """
 
 from tablecam.errors import InputError, suggestion
@@ -67,14 +67,10 @@ def joined_by(craft: Craft, party: Party) -> Craft:
         > MAX_FIGURES
     ):
         raise RefusedError(f"No vessel takes more than {MAX_FIGURES} minifigs.")
-    craft = craft.but(
-        crew_lost=min(craft.crew_lost, craft.crew_hired), marines_lost=min(craft.marines_lost, craft.marines)
-    )
+    craft = craft.but(crew_lost=min(craft.crew_lost, craft.crew_hired))
     alike = _as_stored(craft, party)
     if craft.is_vessel and alike == CREWMAN:
         return craft.but(crew=craft.crew_hired + party.count, pilot=craft.pilot and craft.crew_aboard > 0)
-    if craft.is_vessel and alike == MARINE:
-        return craft.but(marines=craft.marines + party.count)
     if alike == PILOT and craft.is_fighter and not craft.pilot_bonus:
         return _relisted(craft.but(crew=craft.crew_hired + 1, pilot=True), alike, party.count - 1)
     return _relisted(craft, alike, party.count)

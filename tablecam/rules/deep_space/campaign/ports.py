@@ -6,6 +6,7 @@ from tablecam.rules.deep_space import building
 from tablecam.rules.deep_space.campaign import sides, tables
 from tablecam.rules.deep_space.combat import ranging
 from tablecam.rules.deep_space.craft import Craft
+from tablecam.rules.deep_space.rulebook import Rule
 from tablecam.rules.deep_space.state import Battle
 from tablecam.rules.umpire import RefusedError, Umpire
 
@@ -105,7 +106,8 @@ def require_computer(state: Battle, craft: Craft, umpire: Umpire) -> None:
 
 
 def require_turn(state: Battle, side: str, umpire: Umpire) -> None:
-    umpire.require(not state.in_set_up and state.turn.side == side, f"It is not {side}'s turn.", "The turn")
+    is_playing = not (state.in_set_up or state.result) and state.turn.side == side
+    umpire.require(is_playing, f"It is not {side}'s turn.", Rule.TURN)
 
 
 def require_room(craft: Craft, studs: int, umpire: Umpire) -> None:

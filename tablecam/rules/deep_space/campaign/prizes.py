@@ -64,7 +64,8 @@ def award_bounty(state: Battle, unit_id: str, killer: str, umpire: Umpire) -> Ba
     if not craft.is_military or craft.aboard.bounty_paid:
         return state
     if killer != sides.owner(state, craft) and sides.affiliation(state, killer) == "military":
-        state = Ledger(umpire, "bounty", craft.name).pay(state, BANK, killer, craft.hull.base_cost)
+        bounty = craft.hull.base_cost * state.squad_size(craft)
+        state = Ledger(umpire, "bounty", craft.name).pay(state, BANK, killer, bounty)
     return sides.with_aboard(state, craft.id, bounty_paid=True)
 
 

@@ -268,6 +268,6 @@ class Books(Model):
 
     @model_validator(mode="after")
     def _one_account_each(self) -> Self:
-        if len({account.side for account in self.accounts}) < len(self.accounts):
+        if len({fold(account.side) for account in self.accounts}) < len(self.accounts):
             raise ValueError("a side has two accounts. Keep one.")
         return self

@@ -4,10 +4,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from tablecam.rules.deep_space.campaign import (
+    allegiances,
     bar,
     crossing,
     deals,
     dice_boarding,
+    evenings,
     fights,
     market,
     missions,
@@ -30,23 +32,24 @@ class CampaignRules(DeepSpaceRules):
     actions = (
         *DeepSpaceRules.actions,
         *(crossing.CrossOver, crossing.JetAcross, crossing.StepOutside, fights.Fight, fights.HoldFire),
+        *(bar.Embark, bar.Dismiss),
         *(prizes.TakeOver, prizes.Surrender, prizes.SeizeComputer, repairs.FieldRepair),
         *(dice_boarding.BoardByDice, dice_boarding.TakeOnTroops),
         *(market.Buy, market.Sell, market.Load, market.Unload, market.Pay),
         *(market.MakeGoods, market.SetPrices, market.Scan),
         *(yard.Repair, yard.Rearm, yard.FitWeapon, yard.FitEquipment, yard.Remount, yard.RemoveEquipment),
         *(yard.Upgrade, yard.BuildVessel, yard.Refurbish, bar.Hire, bar.BuyADrink, bar.Equip),
-        *(npcs.HandOverDefence, npcs.Pardon, npcs.Award),
+        *(npcs.HandOverDefence, npcs.Pardon, npcs.SendForOre, npcs.Award),
         *(deals.OfferGoods, deals.Vote, deals.RuleOnOffer, deals.WithdrawOffer),
         *(missions.PostMission, missions.AcceptMission, missions.ClaimReward, missions.CloseMission),
-        *(missions.TakeObject, systems.Enlist, systems.DeclareWar, systems.NewEvening),
+        *(missions.TakeObject, allegiances.Enlist, allegiances.DeclareWar, evenings.NewEvening),
         *(systems.Jump, systems.Land, systems.LayOutSystem),
     )
     setting_names = (*DeepSpaceRules.setting_names, "campaign")
 
     def inspect_unit(self, state: Battle, unit: Craft) -> Inspection:
         inspection = super().inspect_unit(state, unit)
-        return replace(inspection, notes=(*inspection.notes, *cards.start_note(unit)))
+        return replace(inspection, notes=(*inspection.notes, *cards.building_notes(state, unit)))
 
     def status(self, state: Battle, viewer: Viewer) -> Status:
         return cards.with_campaign_status(super().status(state, viewer), state, viewer)

@@ -1,18 +1,25 @@
 """Who owns what: the players, the NPCs, and each side's account."""
 
+from tablecam.model import fold
 from tablecam.rules.deep_space.campaign.records import Account
 from tablecam.rules.deep_space.campaign.tables import Affiliation
 from tablecam.rules.deep_space.craft import Craft
 from tablecam.rules.deep_space.state import Battle
 
 
+def npc_side(state: Battle) -> str:
+    """The side that holds the NPCs, as the game spells it."""
+    named = state.campaign.npc_side
+    return next((side for side in state.all_sides if fold(side) == fold(named)), named)
+
+
 def owner(state: Battle, craft: Craft) -> str:
     """An NPC stays an NPC while a player runs its defence."""
-    return state.campaign.npc_side if craft.aboard.lent else craft.side
+    return npc_side(state) if craft.aboard.lent else craft.side
 
 
 def is_npc_side(state: Battle, side: str) -> bool:
-    return side in ("", state.campaign.npc_side)
+    return fold(side) in ("", fold(state.campaign.npc_side))
 
 
 def is_npc(state: Battle, craft: Craft) -> bool:
@@ -21,11 +28,22 @@ def is_npc(state: Battle, craft: Craft) -> bool:
 
 def is_on_autopilot(state: Battle, side: str) -> bool:
     campaign = state.campaign
-    return campaign.has_trade and side == campaign.npc_side and not campaign.game_master
+    return campaign.has_trade and not campaign.game_master and bool(side) and is_npc_side(state, side)
 
 
 def players(state: Battle) -> list[str]:
     return [side for side in state.all_sides if not is_npc_side(state, side)]
+
+
+def sits_out(state: Battle, side: str) -> bool:
+    """Whether a side has conceded this evening, or has nothing left to play with."""
+    aboard = (party.side for craft in vessels(state) for party in craft.aboard.people)
+    has_forces = side in aboard or any(not craft.destroyed for craft in state.units_of(side))
+    return side in state.conceded or not has_forces
+
+
+def players_present(state: Battle) -> list[str]:
+    return [side for side in players(state) if side not in state.conceded]
 
 
 def vessels(state: Battle) -> list[Craft]:
@@ -38,11 +56,11 @@ def fleet(state: Battle, side: str) -> list[Craft]:
 
 
 def account(state: Battle, side: str) -> Account:
-    return next((each for each in state.books.accounts if each.side == side), None) or Account(side=side)
+    return next((each for each in state.books.accounts if fold(each.side) == fold(side)), Account(side=side))
 
 
 def with_account(state: Battle, changed: Account) -> Battle:
-    by_side = {each.side: each for each in (*state.books.accounts, changed)}
+    by_side = {fold(each.side): each for each in (*state.books.accounts, changed)}
     return with_books(state, accounts=tuple(by_side.values()))
 
 

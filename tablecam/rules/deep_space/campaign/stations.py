@@ -78,6 +78,6 @@ def _asteroids_in_reach(state: Battle, platform: Craft) -> dict[str, float]:
         for area in state.terrain
         if area.kind == "asteroid" and area.map == platform.map
     }
-    rocks |= {each.id: state.body(each) for each in state.in_space(platform.map) if each.kind == "asteroid"}
-    gaps = {name: float(rock.distance(state.body(platform))) for name, rock in rocks.items()}
+    rocks |= {each.id: state.hull(each) for each in state.in_space(platform.map) if each.kind == "asteroid"}
+    gaps = {name: float(shapely.distance(rock, state.hull(platform))) for name, rock in rocks.items()}
     return {name: gap for name, gap in gaps.items() if gap <= tables.ASTEROID_REACH}

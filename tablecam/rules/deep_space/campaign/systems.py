@@ -1,9 +1,6 @@
-"""Star systems: jumps between their maps, landing on their planets, and the planets' wars."""
+"""Star systems: jumps between their maps, and landing on their planets."""
 
 import math
-from typing import ClassVar
-
-from pydantic import Field
 
 from tablecam.errors import InputError, suggestion
 from tablecam.geometry.hulls import EPSILON
@@ -11,13 +8,11 @@ from tablecam.geometry.plane import Point, Pose, bearing_deg
 from tablecam.rules.action import Action
 from tablecam.rules.deep_space.campaign import people, ports, sides, tables, work
 from tablecam.rules.deep_space.campaign.ledger import BANK, Ledger
-from tablecam.rules.deep_space.campaign.npcs import GameMasterAction
 from tablecam.rules.deep_space.campaign.records import StarSystem
-from tablecam.rules.deep_space.campaign.tables import Affiliation
 from tablecam.rules.deep_space.craft import Craft
 from tablecam.rules.deep_space.state import Battle
 from tablecam.rules.deep_space.tables import CREWMAN_COST
-from tablecam.rules.state import Name, Turn
+from tablecam.rules.state import Name
 from tablecam.rules.umpire import RefusedError, Umpire
 
 _ARRIVAL_SPACING = 6
@@ -41,27 +36,11 @@ def is_near_planet(system: StarSystem, at: Point) -> bool:
     return math.dist(system.planet_at, at) <= tables.LANDING_RANGE
 
 
-def are_at_war(state: Battle, first: str, second: str) -> bool:
-    return any({first, second} == set(war) for war in state.books.wars)
-
-
-def note_act_of_war(state: Battle, attacker: str, target: Craft, umpire: Umpire) -> None:
-    """Whether it is one is for the game master to say."""
-    planets = [sides.account(state, side).employer for side in (attacker, sides.owner(state, target))]
-    if all(planets) and planets[0] != planets[1] and not are_at_war(state, *planets):
-        umpire.say(f"{planets[0]} and {planets[1]} are at peace: this may be an act of war.")
-
-
 def _named(state: Battle, name: str) -> StarSystem:
     if system := system_at(state, name):
         return system
     known = (system.name for system in state.campaign.systems)
     raise InputError(f"There is no star system called {name!r}. {suggestion(name, known)}")
-
-
-def _check_planet(state: Battle, planet: str) -> None:
-    if planet not in (known := [system.planet for system in state.campaign.systems]):
-        raise InputError(f"There is no planet called {planet!r}. {suggestion(planet, known)}")
 
 
 def _under_way(state: Battle, unit_id: str, umpire: Umpire) -> tuple[Craft, StarSystem]:
@@ -145,56 +124,3 @@ class LayOutSystem(Action[Battle]):
         system = _named(state, self.system)
         umpire.say(f"The system of {system.planet} is on the table.")
         return state.but(map_on_table=system.name)
-
-
-class Enlist(Action[Battle]):
-    """Set a side's affiliation and, for the Military, the planet that employs it."""
-
-    side: Name
-    affiliation: Affiliation = "military"
-    employer: Name = ""
-
-    def resolve(self, state: Battle, umpire: Umpire) -> Battle:
-        if self.side not in sides.players(state):
-            raise RefusedError(f"{self.side} is not a player.")
-        held = sides.affiliation(state, self.side)
-        is_free = state.in_set_up or held in (None, self.affiliation)
-        umpire.require(is_free, f"{self.side} began as {held}, and stays so.", "Affiliations")
-        employer = self.employer if self.affiliation == "military" else ""
-        if employer:
-            _check_planet(state, employer)
-        umpire.say(
-            f"{self.side} is {self.affiliation}" + (f", in the pay of {employer}." if employer else ".")
-        )
-        account = sides.account(state, self.side).but(affiliation=self.affiliation, employer=employer)
-        return sides.with_account(state, account)
-
-
-class DeclareWar(GameMasterAction):
-    planet: Name
-    enemy: Name
-    at_war: bool = Field(True, title="At war (off makes peace)")
-
-    def resolve(self, state: Battle, umpire: Umpire) -> Battle:
-        pair = (self.planet, self.enemy)
-        for planet in pair:
-            _check_planet(state, planet)
-        if self.planet == self.enemy:
-            raise RefusedError("Choose two different planets.")
-        umpire.say(f"{self.planet} and {self.enemy} are at {'war' if self.at_war else 'peace'}.")
-        others = [war for war in state.books.wars if set(war) != set(pair)]
-        return sides.with_books(state, wars=(*others, *[pair] * self.at_war))
-
-
-class NewEvening(Action[Battle]):
-    """Everything carries over. Station crews sober up, and a battle that had ended gives way to set-up."""
-
-    HOST_ONLY: ClassVar[bool] = True
-
-    def resolve(self, state: Battle, umpire: Umpire) -> Battle:
-        evening = state.books.evening + 1
-        umpire.say(f"Evening {evening} begins. Fleets, damage, cargo and credits are as they were left.")
-        state = state.with_units(*(craft.but(aboard=craft.aboard.but(bottles=0)) for craft in state.units))
-        if state.result:
-            state = state.but(result="", turn=Turn())
-        return sides.with_books(state, evening=evening)

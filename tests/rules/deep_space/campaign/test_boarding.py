@@ -3,7 +3,9 @@ from random import Random
 import icepool
 import pytest
 
+from tablecam.rules.deep_space import building
 from tablecam.rules.deep_space.campaign import crossing, dice_boarding, fights, people
+from tablecam.rules.deep_space.campaign.bar import Dismiss, Embark
 from tablecam.rules.deep_space.campaign.crossing import CrossOver, JetAcross, StepOutside
 from tablecam.rules.deep_space.campaign.dice_boarding import BoardByDice, TakeOnTroops
 from tablecam.rules.deep_space.campaign.fights import Fight, HoldFire
@@ -11,6 +13,7 @@ from tablecam.rules.deep_space.campaign.market import Load
 from tablecam.rules.deep_space.campaign.prizes import SeizeComputer, Surrender, TakeOver
 from tablecam.rules.deep_space.campaign.repairs import FieldRepair
 from tablecam.rules.deep_space.combat import damage
+from tablecam.rules.deep_space.movement.moves import Move
 from tablecam.rules.deep_space.movement.plans import why_adrift
 from tablecam.rules.umpire import IllegalError, RefusedError, Umpire
 from tablecam.rules.verdicts import OddsQuery
@@ -230,3 +233,29 @@ def test_boarding_by_dice_captures_wrecks_or_is_repelled():
         play(repelled, board)
     at_base = repelled.with_units(repelled.unit("Ship").but(docked_to="Dock"))
     assert not play(at_base, TakeOnTroops(unit="Ship", base="Dock")).unit("Ship").aboard.troops_spent
+
+
+def test_a_minifig_in_space_flies_on_10_dp():
+    state = play(campaign(ship(marines=1)), StepOutside(**JET))
+    assert play(state, Move(unit="Marine", thrust=10)).unit("Marine").speed == 10
+    with pytest.raises(IllegalError):
+        play(state, Move(unit="Marine", thrust=11))
+
+
+def test_minifigs_are_bought_with_the_ship_in_set_up():
+    state = campaign(ship(), turn={})
+    embark = Embark(unit="Ship", kind="mechanik", count=2, weapon="Example gyro pistol", jetpack=True)
+    crewed = play(state, embark)
+    assert building.cost(crewed, crewed.unit("Ship")) == building.cost(state, state.unit("Ship")) + 2 * (
+        8 + 4 + 1
+    )
+    assert (
+        play(crewed, Dismiss(unit="Ship", party="Mechanik (Example gyro pistol, jetpack)", count=2)) == state
+    )
+    with pytest.raises(IllegalError, match="in a bar"):
+        play(campaign(ship()), embark)
+
+
+def test_overspeed_harms_the_passengers_too():
+    state = campaign(ship(speed=61, aboard={"people": [{"kind": "trooper", "count": 3}]}))
+    assert crew(end_turn(state, [0, 5, 20, 2]))["red", "Trooper"] == 1

@@ -14,6 +14,7 @@ from tests.rules.deep_space.campaign.voyages import RULES, campaign, dock, platf
 
 CREDITS, ORE, FOOD, ALCOHOL = GOODS = ("credits", "ore", "food", "alcohol")
 GAIN, LOSS, EITHER = {1}, {-1}, {1, -1}
+FEE, WINDFALL = {CREDITS: LOSS}, {CREDITS: GAIN}
 YARD = {CREDITS: LOSS, ORE: LOSS}
 MAKING = {ORE: LOSS, FOOD: GAIN, ALCOHOL: GAIN}
 BATTLE = {CREDITS: GAIN, ORE: LOSS, FOOD: LOSS, ALCOHOL: LOSS}
@@ -27,11 +28,11 @@ MAY_CHANGE = {
     "dock": {ALCOHOL: LOSS},
     "fire": BATTLE,
     "award": {CREDITS: EITHER},
-    **dict.fromkeys(["hire", "pay", "repair", "remount", "remove-equipment"], {CREDITS: LOSS}),
+    **dict.fromkeys(["hire", "pay", "repair", "remount", "remove-equipment"], FEE),
     **dict.fromkeys(["fit-weapon", "fit-equipment", "rearm", "upgrade", "equip"], YARD),
     **dict.fromkeys(["build-vessel", "refurbish"], YARD),
-    **dict.fromkeys(["fight", "take-over", "surrender", "seize-computer"], {CREDITS: GAIN}),
-    **dict.fromkeys(["claim-reward", "close-mission", "vote", "offer-goods"], {CREDITS: GAIN}),
+    **dict.fromkeys(["fight", "take-over", "surrender", "seize-computer"], WINDFALL),
+    **dict.fromkeys(["claim-reward", "close-mission", "vote", "offer-goods"], WINDFALL),
 }
 ONLY_MOVED = {"loading", "capture", "trade"}
 SIGN_BY_REASON = {

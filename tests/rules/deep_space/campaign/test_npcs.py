@@ -4,6 +4,7 @@ from tablecam.errors import InputError
 from tablecam.rules.deep_space.campaign import events, sides
 from tablecam.rules.deep_space.campaign.crossing import CrossOver
 from tablecam.rules.deep_space.campaign.deals import OfferGoods, RuleOnOffer, Vote, WithdrawOffer
+from tablecam.rules.deep_space.campaign.evenings import NewEvening
 from tablecam.rules.deep_space.campaign.fights import Fight, HoldFire
 from tablecam.rules.deep_space.campaign.market import Buy, Pay
 from tablecam.rules.deep_space.campaign.missions import (
@@ -13,7 +14,8 @@ from tablecam.rules.deep_space.campaign.missions import (
     PostMission,
     TakeObject,
 )
-from tablecam.rules.deep_space.campaign.npcs import Award, HandOverDefence, Pardon
+from tablecam.rules.deep_space.campaign.npcs import Award, HandOverDefence, Pardon, SendForOre
+from tablecam.rules.deep_space.turns import Concede
 from tablecam.rules.umpire import IllegalError, RefusedError, Umpire
 from tests.rules.deep_space.campaign.voyages import (
     MARINE,
@@ -40,8 +42,14 @@ def in_port(*others, port=None, **fields):
 
 
 def test_the_autopilot_takes_the_npcs_turn_and_a_game_master_takes_his_own():
-    assert end_turn(end_turn(in_port())).turn.side == "red"
-    assert end_turn(end_turn(in_port(settings={"game_master": True}))).turn.side == "gm"
+    assert end_turn(in_port(port=dock(side="GM"))).turn.side == "red"
+    assert end_turn(in_port(settings={"game_master": True})).turn.side == "gm"
+
+
+def test_a_player_who_concedes_sits_out_until_the_next_evening():
+    state = play(in_port(ship("Other", "blue", at=[40, 0])), Concede(side="blue"))
+    assert end_turn(state).turn.side == "red"
+    assert end_turn(play(state, NewEvening())).turn.side == "blue"
 
 
 def test_the_crew_surrender_once_the_garrison_is_dead():
@@ -84,13 +92,14 @@ def test_the_farthest_player_defends_an_npc_until_all_is_quiet():
 
 
 def test_a_freighter_buys_ore_at_the_nearest_mine_and_brings_it_home():
-    barge = ship("Barge", "gm", "shuttle", aboard={"home": "Dock"}, docked_to="Dock")
+    barge = ship("Barge", "gm", "shuttle", docked_to="Dock")
     state = campaign(
         dock(ore=0),
         barge,
         platform(side="red", ore=45, at=[70, 20]),
         platform("Farther", ore=50, at=[-90, 0]),
     )
+    state = play(state, SendForOre(npc="Barge", home="Dock"))
     for _ in range(14):
         before, state = state.unit("Barge"), next_round(state)
         assert abs(state.unit("Barge").speed - before.speed) <= before.drive_points

@@ -1,10 +1,13 @@
+import tomllib
+from pathlib import Path
+
 import pytest
 
-from tablecam.game.gamefile import fleet_file, ready_files, ready_game
+from tablecam.game.gamefile import fleet_file, parse_game, ready_files, ready_game
 from tablecam.rules.common_actions import AddUnits, RemoveUnit
 from tablecam.rules.deep_space import turns
-from tablecam.rules.deep_space.campaign import sides
-from tablecam.rules.deep_space.campaign.systems import Enlist
+from tablecam.rules.deep_space.campaign import sides, stations
+from tablecam.rules.deep_space.campaign.allegiances import Enlist
 from tablecam.rules.deep_space.combat import damage
 from tablecam.rules.umpire import IllegalError, Umpire
 from tests.rules.deep_space.campaign.voyages import RULES, campaign, end_turn, purse, ship
@@ -49,6 +52,7 @@ def test_the_military_earn_the_base_cost_of_a_warship_once(affiliation, kind, bo
 def test_the_campaign_scenario_can_be_started_as_it_stands():
     state = ready_game(RULES, "scenarios", "campaign")
     assert list(turns.bars_to_starting(state)) == []
+    assert [stations.why_idle(state, state.unit(mine)) for mine in ("Lode", "Quill's Claim")] == ["", ""]
     assert {sides.affiliation(state, side) for side in sides.players(state)} == {
         "military",
         "pirate",
@@ -64,3 +68,9 @@ def test_a_fleet_file_keeps_people_but_not_cargo():
     text = fleet_file(RULES, state, "red")
     assert "mechanik" in text
     assert "ore" not in text
+
+
+def test_the_manuals_game_file_is_valid():
+    manual = (Path(__file__).parents[4] / "docs/games/deep-space-campaign.md").read_text(encoding="utf-8")
+    _, state = parse_game(tomllib.loads(manual.split("```toml")[1].split("```")[0]), "the manual")
+    assert (purse(state), state.unit("Port").aboard.cost) == (20, 26)

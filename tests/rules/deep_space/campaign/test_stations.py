@@ -2,7 +2,7 @@ import pytest
 
 from tablecam.rules.deep_space.campaign import ports, stations
 from tablecam.rules.deep_space.campaign.bar import BuyADrink, Equip, Hire
-from tablecam.rules.deep_space.campaign.systems import NewEvening
+from tablecam.rules.deep_space.campaign.evenings import NewEvening
 from tablecam.rules.deep_space.movement.docking import Dock, Undock
 from tablecam.rules.umpire import IllegalError, RefusedError
 from tests.rules.deep_space.campaign.voyages import (

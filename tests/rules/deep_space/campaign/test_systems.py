@@ -2,14 +2,9 @@ import pytest
 
 from tablecam.errors import InputError
 from tablecam.rules.deep_space.campaign import events
-from tablecam.rules.deep_space.campaign.systems import (
-    DeclareWar,
-    Enlist,
-    Jump,
-    Land,
-    LayOutSystem,
-    NewEvening,
-)
+from tablecam.rules.deep_space.campaign.allegiances import DeclareWar, Enlist
+from tablecam.rules.deep_space.campaign.evenings import NewEvening
+from tablecam.rules.deep_space.campaign.systems import Jump, Land, LayOutSystem
 from tablecam.rules.umpire import IllegalError, Umpire
 from tests.rules.deep_space.campaign.voyages import campaign, hold, purse, ship
 from tests.rules.playing import play

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import TypedDict
 
 from tablecam.rules.deep_space.campaign import (
+    bar,
     crossing,
     dice_boarding,
     fights,
@@ -23,7 +24,7 @@ from tablecam.rules.views import Offer
 def crossings(state: Battle, craft: Craft, side: str) -> Iterator[Offer]:
     """Ways off a vessel for one side's figures."""
     parties = _armed_first(people.parties_of(craft, side))
-    if not parties or not craft.is_vessel:
+    if not parties or state.in_set_up or (craft.aboard.lent and side == craft.side):
         return
     for goal in ports.alongside(state, craft):
         cross = crossing.CrossOver(**_who(craft, parties[0]), count=parties[0].count, to=goal.id)
@@ -34,6 +35,19 @@ def crossings(state: Battle, craft: Craft, side: str) -> Iterator[Offer]:
     if flyers := [party for party in parties if party.can_fly]:
         step = crossing.StepOutside(**_who(craft, flyers[0]), count=flyers[0].count)
         yield Offer("Jet out into space", step, _pick(flyers), f"From {craft.name}", "rare")
+
+
+def muster(state: Battle, craft: Craft) -> Iterator[Offer]:
+    if bar.can_embark(state, craft):
+        weapons = {each.name: f"{each.name}: {each.cost} CP" for each in state.campaign.personal_weapons}
+        kind, count, *extras = inputs_for(bar.Embark, ["kind", "count", "jetpack", "hacker"])
+        form = (kind, count, choice("weapon", "Weapon", {"": "None", **weapons}), *extras)
+        yield Offer(
+            "Add minifigs", bar.Embark(unit=craft.id), form, rank="usual" if state.in_set_up else "rare"
+        )
+    if (parties := _armed_first(people.parties_of(craft, craft.side))) and not craft.aboard.lent:
+        dismiss = bar.Dismiss(unit=craft.id, party=parties[0].label)
+        yield Offer("Dismiss minifigs", dismiss, _pick(parties), rank="rare")
 
 
 def leaps(state: Battle, craft: Craft, goal: Craft) -> Iterator[Offer]:

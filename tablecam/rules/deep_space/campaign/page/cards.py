@@ -35,8 +35,12 @@ _BONUSES = {
 }
 
 
-def start_note(craft: Craft) -> tuple[str, ...]:
-    return (_BONUSES[craft.aboard.affiliation],) if craft.aboard.affiliation else ()
+def building_notes(state: Battle, craft: Craft) -> Iterator[str]:
+    if craft.aboard.affiliation:
+        yield _BONUSES[craft.aboard.affiliation]
+    pistols = craft.marines * tables.GYRO_PISTOL.cost
+    if state.campaign.has_minifigs and craft.extra_cp < pistols:
+        yield f"Its marines carry gyro pistols, which come to {pistols} CP of personal gear."
 
 
 def with_campaign_rows(card: Card, state: Battle, craft: Craft, viewer: Viewer) -> Card:

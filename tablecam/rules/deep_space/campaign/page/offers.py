@@ -25,7 +25,7 @@ def offers(state: Battle, viewer: Viewer, selection: Selection) -> list[Offer]:
     return [
         *(offer for each in mine for offer in _business(state, each, is_tapped=each is craft)),
         *(offer for each in here for offer in aboard(state, each, viewer)),
-        *(story_offers.defence(state, craft) if craft.is_vessel and state.campaign.has_trade else ()),
+        *(story_offers.npc_orders(state, craft) if craft.is_vessel and state.campaign.has_trade else ()),
     ]
 
 
@@ -46,6 +46,7 @@ def _business(state: Battle, craft: Craft, *, is_tapped: bool) -> Iterator[Offer
     campaign = state.campaign
     if campaign.has_minifigs:
         yield from boarding_offers.mending(craft)
+        yield from boarding_offers.muster(state, craft) if is_tapped else ()
     if sides.is_on_autopilot(state, craft.side):
         return
     if campaign.boarding == "dice":
@@ -65,8 +66,9 @@ def _business(state: Battle, craft: Craft, *, is_tapped: bool) -> Iterator[Offer
 
 
 def _with_partner(state: Battle, craft: Craft, partner: Craft) -> Iterator[Offer]:
-    yield from trade_offers.exchanges(state, craft, partner)
+    yield from trade_offers.transfers(state, craft, partner)
     if state.campaign.has_trade:
+        yield from trade_offers.trades(state, craft, partner)
         yield from yard_offers.services(state, craft, partner)
         yield from story_offers.errands(state, craft, partner)
         yield from story_offers.extra_sales(state, craft, partner)

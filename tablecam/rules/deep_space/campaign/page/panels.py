@@ -2,7 +2,16 @@
 
 from collections.abc import Iterator
 
-from tablecam.rules.deep_space.campaign import fights, ledger, market, people, sides, systems, tables
+from tablecam.rules.deep_space.campaign import (
+    evenings,
+    fights,
+    ledger,
+    market,
+    people,
+    sides,
+    systems,
+    tables,
+)
 from tablecam.rules.deep_space.campaign.page import offers, story_offers
 from tablecam.rules.deep_space.campaign.records import Mission
 from tablecam.rules.deep_space.campaign.tables import COMMODITIES, Commodity
@@ -21,10 +30,10 @@ def panels(state: Battle, viewer: Viewer) -> Iterator[Panel]:
         yield from (_ledger(state, side) for side in state.all_sides if viewer.commands(side))
     if campaign.has_minifigs:
         yield _boarding(state, viewer)
-    if campaign.role_playing or campaign.systems:
+    if campaign.has_trade or campaign.systems:
         yield _campaign(state, viewer)
-    if (campaign.has_trade or campaign.systems) and viewer.commands(campaign.npc_side):
-        yield Panel("Game master", offers=tuple(story_offers.game_mastering(state)))
+        if viewer.commands(sides.npc_side(state)):
+            yield Panel("Game master", offers=tuple(story_offers.game_mastering(state)))
 
 
 def _market(state: Battle, viewer: Viewer) -> Panel:
@@ -80,7 +89,7 @@ def _boarding(state: Battle, viewer: Viewer) -> Panel:
 def _odds_aboard(state: Battle, craft: Craft) -> Sheet:
     rows = tuple(
         (
-            f"{party.side}'s {people.describe(party)}",
+            f"{party.side}: {people.describe(party)}",
             target.label,
             f"{fights.attack(state, party, target).kill_chance:.0%}",
         )
@@ -100,7 +109,9 @@ def _campaign(state: Battle, viewer: Viewer) -> Panel:
         for side in sides.players(state)
     )
     sheets = (
-        Sheet("Players", ("Side", "Affiliation", "Employer"), captains),
+        Sheet(
+            "Players", ("Side", "Affiliation", "Employer"), captains if state.campaign.role_playing else ()
+        ),
         Sheet(
             "Missions",
             ("Mission", "Task", "Credits", "Taken by"),
@@ -119,7 +130,9 @@ def _campaign(state: Battle, viewer: Viewer) -> Panel:
     ]
     if state.campaign.role_playing:
         buttons += [story_offers.enlisting(state, side) for side in sides.players(state)]
-    buttons.append(Offer("Begin a new evening", systems.NewEvening(), detail="All carries over", rank="rare"))
+    buttons.append(
+        Offer("Begin a new evening", evenings.NewEvening(), detail="All carries over", rank="rare")
+    )
     return Panel("Campaign", notes, tuple(sheet for sheet in sheets if sheet.rows), tuple(buttons))
 
 

@@ -3,7 +3,16 @@
 from collections.abc import Iterable, Iterator
 from typing import Literal
 
-from tablecam.rules.deep_space.campaign import deals, missions, npcs, people, sides, systems
+from tablecam.model import fold
+from tablecam.rules.deep_space.campaign import (
+    allegiances,
+    deals,
+    missions,
+    npcs,
+    people,
+    sides,
+    systems,
+)
 from tablecam.rules.deep_space.craft import Craft
 from tablecam.rules.deep_space.state import Battle
 from tablecam.rules.deep_space.tables import MISSILES
@@ -13,7 +22,11 @@ from tablecam.rules.views import Offer
 
 def errands(state: Battle, craft: Craft, partner: Craft) -> Iterator[Offer]:
     for mission in state.books.missions:
-        if mission.giver != partner.id or mission.done or sides.is_npc(state, craft):
+        if (
+            fold(mission.giver) not in (fold(partner.id), fold(partner.name))
+            or mission.done
+            or sides.is_npc(state, craft)
+        ):
             continue
         reward = f"{mission.reward} credits"
         if not mission.taken_by:
@@ -53,7 +66,7 @@ def waiting_deal(state: Battle) -> Iterator[Offer]:
     if (deal := state.books.deal) is None:
         return
     detail = deals.describe(state, deal)
-    voters = [side for side in sides.players(state) if side not in (*deal.ayes, *deal.noes)]
+    voters = [side for side in sides.players_present(state) if side not in (*deal.ayes, *deal.noes)]
     for agree, word in ((True, "yes"), (False, "no")):
         if state.campaign.game_master:
             yield Offer(f"Rule {word}", deals.RuleOnOffer(agree=agree), (), detail, "urgent")
@@ -77,14 +90,20 @@ def journeys(state: Battle, ship: Craft) -> Iterator[Offer]:
         yield Offer(f"Land on {here.planet}", systems.Land(unit=ship.id), detail=detail)
 
 
-def defence(state: Battle, npc: Craft) -> Iterator[Offer]:
-    if sides.owner(state, npc) != state.campaign.npc_side:
+def npc_orders(state: Battle, npc: Craft) -> Iterator[Offer]:
+    if sides.owner(state, npc) != sides.npc_side(state):
         return
     if free := [side for side in npcs.bystanders(state, npc) if side != npc.side]:
         hand_over = npcs.HandOverDefence(npc=npc.id, to=free[0])
         yield Offer("Hand its defence to a player", hand_over, (_one_of("to", "Player", free),), rank="rare")
     if npc.aboard.lent:
         yield Offer("End its defence", npcs.HandOverDefence(npc=npc.id), rank="rare")
+    docks = {each.id: each.name for each in sides.fleet(state, npc.side) if each.kind == "spacedock"}
+    if npc.is_ship and docks and sides.is_on_autopilot(state, npc.side):
+        run = npcs.SendForOre(npc=npc.id, home=npc.aboard.home or next(iter(docks)))
+        yield Offer(
+            "Fetch ore on autopilot", run, (choice("home", "For", {**docks, "": "Nobody"}),), rank="rare"
+        )
     if npc.aboard.barred:
         yield Offer("Pardon", npcs.Pardon(npc=npc.id), detail=", ".join(npc.aboard.barred), rank="rare")
 
@@ -93,8 +112,8 @@ def enlisting(state: Battle, side: str) -> Offer:
     planets = {system.planet: system.planet for system in state.campaign.systems}
     employer = (choice("employer", "Employer, for the Military", {"": "None", **planets}),) if planets else ()
     held, account = sides.affiliation(state, side), sides.account(state, side)
-    enlist = systems.Enlist(side=side, affiliation=held or "military", employer=account.employer)
-    form = (*inputs_for(systems.Enlist, ["affiliation"]), *employer)
+    enlist = allegiances.Enlist(side=side, affiliation=held or "military", employer=account.employer)
+    form = (*inputs_for(allegiances.Enlist, ["affiliation"]), *employer)
     return Offer(f"{side}: affiliation", enlist, form, rank="rare")
 
 
@@ -106,13 +125,13 @@ def game_mastering(state: Battle) -> Iterator[Offer]:
         yield from _mission_control(state)
     if len(planets := [system.planet for system in state.campaign.systems]) > 1:
         pair = (_one_of("planet", "Planet", planets), _one_of("enemy", "And", planets))
-        war = systems.DeclareWar(planet=planets[0], enemy=planets[1])
-        yield Offer("Declare war or peace", war, (*pair, *inputs_for(systems.DeclareWar, ["at_war"])))
+        war = allegiances.DeclareWar(planet=planets[0], enemy=planets[1])
+        yield Offer("Declare war or peace", war, (*pair, *inputs_for(allegiances.DeclareWar, ["at_war"])))
 
 
 def _mission_control(state: Battle) -> Iterator[Offer]:
     anywhere = {craft.id: craft.name for craft in sides.vessels(state)}
-    if givers := {craft.id: craft.name for craft in sides.fleet(state, state.campaign.npc_side)}:
+    if givers := {craft.id: craft.name for craft in sides.fleet(state, sides.npc_side(state))}:
         title, kind, target, reward = inputs_for(missions.PostMission, ["title", "kind", "target", "reward"])
         form = (
             title,

@@ -11,33 +11,41 @@ from tablecam.rules.forms import Input, inputs_for, number
 from tablecam.rules.views import Offer
 
 
-def exchanges(state: Battle, craft: Craft, partner: Craft) -> Iterator[Offer]:
-    """Each form opens at the most that can be carried and paid for."""
+def transfers(state: Battle, craft: Craft, partner: Craft) -> Iterator[Offer]:
     is_own = sides.owner(state, partner) == craft.side
     for good in COMMODITIES:
-        if market.is_open_to(state, partner, craft.side) and (there := partner.aboard.cargo.of(good)):
-            load = market.Load(
-                unit=craft.id, partner=partner.id, good=good, amount=_most(there, ports.room(craft))
-            )
+        there, held = partner.aboard.cargo.of(good), craft.aboard.cargo.of(good)
+        if there and market.is_open_to(state, partner, craft.side):
+            amount = _most(there, ports.room(craft))
+            load = market.Load(unit=craft.id, partner=partner.id, good=good, amount=amount)
             yield Offer(f"Load {good}", load, _amount(there), f"From {partner.name} into {craft.name}")
-        if not is_own and not partner.is_wrecked:
-            yield from _purchase(state, craft, partner, good)
-        if held := craft.aboard.cargo.of(good):
-            yield from _sale(state, craft, partner, good)
-            unload = market.Unload(unit=craft.id, partner=partner.id, good=good, amount=_most(held))
+        if held:
+            amount = _most(held, ports.room(partner) if is_own else held)
+            unload = market.Unload(unit=craft.id, partner=partner.id, good=good, amount=amount)
             verb, detail = "Unload" if is_own else "Give", f"From {craft.name} to {partner.name}"
-            yield Offer(f"{verb} {good}", unload, _amount(held), detail, rank="usual" if is_own else "rare")
-    if not is_own and (credits := sides.account(state, craft.side).credits):
+            yield Offer(f"{verb} {good}", unload, _amount(held), detail, "usual" if is_own else "rare")
+
+
+def trades(state: Battle, craft: Craft, partner: Craft) -> Iterator[Offer]:
+    """Each form opens at the most that can be carried and paid for."""
+    if partner.is_wrecked:
+        return
+    for good in COMMODITIES:
+        yield from _sale(state, craft, partner, good)
+    if sides.owner(state, partner) == craft.side:
+        return
+    for good in COMMODITIES:
+        yield from _purchase(state, craft, partner, good)
+    if credits := sides.account(state, craft.side).credits:
         pay = market.Pay(unit=craft.id, partner=partner.id)
         yield Offer(f"Pay {partner.name}", pay, (number("credits", "Credits", 1, credits),), rank="rare")
 
 
 def shopkeeping(craft: Craft) -> Iterator[Offer]:
+    most = min(craft.aboard.cargo.ore, craft.aboard.saved_production)
     for good in COMMODITIES:
-        if market.can_make(craft, good) and (
-            most := min(craft.aboard.cargo.ore, craft.aboard.saved_production)
-        ):
-            make = market.MakeGoods(unit=craft.id, good=good, amount=_most(most, 10))
+        if most and market.can_make(craft, good):
+            make = market.MakeGoods(unit=craft.id, good=good)
             yield Offer(f"Make {good}", make, _amount(most), "One ore each", rank="rare")
     prices = market.SetPrices(unit=craft.id, prices=market.tariff(craft))
     detail = "Those who dock may trade at them without asking"
@@ -72,7 +80,7 @@ def _purchase(state: Battle, craft: Craft, port: Craft, good: Commodity) -> Iter
 def _sale(state: Battle, craft: Craft, port: Craft, good: Commodity) -> Iterator[Offer]:
     price, held = market.bid(state, port, good, craft.side), craft.aboard.cargo.of(good)
     is_black = market.is_black_market(port, good)
-    if price is None or port.is_wrecked or (sides.owner(state, port) == craft.side and not is_black):
+    if price is None or not held or (sides.owner(state, port) == craft.side and not is_black):
         return
     # How full another player's hold is stays secret.
     room = ports.room(port) if sides.is_npc(state, port) and not is_black else held

@@ -1,0 +1,90 @@
+"""A Businessman's first run, over two evenings."""
+
+from playwright.sync_api import expect
+
+from tablecam.rules.deep_space.campaign import sides
+from tests.rules.playing import game
+from tests.server.hosting import listening
+
+MODEL = {"length": "31 studs", "width": "10 studs"}
+
+
+def first_evening():
+    mine = {"kind": "mining-platform", "class": 1, "aboard": {"affiliation": "businessman"}}
+    port = {"kind": "spacedock", "class": 1, "aboard": {"saved_production": 20}}
+    return game(
+        "deep-space",
+        {"name": "Lode", "side": "red", "at": [12, 16], **mine, **MODEL},
+        {"name": "Packhorse", "side": "red", "kind": "cutter", "at": [14, 26], **MODEL},
+        {"name": "Port", "side": "gm", "at": [46, 20], **port, **MODEL},
+        {"name": "Rock", "kind": "asteroid", "at": [12, 10], "length": 5, "width": 5},
+        campaign={"role_playing": True},
+        turn={"round": 1, "phase": "battle", "side": "red"},
+    )
+
+
+def end_turn(phone, next_round):
+    phone.press("End red's turn")
+    expect(phone.header).to_contain_text(f"Round {next_round}")
+
+
+def fill_in(phone, offer):
+    """Open an offer's form, and send it as it stands."""
+    phone.press(offer)
+    phone.dialog.get_by_role("button", name=offer, exact=True).click()
+    expect(phone.dialog).to_be_hidden()
+
+
+def dock_with(phone, station):
+    phone.tap_unit("Packhorse")
+    expect(phone.sheet).to_contain_text("Cutter")
+    phone.tap_unit(station)
+    phone.press("Dock")
+    expect(phone.page.locator('#map [data-unit="Packhorse"]')).to_have_count(0)
+    phone.page.keyboard.press("Escape")
+
+
+def test_mine_dock_load_fly_sell_refit_close_reopen_and_go_on(tmp_path, screen):
+    with listening(tmp_path / "campaign") as venue:
+        venue.switch_to(venue.library.create(first_evening()))
+        phone = screen(venue.join_url).join("Ann", "red")
+
+        end_turn(phone, 2)
+        dock_with(phone, "Lode")
+        phone.tap_unit("Lode")
+        fill_in(phone, "Load ore")
+        phone.page.keyboard.press("Escape")
+        end_turn(phone, 3)
+
+        phone.press("Packhorse", "Undock")
+        expect(phone.page.locator('#map [data-unit="Packhorse"]')).to_have_count(1)
+        x, y = venue.game.now.state.unit("Packhorse").at
+        phone.drag_unit("Packhorse", (x + 16, y))
+        phone.press("Confirm")
+        end_turn(phone, 4)
+        phone.press("Packhorse", "Plan a move", *["Turn 45° left"] * 4)
+        phone.press("Confirm")
+        dock_with(phone, "Port")
+
+        phone.tap_unit("Port")
+        expect(phone.sheet).to_contain_text("3 each")
+        phone.check_layout()
+        fill_in(phone, "Sell ore")
+        phone.sheet.get_by_text("More", exact=True).click()
+        fill_in(phone, "Fit a weapon")
+        phone.page.goto("about:blank")
+
+    with listening(tmp_path / "campaign") as venue:
+        phone = screen(venue.host_url)
+        phone.menu("Ledger: red")
+        expect(phone.dialog).to_contain_text("+60 credits")
+        expect(phone.dialog).to_contain_text("yard work: 1 × Laser at Port")
+        phone.check_layout()
+        phone.page.reload()
+        end_turn(phone, 5)
+        phone.page.goto("about:blank")
+        state = venue.game.now.state
+
+    assert sides.account(state, "red").credits == 50
+    assert [weapon.kind for weapon in state.unit("Packhorse").weapons] == ["laser"]
+    assert (state.unit("Packhorse").docked_to, state.unit("Lode").aboard.cargo.ore) == ("Port", 60)
