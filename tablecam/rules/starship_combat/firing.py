@@ -33,7 +33,7 @@ class Fire(Action[Battle]):
     target: Name
     weapon: int = Field(0, ge=0, lt=MAX_WEAPONS)
     gunners: int = Field(1, ge=1, le=MAX_GUNNERS)
-    combined: bool = Field(True, title="Combine their fire")
+    combined: bool = True
     attack_dice: int = Field(0, ge=0, le=MAX_GUNNERS)
     attack_pips: int = Field(0, ge=0, le=MAX_GUNNERS)
     """With `attack_dice`, the part of the combined bonus that goes to the attack instead of the damage."""

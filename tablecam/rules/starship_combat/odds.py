@@ -6,7 +6,7 @@ from dataclasses import replace
 from tablecam.errors import InputError, suggestion
 from tablecam.model import fold
 from tablecam.rules.dice import Dice, Distribution
-from tablecam.rules.forms import Input, inputs_for, number
+from tablecam.rules.forms import Input, number
 from tablecam.rules.starship_combat.aiming import Aim
 from tablecam.rules.starship_combat.codes import NO_DICE, written
 from tablecam.rules.starship_combat.damage import Health
@@ -165,19 +165,19 @@ def _offer(aim: Aim, gunners: int, *, combined: bool, to_attack: Dice = NO_DICE)
         attack_pips=to_attack.bonus,
         declare=actions if must_declare else 0,
     )
-    inputs = list(_volley_inputs(aim, gunners)) if gunners > 1 else []
+    inputs = [number("gunners", "Gunners", 1, gunners)] if gunners > 1 else []
+    if combined and gunners > 1:
+        inputs += _split_inputs(aim, gunners)
     detail = ""
     if must_declare:
         inputs.append(number("declare", "Actions this round, in all", actions, MAX_ACTIONS))
         if actions == ship.this_round.actions + 1:
-            detail = "Ends its round. Change to act again."
+            detail = "Last action, unless you declare more."
     return Offer("Fire", fire, tuple(inputs), detail, "main", rolls_dice=True, asks_first=False)
 
 
-def _volley_inputs(aim: Aim, gunners: int) -> Iterator[Input]:
+def _split_inputs(aim: Aim, gunners: int) -> Iterator[Input]:
     house = aim.state.house_rules
-    yield number("gunners", "Gunners", 1, gunners)
-    yield from inputs_for(Fire, ["combined"])
     rest = "The rest of the bonus goes to damage."
     yield number("attack_dice", "Bonus dice to the attack", 0, house.combined_bonus(gunners).count, rest)
     yield number("attack_pips", "Bonus pips to the attack", 0, house.gunners_per_die - 1)

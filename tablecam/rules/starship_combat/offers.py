@@ -39,7 +39,7 @@ def ship_offers(state: Battle, ship: Ship) -> Iterator[Offer]:
         detail = "To act again after firing."
         yield Offer("Declare actions", declare, inputs_for(Declare, ["actions"]), detail)
     yield Offer(
-        "Markers",
+        "Set markers",
         SetMarkers(unit=ship.id, markers=ship.markers),
         inputs_for(SetMarkers, ["markers"]),
         rank="rare",
