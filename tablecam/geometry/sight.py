@@ -5,6 +5,7 @@ the obstacles, and stay free. So only the lines through two corners need to be t
 """
 
 from collections.abc import Sequence
+from itertools import compress
 
 import numpy as np
 import shapely
@@ -28,9 +29,11 @@ def free_line(first: Geometry, second: Geometry, obstacles: Sequence[Geometry]) 
     any shape, and one that is only a point blocks nothing.
     """
     shortest = nearest_points(first, second)
+    if not obstacles or first.intersects(second):
+        return shortest
     corridor = shapely.GeometryCollection([first, second]).convex_hull
-    solids = [_solid(obstacle) for obstacle in obstacles if obstacle.length and obstacle.intersects(corridor)]
-    if not solids or first.intersects(second):
+    near = compress(obstacles, shapely.intersects(obstacles, corridor) & (shapely.length(obstacles) > 0))
+    if not (solids := [_solid(obstacle) for obstacle in near]):
         return shortest
     wall = shapely.union_all(solids)
     inside = wall.buffer(-10 * _HAIR, join_style="mitre")

@@ -13,7 +13,7 @@ from tablecam.rules.views import Stat
 _DESIGN_FIELDS = (
     *("id", "name", "side", "map", "at", "heading", "length", "width", "tags", "stand", "error"),
     *("kind", "civilian", "station_class", "dp", "armor", "equipment", "crew", "pilot", "marines"),
-    *("extra_cp", "count", "squadron", "returns_fire", "shoots_missiles", "aboard"),
+    *("extra_cp", "count", "squadron", "returns_fire", "shoots_missiles"),
 )
 
 
@@ -58,7 +58,7 @@ def berths(craft: Craft) -> int:
 
 def passengers(craft: Craft) -> int:
     """Everyone aboard who does not work the ship."""
-    return craft.marines_aboard + max(0, craft.crew_aboard - craft.hull.crew)
+    return craft.marines_aboard + craft.aboard.passengers + max(0, craft.crew_aboard - craft.hull.crew)
 
 
 def stores_volume(craft: Craft) -> int:
@@ -93,7 +93,7 @@ def launchers_for(craft: Craft, kind: str) -> list[Weapon]:
 def as_built(craft: Craft) -> Craft:
     weapons = tuple(weapon.but(lost=0, used=0) for weapon in craft.weapons)
     design = {name: getattr(craft, name) for name in _DESIGN_FIELDS}
-    return Craft.model_construct(**design, weapons=weapons)
+    return Craft.model_construct(**design, weapons=weapons, aboard=craft.aboard.as_built())
 
 
 def inspect_unit(state: Battle, craft: Craft) -> Inspection:

@@ -1,6 +1,5 @@
 """One thing in space: a ship, a station, a missile in flight, an asteroid or a minifig."""
 
-from collections.abc import Mapping
 from typing import Annotated, Any, Self
 
 from pydantic import Field, model_validator
@@ -251,20 +250,18 @@ def _studs(length: float) -> int:
     return round(length * INCH_MM / STUD_MM)
 
 
-def sized_by_length(data: Mapping[str, Any], *, microscale: bool = False) -> dict[str, Any]:
+def sized_by_length(data: dict[str, Any], *, microscale: bool = False) -> dict[str, Any]:
     """A unit as a file has it, with a hull or a station's class that is left out taken from its length."""
-    given = {fold(str(key)): value for key, value in data.items()}
-    if not given.get("length"):
-        return dict(data)
-    studs = _studs(min(parse_length(given["length"], INCH_MM), MAX_DISTANCE))
+    if not data.get("length"):
+        return data
+    studs = _studs(min(parse_length(data["length"], INCH_MM), MAX_DISTANCE))
     spans = tables.MICROSCALE_CLASS_STUDS if microscale else tables.CLASS_STUDS
     size_class = sum(studs > longest for _, longest in spans)
-    if not given.get("kind"):
-        rest = {key: value for key, value in data.items() if fold(str(key)) != "kind"}
-        return {**rest, "kind": tables.SHIP_KIND_BY_CLASS[size_class]}
-    is_station = fold(str(given["kind"])) in map(fold, tables.STATION_HULLS)
-    is_open = is_station and not given.keys() & {"class", "station_class"}
-    return {**data, "station_class": size_class} if is_open else dict(data)
+    if not data.get("kind"):
+        return {**data, "kind": tables.SHIP_KIND_BY_CLASS[size_class]}
+    is_station = fold(str(data["kind"])) in map(fold, tables.STATION_HULLS)
+    is_open = is_station and not data.keys() & {"class", "station_class"}
+    return {**data, "station_class": size_class} if is_open else data
 
 
 def _fixed_by_default(row: object) -> object:

@@ -114,7 +114,13 @@ class DeepSpaceRules(Rules[Battle, Craft]):
         return odds.shots(state, attacker, target)
 
     def best_shot(self, state: Battle, attacker: Craft, target: Craft) -> Odds | None:
-        return odds.best_shot(state, attacker, target)
+        best = self.best_of(state, [(attacker, target)])
+        return best[0] if best else None
+
+    def best_of(
+        self, state: Battle, pairs: Sequence[tuple[Craft, Craft]]
+    ) -> tuple[Odds, Craft, Craft] | None:
+        return odds.best_of(state, pairs)
 
     def odds(self, state: Battle, attacker: Craft, target: Craft, query: OddsQuery) -> Odds:
         return odds.answer(state, attacker, target, query)

@@ -6,7 +6,7 @@ from pydantic import Field
 from shapely import Geometry
 
 from tablecam.geometry import hulls
-from tablecam.model import Model
+from tablecam.model import Model, fold
 from tablecam.rules.deep_space import tables
 from tablecam.rules.deep_space.campaign.records import Books, Campaign
 from tablecam.rules.deep_space.craft import Craft, Weapon, sized_by_length
@@ -52,7 +52,7 @@ class Battle(State[Craft]):
     def expand_shorthand(cls, data: dict[str, Any]) -> dict[str, Any]:
         data = super().expand_shorthand(data)
         if data.get("microscale") is True and isinstance(units := data.get("units"), list):
-            data["units"] = [sized_by_length(u, microscale=True) if isinstance(u, dict) else u for u in units]
+            data["units"] = [_sized_for_microscale(unit) for unit in units]
         return data
 
     @property
@@ -128,3 +128,9 @@ class Battle(State[Craft]):
     def outline(self, craft: Craft) -> Geometry:
         """What ranges and arcs are measured to. It is always the hull that blocks sight lines."""
         return hulls.hull(craft.pose, 0, 0) if self.options.ranges == "centres" else self.hull(craft)
+
+
+def _sized_for_microscale(unit: object) -> object:
+    if not isinstance(unit, dict) or len(folded := {fold(str(key)): unit[key] for key in unit}) < len(unit):
+        return unit  # It will be refused, with the cause.
+    return sized_by_length(folded, microscale=True)

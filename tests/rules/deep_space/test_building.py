@@ -62,7 +62,8 @@ def test_the_table_of_guns():
 
 def test_the_table_of_missiles():
     rows = {
-        kind: f"{m.cost} {m.hull_points} {m.dp} {m.fuel} {m.accuracy} {m.damage} {m.blast_radius} {m.volume} {m.is_large}"
+        kind: f"{m.cost} {m.hull_points} {m.dp} {m.fuel} {m.accuracy} {m.damage} "
+        f"{m.blast_radius} {m.volume} {m.is_large}"
         for kind, m in tables.MISSILES.items()
     }
     assert rows == {

@@ -49,7 +49,7 @@ def price(to, heading, state_fields=None, **fields):
             {"speed": 16}, (8 + 8 * math.sqrt(0.5), 8 * math.sqrt(0.5)), 45, (16, 16), id="mid-path"
         ),
         pytest.param({"speed": 8}, polar(15, 45), 45, (15, 15), id="thrust with a bend"),
-        pytest.param({"speed": 10}, polar(7, 20), 200, (13, 7), id="brake with a bend"),
+        pytest.param({"speed": 10}, polar(7, 66), 246, (13, 7), id="brake with a bend"),
         pytest.param({"speed": 10, "banked_dp": 10}, polar(10, 135), 135, (30, 10), id="banked DP"),
         pytest.param({"speed": 10, "banked_dp": 10}, (31, 0), 0, "Thrust", id="the bank buys no thrust"),
         pytest.param({}, polar(12, 130), 130, (12, 12), id="from rest, any way"),

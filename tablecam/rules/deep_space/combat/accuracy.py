@@ -72,8 +72,9 @@ def squadron_of(state: Battle, craft: Craft) -> list[Craft]:
     """The ships that share their data with this one, itself first."""
     if not (craft.squadron and craft.has("comms")):
         return [craft]
-    fleet = (other for other in state.in_space(craft.map) if other.side == craft.side and other.has("comms"))
-    members = [other for other in fleet if other.squadron == craft.squadron][: tables.SQUADRON_SIZE]
+    named = (other for other in state.units if other.squadron == craft.squadron and other.side == craft.side)
+    linked = (other for other in named if other.map == craft.map and state.is_in_space(other))
+    members = [other for other in linked if other.has("comms")][: tables.SQUADRON_SIZE]
     mates = [member for member in members if member.id != craft.id]
     return [craft, *mates] if len(mates) < len(members) else [craft]
 
@@ -82,9 +83,10 @@ def sighting(state: Battle, attacker: Craft, target: Craft, *, use_sensors: bool
     """The movement and sensor modifiers of whichever member of the squadron has the best."""
     members = [member for member in squadron_of(state, attacker) if member.id != target.id] or [attacker]
     sensing = tuple(member.id for member in members if use_sensors and has_sensors_for(member, target))
-    spotter = max(members, key=lambda member: movement(state, member, target).value + (member.id in sensing))
+    views = ((member, movement(state, member, target)) for member in members)
+    spotter, motion = max(views, key=lambda view: view[1].value + (view[0].id in sensing))
     used = (spotter.id,) if spotter.id in sensing else ()
-    bonuses = [movement(state, spotter, target), *(Bonus("Sensors", 1, Rule.SENSORS) for _ in used)]
+    bonuses = [motion, *(Bonus("Sensors", 1, Rule.SENSORS) for _ in used)]
     if spotter.id != attacker.id:
         bonuses = [
             Bonus(f"{bonus.label} (from {spotter.name})", bonus.value, Rule.SQUADRONS) for bonus in bonuses

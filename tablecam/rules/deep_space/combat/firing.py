@@ -42,7 +42,10 @@ class Fire(Action[Battle]):
         order = Order(self.weapon, None, self.count, bool(self.component), self.use_sensors)
         shot = guns.aim(state, attacker, target, order, ranging.measure(state, attacker, target))
         check(state, shot, umpire)
-        volley = guns.joint_volley(state, attacker, target, order) if self.with_squadron else shot.volley
+        volley: Volley | None = shot.volley
+        if self.with_squadron:
+            joint = guns.joint_volleys(state, attacker, target, use_sensors=self.use_sensors)
+            volley = joint.get(self.weapon)
         if volley is None:
             raise RefusedError(
                 "A squadron attack takes two ships whose guns bear and that have yet to try one."

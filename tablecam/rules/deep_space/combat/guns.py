@@ -111,22 +111,25 @@ def bearing_batteries(state: Battle, craft: Craft, target: Craft, order: Order) 
     return _first(MAX_VOLLEY, (b for b in _batteries(state, craft, order) if _bears(state, b, target)))
 
 
-def joint_volley(state: Battle, leader: Craft, target: Craft, order: Order) -> Volley | None:
-    """The squadron's combined attack, if the leader and another ship can take part."""
-    members = accuracy.squadron_of(state, leader)
+def joint_volleys(
+    state: Battle, leader: Craft, target: Craft, *, use_sensors: bool = True
+) -> dict[str, Volley]:
+    """The squadron's combined attacks, for each kind of gun that the leader and another ship can bring."""
+    ships = [ship for ship in accuracy.squadron_of(state, leader) if not ship.this_turn.tried_joint_fire]
+    if len(ships) < 2 or ships[0].id != leader.id:
+        return {}
+    measured = [(ship, ranging.measure(state, ship, target)) for ship in ships]
     able = [
-        ship for ship in members if unfired(state, ship, order.weapon) and not ship.this_turn.tried_joint_fire
+        (ship, m.range) for ship, m in measured if not any([*obstacles_to(state, ship, target), *blocked(m)])
     ]
-    if len(able) < 2:
-        return None
-    shots = [aim(state, ship, target, order, ranging.measure(state, ship, target)) for ship in able]
-    batteries = [
-        battery for shot in shots if shot.verdict.answer == "yes" for battery in shot.volley.batteries
-    ]
-    ships = {battery.shooter.id for battery in batteries}
-    if len(ships) < 2 or leader.id not in ships:
-        return None
-    return replace(volley_of(state, leader, target, order, tuple(batteries)), is_joint=True)
+    volleys = {}
+    for kind in gun_kinds(leader):
+        order = Order(kind, use_sensors=use_sensors)
+        in_range = (ship for ship, distance in able if distance <= tables.GUNS[kind].range + EPSILON)
+        batteries = tuple(b for ship in in_range for b in bearing_batteries(state, ship, target, order))
+        if batteries and batteries[0].shooter.id == leader.id != batteries[-1].shooter.id:
+            volleys[kind] = replace(volley_of(state, leader, target, order, batteries), is_joint=True)
+    return volleys
 
 
 def volley_of(

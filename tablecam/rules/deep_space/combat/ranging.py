@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 
 import shapely
 from shapely import Geometry
@@ -48,22 +49,27 @@ def absences(state: Battle, craft: Craft, other: Craft) -> Iterator[Breach]:
         yield Breach(f"{craft.name} cannot be its own target.", Rule.RANGE)
 
 
+def measure_range(state: Battle, attacker: Craft, target: Craft) -> Measurement:
+    ends = hulls.nearest_points(state.outline(attacker), state.outline(target))
+    distance = math.hypot(math.dist(*ends), rise(state, attacker, target))
+    return Measurement(distance, range_error(attacker, target), ends)
+
+
 def measure(state: Battle, attacker: Craft, target: Craft) -> Measurement:
     """The range, and whether any line between the two is free."""
+    measured = measure_range(state, attacker, target)
     near, far = state.outline(attacker), state.outline(target)
-    ends = hulls.nearest_points(near, far)
-    distance = math.hypot(math.dist(*ends), rise(state, attacker, target))
     obstacles = list(_obstacles(state, attacker, target))
     line = free_line(near, far, [outline for _, outline in obstacles])
     if line:
         sight = Verdict("yes", rule=Rule.SIGHT.value)
-        evidence = [] if line == ends else [shapes.line(line, "good", "sight line", dashed=True)]
+        evidence = [] if line == measured.ends else [shapes.line(line, "good", "sight line", dashed=True)]
     else:
         corridor = shapely.GeometryCollection([near, far]).convex_hull
         in_the_way = [(name, outline) for name, outline in obstacles if outline.intersects(corridor)]
         sight = Breach(f"Blocked by {', '.join(name for name, _ in in_the_way)}.", Rule.SIGHT).verdict
         evidence = [shapes.area(outline, "bad") for _, outline in in_the_way]
-    return Measurement(distance, range_error(attacker, target), ends, sight, tuple(evidence))
+    return replace(measured, sight=sight, shapes=tuple(evidence))
 
 
 def measure_to_spot(state: Battle, craft: Craft, spot: Point) -> Measurement:
@@ -87,14 +93,16 @@ def _obstacles(state: Battle, attacker: Craft, target: Craft) -> Iterator[tuple[
     """The name and outline of whatever could be in the way."""
     half_width = max(reach(state, attacker), reach(state, target))
     low, high = sorted((attacker.altitude, target.altitude))
-    for other in state.in_space(attacker.map):
-        if other.id in (attacker.id, target.id) or other.is_missile:
+    start, end = attacker.position, target.position
+    for other in state.units:
+        if other.at is None or distance_to_stretch(other.at, start, end) > half_width + reach(state, other):
             continue
-        if state.options.altitude and not low <= other.altitude <= high:
-            continue
-        off_line = distance_to_stretch(other.position, attacker.position, target.position)
-        if off_line <= half_width + reach(state, other):
+        is_between = not state.options.altitude or low <= other.altitude <= high
+        is_solid = other.map == attacker.map and state.is_in_space(other) and not other.is_missile
+        if is_between and is_solid and other.id not in (attacker.id, target.id):
             yield other.name, state.hull(other)
     for area in state.terrain:
-        if area.map == attacker.map:
+        centre = area.outline[0]
+        radius = max(math.dist(centre, corner) for corner in area.outline)
+        if area.map == attacker.map and distance_to_stretch(centre, start, end) <= half_width + radius:
             yield area.id, shapely.Polygon(area.outline)

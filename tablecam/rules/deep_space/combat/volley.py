@@ -1,9 +1,9 @@
 """One description of an attack, from which both its odds and its dice follow."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, reduce
 from itertools import groupby
+from operator import add
 
 from tablecam.rules.deep_space.combat import damage
 from tablecam.rules.deep_space.combat.accuracy import Sighting
@@ -73,7 +73,7 @@ class Volley:
         """0 when everything misses."""
         return Distribution.mixture((chance, self._damage(pooled)) for chance, pooled in self._poolings)
 
-    @property
+    @cached_property
     def breach_chance(self) -> float:
         """For a missile or a wreck, the chance of a kill."""
         if damage.dies_to_any_hit(self.target):
@@ -93,14 +93,14 @@ class Volley:
         return self.accuracy.distribution.chance_at_least(self.need(battery, pooled))
 
     def _damage(self, pooled: int) -> Distribution:
-        joins = _D6.distribution.chance_at_least(JOINS_ON) if self.is_joint else 1
-        ships = groupby(self.batteries, key=lambda battery: battery.shooter.id)
-        return _total(
-            _total(
-                b.damage.distribution.or_zero(self._hit_chance(b, pooled)).times(b.count) for b in batteries
-            ).or_zero(joins)
-            for _, batteries in ships
-        )
+        def of_battery(battery: Battery) -> Distribution:
+            return battery.damage.distribution.or_zero(self._hit_chance(battery, pooled)).times(battery.count)
+
+        by_ship = groupby(self.batteries, key=lambda battery: battery.shooter.id)
+        ships = [reduce(add, map(of_battery, batteries)) for _, batteries in by_ship]
+        if self.is_joint:
+            ships = [ship.or_zero(_D6.distribution.chance_at_least(JOINS_ON)) for ship in ships]
+        return reduce(add, ships)
 
     def roll_to_pool(self, umpire: Umpire) -> int:
         """The bonus that the squadron's pooled sensors give this time."""
@@ -134,7 +134,3 @@ class Volley:
             hits += scored
             earned = Dice(earned.count + scored * dice.count, dice.sides, earned.bonus + scored * dice.bonus)
         return hits, earned
-
-
-def _total(rolls: Iterable[Distribution]) -> Distribution:
-    return sum(rolls, Distribution.constant(0))

@@ -6,6 +6,7 @@ from dataclasses import replace
 import shapely
 
 from tablecam.errors import InputError, suggestion
+from tablecam.geometry.hulls import EPSILON
 from tablecam.model import fold
 from tablecam.rules import shapes
 from tablecam.rules.deep_space import tables
@@ -36,32 +37,45 @@ def shots(state: Battle, attacker: Craft, target: Craft) -> list[Odds]:
             else []
         )
     measurement = ranging.measure(state, attacker, target)
-    volleys = [_guns(state, attacker, target, Order(kind), measurement) for kind in guns.gun_kinds(attacker)]
+    volleys = {
+        kind: _guns(state, attacker, target, Order(kind), measurement) for kind in guns.gun_kinds(attacker)
+    }
     launches = [
         _missiles(state, attacker, target, Order(kind, count=None if kind == "rocket" else 1), measurement)
         for kind in salvos.missile_kinds(attacker)
         if guns.unfired(state, attacker, kind)
     ]
-    specials = _special_attacks(state, attacker, target, measurement)
-    return sorted([*volleys, *launches, *specials], key=lambda odds: (not odds.verdict.allows, -odds.worth))
+    listed = [*volleys.values(), *launches]
+    if kinds := [kind for kind, odds in volleys.items() if odds.verdict.allows]:
+        listed += _at_a_component(state, attacker, target, kinds, measurement)
+        listed += _with_squadron(state, attacker, target, measurement)
+    return sorted(listed, key=lambda odds: (not odds.verdict.allows, -odds.worth))
 
 
-def best_shot(state: Battle, attacker: Craft, target: Craft) -> Odds | None:
-    """The best volley of guns. An enemy's guns are taken as ready, as they will be on its turn."""
-    if attacker.side != state.turn.side:
+def best_of(state: Battle, pairs: Sequence[tuple[Craft, Craft]]) -> tuple[Odds, Craft, Craft] | None:
+    """The best volley of guns between any attacker and its target. Sight is dear, so it is tested last."""
+    ranked = [(shot, *pair) for pair in pairs if (shot := _best_if_in_sight(state, *pair))]
+    for shot, attacker, target in sorted(ranked, key=lambda entry: -entry[0].volley.breach_chance):
+        if not any(guns.blocked(ranging.measure(state, attacker, target))):
+            return _odds(shot), attacker, target
+    return None
+
+
+def _best_if_in_sight(state: Battle, attacker: Craft, target: Craft) -> Shot | None:
+    if attacker.side != state.turn.side:  # Its guns will be ready again on its own turn.
         attacker = attacker.but(weapons=tuple(weapon.but(used=0) for weapon in attacker.weapons))
-    if not (kinds := guns.gun_kinds(attacker)):
-        return None
-    if ranging.range_between(state, attacker, target) > max(tables.GUNS[kind].range for kind in kinds) + 1:
-        return None
-    measurement = ranging.measure(state, attacker, target)
-    aimed = (guns.aim(state, attacker, target, Order(kind), measurement) for kind in kinds)
-    best = max(
+    measured = ranging.measure_range(state, attacker, target)
+    kinds = (
+        k
+        for k in guns.gun_kinds(attacker)
+        if measured.range - measured.error <= tables.GUNS[k].range + EPSILON
+    )
+    aimed = (guns.aim(state, attacker, target, Order(kind), measured) for kind in kinds)
+    return max(
         (shot for shot in aimed if shot.verdict.allows),
         key=lambda shot: shot.volley.breach_chance,
         default=None,
     )
-    return _odds(best) if best else None
 
 
 def answer(state: Battle, attacker: Craft, target: Craft, query: OddsQuery) -> Odds:
@@ -110,31 +124,26 @@ def _guns(state: Battle, attacker: Craft, target: Craft, order: Order, measureme
     return replace(_odds(shot), fire=fire, shapes=tuple(_gun_evidence(state, attacker, shot)))
 
 
-def _special_attacks(
-    state: Battle, attacker: Craft, target: Craft, measurement: Measurement
-) -> Iterator[Odds]:
-    """A shot at a component with the guns best for it, and the squadron's combined attacks."""
-    kinds = guns.gun_kinds(attacker)
-    if damage.components_of(target):
-        aimed = (
-            _guns(state, attacker, target, Order(kind, at_component=True), measurement) for kind in kinds
+def _at_a_component(
+    state: Battle, attacker: Craft, target: Craft, kinds: list[str], measurement: Measurement
+) -> list[Odds]:
+    """One such shot is enough to list: that of the guns best for it."""
+    if not damage.components_of(target):
+        return []
+    aimed = (_guns(state, attacker, target, Order(kind, at_component=True), measurement) for kind in kinds)
+    best = max(aimed, key=lambda odds: odds.worth, default=None)
+    return [replace(best, worth=0)] if best and best.worth else []
+
+
+def _with_squadron(state: Battle, leader: Craft, target: Craft, measurement: Measurement) -> Iterator[Odds]:
+    for kind, volley in guns.joint_volleys(state, leader, target).items():
+        breaches = tuple(firing.not_its_moment(state, leader, target, kind))
+        odds = _odds(Shot(volley, measurement, tables.GUNS[kind].range, breaches))
+        action = firing.Fire.parse(
+            {"unit": leader.id, "target": target.id, "weapon": kind, "with_squadron": True}
         )
-        best = max((odds for odds in aimed if odds.verdict.allows), key=lambda odds: odds.worth, default=None)
-        if best and best.worth:
-            yield replace(best, worth=0)
-    for kind in kinds:
-        if volley := guns.joint_volley(state, attacker, target, Order(kind)):
-            shot = Shot(
-                volley,
-                measurement,
-                tables.GUNS[kind].range,
-                tuple(firing.not_its_moment(state, attacker, target, kind)),
-            )
-            action = firing.Fire.parse(
-                {"unit": attacker.id, "target": target.id, "weapon": kind, "with_squadron": True}
-            )
-            lines = (shapes.line([b.shooter.position, target.position], "info") for b in volley.batteries)
-            yield replace(_odds(shot), fire=Offer("Fire", action, rolls_dice=True), shapes=tuple(lines))
+        lines = (shapes.line([b.shooter.position, target.position], "info") for b in volley.batteries)
+        yield replace(odds, fire=Offer("Fire", action, rolls_dice=True), shapes=tuple(lines))
 
 
 def _missiles(state: Battle, ship: Craft, target: Craft, order: Order, measurement: Measurement) -> Odds:
