@@ -28,6 +28,8 @@ _CLEARANCE = 0.05
 _MOST_CORNERS = 32
 _RAYS = 96
 _PAST_CORNER_RAD = 1e-4
+_REFINEMENTS = 3
+_SMOOTH_STUDS = 0.25
 
 
 @lru_cache(maxsize=8)
@@ -130,10 +132,25 @@ class Ground:
         all_round = np.linspace(-math.pi, math.pi, _RAYS, endpoint=False)
         angles = np.concatenate([all_round, to_corners - _PAST_CORNER_RAD, to_corners + _PAST_CORNER_RAD])
         angles = np.sort(angles % math.tau)
-        rays = allowance * np.column_stack([np.cos(angles), np.sin(angles)])
-        fractions, costs = self._costs_along(origin, origin + rays)
+        reaches = self._reaches(origin, angles, allowance)
+        # Where slow ground bends the rim between two rays, a third goes between them.
+        for _ in range(_REFINEMENTS):
+            gaps = np.diff(angles, append=angles[0] + math.tau)
+            is_bent = (np.abs(np.roll(reaches, -1) - reaches) > _SMOOTH_STUDS) & (
+                gaps > 10 * _PAST_CORNER_RAD
+            )
+            if not is_bent.any():
+                break
+            between, after = (angles + gaps / 2)[is_bent], np.flatnonzero(is_bent) + 1
+            reaches = np.insert(reaches, after, self._reaches(origin, between, allowance))
+            angles = np.insert(angles, after, between)
+        return shapely.Polygon(origin + _directions(angles) * reaches[:, None]).buffer(0)
+
+    def _reaches(self, origin: Array, angles: Array, allowance: float) -> Array:
+        """How far `allowance` gets along each ray."""
+        fractions, costs = self._costs_along(origin, origin + allowance * _directions(angles))
         reached = [np.interp(allowance, cost, along) for along, cost in zip(fractions, costs, strict=True)]
-        return shapely.Polygon(origin + rays * np.array(reached)[:, None]).buffer(0)
+        return allowance * np.array(reached, dtype=np.float64)
 
     def _costs(self, origin: Array, ends: Array) -> Array:
         costs = self._costs_along(origin, ends)[1][:, -1]
@@ -156,6 +173,10 @@ class Ground:
         rates[shapely.contains_xy(self.barred, x, y)] = _BARRED_COST
         stretches = np.diff(fractions) * np.linalg.norm(legs, axis=2) * rates
         return fractions, np.hstack([fractions[:, :1], stretches.cumsum(axis=1)])
+
+
+def _directions(angles: Array) -> Array:
+    return np.column_stack([np.cos(angles), np.sin(angles)])
 
 
 def _cross(first: Array, second: Array) -> Array:

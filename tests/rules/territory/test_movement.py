@@ -123,7 +123,7 @@ def test_turning_a_figure_is_no_move():
     assert RULES.is_in_place(state, troop, troop.pose._replace(heading_deg=120))
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(12))
 def test_the_drawn_region_is_where_a_move_is_legal(seed):
     random = Random(seed)
     corners = [(random.uniform(32, 62), random.uniform(32, 62)) for _ in range(4)]
