@@ -1,0 +1,84 @@
+"""Memory over a three-hour game, and the time to reopen it. Run: python benchmarks/long_game.py
+
+Simulated frames, ten for each second of play, go through the tracker and into a page's bulletins as fast as
+they will. One stand changes place every minute, and 5,000 actions are spread over the game.
+"""
+
+import tempfile
+import time
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+
+import psutil
+
+from tablecam.demo import SimulatedTable
+from tablecam.game.requests import Request
+from tablecam.rules.views import HOST
+from tablecam.server.access import Visitor
+from tablecam.server.bulletins import Bulletins
+from tablecam.server.venue import Venue
+from tablecam.vision.arrays import Picture
+from tablecam.vision.sight import Scene
+from tablecam.vision.sources import Frame
+
+FRAMES_PER_S = 10
+FRAMES = 3 * 3600 * FRAMES_PER_S
+FRAMES_PER_MOVE = 60 * FRAMES_PER_S
+ACTIONS = 5000
+REPORTS = 6
+
+
+def pictures_of(table: SimulatedTable) -> list[Picture]:
+    first, *others = table.stands
+    pictures = []
+    for shift_mm in (0, 60, 120):
+        table.set_stands([replace(first, at_mm=(first.at_mm[0] + shift_mm, first.at_mm[1])), *others])
+        pictures.append(table.render().copy())
+    return pictures
+
+
+def act(venue: Venue) -> None:
+    """Whole turns pass, drifts and all, between corrections that keep the ships on the table."""
+    now = venue.game.now
+    unit = now.state.units[now.revision % len(now.state.units)]
+    place = {"type": "place", "unit": unit.id, "at": [20 + now.revision % 80, 10 + now.revision % 57]}
+    action = {"type": "end-turn", "side": now.state.turn.side} if now.revision % 8 == 0 else place
+    venue.submit(Request(revision=now.revision, request_id=str(now.revision), action=action), HOST, "Host")
+
+
+def play(venue: Venue, table: SimulatedTable) -> list[float]:
+    """The process's memory in MB at even steps through the game."""
+    pictures, scene, bulletins = pictures_of(table), Scene(), Bulletins(venue)
+    scene.set_table(table.table)
+    memory_mb = []
+    for number in range(1, FRAMES + 1):
+        time_s = number / FRAMES_PER_S
+        scene.see(Frame(pictures[number // FRAMES_PER_MOVE % len(pictures)], time_s))
+        scene.refresh_picture(time_s)
+        venue.watcher.sight = scene.sight("")
+        if venue.game.now.revision < number * ACTIONS // FRAMES:
+            act(venue)
+        bulletins.for_page(Visitor(is_host=True, seat_id=None, join_fingerprint=""))
+        if number % (FRAMES // REPORTS) == 0:
+            memory_mb.append(psutil.Process().memory_info().rss / 1e6)
+    return memory_mb
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as folder, closing(Venue(Path(folder), demo=True)) as venue:
+        assert venue.stage
+        assert venue.stage.table
+        venue.watcher.close()
+        memory_mb = play(venue, venue.stage.table)
+        print(f"MB each half hour: {' '.join(f'{mb:.0f}' for mb in memory_mb)}")
+        print(f"last over first: {memory_mb[-1] / memory_mb[0]:.2f}")
+        started_s = time.perf_counter()
+        game = venue.library.open(venue.game.now.game_id)
+        print(f"reopened {game.now.revision} actions in {time.perf_counter() - started_s:.2f} s")
+        print(f"the save takes {game.store.path.stat().st_size / 1e6:.1f} MB")
+        game.store.close()
+
+
+if __name__ == "__main__":
+    main()
