@@ -68,10 +68,9 @@ def _shots(rules: AnyRules, state: AnyState, viewer: Viewer, attacker: Unit, tar
 
 
 def _best_threat(rules: AnyRules, state: AnyState, pairs: list[tuple[Unit, Unit]]) -> Threat | None:
-    shots = [(odds, a, b) for a, b in pairs if (odds := rules.best_shot(state, a, b))]
-    if not shots:
+    if (best := rules.best_of(state, pairs)) is None:
         return None
-    odds, attacker, target = max(shots, key=lambda shot: shot[0].worth)
+    odds, attacker, target = best
     return Threat(attacker.name, target.name, odds.label, odds.chances)
 
 

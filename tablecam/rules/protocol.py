@@ -147,6 +147,11 @@ class Rules(Generic[S, U]):
         possible = [odds for odds in self.shots(state, attacker, target) if odds.verdict.allows]
         return max(possible, key=lambda odds: odds.worth, default=None)
 
+    def best_of(self, state: S, pairs: Sequence[tuple[U, U]]) -> tuple[Odds, U, U] | None:
+        """The best shot among several attackers and targets. Override it only to find that faster."""
+        shots = [(odds, *pair) for pair in pairs if (odds := self.best_shot(state, *pair))]
+        return max(shots, key=lambda shot: shot[0].worth, default=None)
+
     def odds(self, state: S, attacker: U, target: U, query: OddsQuery) -> Odds:
         """One weapon's odds, whoever's turn it is. This answers `tablecam odds`."""
         raise InputError(f"{self.title} has no weapons, so there are no odds to give.")
