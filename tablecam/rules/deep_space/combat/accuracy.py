@@ -2,8 +2,8 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import dataclass, replace
+from typing import NamedTuple, Self
 
 from tablecam.geometry.plane import bearing_deg
 from tablecam.rules.deep_space import tables
@@ -23,6 +23,9 @@ class Bonus(NamedTuple):
     rule: Rule
 
 
+SENSORS = Bonus("Sensors", 1, Rule.SENSORS)
+
+
 @dataclass(frozen=True)
 class Sighting:
     """How a ship, with the help of its squadron, sees one target."""
@@ -32,6 +35,9 @@ class Sighting:
     pooled_bonus: int = 0
     """What pooling the squadron's sensors would add."""
     sensors_pooled: tuple[str, ...] = ()
+
+    def plus(self, *bonuses: Bonus) -> Self:
+        return replace(self, bonuses=(*self.bonuses, *bonuses))
 
 
 def movement(state: Battle, attacker: Craft, target: Craft) -> Bonus:
@@ -86,7 +92,7 @@ def sighting(state: Battle, attacker: Craft, target: Craft, *, use_sensors: bool
     views = ((member, movement(state, member, target)) for member in members)
     spotter, motion = max(views, key=lambda view: view[1].value + (view[0].id in sensing))
     used = (spotter.id,) if spotter.id in sensing else ()
-    bonuses = [motion, *(Bonus("Sensors", 1, Rule.SENSORS) for _ in used)]
+    bonuses = [motion, *[SENSORS] * len(used)]
     if spotter.id != attacker.id:
         bonuses = [
             Bonus(f"{bonus.label} (from {spotter.name})", bonus.value, Rule.SQUADRONS) for bonus in bonuses

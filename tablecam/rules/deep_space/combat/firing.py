@@ -137,8 +137,7 @@ def draw_return_fire(state: Battle, attacker: Craft, umpire: Umpire) -> Battle:
     for ship in state.in_space(attacker.map):
         is_opposed = state.are_enemies(ship, attacker) and ship.side not in state.conceded
         if ship.returns_fire and is_opposed and has_had_a_turn(state, ship.side):
-            # Chainguns are kept for missiles.
-            for kind in (kind for kind in guns.gun_kinds(ship) if kind != "chaingun"):
+            for kind in guns.main_gun_kinds(ship):
                 state = _answer(state, state.unit(ship.id), state.unit(attacker.id), kind, program)
     return state
 

@@ -62,6 +62,15 @@ def unfired(state: Battle, craft: Craft, kind: str) -> int:
     return sum(state.ready(craft, weapon) for weapon in craft.weapons if weapon.kind == kind)
 
 
+def main_gun_kinds(craft: Craft) -> list[str]:
+    """Those that are meant for ships. Chainguns are kept for missiles."""
+    return [kind for kind in gun_kinds(craft) if kind != "chaingun"]
+
+
+def has_main_guns_ready(state: Battle, craft: Craft) -> bool:
+    return any(unfired(state, craft, kind) for kind in main_gun_kinds(craft))
+
+
 def unfit_to_fire(craft: Craft) -> Iterator[Breach]:
     needs = craft.hull.crew
     if craft.is_wrecked:
@@ -137,7 +146,7 @@ def volley_of(
 ) -> Volley:
     gun = tables.GUNS[order.weapon]
     sighting = accuracy.sighting(state, attacker, target, use_sensors=order.use_sensors)
-    sighting = replace(sighting, bonuses=(*sighting.bonuses, *accuracy.jamming(state, target)))
+    sighting = sighting.plus(*accuracy.jamming(state, target))
     return Volley(gun.title, target, gun.accuracy, batteries, sighting, order.at_component)
 
 

@@ -59,8 +59,7 @@ def salvo_volley(state: Battle, missile: Craft, target: Craft, sighting: Sightin
     """A salvo attacks as combined fire does. Each rocket is one point worse than the one before."""
     warhead, count = missile.warhead, state.strength(missile)
     if warhead.fuse_range and fuses.is_clear_of_launcher(state, missile):
-        near_miss = Bonus("Proximity detector: a near miss counts", _NEAR_MISS, Rule.FUSE)
-        sighting = replace(sighting, bonuses=(*sighting.bonuses, near_miss))
+        sighting = sighting.plus(Bonus("A near miss sets it off", _NEAR_MISS, Rule.FUSE))
     batteries = [Battery(missile, count, warhead.damage)]
     if missile.kind == "rocket":
         batteries = [Battery(missile, 1, warhead.damage, -earlier) for earlier in range(count)]

@@ -65,8 +65,9 @@ class DropMine(Action[Battle]):
         stocked = salvos.stocked_rows(state, ship, Order("mine"))
         droppable = [row for row in stocked if salvos.launch_arcs(ship, ship.weapons[row])]
         umpire.require(droppable, "A mine in the hold needs a large launcher.", Rule.LAUNCH)
+        astern = ship.pose.to_world((-ranging.reach(state, ship) - 1, 0))
         # Dropped under way, it has had its move for this turn aboard the ship.
-        mine = salvos.released(state, ship, "mine", 1).noting(moved=ship.this_turn.flown > 0)
+        mine = salvos.released(state, ship, "mine", 1, astern).noting(moved=ship.this_turn.flown > 0)
         umpire.say(f"{ship.name} drops {mine.name}.")
         stores = Battery(ship, 1, mine.warhead.damage, rows=tuple(droppable or stocked))
         return firing.spend(state, [stores]).with_units(mine)

@@ -1,9 +1,14 @@
 """Which missiles can be launched at a target, and the attack that they should make."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 
-from tablecam.geometry.plane import bearing_deg
+import shapely
+
+from tablecam.geometry import hulls
+from tablecam.geometry.plane import Point, bearing_deg
 from tablecam.rules.deep_space import building, tables
 from tablecam.rules.deep_space.combat import accuracy, guns, ranging
 from tablecam.rules.deep_space.combat.accuracy import Bonus
@@ -54,11 +59,13 @@ def launch_arcs(ship: Craft, store: Weapon) -> list[tuple[float, float]]:
     return [(tables.FACING_DEG[way.facing], 180 if ship.is_station else half_deg) for way in exits]
 
 
-def released(state: Battle, ship: Craft, kind: str, count: int) -> Craft:
-    """A missile at the ship's centre, with the ship's velocity."""
-    shared = ship.model_dump(include={"side", "map", "at", "heading", "course", "speed", "altitude"})
-    name = state.free_name(tables.MISSILES[kind].title)
-    return Craft.parse({"name": name, "kind": kind, "count": count, "launcher": ship.id, **shared})
+def released(state: Battle, ship: Craft, kind: str, count: int, towards: Point) -> Craft:
+    """A missile with the ship's velocity, at the edge of its hull on the way to a point."""
+    way_out = shapely.LineString([ship.position, towards]).intersection(state.outline(ship))
+    at = min(hulls.vertices(way_out), key=partial(math.dist, towards), default=ship.position)
+    shared = ship.model_dump(include={"side", "map", "heading", "course", "speed", "altitude"})
+    name = state.free_name(kind.split("-")[-1].capitalize())
+    return Craft.parse({"name": name, "kind": kind, "count": count, "at": at, "launcher": ship.id, **shared})
 
 
 def prepare(state: Battle, ship: Craft, target: Craft, order: Order, measurement: Measurement) -> Salvo:
@@ -66,20 +73,24 @@ def prepare(state: Battle, ship: Craft, target: Craft, order: Order, measurement
     breaches = [*guns.obstacles_to(state, ship, target), *lacks]
     if order.at_component:
         breaches.append(Breach("Only guns can aim at a component.", Rule.COMPONENTS))
-    missile = released(state, ship, order.weapon, stores.count).but(
-        target=target.id, altitude=target.altitude
-    )
+    missile = released(state, ship, order.weapon, stores.count, target.position)
+    missile = missile.but(target=target.id, altitude=target.altitude)
     if state.microscale:
         missile = missile.but(at=measurement.ends[1])
         volley = _instant_attack(state, ship, missile, target, order)
         shot = Shot(volley, measurement, missile.warhead.fuel, (*breaches, *guns.blocked(measurement)))
         return Salvo(shot, missile, stores)
     takes_sensors = order.use_sensors and accuracy.has_sensors_for(ship, target)
-    aim = takes_sensors + sum(bonus.value for bonus in _launch_bonuses(ship, order))
-    missile = missile.but(heading=_launch_heading(ship, missile, target), aim=aim)
+    carried = [*[accuracy.SENSORS] * takes_sensors, *_launch_bonuses(ship, order)]
+    missile = missile.but(heading=_launch_heading(ship, missile, target))
     forecast = guidance.forecast(state, missile)
-    shot = Shot(flight.foreseen_attack(state, forecast, target), measurement, float("inf"), tuple(breaches))
-    return Salvo(shot, missile, stores, forecast, takes_sensors)
+    volley = flight.foreseen_attack(state, forecast, target)
+    shot = Shot(
+        replace(volley, sighting=volley.sighting.plus(*carried)), measurement, math.inf, tuple(breaches)
+    )
+    return Salvo(
+        shot, missile.but(aim=sum(bonus.value for bonus in carried)), stores, forecast, takes_sensors
+    )
 
 
 def _draw_stores(state: Battle, ship: Craft, target: Craft, order: Order) -> tuple[Battery, list[Breach]]:
@@ -114,16 +125,12 @@ def _launch_heading(ship: Craft, missile: Craft, target: Craft) -> float:
 
 
 def _instant_attack(state: Battle, ship: Craft, missile: Craft, target: Craft, order: Order) -> Volley:
-    sighting = accuracy.sighting(state, ship, target, use_sensors=order.use_sensors)
-    bonuses = [
-        *sighting.bonuses,
-        *accuracy.jamming(state, target, against_missile=True),
-        *_launch_bonuses(ship, order),
-    ]
+    bonuses = [*accuracy.jamming(state, target, against_missile=True), *_launch_bonuses(ship, order)]
     if not any(guns.unfit_to_fire(target)) and (chainguns := guns.unfired(state, target, "chaingun")):
         penalty = _MICROSCALE_CHAINGUN * chainguns
         bonuses.append(Bonus(f"{chainguns} × unfired chaingun", penalty, Rule.MICROSCALE))
-    return flight.salvo_volley(state, missile, target, replace(sighting, bonuses=tuple(bonuses)))
+    sighting = accuracy.sighting(state, ship, target, use_sensors=order.use_sensors)
+    return flight.salvo_volley(state, missile, target, sighting.plus(*bonuses))
 
 
 def _launch_bonuses(ship: Craft, order: Order) -> Iterator[Bonus]:

@@ -47,7 +47,7 @@ def to_do(state: Battle, craft: Craft) -> Iterator[str]:
     may_set_off = craft.this_turn.start_speed is None and not why_adrift(craft) and not state.tug_of(craft)
     if may_set_off or must_drift(state, craft):
         yield "move"
-    has_guns = any(guns.unfired(state, craft, kind) for kind in guns.gun_kinds(craft) if kind != "chaingun")
+    has_guns = guns.has_main_guns_ready(state, craft)
     has_missiles = not craft.this_turn.fired and flight.payload(state, craft).keys() - {"mine"}
     if (has_guns or has_missiles) and not any(guns.unfit_to_fire(craft)):
         yield "fire"

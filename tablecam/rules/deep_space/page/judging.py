@@ -144,11 +144,9 @@ def _evidence(state: Battle, flight: Flight, tone: Tone) -> Iterator[Shape]:
         yield shapes.arrow(flight.path, tone, f"{flight.dp} DP")
     if flight.speed:
         onward = advance(flight.end.at, flight.course, flight.speed)
-        yield shapes.line([flight.end.at, onward], "faint", "next drift", dashed=True)
+        yield shapes.line([flight.end.at, onward], "faint", dashed=True)
     for missile in _fuses_passed(state, flight):
         yield overlays.ring(missile.position, missile.warhead.fuse_range, "bad")
-    if tone == "bad":
-        yield from overlays.reachable(state, flight.craft)
 
 
 def _judge_steering(

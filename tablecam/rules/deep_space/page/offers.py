@@ -67,26 +67,24 @@ def _set_up(state: Battle) -> Iterator[Offer]:
 def _turn(state: Battle) -> Iterator[Offer]:
     if state.result:
         return
-    side = state.turn.side
-    drifters = [craft.name for craft in state.units_of(side) if must_drift(state, craft)]
+    side, fleet = state.turn.side, state.units_of(state.turn.side)
+    drifters = [craft.name for craft in fleet if must_drift(state, craft)]
     missiles = [
-        missile for missile in flight.waiting_to_fly(state, side) if missile.kind != "mine" or missile.speed
+        waiting for waiting in flight.waiting_to_fly(state, side) if waiting.kind != "mine" or waiting.speed
     ]
-    may_roll = any(craft.is_flown_by_program or craft.speed > tables.SAFE_SPEED for craft in state.units)
+    has_fuses = any(craft.is_missile and craft.warhead.fuse_range for craft in state.units)
     if drifters:
-        yield Offer(
-            "Drift the rest", moves.DriftTheRest(side=side), detail=", ".join(drifters), rolls_dice=may_roll
-        )
+        yield Offer("Drift the rest", moves.DriftTheRest(side=side), rolls_dice=has_fuses)
     if missiles:
-        yield Offer("Fly missiles", turns.FlyMissiles(side=side), rolls_dice=True)
+        yield Offer("Fly missiles", turns.FlyMissiles(side=side), rank="rare", rolls_dice=True)
     chores = ["drifts the rest"] * bool(drifters) + ["flies the missiles"] * bool(missiles)
-    detail = f"This also {' and '.join(chores)}." if chores else ""
     yield Offer(
         f"End {side}'s turn" if side else "End the turn",
         turns.EndTurn(side=side),
-        detail=detail,
-        rank="main",
-        rolls_dice=may_roll,
+        detail=f"Also {' and '.join(chores)}." if chores else "",
+        rank="usual" if drifters else "main",
+        rolls_dice=bool(missiles or (drifters and has_fuses))
+        or any(c.speed > tables.SAFE_SPEED for c in fleet),
     )
 
 
@@ -143,7 +141,7 @@ def _housekeeping(state: Battle, craft: Craft) -> Iterator[Offer]:
     if not craft.is_vessel or craft.is_wrecked:
         return
     settings = {
-        "returns_fire": bool(set(guns.gun_kinds(craft)) - {"chaingun"}),
+        "returns_fire": bool(guns.main_gun_kinds(craft)),
         "shoots_missiles": "chaingun" in guns.gun_kinds(craft),
         "squadron": craft.has("comms") or bool(craft.squadron),
     }

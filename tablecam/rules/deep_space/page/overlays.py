@@ -57,14 +57,14 @@ def reachable(state: Battle, craft: Craft) -> Iterator[Shape]:
         legal = drift.buffer(guidance.burn_left(craft) + state.tolerance / 2)
     else:
         return
-    yield shapes.area(legal, "good" if is_now else "faint", "may end here" if is_now else "next move")
+    yield shapes.area(legal, "good" if is_now else "faint")
 
 
 def launch_arcs(state: Battle, craft: Craft, kind: str, tone: Tone) -> Iterator[Shape]:
     stores = (weapon for weapon in craft.weapons if weapon.kind == kind and state.ready(craft, weapon))
     reach = tables.MISSILES[kind].fuel if state.microscale else _LAUNCH_ARC
     for middle_deg, half_deg in {arc for store in stores for arc in salvos.launch_arcs(craft, store)}:
-        yield arc(state, craft, middle_deg, half_deg, reach, tone, "launch")
+        yield arc(state, craft, middle_deg, half_deg, reach, tone)
 
 
 def flight_path(forecast: guidance.Forecast, side: str = "") -> Iterator[Shape]:
@@ -110,6 +110,6 @@ def _arcs(state: Battle, craft: Craft) -> Iterator[Shape]:
             if weapon.mount == "fixed":
                 yield arc(state, craft, 0, tables.FIXED_ARC_DEG, gun.range, "warn", gun.title.lower())
             elif math.isfinite(gun.range):
-                yield range_ring(state, craft, gun.range, "warn", f"turrets {gun.range:g} in")
+                yield range_ring(state, craft, gun.range, "warn", f"{gun.range:g} in")
     for kind in salvos.missile_kinds(craft):
         yield from launch_arcs(state, craft, kind, "info")

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from tablecam.rules.deep_space import building, deployment, result, scale, tables, turns
+from tablecam.rules.deep_space.combat import guns
 from tablecam.rules.deep_space.craft import Craft
 from tablecam.rules.deep_space.missiles import guidance
 from tablecam.rules.deep_space.movement.plans import must_drift
@@ -73,6 +74,10 @@ def _reminders(state: Battle, viewer: Viewer) -> Iterator[str]:
             ],
         }
         yield from (f"{label}: {_names(listed)}" for label, listed in lists.items() if listed)
+    elif state.has_attacked and (
+        answering := [c for c in state.units if viewer.commands(c.side) and _may_return_fire(state, c)]
+    ):
+        yield f"May return fire: {_names(answering)}"
     for missile in state.units:
         target = (
             state.target_of(missile) if state.is_in_space(missile) and missile.is_flown_by_program else None
@@ -83,6 +88,11 @@ def _reminders(state: Battle, viewer: Viewer) -> Iterator[str]:
             and (forecast := guidance.forecast(state, missile)).arrives
         ):
             yield f"{missile.name} at {target.name}: {forecast.impact}"
+
+
+def _may_return_fire(state: Battle, craft: Craft) -> bool:
+    is_fit = craft.side and state.is_in_space(craft) and not any(guns.unfit_to_fire(craft))
+    return bool(is_fit) and not craft.this_turn.fired and guns.has_main_guns_ready(state, craft)
 
 
 def _row(state: Battle, craft: Craft) -> tuple[str, ...]:
