@@ -15,11 +15,15 @@ _LONGEST_SIDE_PX = 1440
 _MARGIN_SHARE = 0.04
 _MESH_STEP_PX = 8
 _MOST_SOURCE_SIDE_PX = 2560  # Sampling a much finer picture than the result would alias.
+_GLANCED_SIDE_PX = 800
 _OUT_OF_VIEW_PX = -1e4
 _ROUND_TRIP_MM = 5.0
 _NOTICEABLE_GREY_LEVELS = 12
 _NOTICEABLE_SHIFT_PX = 0.5
 _BACKGROUND = 20
+
+_Map = tuple[Floats, Floats]
+"""For each pixel of a result, the x and the y at which to sample its source."""
 
 
 class Bounds(NamedTuple):
@@ -70,6 +74,7 @@ class Rectifier:
         padded = Bounds(bounds.x0 - dx, bounds.y0 - dy, bounds.x1 + dx, bounds.y1 + dy)
         pixels = pixels_in_view(camera, padded.mesh(columns + 2, rows + 2))
         self._mesh = pixels.reshape(rows + 2, columns + 2, 2).astype(np.float32)
+        self._maps: dict[tuple[int, ...], _Map] = {}
 
     def suits(self, camera: Camera, bounds: Bounds) -> bool:
         """Whether a newer estimate of the camera would draw the same picture."""
@@ -82,16 +87,18 @@ class Rectifier:
     def draw(self, bgr: Picture, over: Picture | None = None) -> Picture:
         """The picture from above. What the camera does not see comes from `over`, or is left dark."""
         source = shrink(bgr, _MOST_SOURCE_SIDE_PX)
-        step = _MESH_STEP_PX
-        mesh = cv2.resize(self._mesh_for(source, bgr), None, fx=step, fy=step)[step:-step, step:-step]
+        if bgr.shape not in self._maps:
+            step = _MESH_STEP_PX
+            fine = cv2.resize(self._mesh_for(source, bgr), None, fx=step, fy=step)
+            self._maps[bgr.shape] = _as_map(fine[step:-step, step:-step])
         canvas = np.full((*self._size[::-1], 3), _BACKGROUND, np.uint8) if over is None else over.copy()
-        return _sample(source, mesh, canvas)
+        return _sample(source, self._maps[bgr.shape], canvas)
 
     def thumbnail(self, bgr: Picture) -> Picture:
         """A small, grey and nearly noiseless `draw`, for telling whether anything has changed."""
-        sparse = bgr[:: (step := max(1, max(bgr.shape) // 800)), ::step, 1]
-        source = cv2.resize(sparse, None, fx=0.25, fy=0.25, interpolation=cv2.INTER_AREA)
-        return _sample(source, self._mesh_for(source, bgr), np.zeros(self._mesh.shape[:2], np.uint8))
+        step = max(1, max(bgr.shape) // _GLANCED_SIDE_PX)
+        source = cv2.resize(bgr[::step, ::step, 1], None, fx=0.25, fy=0.25, interpolation=cv2.INTER_AREA)
+        return _sample(source, _as_map(self._mesh_for(source, bgr)), np.zeros(self._mesh.shape[:2], np.uint8))
 
     def _mesh_for(self, resized: Picture, original: Picture) -> Floats:
         scale = np.divide(resized.shape[1::-1], original.shape[1::-1]).astype(np.float32)
@@ -118,6 +125,10 @@ class TablePicture:
             return self._jpeg
 
 
-def _sample(source: Picture, mesh: Floats, canvas: Picture) -> Picture:
+def _as_map(mesh: Floats) -> _Map:
     mesh = np.clip(np.nan_to_num(mesh, nan=_OUT_OF_VIEW_PX), _OUT_OF_VIEW_PX, -_OUT_OF_VIEW_PX)
-    return cv2.remap(source, mesh[..., 0], mesh[..., 1], cv2.INTER_LINEAR, canvas, cv2.BORDER_TRANSPARENT)
+    return (mesh[..., 0].copy(), mesh[..., 1].copy())
+
+
+def _sample(source: Picture, places: _Map, canvas: Picture) -> Picture:
+    return cv2.remap(source, *places, cv2.INTER_LINEAR, canvas, cv2.BORDER_TRANSPARENT)

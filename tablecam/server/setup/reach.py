@@ -64,7 +64,8 @@ class _Mount:
         tilt = sum(math.atan2(y - self.y_mm, self.height_mm) for y in (self.table.y0, self.table.y1)) / 2
         x, y, z = (points_mm - (self.table.x1 / 2, self.y_mm, self.height_mm)).T
         depth = y * math.sin(tilt) - z * math.cos(tilt)
-        return self.focal_px * np.column_stack([x / depth, (y * math.cos(tilt) + z * math.sin(tilt)) / depth])
+        up = y * math.cos(tilt) + z * math.sin(tilt)
+        return np.column_stack([self.focal_px * x / depth, self.focal_px * up / depth])
 
     def sees(self, points_mm: Floats) -> Flags:
         return np.asarray((np.abs(self.offsets_px(points_mm)) <= np.divide(self.size_px, 2)).all(axis=1))

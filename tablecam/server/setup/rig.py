@@ -34,6 +34,8 @@ class Rig:
         self.source: str | None = None
         """What is being watched, as for `--source`."""
         self._source_problems: list[str] = []
+        self._has_own_table = True
+        """False while a table file from the command line is in use, which is never remembered."""
         self._changing = threading.Lock()
 
     @property
@@ -50,6 +52,7 @@ class Rig:
             if source is not None:
                 raise
             self.source, self._source_problems = None, [str(error)]
+        self._has_own_table = table is None
         if table := table or self._memory.load_table():
             self.watcher.set_table(self._with_own_lens(table))
 
@@ -82,7 +85,7 @@ class Rig:
         scale = print_scale(length)
         with self._changing_the_table():
             table = self.watcher.table
-            if table and self.choices.layout.method == "picture":
+            if table and self._has_own_table and self.choices.layout.method == "picture":
                 table = _stretched(table, scale / table.print_scale)
             self._save(self.choices.but(print_scale=scale), table.but(print_scale=scale) if table else None)
 
@@ -94,7 +97,10 @@ class Rig:
             if earlier := self.watcher.table:
                 table = table.but(dictionary=earlier.dictionary).with_tags(earlier.tags)
             table = table.but(lens=self.lens, print_scale=self.print_scale)
-            self._save(self.choices.but(layout=layout), table)
+            self._memory.save_table(table)
+            self._save(self.choices.but(layout=layout))
+            self.watcher.set_table(table)
+            self._has_own_table = True
         self.viewfinder.place_photo_again()
 
     def set_lens(self, lens: Lens | None) -> None:
@@ -131,7 +137,7 @@ class Rig:
         return survey_anchors(picture, lens=lens, print_scale=self.print_scale)
 
     def _save(self, choices: Choices, table: Table | None = None) -> None:
-        if table:
+        if table and self._has_own_table:
             self._memory.save_table(table)
         self._memory.save_choices(choices)
         self.choices = choices

@@ -35,13 +35,13 @@ class Connection:
     codec: str
     lock_focus: Callable[[], bool] | None = None
     repeats_frames: bool = False
-    """Compressed streams may send the very same picture while nothing moves; a sensor never does."""
+    """H.264 and the like may repeat a picture exactly while nothing moves; a sensor never does."""
 
 
 class Timing(NamedTuple):
     retry_s: float = 2.0
     silence_s: float = 4.0
-    frozen_s: float = 4.0
+    frozen_s: float = 5.0
     frozen_stream_s: float = 20.0
     autofocus_s: float = 3.0
 

@@ -40,4 +40,5 @@ def connect_stream(url: str) -> Connection:
             f"No video comes from {name}. Check the address, and that the camera's app is running "
             "on the same network."
         )
-    return Connection(capture, name, codec_of(capture), repeats_frames=True)
+    codec = codec_of(capture)
+    return Connection(capture, name, codec, repeats_frames=codec != "MJPG")

@@ -82,6 +82,8 @@ def test_the_set_up_comes_back_next_time_unless_the_command_line_overrides_it(tm
 
     with evening(tmp_path, "other", TABLE) as host:
         assert (host.venue.watcher.source, host.venue.watcher.table) == (cameras["other"], TABLE)
+        send(host, "ruler", length="98")
+        assert host.venue.watcher.table == TABLE.but(print_scale=0.98)
 
     with evening(tmp_path) as host:
         assert host.get("/ui/setup").json == settings

@@ -1,4 +1,5 @@
 import itertools
+import threading
 from contextlib import closing
 from functools import partial
 
@@ -60,6 +61,17 @@ def test_a_fault_is_noticed_and_the_camera_reconnects(source, capture, fault, br
     wait_until(lambda: status_after_a_frame(source) == "")
 
 
+def test_a_driver_that_hangs_is_noticed_while_it_hangs(capture):
+    hang = threading.Event()
+    timing = Timing(silence_s=0.05)
+    with closing(LiveSource(lambda: Connection(capture, "Fake", "YUYV"), timing)) as source:
+        source.next_frame(10)
+        capture.grab = hang.wait
+
+        assert wait_until(lambda: source.status) == LOST
+        hang.set()
+
+
 def test_closing_frees_the_camera(source, capture):
     source.next_frame(10)
     source.close()
@@ -76,8 +88,9 @@ def test_a_stream_is_read_and_picked_up_again_after_it_hangs_up_without_a_word_o
 
     with network_camera(next_picture) as url:
         with_password = url.replace("http://", "HTTP://me:secret@")
-        with closing(LiveSource(partial(connect_stream, with_password), HASTY)) as source:
+        with closing(LiveSource(partial(connect_stream, with_password), Timing(retry_s=0.01))) as source:
             assert source.next_frame(30).bgr.shape == (120, 160, 3)
+            assert source.codec == "MJPG"
             sending.clear()
             wait_until(lambda: "No video comes from 127.0.0.1" in status_after_a_frame(source))
             assert "secret" not in source.status + source.name
