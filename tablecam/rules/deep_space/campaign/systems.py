@@ -82,7 +82,7 @@ def _arrived(state: Battle, craft: Craft, system: StarSystem) -> Craft:
     free = (spot for spot in spots if all(math.dist(spot, other) >= _ARRIVAL_SPACING / 2 for other in taken))
     host, inward = state.host_of(craft), (line.heading_deg + 180) % 360
     place = {"map": system.name, "at": host.at if host else next(free), "heading": inward, "course": inward}
-    return craft.but(**place, stand=None, error=0).noting(moved=True)
+    return craft.but(**place, stand=None, error=0).noting(moved=True, start_speed=craft.speed)
 
 
 def resupplying(state: Battle, ship: Craft) -> int:
@@ -110,7 +110,11 @@ class Land(Action[Battle]):
             ports.require_computer(state, ship, umpire)
         if wanted := _crew_wanted(ship):
             ship = people.joined_by(ship, people.CREWMAN.but(count=wanted))
-        ship = work.rearmed(ship).but(speed=0, aboard=ship.aboard.but(troops_spent=False)).noting(moved=True)
+        ship = (
+            work.rearmed(ship)
+            .but(speed=0, aboard=ship.aboard.but(troops_spent=False))
+            .noting(moved=True, start_speed=0)
+        )
         ledger = Ledger(umpire, "yard work", f"resupply on {system.planet}")
         return ledger.pay(state.with_units(ship), ship.side, BANK, price)
 

@@ -15,6 +15,7 @@ from tests.rules.deep_space.campaign.voyages import RULES, campaign, dock, platf
 CREDITS, ORE, FOOD, ALCOHOL = GOODS = ("credits", "ore", "food", "alcohol")
 GAIN, LOSS, EITHER = {1}, {-1}, {1, -1}
 FEE, WINDFALL = {CREDITS: LOSS}, {CREDITS: GAIN}
+THEFT = {CREDITS: EITHER}
 YARD = {CREDITS: LOSS, ORE: LOSS}
 MAKING = {ORE: LOSS, FOOD: GAIN, ALCOHOL: GAIN}
 BATTLE = {CREDITS: GAIN, ORE: LOSS, FOOD: LOSS, ALCOHOL: LOSS}
@@ -31,7 +32,7 @@ MAY_CHANGE = {
     **dict.fromkeys(["hire", "pay", "repair", "remount", "remove-equipment"], FEE),
     **dict.fromkeys(["fit-weapon", "fit-equipment", "rearm", "upgrade", "equip"], YARD),
     **dict.fromkeys(["build-vessel", "refurbish"], YARD),
-    **dict.fromkeys(["fight", "take-over", "surrender", "seize-computer"], WINDFALL),
+    **dict.fromkeys(["fight", "take-over", "surrender", "seize-computer"], THEFT),
     **dict.fromkeys(["claim-reward", "close-mission", "vote", "offer-goods"], WINDFALL),
 }
 ONLY_MOVED = {"loading", "capture", "trade"}
@@ -108,6 +109,10 @@ def check_step(before, action, after):
         assert world[ORE] + world[FOOD] + world[ALCOHOL] == 0
     if name == "end-turn":
         assert world[ORE] <= sum(u.hull.production for u in before.units if u.kind == "mining-platform")
+    if MAY_CHANGE.get(name) is THEFT and world[CREDITS]:
+        victim = sides.owner(before, before.unit(getattr(action, "vessel", None) or action.unit))
+        thief = getattr(action, "to", None) or action.side
+        assert (victim if world[CREDITS] > 0 else thief) == "gm"
     if hasattr(action, "partner") and getattr(action, "good", "") != ALCOHOL:
         parties = (before.unit(action.unit), before.unit(action.partner))
         assert world[CREDITS] == 0 or any(sides.is_npc(before, party) for party in parties)

@@ -6,7 +6,7 @@ from tablecam.rules.deep_space.campaign.allegiances import DeclareWar, Enlist
 from tablecam.rules.deep_space.campaign.evenings import NewEvening
 from tablecam.rules.deep_space.campaign.systems import Jump, Land, LayOutSystem
 from tablecam.rules.umpire import IllegalError, Umpire
-from tests.rules.deep_space.campaign.voyages import campaign, hold, purse, ship
+from tests.rules.deep_space.campaign.voyages import RULES, campaign, hold, purse, ship
 from tests.rules.playing import play
 
 SYSTEMS = [
@@ -27,6 +27,7 @@ def test_a_ship_jumps_from_within_5_of_the_far_side_with_all_that_it_carries():
     assert {unit.map for unit in jumped.units} == {"hall"}
     assert (*arrival.at, arrival.course, arrival.speed) == pytest.approx((0, 75, 270, 9))
     assert jumped.unit("Hulk").at != arrival.at
+    assert RULES.token(jumped, arrival).to_do == ""
     assert hold(jumped) == {"ore": 3}
     with pytest.raises(IllegalError, match="jumped this turn"):
         play(jumped, Jump(unit="Ship", to="main"))

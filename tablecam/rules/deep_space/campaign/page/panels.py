@@ -83,7 +83,7 @@ def _boarding(state: Battle, viewer: Viewer) -> Panel:
         else ("To board, dock and tap the ship; or tap your ship, then one within a jetpack's reach.",)
     )
     buttons = tuple(offer for craft in contested for offer in offers.aboard(state, craft, viewer))
-    return Panel("Boarding", notes, tuple(sheets), buttons)
+    return Panel("Boarding", notes, tuple(sheet for sheet in sheets if sheet.rows), buttons)
 
 
 def _odds_aboard(state: Battle, craft: Craft) -> Sheet:
