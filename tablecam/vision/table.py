@@ -10,7 +10,8 @@ from typing import Annotated, Self
 
 import numpy as np
 import tomlkit
-from pydantic import BeforeValidator, Field, ValidationInfo, field_validator, model_validator
+import tomlkit.items
+from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo, field_validator, model_validator
 
 from tablecam.errors import InputError, suggestion
 from tablecam.files import FILE_FORMAT, read_document, write_atomically
@@ -33,6 +34,8 @@ TAG_COUNTS = {
 
 MAX_ANCHORS = 64
 MAX_REACH_MM = 100_000
+_LOWEST_CAMERA_MM = 50
+_MIND_THE_UNIT = 'A bare number is millimetres, so write "1.7 m" or "60 in".'
 _THINNEST_LAYOUT = 0.03  # width over length; below it, the table could tilt about the line unnoticed
 
 
@@ -40,6 +43,19 @@ def _refuse_truth_values(value: object) -> object:
     if isinstance(value, bool):
         raise ValueError(f"should be a number, not {str(value).lower()}.")
     return value
+
+
+def _parse_ratio(value: object) -> object:
+    """Takes `0.97`, `"0,97"` and `"97%"`."""
+    if isinstance(value, str) and (typed := re.fullmatch(r"\s*(\d{1,3}(?:[.,]\d{1,9})?)\s*(%?)\s*", value)):
+        return float(typed[1].replace(",", ".")) / (100 if typed[2] else 1)
+    return _refuse_truth_values(value)
+
+
+def _refuse_metres(height_mm: float) -> float:
+    if height_mm < _LOWEST_CAMERA_MM:
+        raise ValueError(f"{height_mm:g} mm is too low for a camera. {_MIND_THE_UNIT}")
+    return height_mm
 
 
 _Id = Annotated[int, BeforeValidator(_refuse_truth_values), Field(ge=0)]
@@ -66,8 +82,10 @@ class TagSpec(Model):
 class Table(Model):
     dictionary: str = DEFAULT_DICTIONARY
     lens: Lens | None = None
-    camera_height: Annotated[Millimetres, Field(ge=50, le=MAX_REACH_MM)] | None = None
-    print_scale: Annotated[float, BeforeValidator(_refuse_truth_values), Field(ge=0.5, le=2)] = 1.0
+    camera_height: Annotated[Millimetres, Field(le=MAX_REACH_MM), AfterValidator(_refuse_metres)] | None = (
+        None
+    )
+    print_scale: Annotated[float, BeforeValidator(_parse_ratio), Field(ge=0.5, le=2)] = 1.0
     """Printed size over stated size, for every anchor and tag."""
     anchor_error: Annotated[Millimetres, Field(ge=0, le=1000)] = 1.0
     """How far an anchor may lie from its stated place, 19 times in 20."""
@@ -110,6 +128,8 @@ class Table(Model):
         folder = (info.context or {}).get("folder")
         if folder is None:
             raise ValueError("a lens file can be named only by a table file on disk. Give the lens itself.")
+        if not value.strip() or "\0" in value:
+            raise ValueError("this is not a file's name. Name a lens file, or leave the key out.")
         return Lens.load(folder / value.strip().replace("\\", "/"))
 
     @model_validator(mode="after")
@@ -135,7 +155,7 @@ class Table(Model):
             if dist(one.at, other.at) < (one.size + other.size) / 2:
                 raise ValueError(
                     f"anchors: {one.id} and {other.id} overlap, {dist(one.at, other.at):g} mm apart. "
-                    'Correct their places; a bare number is millimetres, so write "1.7 m" or "60 in".'
+                    f"Correct their places. {_MIND_THE_UNIT}"
                 )
         return self
 

@@ -1,7 +1,9 @@
 """A game in progress: hands, nudges and knocks."""
 
 import math
+from copy import deepcopy
 from dataclasses import replace
+from functools import cache
 
 import cv2
 import numpy as np
@@ -17,8 +19,14 @@ SCENE = usual_scene()
 DIM = replace(SCENE, light=0.2, noise=5.0)
 
 
-def started(scene=SCENE, **settings):
-    film = Film(scene.table(**settings))
+def started(scene=SCENE, *, lens=False):
+    """A film that has run for a moment, and its last observation."""
+    return deepcopy(_started(scene, lens))
+
+
+@cache
+def _started(scene, lens):
+    film = Film(scene.table(lens=lens))
     return film, film.play(scene, 0.2)[-1]
 
 
@@ -97,6 +105,19 @@ def test_a_finger_creeping_over_a_tag_does_not_move_it():
     ]
     assert_nothing_seemed_to_move(observations, before)
     assert not by_id(observations[40])[10].seen
+
+
+@pytest.mark.parametrize("colour", [(120, 150, 200), (90, 70, 50), (235, 235, 235)])
+def test_an_arm_sweeping_the_table_moves_nothing_and_loses_nothing(colour):
+    scene = replace(SCENE, stands=(*SCENE.stands[:7], Tag(17, 420, 280, 10, 48.0)))
+    film, before = started(scene)
+    observations = [
+        film.show(cv2.line(scene.picture(step), (x, 0), (x - 150, 540), colour, 60))
+        for step, x in enumerate(range(400, 700, 7))
+    ]
+    observations += film.play(scene, 0.4)
+    assert_nothing_seemed_to_move(observations, before)
+    assert_right(observations[-1], scene)
 
 
 def test_stands_are_found_where_they_are_put_down():

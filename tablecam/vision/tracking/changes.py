@@ -24,14 +24,20 @@ class Changes:
     def __init__(self, picture: Picture) -> None:
         self._now = self._previous = self._at_last_take = _thumbnail(picture)
         self._searched = self._now.copy()
-        self._changed = np.zeros_like(self._now)
+        self._changed, self._spoilt = np.zeros_like(self._now), np.zeros_like(self._now)
         self.changed_share = 0.0
         """How much of the picture waits to be searched."""
 
     def see(self, picture: Picture) -> None:
         self._previous, self._now = self._now, _thumbnail(picture)
-        self._changed = _differs(self._now, self._searched)
+        self._changed = _differs(self._now, self._searched) | self._spoilt
         self.changed_share = _share(self._changed)
+
+    def spoil(self, pixel: tuple[float, float]) -> None:
+        """Have this spot searched once it has settled, even if it looks just as it did."""
+        column, row = (max(int(along // _STEP_PX), 1) for along in pixel)
+        spot = np.s_[row - 1 : row + 2, column - 1 : column + 2]
+        self._spoilt[spot] = 1
 
     def moving_share(self) -> float:
         """How much of the picture differs from the frame before."""
@@ -47,7 +53,9 @@ class Changes:
             moving = cv2.dilate(_differs(self._now, self._at_last_take), _SURROUNDINGS)
             due = _without_specks(cv2.subtract(due, moving))
         self._at_last_take = self._now
-        cv2.copyTo(self._now, cv2.dilate(due, _NEIGHBOURS), self._searched)
+        taken = cv2.dilate(due, _NEIGHBOURS)
+        cv2.copyTo(self._now, taken, self._searched)
+        self._spoilt = cv2.subtract(self._spoilt, taken)
         width = 2 * math.ceil(margin_px / _STEP_PX) + 1
         around = cv2.dilate(due, np.ones((width, width), np.uint8))
         patches, _ = cv2.findContours(around, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)

@@ -1,7 +1,7 @@
 """The tags in each frame of a video, in pixels. It knows nothing of the table."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
@@ -10,35 +10,18 @@ from tablecam.vision.detection import Detection, Detector
 from tablecam.vision.detection.detector import Box
 from tablecam.vision.tracking.changes import Changes, Retries, box_around
 from tablecam.vision.tracking.probes import Probe, Probes
+from tablecam.vision.tracking.watch import Watch
 
 _CHASE_S = 0.1  # how long a moving tag that vanished is looked for around its last place
 _CHASE_SIDES = 1.6
 _SEARCH_INTERVAL_S = 0.15
-_SMALL_SHARE = 0.02  # of the picture
+_JUMP_SHARE, _SHAKING_SHARE = 0.02, 0.04  # of the picture
 _LONGEST_JOLT_S = 0.2
 _STEADY_S = 0.9  # a camera that shakes more often than this is held by hand
-_CHORE_INTERVAL_S, _IDLE_INTERVAL_S = 0.3, 1.5
-_NOISY_SHARE = 5e-4  # of a tag's side; at this noise, more looks are worth their cost
-_MOST_LOOKS = 8
+_CHORE_INTERVAL_S, _IDLE_INTERVAL_S = 0.3, 2.0
 _FIRST_RETRY_FRAME = 5
 _QUIET_STRIDE = 3
 _FORGET_S = 60.0
-
-
-@dataclass(eq=False)
-class _Watch:
-    tag: Detection
-    probe: Probe
-    found_s: float
-    fitted_s: float
-    looks: int = 1
-    lost_s: float | None = None
-
-    @property
-    def wants_a_look(self) -> bool:
-        return (
-            self.looks < _MOST_LOOKS and self.tag.noise_px > _NOISY_SHARE * self.tag.side_px * self.looks**0.5
-        )
 
 
 class Finder:
@@ -46,107 +29,102 @@ class Finder:
         self.detector, self.shape = detector, picture.shape
         self._picture, self._frames, self._quiet_frames = picture, 0, 0
         self._time_s = self._searched_s = self._chore_s = self._shaken_s = time_s
-        self._jolted_s: float | None = None
+        self._wait_until_s: float | None = None
+        self._whole_picture = (0, 0, picture.shape[1], picture.shape[0])
         self._retries = Retries(picture)
         self.survey()
 
     @property
     def tags(self) -> list[Detection]:
         """Those in view. A tag is the same object for as long as it has not been measured anew."""
-        return [watch.tag for watch in self._watches if watch.lost_s is None]
-
-    @property
-    def _is_calm(self) -> bool:
-        return self._changes.changed_share == 0
+        return [watch.tag for watch in self._watches if watch.in_view]
 
     def expect(self, ids: frozenset[int]) -> None:
         self.detector = replace(self.detector, expected_ids=ids)
+        self._retries.owe(self._whole_picture, self._time_s)
 
     def survey(self) -> None:
         """Forget everything and search the present frame as hard as possible."""
         self.detector, tags = self.detector.survey(self._picture)
         self._changes = Changes(self._picture)
-        self._watches: list[_Watch] = []
+        self._watches: list[Watch] = []
         self._probes: Probes | None = None
         self._add(tags)
 
     def see(self, picture: Picture, time_s: float) -> None:
-        was_calm, is_slow = self._is_calm, time_s - self._time_s >= _SEARCH_INTERVAL_S
+        was_calm, is_slow = self._changes.changed_share == 0, time_s - self._time_s >= _SEARCH_INTERVAL_S
         self._picture, self._time_s = picture, time_s
         self._frames += 1
-        all_still = self._jolted_s is None and self._check_watches(may_wait=not is_slow)
+        all_still = self._wait_until_s is None and self._check_watches(may_wait=not is_slow)
         self._quiet_frames = self._quiet_frames + 1 if all_still and was_calm and not is_slow else 0
         # With every known tag in place, the thumbnail can only reveal a newcomer, and that can wait a moment.
         if self._quiet_frames < _QUIET_STRIDE or self._quiet_frames % _QUIET_STRIDE == 0:
             self._changes.see(picture)
-        if self._jolted_s is not None:
-            self._recover_from_jolt(self._jolted_s)
+        if self._wait_until_s is not None:
+            self._recover_from_jolt(self._wait_until_s)
             return
-        has_vanished = self._chase()
-        if not self._is_calm:
+        has_vanished = self._chase(since_s=time_s, thorough=False)
+        if share := self._changes.changed_share:
             # In a simulation or a slow video, a stand gets from here to there between two frames.
-            may_be_a_jump = (
-                was_calm or is_slow or (has_vanished and self._changes.changed_share < _SMALL_SHARE)
-            )
+            may_be_a_jump = was_calm or is_slow or (has_vanished and share < _JUMP_SHARE)
             if may_be_a_jump or time_s - self._searched_s >= _SEARCH_INTERVAL_S:
                 self._search_changes(settled_only=not may_be_a_jump)
         if self._frames == _FIRST_RETRY_FRAME and self._misses_some():
-            self._search(self._whole_picture(), thorough=True)
+            self._search(self._whole_picture, thorough=True)
         elif time_s - self._chore_s >= _CHORE_INTERVAL_S:
-            self._do_a_chore()
+            self._do_chores()
 
     def _check_watches(self, *, may_wait: bool) -> bool:
         """Measure again the tags that stirred or came back. True if there were none."""
         self._probes = self._probes or Probes([watch.probe for watch in self._watches])
         present, still = self._probes.read(self._picture)
-        in_view = np.array([watch.lost_s is None for watch in self._watches], bool)
+        in_view = np.array([watch.in_view for watch in self._watches], bool)
         if np.where(in_view, still, ~present).all():
             return True
         if np.count_nonzero(in_view & ~present) > max(2, np.count_nonzero(in_view) / 2):
-            is_fixed_camera = self._time_s - self._shaken_s > _STEADY_S
-            self._shaken_s = self._time_s
-            self._jolted_s = self._time_s if may_wait and is_fixed_camera else -math.inf
-            for watch in self._watches:
-                watch.lost_s = self._time_s if watch.lost_s is None else watch.lost_s
+            self._jolt(may_wait=may_wait and self._time_s - self._shaken_s > _STEADY_S)
             return False
         for watch, is_present, is_still in zip(self._watches, present.tolist(), still.tolist(), strict=True):
-            if watch.lost_s is None and not is_still:
+            if watch.in_view and not is_still:
                 watch.looks = 0
                 if not (is_present and self._refit(watch)):
                     watch.lost_s = self._time_s
-            elif (
-                watch.lost_s is not None
-                and is_present
-                and self._time_s - watch.fitted_s >= _SEARCH_INTERVAL_S
-            ):
+                    # Its probe may have been taken half covered, and would then not know it again.
+                    self._changes.spoil(watch.tag.centre)
+            elif not watch.in_view and is_present and self._time_s - watch.fitted_s >= _SEARCH_INTERVAL_S:
                 self._refit(watch)
         return False
 
-    def _recover_from_jolt(self, jolted_s: float) -> None:
-        """The frames of a knock are smeared and not worth reading: wait for its end, then search everywhere."""
-        if self._time_s - jolted_s < _LONGEST_JOLT_S and self._changes.moving_share() > 2 * _SMALL_SHARE:
+    def _jolt(self, *, may_wait: bool) -> None:
+        """Most tags went at once. The frames of a knock are smeared, and not worth reading."""
+        self._shaken_s = self._time_s
+        self._wait_until_s = self._time_s + (_LONGEST_JOLT_S if may_wait else 0)
+        for watch in self._watches:
+            if watch.in_view:
+                watch.lost_s = self._time_s
+
+    def _recover_from_jolt(self, deadline_s: float) -> None:
+        if self._time_s < deadline_s and self._changes.moving_share() > _SHAKING_SHARE:
             return
-        self._jolted_s, self._changes = None, Changes(self._picture)
-        self._retries.owe(self._whole_picture(), self._time_s)
-        self._search(self._whole_picture(), thorough=False)
+        self._wait_until_s, self._changes = None, Changes(self._picture)
+        self._retries.owe(self._whole_picture, self._time_s)
+        self._search(self._whole_picture, thorough=False)
         self._chase(since_s=self._shaken_s, thorough=True)
 
-    def _chase(self, since_s: float | None = None, *, thorough: bool = False) -> bool:
+    def _chase(self, since_s: float, *, thorough: bool) -> bool:
         """Look for tags that have just vanished near where they were. True if one stays lost."""
         vanished = [
-            watch for watch in self._watches if self._has_just_vanished(watch, since_s or self._time_s)
+            watch
+            for watch in self._watches
+            if watch.lost_s is not None
+            and (watch.lost_s >= since_s or self._time_s - watch.found_s < _CHASE_S)
         ]
         for watch in vanished:
-            if watch in self._watches:
+            if not watch.in_view:
                 self._search(
                     box_around(watch.tag.centre, _CHASE_SIDES * watch.tag.side_px), thorough=thorough
                 )
-        return any(watch in self._watches for watch in vanished)
-
-    def _has_just_vanished(self, watch: _Watch, since_s: float) -> bool:
-        return watch.lost_s is not None and (
-            watch.lost_s >= since_s or self._time_s - watch.found_s < _CHASE_S
-        )
+        return not all(watch.in_view for watch in vanished)
 
     def _search_changes(self, *, settled_only: bool) -> None:
         self._searched_s = self._time_s
@@ -154,43 +132,47 @@ class Finder:
             self._search(box, thorough=False)
             self._retries.owe(box, self._time_s)
 
-    def _do_a_chore(self) -> None:
-        """Measure a noisy tag again. More seldom, measure any tag again and retry one tile."""
-        in_view = [watch for watch in self._watches if watch.lost_s is None]
-        noisy = [watch for watch in in_view if watch.wants_a_look]
+    def _do_chores(self) -> None:
+        """Measure a few deserving tags again. More seldom, measure any tag again and retry one tile."""
         is_idle_turn = self._time_s // _IDLE_INTERVAL_S != self._chore_s // _IDLE_INTERVAL_S
         self._chore_s = self._time_s
-        if due := in_view if is_idle_turn else noisy:
-            self._refit(min(due, key=lambda watch: watch.fitted_s))
-        if is_idle_turn:
-            if self._misses_some() and (box := self._retries.take(self._margin_px())):
-                self._search(box, thorough=True)
-            self._keep([w for w in self._watches if w.lost_s is None or self._time_s - w.lost_s < _FORGET_S])
+        in_view = sorted(
+            (watch for watch in self._watches if watch.in_view), key=lambda watch: watch.fitted_s
+        )
+        soiled = [watch for watch in in_view if watch.may_have_cleared(self._time_s)]
+        for watch in soiled[:3] or [watch for watch in in_view if watch.is_noisy or is_idle_turn][:1]:
+            self._refit(watch)
+        if not is_idle_turn:
+            return
+        if self._misses_some() and (box := self._retries.take(self._margin_px())):
+            self._search(box, thorough=True)
+        kept = [
+            watch
+            for watch in self._watches
+            if watch.lost_s is None or self._time_s - watch.lost_s < _FORGET_S
+        ]
+        if kept != self._watches:
+            self._watches, self._probes = kept, None
 
-    def _refit(self, watch: _Watch) -> bool:
+    def _refit(self, watch: Watch) -> bool:
         watch.fitted_s, watch.looks = self._time_s, watch.looks + 1
-        tag = self.detector.refit(self._picture, watch.tag)
-        if tag:
-            watch.tag, watch.probe, watch.lost_s, self._probes = tag, Probe.of(self._picture, tag), None, None
+        if tag := self.detector.refit(self._picture, watch.tag):
+            watch.renew(tag, Probe.of(self._picture, tag))
+            self._probes = None
         return tag is not None
-
-    def _whole_picture(self) -> Box:
-        return (0, 0, self._picture.shape[1], self._picture.shape[0])
 
     def _search(self, box: Box, *, thorough: bool) -> None:
         self._add(self.detector.search(self._picture, box, self.tags, thorough=thorough))
 
     def _add(self, tags: list[Detection]) -> None:
-        if tags:
-            ids = {tag.id for tag in tags}
-            kept = [watch for watch in self._watches if watch.lost_s is None or watch.tag.id not in ids]
-            self._keep(
-                kept + [_Watch(tag, Probe.of(self._picture, tag), self._time_s, self._time_s) for tag in tags]
-            )
-
-    def _keep(self, watches: list[_Watch]) -> None:
-        if watches != self._watches:
-            self._watches, self._probes = watches, None
+        for tag in tags:
+            probe, self._probes = Probe.of(self._picture, tag), None
+            lost = [watch for watch in self._watches if not watch.in_view and watch.tag.id == tag.id]
+            if watch := min(lost, key=lambda watch: math.dist(watch.tag.centre, tag.centre), default=None):
+                watch.renew(tag, probe)
+                watch.found_s, watch.fitted_s, watch.looks = self._time_s, self._time_s, 1
+            else:
+                self._watches.append(Watch(tag, probe, self._time_s, self._time_s))
 
     def _misses_some(self) -> bool:
         wanted = self.detector.expected_ids | {watch.tag.id for watch in self._watches}
@@ -199,4 +181,4 @@ class Finder:
     def _margin_px(self) -> float:
         """A tag that is partly in a changed patch must fit in the patch's box."""
         sides = sorted(watch.tag.side_px for watch in self._watches)
-        return math.ceil(sides[len(sides) * 3 // 4] if sides else self._picture.shape[1] / 20)
+        return sides[len(sides) * 3 // 4] if sides else self.shape[1] / 20

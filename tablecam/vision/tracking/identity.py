@@ -10,6 +10,7 @@ from tablecam.vision.solving.solution import Solution
 from tablecam.vision.tracking.track import Track
 
 _SAME_PLACE_MM = 1.5
+_MISSHAPEN = 0.04
 _WRONG_SIZE = 0.06
 _IMPOSTOR_SIZE = 0.25  # more than lifting a stand by hand explains
 
@@ -25,20 +26,21 @@ class Identities:
         earlier, self.duplicates = self.duplicates, {}
         by_id = defaultdict(list)
         for mark in marks:
-            if self._is_where_it_was(mark) or self._is_credible(mark, solution):
+            if self._is_credible(mark, solution):
                 by_id[mark.id].append(mark)
         return [
             twins[0] if len(twins) == 1 else self._likeliest(twins, solution, earlier.get(tag_id, 0.0))
             for tag_id, twins in by_id.items()
         ]
 
-    def _is_where_it_was(self, mark: Mark) -> bool:
-        track = self._tracks.get(mark.id)
-        return track is not None and abs(mark.centre - track.mark.centre) < mark.side_px / 2
-
     def _is_credible(self, mark: Mark, solution: Solution) -> bool:
-        """In a new place, a doubtful reading needs just the right size, and a known tag about its old one."""
         track = self._tracks.get(mark.id)
+        if track and abs(mark.centre - track.mark.centre) < mark.side_px / 2:
+            return not _is_half_covered(mark, track, solution)
+        return self._is_credible_elsewhere(mark, track, solution)
+
+    def _is_credible_elsewhere(self, mark: Mark, track: Track | None, solution: Solution) -> bool:
+        """In a new place, a doubtful reading needs just the right size, and a known tag about its old one."""
         if mark.size_mm is None or not (mark.doubtful or track):
             return not mark.doubtful
         both = [mark, track.mark if track else mark]
@@ -65,3 +67,12 @@ class Identities:
             apart_mm = float(np.abs(squares.centre - squares.centre[first]).max())
             self.duplicates[twins[0].id] = 0.0 if is_clear else apart_mm
         return twins[int(first)]
+
+
+def _is_half_covered(mark: Mark, track: Track, solution: Solution) -> bool:
+    """A pattern squeezed into the part of a tag that an arm leaves free fits badly, and is out of shape."""
+    if not mark.doubtful and mark.centre_sigma_px < 2 * track.mark.centre_sigma_px:
+        return False
+    _, (forward,), (stretch,) = Squares.seen_by(solution.camera, [mark])
+    change = abs(abs(forward / track.fix.forward) - 1) + abs(stretch - track.fix.stretch)
+    return bool(change > max(_MISSHAPEN, 4 * track.mark.shape_sigma))
