@@ -58,7 +58,10 @@ class Stage:
         """Have the hand carry a unit's model to a pose in game distances."""
         if not unit.tags or self.table is None:
             raise InputError(f"{unit.name} has no stand to move.")
-        self.table.move(unit.tags[0].id, *_tag_pose(state.table_from_game(pose), unit.tags[0]))
+        on_table = {stand.tag_id for stand in self.table.stands}
+        for mount in unit.tags:
+            if mount.id in on_table:
+                self.table.move(mount.id, *_tag_pose(state.table_from_game(pose), mount))
 
     def put_down_spare(self, rules: AnyRules, state: AnyState) -> int:
         """A model whose tag no unit has yet, for trying out enrolment."""

@@ -85,7 +85,7 @@ export function offerButtons(offer, terms = {}) {
   const press = () => (asksFirst ? openOffer(offer, terms) : act(offer.action, terms));
   return h(
     "div",
-    { class: "offer", key: offer.action.type },
+    { class: "offer", key: offer.label },
     h(
       "div",
       { class: "row" },

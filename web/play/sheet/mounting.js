@@ -48,7 +48,10 @@ export async function giveTag(unit, tagId) {
   const kept = unit.tags.length ? await askWhichToKeep(unit, tagId) : [];
   if (!kept) return;
   /** @type {TagMount} */
-  const mount = await get(`/ui/tags/${tagId}`);
+  const suggested = await get(`/ui/tags/${tagId}`);
+  // The unit's other tags already say where its model lies.
+  const stand = kept.length > 0 && store.table.stands[unit.id];
+  const mount = stand ? mountFor(suggested, stand) : suggested;
   const onDone = () => setMode({ is: "mounting", unit: unit.id, mount });
   await act({ type: "set-tags", unit: unit.id, tags: [...kept, mount] }, { onDone });
 }
