@@ -10,7 +10,7 @@ from tablecam.rules.deep_space.combat import firing, ranging
 from tablecam.rules.deep_space.craft import Craft
 from tablecam.rules.deep_space.missiles import launching
 from tablecam.rules.deep_space.movement import docking, moves, tractors
-from tablecam.rules.deep_space.page import cards, judging, odds, offers, overlays, shipyard, status
+from tablecam.rules.deep_space.page import cards, judging, offers, overlays, shipyard, shots, status
 from tablecam.rules.deep_space.state import Battle
 from tablecam.rules.deep_space.timing import out_of_turn
 from tablecam.rules.forms import Input
@@ -111,7 +111,7 @@ class DeepSpaceRules(Rules[Battle, Craft]):
         return ranging.measure_to_spot(state, unit, target)
 
     def shots(self, state: Battle, attacker: Craft, target: Craft) -> Sequence[Odds]:
-        return odds.shots(state, attacker, target)
+        return shots.shots(state, attacker, target)
 
     def best_shot(self, state: Battle, attacker: Craft, target: Craft) -> Odds | None:
         best = self.best_of(state, [(attacker, target)])
@@ -120,7 +120,7 @@ class DeepSpaceRules(Rules[Battle, Craft]):
     def best_of(
         self, state: Battle, pairs: Sequence[tuple[Craft, Craft]]
     ) -> tuple[Odds, Craft, Craft] | None:
-        return odds.best_of(state, pairs)
+        return shots.best_of(state, pairs)
 
     def odds(self, state: Battle, attacker: Craft, target: Craft, query: OddsQuery) -> Odds:
-        return odds.answer(state, attacker, target, query)
+        return shots.answer(state, attacker, target, query)

@@ -4,6 +4,7 @@ from typing import ClassVar
 
 from pydantic import Field
 
+from tablecam.geometry.hulls import EPSILON
 from tablecam.rules.action import Action
 from tablecam.rules.deep_space import tables
 from tablecam.rules.deep_space.campaign import events
@@ -50,7 +51,7 @@ class FlyMissiles(Action[Battle]):
 
 
 class EndTurn(Action[Battle]):
-    """Drift what has not moved, fly the missiles, roll for overspeed, and pass the turn on."""
+    """Fly the missiles, drift what has not moved, roll for overspeed, and pass the turn on."""
 
     side: Name
 
@@ -105,10 +106,10 @@ def _roll_for_order(sides: tuple[str, ...], umpire: Umpire, rerolls: int = _MOST
 
 
 def _wind_up(state: Battle, side: str, umpire: Umpire) -> Battle:
-    state = flight.fly_all(moves.drift_all(state, side, umpire), side, umpire)
+    state = moves.drift_all(flight.fly_all(state, side, umpire), side, umpire)
     for craft in state.units_of(side):
         # Thrust declared after the last leg counts from the next turn, for this too.
-        has_flown_fast = craft.this_turn.flown > tables.SAFE_SPEED
+        has_flown_fast = craft.this_turn.flown > tables.SAFE_SPEED + EPSILON
         if has_flown_fast and craft.is_vessel and not craft.is_wrecked and state.is_in_space(craft):
             state = _overspeed(state, craft, umpire)
     return state

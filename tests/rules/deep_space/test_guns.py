@@ -129,6 +129,11 @@ def test_hulls_asteroids_and_drawn_terrain_block_sight():
     assert odds(battle(*pair, rock | {"altitude": 1}, options={"altitude": True})).verdict.allows
 
 
+def test_the_page_lists_no_shots_at_a_friend():
+    state = battle(red(**LASERS), red("B", at=(9, 0)), red("W", at=(0, 9), damage=3))
+    assert [len(RULES.shots(state, state.unit("A"), state.unit(name))) for name in "BW"] == [0, 1]
+
+
 def test_an_unknown_weapon_is_an_error_and_a_missing_one_a_no():
     state = battle(red(**LASERS), blue())
     with pytest.raises(InputError, match="Did you mean 'laser'"):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from typing import Self
 
 from tablecam.geometry.hulls import EPSILON
 from tablecam.rules.deep_space import tables
@@ -36,6 +37,9 @@ class Shot:
     reach: float
     breaches: tuple[Breach, ...]
     """All but the range, which a tape or a roll-off may have to settle."""
+
+    def barred_by(self, *breaches: Breach) -> Self:
+        return replace(self, breaches=(*self.breaches, *breaches))
 
     def range_breaches(self, distance: float) -> Iterator[Breach]:
         if distance > self.reach + EPSILON:

@@ -99,9 +99,8 @@ def payload(state: Battle, drone: Craft) -> dict[str, int]:
 
 
 def _pass_by(state: Battle, missile: Craft, run: Run, umpire: Umpire) -> Battle:
-    stretch = fuses.armed_stretch(state, missile, run.end)
     target = state.target_of(missile) if run.arrives else None
-    for place, gap, passer in fuses.passers_by(state, missile, stretch) if stretch else []:
+    for place, gap, passer in fuses.passers_by(state, missile, run.end):
         if target and passer.id == target.id:
             continue
         passing = state.unit(missile.id).but(at=place, launcher="")

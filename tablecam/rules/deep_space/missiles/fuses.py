@@ -30,7 +30,7 @@ def is_clear_of_launcher(state: Battle, missile: Craft) -> bool:
     return not launcher or ranging.range_between(state, missile, launcher) > missile.warhead.blast_radius
 
 
-def armed_stretch(state: Battle, missile: Craft, end: Point) -> Geometry | None:
+def _armed_stretch(state: Battle, missile: Craft, end: Point) -> Geometry | None:
     """The part of its move that comes after it has left its launcher's side for good."""
     if not is_clear_of_launcher(state, missile.but(at=end)):
         return None
@@ -45,8 +45,10 @@ def armed_stretch(state: Battle, missile: Craft, end: Point) -> Geometry | None:
     )
 
 
-def passers_by(state: Battle, missile: Craft, stretch: Geometry) -> list[tuple[Point, float, Craft]]:
-    """Where it passes each craft that could set it off, and how near, in the order met."""
+def passers_by(state: Battle, missile: Craft, end: Point) -> list[tuple[Point, float, Craft]]:
+    """On its move to `end`: where it passes each craft that could set it off, and how near, in order."""
+    if not missile.warhead.fuse_range or not (stretch := _armed_stretch(state, missile, end)):
+        return []
     met = []
     for craft in state.in_space(missile.map):
         if _is_sensed(state, missile, craft):

@@ -42,13 +42,18 @@ class Forecast:
         return self.runs[-1].arrives
 
     @property
+    def arrived(self) -> Craft | None:
+        """The missile as it reaches the hull."""
+        return self.runs[-1].missile.but(at=self.runs[-1].end) if self.arrives else None
+
+    @property
     def path(self) -> list[Point]:
         return [self.runs[0].missile.position, *(run.end for run in self.runs)]
 
     @property
     def impact(self) -> str:
         if not self.arrives:
-            return "will miss" if self.target else "drifting"
+            return "will miss" if self.target else "has no target"
         return "hits on its next move" if len(self.runs) == 1 else f"hits in {len(self.runs)} moves"
 
 

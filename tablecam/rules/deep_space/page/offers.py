@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 
 from tablecam.geometry.plane import Point
 from tablecam.rules.deep_space import deployment, orders, scale, tables, turns
@@ -18,6 +19,7 @@ from tablecam.rules.deep_space.movement.plans import (
     why_adrift,
 )
 from tablecam.rules.deep_space.page import judging
+from tablecam.rules.deep_space.rulebook import Breach
 from tablecam.rules.deep_space.state import Battle
 from tablecam.rules.deep_space.timing import is_its_turn
 from tablecam.rules.forms import choice, inputs_for, number
@@ -40,51 +42,39 @@ def offers(state: Battle, selection: Selection) -> Iterator[Offer]:
 
 
 def _set_up(state: Battle) -> Iterator[Offer]:
-    if state.units:
-        bar = next(deployment.bars_to_starting(state), None)
-        detail = bar.reason if bar else "Roll for the order of play."
-        yield Offer(
-            "Start the battle",
-            turns.StartBattle(),
-            detail=detail,
-            rank="usual" if bar else "main",
-            rolls_dice=True,
-        )
-        advice = scale.advice(state)
-        if not math.isclose(advice.scale, state.scale) or (
-            advice.ranges != "models" and state.options.ranges == "models"
-        ):
-            action = scale.SetScale(scale=advice.scale, ranges=advice.ranges)
-            yield Offer(
-                f"Use a scale of {advice.label}",
-                action,
-                inputs_for(scale.SetScale),
-                advice.reason,
-                asks_first=False,
-            )
+    if not state.units:
+        return
+    bar = next(deployment.bars_to_starting(state), None)
+    detail = bar.reason if bar else "Roll for the order of play."
+    yield Offer(
+        "Start the battle", turns.StartBattle(), (), detail, "usual" if bar else "main", rolls_dice=True
+    )
+    advice = scale.advice(state)
+    has_oversized_hulls = advice.ranges != "models" and state.options.ranges == "models"
+    if has_oversized_hulls or not math.isclose(advice.scale, state.scale):
+        action, inputs = scale.SetScale(scale=advice.scale, ranges=advice.ranges), inputs_for(scale.SetScale)
+        yield Offer(f"Use a scale of {advice.label}", action, inputs, advice.reason, asks_first=False)
 
 
 def _turn(state: Battle) -> Iterator[Offer]:
     if state.result:
         return
     side, fleet = state.turn.side, state.units_of(state.turn.side)
-    drifters = [craft.name for craft in fleet if must_drift(state, craft)]
-    missiles = [
-        waiting for waiting in flight.waiting_to_fly(state, side) if waiting.kind != "mine" or waiting.speed
-    ]
-    has_fuses = any(craft.is_missile and craft.warhead.fuse_range for craft in state.units)
-    if drifters:
-        yield Offer("Drift the rest", moves.DriftTheRest(side=side), rolls_dice=has_fuses)
-    if missiles:
+    has_drifters = any(must_drift(state, craft) for craft in fleet)
+    has_missiles = any(waiting.speed or waiting.target for waiting in flight.waiting_to_fly(state, side))
+    may_meet_fuses = has_drifters and any(c.is_missile and c.warhead.fuse_range for c in state.units)
+    is_overspeeding = any(craft.is_ship and craft.speed > tables.SAFE_SPEED for craft in fleet)
+    if has_drifters:
+        yield Offer("Drift the rest", moves.DriftTheRest(side=side), rolls_dice=may_meet_fuses)
+    if has_missiles:
         yield Offer("Fly missiles", turns.FlyMissiles(side=side), rank="rare", rolls_dice=True)
-    chores = ["drifts the rest"] * bool(drifters) + ["flies the missiles"] * bool(missiles)
+    chores = ["flies the missiles"] * has_missiles + ["drifts the rest"] * has_drifters
     yield Offer(
         f"End {side}'s turn" if side else "End the turn",
         turns.EndTurn(side=side),
         detail=f"Also {' and '.join(chores)}." if chores else "",
-        rank="usual" if drifters else "main",
-        rolls_dice=bool(missiles or (drifters and has_fuses))
-        or any(c.speed > tables.SAFE_SPEED for c in fleet),
+        rank="usual" if has_drifters else "main",
+        rolls_dice=has_missiles or may_meet_fuses or is_overspeeding,
     )
 
 
@@ -100,7 +90,8 @@ def _manoeuvres(state: Battle, craft: Craft) -> Iterator[Offer]:
     if not is_its_turn(state, craft) or craft.is_flown_by_program or moves.hindrances(state, craft):
         return
     if must_drift(state, craft):
-        yield Offer(f"Drift {left_to_fly(craft, craft.speed):.3g} in", moves.Move(unit=craft.id), rank="main")
+        to_go = left_to_fly(craft, craft.speed)
+        yield Offer(f"Drift {to_go:.3g} in" if to_go else "Drift", moves.Move(unit=craft.id), rank="main")
     if why_adrift(craft):
         return
     left = Allowance.of(state, craft)
@@ -171,37 +162,23 @@ def _between(state: Battle, craft: Craft, other: Craft) -> Iterator[Offer]:
         return
     distance = ranging.range_between(state, craft, other)
     if craft.is_vessel and other.is_vessel and not craft.is_wrecked and distance <= 2 * tables.DOCKING_RANGE:
-        bar = next(docking.bars_to_docking(state, craft, other, distance), None)
-        yield Offer(
-            "Dock",
-            docking.Dock(unit=craft.id, target=other.id),
-            detail=bar.reason if bar else "",
-            rank="rare" if bar else "usual",
-        )
+        dock = Offer("Dock", docking.Dock(unit=craft.id, target=other.id))
+        yield _unless(docking.bars_to_docking(state, craft, other, distance), dock)
     if craft.has("tractor-beam"):
-        bar = next(
-            tractors.bars_to_tractor(state, craft, other, ranging.measure(state, craft, other), distance),
-            None,
-        )
-        inputs = inputs_for(tractors.Tractor, ["pull"]) if docking.keeps_pace(craft, other) else ()
-        yield Offer(
-            "Tractor beam",
-            tractors.Tractor(unit=craft.id, target=other.id),
-            inputs,
-            bar.reason if bar else "",
-            "rare" if bar else "usual",
-        )
-    if (
-        craft.kind == "drone"
-        and not why_adrift(craft)
-        and flight.payload(state, craft)
-        and other.side != craft.side
-    ):
-        yield Offer(
-            "Send the drone at it",
-            launching.SendDrone(unit=craft.id, target=other.id),
-            detail="It flies in, and fires its whole load.",
-        )
+        pull = inputs_for(tractors.Tractor, ["pull"]) if docking.keeps_pace(craft, other) else ()
+        catch = Offer("Tractor beam", tractors.Tractor(unit=craft.id, target=other.id), pull)
+        measured = ranging.measure(state, craft, other)
+        yield _unless(tractors.bars_to_tractor(state, craft, other, measured, distance), catch)
+    is_loaded_drone = craft.kind == "drone" and not why_adrift(craft) and flight.payload(state, craft)
+    if is_loaded_drone and other.side != craft.side:
+        send = launching.SendDrone(unit=craft.id, target=other.id)
+        yield Offer("Send the drone at it", send, detail="It fires its whole load on arrival.")
+
+
+def _unless(breaches: Iterator[Breach], offer: Offer) -> Offer:
+    """What the rules forbid stays on offer for overruling, out of the way and with the reason."""
+    breach = next(breaches, None)
+    return replace(offer, detail=breach.reason, rank="rare") if breach else offer
 
 
 def _leg(state: Battle, craft: Craft, spot: Point) -> Iterator[Offer]:

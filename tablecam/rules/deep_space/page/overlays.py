@@ -27,7 +27,7 @@ _POINT_GHOST = 0.5
 def map_shapes(state: Battle, map_name: str) -> Iterator[Shape]:
     for craft in state.in_space(map_name):
         if craft.is_flown_by_program and state.target_of(craft):
-            yield from flight_path(guidance.forecast(state, craft), side=craft.side)
+            yield flight_path(guidance.forecast(state, craft), side=craft.side)
         elif tug := state.tug_of(craft):
             yield shapes.line([tug.position, craft.position], "info", "tow", dashed=True)
         elif craft.speed:
@@ -67,9 +67,9 @@ def launch_arcs(state: Battle, craft: Craft, kind: str, tone: Tone) -> Iterator[
         yield arc(state, craft, middle_deg, half_deg, reach, tone)
 
 
-def flight_path(forecast: guidance.Forecast, side: str = "") -> Iterator[Shape]:
+def flight_path(forecast: guidance.Forecast, side: str = "") -> Shape:
     tone: Tone = "bad" if forecast.arrives else "faint"
-    yield shapes.arrow(forecast.path, tone, forecast.impact, dashed=True, side=side)
+    return shapes.arrow(forecast.path, tone, forecast.impact, dashed=True, side=side)
 
 
 def ring(centre: Point, radius: float, tone: Tone, label: str = "", side: str = "") -> Shape:

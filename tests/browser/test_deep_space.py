@@ -1,0 +1,86 @@
+import math
+import re
+
+from playwright.sync_api import expect
+
+from tablecam.game.gamefile import ready_game
+from tablecam.game.referee import find_stands
+from tablecam.rules.deep_space import RULES
+from tests.browser.screens import move_stand
+from tests.vision.sources.fakes import wait_until
+
+
+def put_down(venue, name, at, heading):
+    """Move a stand, and wait until the camera has it at rest there."""
+    move_stand(venue, name, at, heading)
+
+    def is_there():
+        stand = find_stands(RULES, venue.game.now.state, venue.watcher.sight.tags).get(name)
+        return stand and stand.resting and math.dist(stand.pose.at, at) < 0.5
+
+    wait_until(is_there)
+
+
+def roll(phone, *answers):
+    """Answer each question about dice with a result."""
+    for question, result in answers:
+        expect(phone.dialog).to_contain_text(question)
+        phone.press(str(result))
+    expect(phone.dialog).to_be_hidden()
+
+
+def with_my_dice(phone, label):
+    phone.button(label).locator("xpath=following-sibling::button[.='My dice']").click()
+
+
+def aim(phone, ship, target, weapon):
+    phone.tap_unit(ship)
+    phone.tap_unit(target)
+    return phone.sheet.locator(".odds", has=phone.page.get_by_text(weapon, exact=True))
+
+
+def test_two_phones_play_from_deployment_to_a_wreck(serve, screen):
+    venue = serve(demo=True)
+    venue.switch_to(venue.library.create(ready_game(RULES, "scenarios", "duel")))
+    put_down(venue, "Vega", (25, 40), 0)
+    put_down(venue, "Kestrel", (95, 40), 180)
+    ann, bob = (screen(venue.join_url).join(*seat) for seat in (("Ann", "red"), ("Bob", "blue")))
+
+    for phone in (ann, bob):
+        expect(phone.sheet).to_contain_text(re.compile("Deploy at rest.*Legal"))
+        phone.press("Confirm")
+    ann.tap_unit("Vega")
+    ann.press("Starting speed")
+    ann.dialog.get_by_label("Starting speed", exact=True).fill("10")
+    ann.press("Starting speed", "Done")
+    with_my_dice(ann, "Start the battle")
+    roll(ann, ("red's roll", 5), ("blue's roll", 2))
+    expect(bob.header).to_contain_text("Round 1: red's turn")
+
+    move_stand(venue, "Vega", (42.5, 40), 0)
+    expect(ann.sheet).to_contain_text(re.compile(r"Thrust \+7, speed 17, 7 DP.*Legal"))
+    ann.press("Confirm")
+    aim(ann, "Vega", "Kestrel", "4 × laser").get_by_role("button", name="My dice").click()
+    roll(ann, ("4 × 2D6, need 9+", 2), ("4D6+6", 20), ("armor", 15))
+    expect(bob.toast).to_contain_text("2 HP left")
+
+    missile = ann.sheet.locator(".odds", has_text="anti-capital missile")
+    expect(missile).to_contain_text("hits on its next move")
+    missile.get_by_role("button", name="Launch").click()
+    expect(bob.sheet).to_contain_text("Missile at Kestrel: hits on its next move")
+    bob.check_layout()
+    ann.press("Done")
+    with_my_dice(ann, "End red's turn")
+    roll(ann, ("Chaingun to hit", 0), ("missile to hit", 1), ("6D10", 30), ("armor", 20))
+    expect(bob.header).to_contain_text("blue's turn")
+
+    aim(bob, "Kestrel", "Vega", "3 × laser").get_by_role("button", name="My dice").click()
+    roll(bob, ("3 × 2D6", 0))
+    bob.press("Done", "End blue's turn")
+    expect(ann.header).to_contain_text("Round 2: red's turn")
+
+    aim(ann, "Vega", "Kestrel", "4 × laser").get_by_role("button", name="My dice").click()
+    roll(ann, ("4 × 2D6", 2), ("4D6+6", 20), ("armor", 15))
+    expect(bob.header).to_contain_text("red wins")
+    wreck = venue.game.now.state.unit("Kestrel")
+    assert (wreck.is_wrecked, wreck.destroyed) == (True, False)
