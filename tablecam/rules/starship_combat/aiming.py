@@ -13,10 +13,10 @@ from tablecam.rules import shapes
 from tablecam.rules.dice import Dice
 from tablecam.rules.shapes import Shape, Tone
 from tablecam.rules.starship_combat.codes import NO_DICE, Roll, total, written
-from tablecam.rules.starship_combat.damage import condition
 from tablecam.rules.starship_combat.economy import action_penalty, actions_paid_for, unfit
+from tablecam.rules.starship_combat.ship import BANDS, Arc, Ship, Weapon
 from tablecam.rules.starship_combat.shot import Shot
-from tablecam.rules.starship_combat.state import BANDS, Arc, Battle, Ship, Weapon
+from tablecam.rules.starship_combat.state import Battle
 from tablecam.rules.verdicts import Modifier, Verdict
 from tablecam.rules.wording import counted
 
@@ -128,7 +128,7 @@ class Aim:
             yield Verdict("no", "A ship cannot fire at itself.", "Firing")
         if objection := unfit(self.state, self.attacker):
             yield objection
-        if condition(self.state, self.target) == "destroyed":
+        if self.state.health(self.target).condition == "destroyed":
             yield Verdict("no", f"{self.target.name} is destroyed already.", "Damage")
         yield from self._arc_doubts()
         show, limits = self.state.length_unit.show, self.weapon.range.limits

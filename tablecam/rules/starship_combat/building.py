@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 
 from tablecam.rules.forms import Input, inputs_for
-from tablecam.rules.starship_combat.damage import Health
-from tablecam.rules.starship_combat.state import Battle, Markers, RoundRecord, Ship
+from tablecam.rules.starship_combat.ship import Markers, RoundRecord, Ship
+from tablecam.rules.starship_combat.state import Battle
 from tablecam.rules.verdicts import Inspection
 from tablecam.rules.views import Stat
 
@@ -57,7 +57,7 @@ def as_built(ship: Ship) -> Ship:
 
 
 def inspect_ship(state: Battle, ship: Ship) -> Inspection:
-    health, (length, width) = Health.of(state, ship), state.model_size(ship)
+    health, (length, width) = state.health(ship), state.model_size(ship)
     each = " each" if ship.fighters > 1 else ""
     is_capital_wing = ship.fighters > 1 and ship.scale == "capital"
     return Inspection(
@@ -81,7 +81,7 @@ def inspect_ship(state: Battle, ship: Ship) -> Inspection:
 
 def inspect_fleet(state: Battle, side: str) -> Inspection:
     ships = state.units_of(side)
-    hull = sum(Health.of(state, ship).hull_full * ship.fighters for ship in ships)
+    hull = sum(state.health(ship).hull_full * ship.fighters for ship in ships)
     guns = sum(weapon.count * ship.fighters for ship in ships for weapon in ship.weapons)
     stats = (Stat("Units", str(len(ships))), Stat("Hull points", str(hull)), Stat("Guns", str(guns)))
     return Inspection(stats, facts={"hull_hp": hull, "guns": guns})

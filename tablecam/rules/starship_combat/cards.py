@@ -1,17 +1,18 @@
 """What the players see of a ship and of the battle."""
 
 from tablecam.rules.starship_combat.codes import written
-from tablecam.rules.starship_combat.damage import Health, can_act
+from tablecam.rules.starship_combat.damage import Health
 from tablecam.rules.starship_combat.economy import action_penalty, actions_left, moves_left, out_of_turn
 from tablecam.rules.starship_combat.orders import marker_names
 from tablecam.rules.starship_combat.outcome import share_kept, ships_destroyed, sides_fighting
-from tablecam.rules.starship_combat.state import Battle, Ship, Weapon
+from tablecam.rules.starship_combat.ship import Ship, Weapon
+from tablecam.rules.starship_combat.state import Battle
 from tablecam.rules.views import Card, Sheet, Stat, Status, Token, Track
 from tablecam.rules.wording import counted
 
 
 def token(state: Battle, ship: Ship) -> Token:
-    health = Health.of(state, ship)
+    health = state.health(ship)
     if health.condition != "fighting":
         return Token(badge=health.condition, is_out=True, on_map=health.condition != "destroyed")
     strength = f"×{ship.fighters_left}" if ship.fighters > 1 else str(health.hull_left)
@@ -20,7 +21,7 @@ def token(state: Battle, ship: Ship) -> Token:
 
 
 def card(state: Battle, ship: Ship) -> Card:
-    health = Health.of(state, ship)
+    health = state.health(ship)
     tracks = [
         Track("Hull", health.hull_left, health.hull_full),
         Track("System", health.system_left, health.system_full),
@@ -60,7 +61,7 @@ def standings(state: Battle) -> Sheet:
     rows = tuple(
         (
             side,
-            str(sum(can_act(state, ship) for ship in state.units_of(side))),
+            str(sum(state.can_act(ship) for ship in state.units_of(side))),
             str(len(ships_destroyed(state, side))),
             str(sum(bool(ship.taken_from) for ship in state.units_of(side))),
             f"{float(share_kept(state, side)):.0%}",
@@ -71,7 +72,7 @@ def standings(state: Battle) -> Sheet:
 
 
 def _has_yet_to_act(state: Battle, ship: Ship) -> bool:
-    is_free = ship.at is not None and can_act(state, ship) and not out_of_turn(state, ship)
+    is_free = ship.at is not None and state.can_act(ship) and not out_of_turn(state, ship)
     return is_free and ship.this_round.actions < max(1, ship.this_round.declared)
 
 

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 from tablecam.rules.starship_combat.codes import total
-from tablecam.rules.starship_combat.state import MAX_TALLY, Battle, Ship
+from tablecam.rules.starship_combat.house_rules import HouseRules
+from tablecam.rules.starship_combat.ship import MAX_TALLY, Ship
 
 Condition = Literal["fighting", "disabled", "crippled", "destroyed"]
 
@@ -20,8 +21,7 @@ class Health:
     crippled_percent: int
 
     @classmethod
-    def of(cls, state: Battle, ship: Ship) -> "Health":
-        house = state.house_rules
+    def of(cls, house: HouseRules, ship: Ship) -> "Health":
         hull = house.hit_points(total(ship.hull, ship.shields))
         system = house.hit_points(ship.hull) + round(ship.space * house.points_per_space)
         hull_left = max(0, hull - ship.hull_damage) if ship.fighters_left else 0
@@ -49,22 +49,24 @@ class Health:
         return self.system_left if ion else max(0, self.hull_left - self.crippled_at)
 
 
-def condition(state: Battle, ship: Ship) -> Condition:
-    return Health.of(state, ship).condition
-
-
-def can_act(state: Battle, ship: Ship) -> bool:
-    return condition(state, ship) == "fighting"
-
-
-def damaged(state: Battle, ship: Ship, points: int, *, ion: bool, spreads: bool) -> Ship:
+def damaged(house: HouseRules, ship: Ship, points: int, *, ion: bool, spreads: bool) -> Ship:
     """The ship after a hit. A wing loses each fighter that is knocked out, down to its last.
 
     What is left over goes on to the next fighter only if the damage `spreads`, being from many shots.
     """
-    while ship.fighters_left > 1 and points >= (enough := Health.of(state, ship).to_knock_out(ion=ion)):
+    while ship.fighters_left > 1 and points >= (enough := Health.of(house, ship).to_knock_out(ion=ion)):
         ship = ship.but(fighters_lost=ship.fighters_lost + 1, hull_damage=0, system_damage=0)
         points = points - enough if spreads else 0
     if ion:
         return ship.but(system_damage=min(ship.system_damage + points, MAX_TALLY))
     return ship.but(hull_damage=min(ship.hull_damage + points, MAX_TALLY))
+
+
+def with_losses_counted(house: HouseRules, ship: Ship) -> Ship:
+    """A wing whose recorded damage is spread over as many fighters as it would knock out."""
+    if ship.fighters_left <= 1 or Health.of(house, ship).condition == "fighting":
+        return ship
+    holed = damaged(
+        house, ship.but(hull_damage=0, system_damage=0), ship.hull_damage, ion=False, spreads=True
+    )
+    return damaged(house, holed, ship.system_damage, ion=True, spreads=True)

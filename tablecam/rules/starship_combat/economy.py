@@ -1,9 +1,9 @@
 """Actions in a round: who may take one, and what they cost on skill rolls."""
 
 from tablecam.rules.dice import Dice
-from tablecam.rules.starship_combat.damage import condition
 from tablecam.rules.starship_combat.house_rules import MAX_ACTIONS
-from tablecam.rules.starship_combat.state import Battle, Ship
+from tablecam.rules.starship_combat.ship import Ship
+from tablecam.rules.starship_combat.state import Battle
 from tablecam.rules.umpire import Umpire
 from tablecam.rules.verdicts import Verdict
 
@@ -33,7 +33,7 @@ def moves_left(state: Battle, ship: Ship) -> int:
 
 def unfit(state: Battle, ship: Ship) -> Verdict | None:
     """Why the ship's damage keeps it from acting, if it does."""
-    if (its_condition := condition(state, ship)) == "fighting":
+    if (its_condition := state.health(ship).condition) == "fighting":
         return None
     return Verdict("no", f"{ship.name} is {its_condition}.", "Damage")
 

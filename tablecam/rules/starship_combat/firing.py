@@ -9,11 +9,12 @@ from tablecam.rules.action import Action
 from tablecam.rules.dice import Dice
 from tablecam.rules.starship_combat.aiming import Aim
 from tablecam.rules.starship_combat.codes import written
-from tablecam.rules.starship_combat.damage import Health, damaged
+from tablecam.rules.starship_combat.damage import damaged
 from tablecam.rules.starship_combat.economy import after_skill_roll, declaring, enforce, out_of_turn
 from tablecam.rules.starship_combat.house_rules import MAX_ACTIONS
 from tablecam.rules.starship_combat.outcome import ended_if_decided
-from tablecam.rules.starship_combat.state import MAX_GUNNERS, MAX_WEAPONS, Battle, Ship
+from tablecam.rules.starship_combat.ship import MAX_GUNNERS, MAX_WEAPONS, Ship
+from tablecam.rules.starship_combat.state import Battle
 from tablecam.rules.state import Name, range_error
 from tablecam.rules.umpire import RefusedError, Umpire
 from tablecam.rules.verdicts import Verdict
@@ -57,7 +58,7 @@ class Fire(Action[Battle]):
         if points is None:
             return state
         spreads = not as_one and self.gunners > 1
-        hit = damaged(state, aim.target, points, ion=aim.weapon.is_ion, spreads=spreads)
+        hit = damaged(state.house_rules, aim.target, points, ion=aim.weapon.is_ion, spreads=spreads)
         _report(umpire, aim, hit, points)
         return ended_if_decided(state.with_units(hit), umpire)
 
@@ -112,7 +113,7 @@ def objection_in_play(aim: Aim, gunners: int) -> Verdict | None:
 
 
 def _report(umpire: Umpire, aim: Aim, hit: Ship, points: int) -> None:
-    before, after = Health.of(aim.state, aim.target), Health.of(aim.state, hit)
+    before, after = aim.state.health(aim.target), aim.state.health(hit)
     kind, left = ("system", after.system_left) if aim.weapon.is_ion else ("hull", after.hull_left)
     if lost := hit.fighters_lost - aim.target.fighters_lost:
         umpire.say(f"{hit.name} takes {points} {kind} damage and loses {counted(lost, 'fighter')}.")

@@ -9,12 +9,12 @@ from tablecam.rules.dice import Dice, Distribution
 from tablecam.rules.forms import Input, number
 from tablecam.rules.starship_combat.aiming import Aim
 from tablecam.rules.starship_combat.codes import NO_DICE, written
-from tablecam.rules.starship_combat.damage import Health
 from tablecam.rules.starship_combat.economy import actions_paid_for
 from tablecam.rules.starship_combat.firing import Fire, aim_at, objection_in_play
 from tablecam.rules.starship_combat.house_rules import MAX_ACTIONS
+from tablecam.rules.starship_combat.ship import Ship
 from tablecam.rules.starship_combat.shot import Shot, best_split
-from tablecam.rules.starship_combat.state import Battle, Ship
+from tablecam.rules.starship_combat.state import Battle
 from tablecam.rules.verdicts import Chance, Histogram, Modifier, Odds, OddsQuery, Verdict
 from tablecam.rules.views import Offer, Stat
 from tablecam.rules.wording import counted
@@ -122,7 +122,7 @@ def _odds(aim: Aim, shot: Shot, shots: int, label: str) -> Odds:
     """The odds of `shots` like shots, with misses counted as no damage."""
     ion, mean = aim.weapon.is_ion, shots * shot.mean_damage
     damage = shot.damage_of_a_hit.or_zero(shot.hit_chance).times(shots, negligible=1e-15)
-    needed = Health.of(aim.state, aim.target).to_knock_out(ion=ion)
+    needed = aim.state.health(aim.target).to_knock_out(ion=ion)
     mark = needed if damage.lowest <= needed <= damage.highest else None
     return Odds(
         label,

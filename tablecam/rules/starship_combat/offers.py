@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from typing import get_args
 
 from tablecam.rules.forms import choice, inputs_for
-from tablecam.rules.starship_combat.damage import Health, can_act
 from tablecam.rules.starship_combat.economy import actions_paid_for, out_of_turn
 from tablecam.rules.starship_combat.house_rules import MAX_ACTIONS
 from tablecam.rules.starship_combat.orders import Declare, RollSkill, SetMarkers, Skill, TakeShip, skill_roll
 from tablecam.rules.starship_combat.outcome import sides_fighting
-from tablecam.rules.starship_combat.state import Battle, Ship
+from tablecam.rules.starship_combat.ship import Ship
+from tablecam.rules.starship_combat.state import Battle
 from tablecam.rules.starship_combat.turn import EndBattle, EndTurn, StartBattle, sides_yet_to_act
 from tablecam.rules.views import Offer
 
@@ -33,7 +33,7 @@ def side_offers(state: Battle) -> Iterator[Offer]:
 
 
 def ship_offers(state: Battle, ship: Ship) -> Iterator[Offer]:
-    is_free = can_act(state, ship) and not out_of_turn(state, ship)
+    is_free = state.can_act(ship) and not out_of_turn(state, ship)
     if is_free and state.house_rules.declare_actions and not ship.this_round.has_rolled:
         declare = Declare(unit=ship.id, actions=min(actions_paid_for(ship) + 1, MAX_ACTIONS))
         detail = "To act again after firing."
@@ -53,7 +53,7 @@ def ship_offers(state: Battle, ship: Ship) -> Iterator[Offer]:
 
 
 def target_offers(state: Battle, ship: Ship, target: Ship) -> Iterator[Offer]:
-    health = Health.of(state, target)
+    health = state.health(target)
     if target.side != ship.side and health.hull_left and not health.system_left:
         detail = (
             f"One action, with troops, within {state.length_unit.show(state.house_rules.boarding_range)}."

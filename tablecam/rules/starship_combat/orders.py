@@ -8,7 +8,6 @@ from tablecam.geometry.hulls import EPSILON
 from tablecam.rules.action import Action
 from tablecam.rules.dice import Dice
 from tablecam.rules.starship_combat.codes import Roll
-from tablecam.rules.starship_combat.damage import Health
 from tablecam.rules.starship_combat.economy import (
     action_penalty,
     after_actions,
@@ -20,7 +19,8 @@ from tablecam.rules.starship_combat.economy import (
 )
 from tablecam.rules.starship_combat.house_rules import MAX_ACTIONS, Difficulty
 from tablecam.rules.starship_combat.outcome import ended_if_decided
-from tablecam.rules.starship_combat.state import Battle, Markers, Ship
+from tablecam.rules.starship_combat.ship import Markers, Ship
+from tablecam.rules.starship_combat.state import Battle
 from tablecam.rules.state import Name, range_error
 from tablecam.rules.umpire import RefusedError, Umpire
 from tablecam.rules.wording import counted
@@ -78,7 +78,7 @@ class TakeShip(Action[Battle]):
 
     def resolve(self, state: Battle, umpire: Umpire) -> Battle:
         ship, prize = state.unit(self.unit), state.unit(self.target)
-        health, reach = Health.of(state, prize), state.house_rules.boarding_range
+        health, reach = state.health(prize), state.house_rules.boarding_range
         if ship.side == prize.side or ship.map != prize.map or health.condition == "destroyed":
             raise RefusedError("Troops can take only a ship of another side that is on the same map.")
         enforce(umpire, out_of_turn(state, ship), unfit(state, ship))

@@ -2,13 +2,13 @@
 
 from fractions import Fraction
 
-from tablecam.rules.starship_combat.damage import Health, can_act, condition
-from tablecam.rules.starship_combat.state import Battle, Ship
+from tablecam.rules.starship_combat.ship import Ship
+from tablecam.rules.starship_combat.state import Battle
 from tablecam.rules.umpire import Umpire
 
 
 def sides_fighting(state: Battle) -> list[str]:
-    return [side for side in state.all_sides if any(can_act(state, ship) for ship in state.units_of(side))]
+    return [side for side in state.all_sides if any(state.can_act(ship) for ship in state.units_of(side))]
 
 
 def first_ships(state: Battle, side: str) -> list[Ship]:
@@ -19,7 +19,7 @@ def first_ships(state: Battle, side: str) -> list[Ship]:
 def share_kept(state: Battle, side: str) -> Fraction:
     """How much of its starting hull a side still has. Ships taken, or as good as destroyed, count nothing."""
     ships = first_ships(state, side)
-    at_start = sum(Health.of(state, ship).hull_full * ship.fighters for ship in ships)
+    at_start = sum(state.health(ship).hull_full * ship.fighters for ship in ships)
     kept = sum(_hull_kept(state, ship) for ship in ships if ship.side == side)
     return Fraction(kept, at_start or 1)
 
@@ -32,8 +32,8 @@ def ended_if_decided(state: Battle, umpire: Umpire) -> Battle:
     """End the battle once a single side is fighting and has no disabled enemy left to take."""
     fighting = sides_fighting(state)
     enemies = [ship for ship in state.units if ship.side and ship.side not in fighting]
-    can_board = any(ship.troops and can_act(state, ship) for ship in state.units)
-    has_prizes_to_take = can_board and any(condition(state, ship) == "disabled" for ship in enemies)
+    can_board = any(ship.troops and state.can_act(ship) for ship in state.units)
+    has_prizes_to_take = can_board and any(state.health(ship).condition == "disabled" for ship in enemies)
     if state.result or state.in_set_up or len(fighting) > 1 or has_prizes_to_take:
         return state
     return ended(state, umpire)
@@ -57,6 +57,6 @@ def ended(state: Battle, umpire: Umpire) -> Battle:
 
 
 def _hull_kept(state: Battle, ship: Ship) -> int:
-    health = Health.of(state, ship)
+    health = state.health(ship)
     untouched = health.hull_full * max(0, ship.fighters_left - 1)
     return untouched + (0 if health.counts_as_destroyed else health.hull_left)

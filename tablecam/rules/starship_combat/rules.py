@@ -8,13 +8,13 @@ from tablecam.rules.protocol import Rules
 from tablecam.rules.shapes import Shape
 from tablecam.rules.starship_combat import building, cards, movement
 from tablecam.rules.starship_combat.aiming import reach_shape
-from tablecam.rules.starship_combat.damage import can_act
 from tablecam.rules.starship_combat.economy import after_actions
 from tablecam.rules.starship_combat.firing import Fire
 from tablecam.rules.starship_combat.odds import asked_odds, every_shot
 from tablecam.rules.starship_combat.offers import ship_offers, side_offers, target_offers
 from tablecam.rules.starship_combat.orders import Declare, RollSkill, SetMarkers, TakeShip
-from tablecam.rules.starship_combat.state import Arc, Battle, Ship
+from tablecam.rules.starship_combat.ship import Arc, Ship
+from tablecam.rules.starship_combat.state import Battle
 from tablecam.rules.starship_combat.turn import EndBattle, EndTurn, StartBattle
 from tablecam.rules.verdicts import Inspection, MoveVerdict, Odds, OddsQuery, Placement
 from tablecam.rules.views import Card, Offer, Panel, Selection, Status, Token, Viewer
@@ -58,7 +58,7 @@ class StarshipCombat(Rules[Battle, Ship]):
 
     def unit_shapes(self, state: Battle, unit: Ship) -> Sequence[Shape]:
         """Each armed arc to its longest range, and where the ship can still go."""
-        if not can_act(state, unit):
+        if not state.can_act(unit):
             return ()
         by_reach = sorted(unit.weapons, key=lambda weapon: weapon.range.long)
         longest: dict[Arc, float] = {weapon.arc: weapon.range.long for weapon in by_reach}

@@ -2,9 +2,9 @@
 
 from tablecam.rules.action import Action
 from tablecam.rules.starship_combat.codes import Roll
-from tablecam.rules.starship_combat.damage import can_act
 from tablecam.rules.starship_combat.outcome import ended, sides_fighting
-from tablecam.rules.starship_combat.state import Battle, RoundRecord
+from tablecam.rules.starship_combat.ship import RoundRecord
+from tablecam.rules.starship_combat.state import Battle
 from tablecam.rules.state import Name, Turn
 from tablecam.rules.umpire import RefusedError, Umpire
 
@@ -68,5 +68,5 @@ def _next_round(state: Battle, umpire: Umpire) -> Battle:
 
 
 def _best_tactics(state: Battle, side: str) -> Roll:
-    rolls = (state.roll(ship.tactics) for ship in state.units_of(side) if can_act(state, ship))
+    rolls = (state.roll(ship.tactics) for ship in state.units_of(side) if state.can_act(ship))
     return max(rolls, key=lambda roll: roll.distribution.mean)

@@ -95,3 +95,8 @@ def test_a_saved_fleet_is_as_built_and_keeps_its_codes():
     ship = parse_game(parse_document(text.encode(), "fleet"), "fleet")[1].unit("A")
     assert 'shields = "0D+2"' in text
     assert (ship.hull_damage, ship.markers.ionized, ship.weapons) == (0, 0, state.unit("A").weapons)
+
+
+@pytest.mark.parametrize("ranges", ["3-15/35/75", "15 / 35 / 75", [15, "35 cm", "0.75 m"]])
+def test_ranges_may_be_written_as_a_ships_sheet_has_them(ranges):
+    assert alone(weapons=[{"range": ranges}]).unit("T").weapons[0].range.limits == (15, 35, 75)

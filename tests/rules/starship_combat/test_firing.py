@@ -1,6 +1,7 @@
 import pytest
 
 from tablecam.errors import InputError
+from tablecam.rules.common_actions import EditUnit
 from tablecam.rules.starship_combat import RULES
 from tablecam.rules.starship_combat.firing import Fire
 from tablecam.rules.starship_combat.movement import Move
@@ -149,3 +150,26 @@ def test_a_forbidden_shot_can_be_overruled_but_not_an_impossible_one():
     assert facts(play(state, shots(state)[0].fire.action, [20, 5], overrule=True))["hull_left"] == 295
     with pytest.raises(RefusedError, match="no longer has"):
         play(state, FIRE.but(weapon=1), overrule=True)
+
+
+@pytest.mark.parametrize(
+    ("changes", "left"),
+    [
+        ({"hull_damage": 89}, (3, 11, 160, "fighting")),
+        ({"hull_damage": 90}, (2, 100, 160, "fighting")),
+        ({"hull_damage": 200}, (1, 80, 160, "fighting")),
+        ({"hull_damage": 999}, (1, 0, 160, "destroyed")),
+        ({"system_damage": 170}, (2, 100, 150, "fighting")),
+        ({"hull_damage": 100, "system_damage": 5}, (2, 90, 155, "fighting")),
+    ],
+)
+def test_damage_typed_in_for_a_wing_costs_it_fighters_one_by_one(changes, left):
+    edited = play(duel(target=WING), EditUnit(unit="T", changes=changes))
+    found = facts(edited)
+    assert (
+        edited.unit("T").fighters_left,
+        found["hull_left"],
+        found["system_left"],
+        found["condition"],
+    ) == left
+    assert edited == duel(target={**WING, **changes})
