@@ -131,7 +131,7 @@ class Watcher:
         self._scene.change_camera()
 
     def _apply_table(self) -> None:
-        table = self.table
+        table, self.failure = self.table, ""
         self._scene.set_table(table.with_tags(self._specs) if table else None)
 
     def _track(self) -> None:

@@ -57,6 +57,7 @@ def build_and_enrol(phone, name, tag_id):
     phone.press(re.compile("Add.*weapon", re.IGNORECASE), "Add to the force")
     expect(phone.button(f"Edit {name}")).to_be_visible()
     phone.page.keyboard.press("Escape")
+    expect(phone.button("Undo")).to_be_enabled()  # Until then, a tap counts as the last one's double.
     phone.press(f"New tag {tag_id}", name, "Save the tag", "Confirm")
 
 
@@ -73,6 +74,9 @@ def test_from_an_empty_data_folder_to_a_shown_shot(serve, screen, scene):
     assert download.value.suggested_filename == "tags-55-66.pdf"
     laptop.press("Next: lay the anchors")
     shows(laptop, "4 of 4 anchors seen")
+    fill(laptop, Anchor_0_to_1="40", Anchor_0_to_3="120")
+    laptop.press("Set the anchors")
+    shows(laptop, "do not fit", within="#step")
     fill(laptop, Anchor_0_to_1="120", Anchor_0_to_3="0,8 m")
     laptop.press("Set the anchors")
     expect(laptop.page.locator("#grid")).to_be_visible()

@@ -110,8 +110,17 @@ function layoutCard() {
     pairs.length > 0 && h("div", { class: "fields" }, pairs.map(distanceField), unitField()),
     h("button", { class: store.settings.table ? "" : "primary" }, "Set the anchors"),
     outcome("anchors"),
-    !store.outcomes.anchors && store.settings.table && remark("good", store.settings.table),
+    !store.outcomes.anchors && store.settings.table && fitRemark(store.settings.table),
   );
+}
+
+/** @param {string} span */
+function fitRemark(span) {
+  const { picture, warnings } = store.live;
+  if (!warnings.length) return remark("good", span);
+  return picture?.grid
+    ? remark("poor", span, " The camera check has a warning.")
+    : remark("bad", warnings[0]);
 }
 
 /** @param {string} pair */

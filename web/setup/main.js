@@ -66,13 +66,14 @@ function drawTheRest() {
 
 /** All that the steps take from polling. Redrawing them for less would disturb an open list. */
 function gist() {
-  const { picture, camera, status } = store.live;
+  const { picture, camera, status, warnings } = store.live;
   const seen = picture?.marks.map((mark) => mark.id).sort();
   return JSON.stringify([
     seen,
     picture?.grid?.step,
     camera,
     status,
+    warnings,
     store.joining,
     store.sitting,
     store.reach,

@@ -34,12 +34,12 @@ def settings_report(rig: Rig) -> dict[str, object]:
 
 def live_report(rig: Rig) -> dict[str, object]:
     """What changes with the picture."""
-    source, sight, look = rig.watcher.source, rig.watcher.sight, rig.viewfinder.look()
+    source, look = rig.watcher.source, rig.viewfinder.look()
     camera = source if isinstance(source, LiveSource) else None
     return {
         "camera": camera.name if camera else "",
         "status": (source.status or rig.watcher.failure) if source else "",
-        "warnings": sight.warnings,
+        "warnings": rig.viewfinder.warnings,
         "picture": _picture(look, rig.choices.unit) if look else None,
         "check": check_camera(look, camera) if look else [],
     }
@@ -61,5 +61,5 @@ def _picture(look: Look, unit: Unit) -> dict[str, object]:
 
 def _describe(table: Table, unit: Unit) -> str:
     length, width = (max(axis) - min(axis) for axis in zip(*(a.at for a in table.anchors), strict=True))
-    error_mm = math.ceil(table.anchor_error)
-    return f"The anchors span {show(length, unit)} × {show(width, unit)}, give or take {error_mm} mm."
+    doubt = f", give or take {math.ceil(table.anchor_error)} mm" if table.anchor_error else ""
+    return f"The anchors span {show(length, unit)} × {show(width, unit)}{doubt}."

@@ -59,6 +59,7 @@ class Viewfinder:
     def __init__(self, watcher: Watcher) -> None:
         self._watcher = watcher
         self._photo: Picture | None = None
+        self._photo_problem = ""
         self._look: Look | None = None
         self._looking = threading.Lock()
 
@@ -67,14 +68,25 @@ class Viewfinder:
         frame = self._watcher.frame
         return frame.bgr if frame else self._photo
 
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        """About `picture`."""
+        if self._photo_problem and not self._watcher.frame:
+            return (self._photo_problem,)
+        return self._watcher.sight.warnings
+
     def show_photo(self, bgr: Picture) -> Observation | None:
-        """Take the host's photo in place of a camera's picture. It is placed if there is a table."""
-        self._photo = bgr
-        return self._watcher.submit_photo(bgr).result(_PHOTO_PATIENCE_S) if self._watcher.table else None
+        """Show a photo for want of a camera's picture. It is placed if there is a table."""
+        self._photo, self._photo_problem = bgr, ""
+        try:
+            return self._watcher.submit_photo(bgr).result(_PHOTO_PATIENCE_S) if self._watcher.table else None
+        except InputError as problem:
+            self._photo_problem = str(problem)
+            raise
 
     def place_photo_again(self) -> None:
         if self._photo is not None and not self._watcher.frame:
-            with suppress(InputError):  # The page shows which anchors the photo lacks.
+            with suppress(InputError):  # It shows among the warnings.
                 self.show_photo(self._photo)
 
     def look(self) -> Look | None:

@@ -169,9 +169,12 @@ def test_a_players_photo_sets_up_a_table_that_has_no_camera(host, device):
     player = device().join("Ann", "red")
     assert "set-up page" in player.post("/ui/photo", data=encode_jpeg(picture(), 92)).json["message"]
 
+    send(host, "anchors", method="sides", distances={"0-1": "40", "0-3": "120"})
+    assert "do not fit" in host.get("/ui/setup/live").json["warnings"][0]
     send(host, "anchors", **SIDES)
 
-    assert host.get("/ui/setup/live").json["picture"]["grid"]
+    live = host.get("/ui/setup/live").json
+    assert (bool(live["picture"]["grid"]), live["warnings"]) == (True, [])
     assert len(player.get("/api/state").json["tags"]) == 10
     again = player.post("/ui/photo", data=encode_jpeg(picture(moved=True), 92))
     assert again.json["message"] == "The photo placed 6 tags."
