@@ -2,8 +2,8 @@
 
     python benchmarks/tracking.py [CLIP_FOLDER]
 
-The folder holds a video, a table.toml and a truth.json that says when the arm is in view. Without it, only the
-simulated tables run. Times are CPU time on one thread, with decoding and rendering left out.
+The folder holds a video, a table.toml and a truth.json that says when the arm is in view. Without it,
+only the simulated tables run. Times are CPU time on one thread, with decoding and rendering left out.
 """
 
 import json
@@ -49,13 +49,13 @@ class Timings:
 
 
 def timed_ms(call: Callable[..., object], *arguments: object) -> float:
-    started_s = time.process_time()
+    started_s = time.thread_time()
     call(*arguments)
-    return 1000 * (time.process_time() - started_s)
+    return 1000 * (time.thread_time() - started_s)
 
 
 def race(table: Table, frames: Iterable[tuple[Picture, bool]], stock_every: int) -> Timings:
-    """Frames come with whether the table rests. The rivals take turns with the tracker, on the same frames."""
+    """Each frame comes with whether the table rests. The rivals take turns on the same frames."""
     stock = cv2.aruco.ArucoDetector(cv2.aruco.getPredefinedDictionary(cv2.aruco.DICT_4X4_100))
     # It has no ArUco codes, but its time goes into finding quads. Its usual decimation loses small tags.
     apriltag = pyapriltags.Detector(families="tag16h5", nthreads=1, quad_decimate=1.0)
@@ -78,15 +78,12 @@ def report_clip(video: Path, table: Table, arm_s: list[float]) -> None:
     frames = ((frame.bgr, not arm_s[0] <= frame.time_s <= arm_s[1]) for frame in open_recording(video))
     timings = race(table, frames, stock_every=1)
     stock, rest_mean, rest_median = mean(timings.stock), mean(timings.resting), median(timings.resting)
+    print("on the clip, with targets in brackets")
     print(f"stock ArucoDetector      {stock:7.2f} ms")
     print(f"AprilTag 3               {mean(timings.apriltag):7.2f} ms")
-    print(
-        f"first frame              {timings.first:7.2f} ms  {timings.first / stock:.0f} x stock (target 60)"
-    )
-    print(
-        f"later frames, mean       {timings.later:7.2f} ms  1/{stock / timings.later:.1f} of stock (target 1/5)"
-    )
-    print(f"at rest, mean            {rest_mean:7.2f} ms  1/{stock / rest_mean:.0f} of stock (target 1/25)")
+    print(f"first frame              {timings.first:7.2f} ms  {timings.first / stock:.0f} x stock (60)")
+    print(f"later frames, mean       {timings.later:7.2f} ms  1/{stock / timings.later:.1f} of stock (1/5)")
+    print(f"at rest, mean            {rest_mean:7.2f} ms  1/{stock / rest_mean:.0f} of stock (1/25)")
     print(f"at rest, median          {rest_median:7.2f} ms  1/{stock / rest_median:.0f} of stock")
     print(f"slowest later frame      {max(timings.busy):7.2f} ms")
 

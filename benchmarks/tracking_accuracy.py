@@ -1,4 +1,4 @@
-"""The tracker's accuracy on pictures with known answers, and how many tags OpenCV's stock detector finds in them.
+"""The tracker's accuracy on pictures with known answers, and how many tags OpenCV's stock detector finds.
 
     python benchmarks/tracking_accuracy.py [FOLDER...]
 
@@ -70,7 +70,8 @@ class Score:
     def __str__(self) -> str:
         errors_mm = self.tag_errors_mm + self.point_errors_mm
         parts = [
-            f"found {len(self.tag_errors_mm)}/{self.visible} (stock {self.found_by_stock}), false {self.false_ids}",
+            f"found {len(self.tag_errors_mm)}/{self.visible} (stock {self.found_by_stock})",
+            f"false {self.false_ids}",
             f"mm p95 {_p95(errors_mm):.2f}, max {max(errors_mm):.2f}",
             f"heading p95 {_p95(self.errors_deg):.2f} deg" if self.errors_deg else "",
             f"{np.mean(np.less_equal(self.tag_errors_mm, self.stated_mm)):.0%} within error_mm",

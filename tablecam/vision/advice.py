@@ -38,7 +38,7 @@ def too_few_anchors(table: Table, ids_seen: Collection[int]) -> str:
 
 
 def anchors_missing(ids: Collection[int]) -> str:
-    return f"{_named('Anchor', sorted(ids))} cannot be seen. Uncover every anchor, and aim the camera at all of them."
+    return f"{_named('Anchor', sorted(ids))} cannot be seen. Uncover every anchor, and get them all in view."
 
 
 def anchors_clockwise(ids: Iterable[int]) -> str:
@@ -95,7 +95,17 @@ def wrong_print_scale(what: str, ratio: float, cure: str) -> str:
 def size_contradicts_height(tag_id: int, ratio: float, stated_mm: float, implied_mm: float) -> str:
     looks = f"Tag {tag_id} looks {abs(ratio - 1):.0%} too {'large' if ratio > 1 else 'small'}"
     hint = f" At its stated size it would be about {implied_mm:.0f} mm up." if implied_mm > -20 else ""
-    return f"{looks} for a height of {stated_mm:.0f} mm, so its position is unsure.{hint} Correct its height or size."
+    return (
+        f"{looks} for a height of {stated_mm:.0f} mm, so its position is unsure.{hint} "
+        "Correct its height or size."
+    )
+
+
+def sizes_contradict_heights(ids: Iterable[int]) -> str:
+    return (
+        f"{_named('Tag', ids)} look too large or too small for their stated heights, so their positions are "
+        "unsure. Correct each one's height above the table, or its size."
+    )
 
 
 def _named(noun: str, ids: Iterable[int]) -> str:

@@ -17,7 +17,7 @@ Points = NDArray[np.complexfloating[Any, Any]]
 def as_points(pairs: ArrayLike) -> Points:
     """(..., 2) coordinates as (...) points."""
     coordinates = np.asarray(pairs, float)
-    return coordinates[..., 0] + 1j * coordinates[..., 1]
+    return np.asarray(coordinates[..., 0] + 1j * coordinates[..., 1])
 
 
 def as_pairs(points: Points) -> Floats:

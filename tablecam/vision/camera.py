@@ -77,14 +77,15 @@ class Optics:
         )
         return rotations, self._pivot - (pivots[:, None] @ rotations)[:, 0]
 
-    def posed(self, parameters: Floats, rotation: Floats, translation: Floats) -> Floats | None:
-        """`parameters` with OpenCV's rvec and tvec. None if that camera is under the table or looks away."""
+    def posed(self, parameters: Floats, rvec: ArrayLike, tvec: ArrayLike) -> Floats | None:
+        """`parameters` with OpenCV's pose. None if that camera is under the table or looks away."""
+        rotation, translation = np.ravel(rvec), np.ravel(tvec)
         matrix = cv2.Rodrigues(rotation)[0]
-        pivot = matrix @ self._pivot + translation.ravel()
-        if not (pivot[2] > 0 and (matrix.T @ translation.ravel())[2] < 0):
+        pivot = matrix @ self._pivot + translation
+        if not (pivot[2] > 0 and (matrix.T @ translation)[2] < 0):
             return None
         distance = pivot[2] / np.exp(parameters[ZOOM])
-        return np.array([*rotation.ravel(), *pivot[:2] / distance, np.log(distance), *parameters[ZOOM:]])
+        return np.array([*rotation, *pivot[:2] / distance, np.log(distance), *parameters[ZOOM:]])
 
 
 @dataclass(frozen=True, eq=False)

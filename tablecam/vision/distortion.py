@@ -1,6 +1,6 @@
 """Between the image plane, in focal lengths from its centre, and rays in the camera's frame.
 
-A ray is (sideways, forward): a point x + iy and a z, of any length, so that a fisheye may see past 90 degrees.
+A ray is (sideways, forward): a point x + iy and a z, of any length, so a fisheye may see past 90 degrees.
 """
 
 import numpy as np

@@ -29,9 +29,9 @@ _MOST_PAIRED = 24
 
 
 def locate_photo(bgr: Picture, table: Table, known: Iterable[TrackedTag] = ()) -> Observation:
-    """The tags in a photo, placed by three anchors, or else by anchors and `known` stands that have not moved.
+    """The tags in a photo, placed by three anchors, or else by anchors and unmoved `known` stands.
 
-    The table's lens and camera height are the webcam's, so the lens counts only for a photo of its exact size.
+    The table's lens and camera height are the webcam's: the lens counts only for a photo of its exact size.
     With too little to go by, the result has no camera, and a warning says why.
     """
     size = (bgr.shape[1], bgr.shape[0])

@@ -1,5 +1,6 @@
 """Measuring the set-up itself from the picture, for those who have no tape."""
 
+import cmath
 import math
 from collections.abc import Sequence
 from typing import Any
@@ -43,7 +44,7 @@ def survey_anchors(
         "camera_height": camera_height,
         "print_scale": print_scale,
     }
-    ring = 10 * size_mm * np.exp(2j * np.pi * np.arange(len(ids)) / len(ids))
+    ring = np.array([cmath.rect(10 * size_mm, math.tau * i / len(ids)) for i in range(len(ids))])
     unplaced = _table(settings, ids, ring, size_mm)
     detector, tags = Detector(unplaced.dictionary, frozenset(ids)).survey(bgr)
     marks = list(marks_of(tags, unplaced).values())
@@ -61,7 +62,7 @@ def survey_anchors(
 def suggest_height_mm(
     camera: Camera, tag: TrackedTag, size_mm: float, stated_height_mm: float = 0.0
 ) -> float:
-    """How high a tag of true size `size_mm` must be to look as it does. `tag` was tracked at the stated height.
+    """How high a tag of true size `size_mm` must be to look as it did, tracked at the stated height.
 
     Good to about a plate for a 30 pixel tag, if the camera's own height is well known.
     """

@@ -109,6 +109,10 @@ class Table(Model):
         """Of the anchors and the listed tags."""
         return frozenset([anchor.id for anchor in self.anchors] + [tag.id for tag in self.tags])
 
+    def spec_of(self, tag_id: int) -> Anchor | TagSpec | None:
+        specs: tuple[Anchor | TagSpec, ...] = (*self.anchors, *self.tags)
+        return next((spec for spec in specs if spec.id == tag_id), None)
+
     def with_tags(self, specs: Iterable[TagSpec]) -> Self:
         """This table with `specs` laid over its own tags. An anchor's id stays an anchor."""
         anchor_ids = {anchor.id for anchor in self.anchors}

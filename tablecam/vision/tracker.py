@@ -29,6 +29,16 @@ class Tracker:
         self._last_time_s: float | None = None
         self._forget()
 
+    def _forget(self) -> None:
+        self._finder: Finder | None = None
+        self._scene: Scene | None = None
+        self._marks: dict[Detection, Mark | None] = {}
+        self._anchors_seen: tuple[int, ...] = ()
+        self._observation, self._is_stale = Observation(), True
+        self._problem = ""
+        """Why the camera is not known just now."""
+        self._lost_s = self._next_solve_s = self._next_survey_s = -math.inf
+
     def set_table(self, table: Table) -> None:
         """Use another table. If only its tags differ, the camera and the positions are kept."""
         before, self._table = self._table, table
@@ -54,15 +64,6 @@ class Tracker:
         if changed:
             self._observation, self._is_stale = self._observe(), False
         return self._observation
-
-    def _forget(self) -> None:
-        self._finder: Finder | None = None
-        self._scene: Scene | None = None
-        self._marks: dict[Detection, Mark | None] = {}
-        self._anchors_seen: tuple[int, ...] = ()
-        self._observation, self._is_stale = Observation(), True
-        self._problem = ""
-        self._lost_s = self._next_solve_s = self._next_survey_s = -math.inf
 
     def _find(self, picture: Picture, time_s: float) -> Finder:
         self._advance_clock(time_s)

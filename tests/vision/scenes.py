@@ -1,4 +1,4 @@
-"""Synthetic tables with known answers. OpenCV does the projecting, so the tracker's own model is not trusted."""
+"""Synthetic tables with known answers. OpenCV does the projecting, not the tracker's own model."""
 
 import math
 from dataclasses import dataclass, field, replace

@@ -149,6 +149,23 @@ def test_a_size_that_contradicts_the_stated_height(too_high_mm, lens):
     assert max(off_mm(tag, SCENE) for tag in observation.tags if tag.id != 10) < 1
 
 
+@pytest.mark.parametrize("lens", [True, False])
+def test_only_the_anchors_sheet_was_shrunk(lens):
+    observation = look(replace(SCENE, anchors=resized(SCENE.anchors, 0.94)), SCENE.table(lens=lens))
+    assert "anchors measure 94%" in the_warning(observation)
+    assert_right(observation, SCENE)
+
+
+@pytest.mark.parametrize("lens", [True, False])
+def test_heights_that_were_never_entered(lens):
+    observation = look(
+        SCENE, SCENE.table(lens=lens, tags=[{"id": t.id, "size": t.size_mm} for t in SCENE.stands])
+    )
+    assert observation.warnings
+    assert all("heights" in warning for warning in observation.warnings)
+    assert all(off_mm(tag, SCENE) <= tag.error_mm for tag in observation.tags)
+
+
 def test_a_lens_file_of_another_shape():
     other = replace(SCENE.view, size=(640, 480)).lens
     observation = look(SCENE, SCENE.table().but(lens=other))

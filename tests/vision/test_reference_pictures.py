@@ -1,4 +1,4 @@
-"""Ray-traced tables and real photographs with known answers. benchmarks/tracking_accuracy.py scores them all."""
+"""Ray-traced tables and real photographs with known answers. A benchmark scores them all."""
 
 import json
 import math

@@ -83,7 +83,7 @@ class Codebook:
         return Guess(float(likeness[best]), tag_id, corners[(np.arange(4) + turns) % 4])
 
     def _sample(self, grey: Picture, outlines: Floats) -> Floats:
-        """(N, cells + 4, cells + 4) grey values: at the centre of each cell, and at two depths in the margin."""
+        """(N, cells + 4, cells + 4) values: at each cell's centre, and at two depths in the margin."""
         homographies = np.array([picture_from_tag(outline) for outline in outlines])
         x, y, w = (homographies @ self._sample_points.reshape(3, -1)).astype(np.float32).transpose(1, 0, 2)
         w = np.maximum(w, 1e-3)

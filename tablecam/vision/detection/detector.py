@@ -36,7 +36,7 @@ class _Standard(NamedTuple):
 
     def is_met(self, fit: PatternFit, ink: Floats, spare_bits: int) -> bool:
         cell_px = side_of(fit.corners) / len(ink)
-        return (
+        return bool(
             fit.misfit * (_SHADE_PENALTY if fit.shaded else 1) <= self.misfit
             and np.count_nonzero(np.abs(fit.ink - ink) > self.cell_error) <= spare_bits
             and fit.blur_px <= self.blur_cells * cell_px

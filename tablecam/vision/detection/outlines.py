@@ -26,7 +26,7 @@ def find_outlines(grey: Picture, *, thorough: bool) -> Floats:
         if thorough:
             masks.append(_below_paper(grey))
         if owes_effort and grey.size <= _MOST_THOROUGH_PIXELS:
-            # Dim pictures need smoothing and a shallow threshold, tiny tags a narrow window, soft ones a wide one.
+            # Dim pictures need smoothing, tiny tags a narrow window, and soft ones a wide one.
             masks += [
                 _below_mean(cv2.GaussianBlur(grey, (3, 3), 0), window_px=11, share=0.02, least=3),
                 _below_mean(grey, window_px=5, share=0.03, least=4),

@@ -142,7 +142,8 @@ def _lighting(grid: _Grid, samples: Floats, paper: Floats) -> tuple[Floats, Floa
 
     def near(values: Floats) -> Floats:
         square = values.reshape(grid.size, grid.size)
-        return cv2.GaussianBlur(square, (grid.size - 1,) * 2, _SHADE_CELLS * grid.per_cell).ravel()
+        blurred = cv2.GaussianBlur(square, (grid.size - 1,) * 2, _SHADE_CELLS * grid.per_cell)
+        return np.asarray(blurred, np.float32).ravel()
 
     weights = paper**4 + 1e-6
     total = near(weights * (paper + _INK_REFLECTANCE * (1 - paper)))

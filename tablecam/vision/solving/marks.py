@@ -47,7 +47,7 @@ class Mark:
     def as_listed_in(self, table: Table) -> "Mark":
         """With what the table says of this id. An unlisted tag lies on the table, and has no known size."""
         mark = Mark(self.id, self.core, self.side_px, self.noise_px, doubtful=self.doubtful)
-        spec = next((spec for spec in (*table.anchors, *table.tags) if spec.id == self.id), None)
+        spec = table.spec_of(self.id)
         if spec is None:
             return mark
         mark = replace(mark, size_mm=spec.size and spec.size * table.print_scale, is_listed=True)
@@ -77,7 +77,7 @@ class Squares(NamedTuple):
     forward: Points
     """As long as a side, and pointing along the heading."""
     stretch: Points
-    """Zero for a true square. 0.01 is 1% too long along x and 1% too short along y; its angle is twice the axis's."""
+    """Zero for a true square; 0.01 for one that is 1% too long along x and 1% too short along y."""
 
     @classmethod
     def through(cls, cores: Points) -> Self:

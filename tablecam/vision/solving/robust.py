@@ -43,10 +43,10 @@ class Estimate:
 
 def estimate(problem: Problem, start: Floats, free: Indices, *, near: bool = False) -> Estimate:
     """Adjust the `free` parameters. `near` says that `start` is an earlier estimate, not a guess."""
-    parameters, noise = start, np.ones(len(problem.groups))
+    parameters = start
     nudges = np.vstack([np.zeros(len(start)), _NUDGE * np.eye(len(start))[free]])
     # From a guess, large residuals say nothing about noise: taking them at face value would let priors win.
-    opening, redundancy = not near, np.ones(len(noise))
+    opening, redundancy = not near, np.ones(len(problem.groups))
     for count in range(_MOST_STEPS):
         nudged = problem.residuals(parameters + nudges)
         residuals, jacobian = nudged[0], (nudged[1:] - nudged[0]) / _NUDGE
@@ -90,7 +90,7 @@ def _cost(problem: Problem, scaled: Floats, noise: Floats) -> float:
 
 
 def _inverse(normal: Floats) -> Floats:
-    """Parameters differ in scale by many orders, so equilibrate; a trace of damping pins any that are idle."""
+    """Parameters differ in scale by many orders, so equilibrate. A trace of damping pins idle ones."""
     scale = 1 / np.sqrt(np.diag(normal) + 1e-12)
     scales = np.outer(scale, scale)
     return np.asarray(np.linalg.inv(normal * scales + 1e-11 * np.eye(len(normal))) * scales)

@@ -10,13 +10,12 @@ import numpy as np
 
 from tablecam.vision.arrays import Floats, Points, as_pairs
 from tablecam.vision.camera import PARAMETERS, ZOOM, Camera, Optics
-from tablecam.vision.solving.adjustment import Belief, size_errors
+from tablecam.vision.solving.adjustment import PRINT_SCALE, STAND_SCALE, Belief, size_errors
 from tablecam.vision.solving.marks import Mark, Squares, cores_of, heights_of, places_of
 from tablecam.vision.solving.robust import Estimate
 from tablecam.vision.table import in_a_line
 
-_HEIGHT_SIGMA_MM = 0.8  # half a plate, 19 times in 20
-_HEIGHT_SIGMA_SHARE = 0.005
+_HEIGHT_SIGMAS_MM = (0, 3.2, 200, 5000), (0.5, 1.0, 1.6, 40)  # by height; 19 times in 20 within 2 or 3 mm
 _LENS_FILE_ZOOM_SIGMA = 0.003
 _UNMODELLED_SIGMA_PX = 0.2
 _FIT_OPTIMISM = 1.5  # a fit's covariance leaves out errors that its tags share
@@ -45,6 +44,8 @@ class Solution:
         misfits = np.abs(Squares.seen_by(camera, anchors or placed).centre - places_of(anchors or placed))
         camera = landed(camera, anchors)
         stretch = _shared_stretch(Squares.seen_by(camera, [mark for mark in marks if mark.size_mm]).stretch)
+        if anchors:  # That much is to be expected from the anchors' own error.
+            stretch = max(0.0, stretch - anchors[0].place_sigma_mm / float(np.std(places_of(anchors))))
         return cls(camera, estimate, belief, tuple(anchors), float(misfits.max(initial=0)), stretch)
 
     def size_errors(self, marks: Sequence[Mark], squares: Squares) -> Floats:
@@ -71,7 +72,7 @@ class Solution:
         covariance += along_ray[:, :, None] * along_ray[:, None, :]
 
         noise_mm = mm_per_px * np.hypot([mark.centre_sigma_px for mark in marks], _UNMODELLED_SIGMA_PX)
-        stretch_mm = self.stretch * np.abs(squares.centre - self._middle) if self.stretch else 0
+        stretch_mm = self.stretch * np.hypot(np.abs(squares.centre - self._middle), self._radius_mm)
         covariance += (noise_mm**2 + stretch_mm**2 + self.misfit_mm**2 / 9)[:, None, None] * np.eye(2)
         minor, major = np.linalg.eigvalsh(covariance).T
         # Exact for a thin ellipse (1.96 sigma) and for a circle (2.45 sigma).
@@ -79,9 +80,14 @@ class Solution:
 
     def _height_sigmas(self, marks: Sequence[Mark], squares: Squares, below_mm: Floats) -> Floats:
         """A tag that looks too large or small for its stated height is probably at another."""
-        unexplained = np.abs(self.size_errors(marks, squares)) - [2 * mark.shape_sigma for mark in marks]
-        doubt_mm = 0.7 * below_mm * np.expm1(np.maximum(unexplained, 0))
-        return np.asarray(np.hypot(_HEIGHT_SIGMA_MM + _HEIGHT_SIGMA_SHARE * heights_of(marks), doubt_mm))
+        heights, own = heights_of(marks), self.size_errors(marks, squares)
+        # When all stands are out alike, their sheet or their heights may be to blame: allow for either.
+        shared = self._stands_size_error * np.array([not mark.is_anchor for mark in marks])
+        errors, noise = np.array([own, own + shared]), [2 * mark.shape_sigma for mark in marks]
+        unexplained = np.sign(errors) * np.maximum(np.abs(errors) - noise, 0)
+        higher_mm = np.maximum(-below_mm * np.expm1(-unexplained), -heights)
+        stated_mm = np.interp(heights, *_HEIGHT_SIGMAS_MM)
+        return np.asarray(np.hypot(stated_mm, 0.6 * np.abs(higher_mm).max(axis=0)))
 
     def _sensitivity(self, pixels: Points, heights_mm: Floats) -> Floats:
         """(N, 2, PARAMETERS): how places change with the camera's parameters."""
@@ -107,7 +113,20 @@ class Solution:
 
     @cached_property
     def _middle(self) -> complex:
-        return complex(places_of(self.anchors).mean()) if self.anchors else 0j
+        return (
+            complex(places_of(self.anchors).mean()) if self.anchors else complex(*self.camera.position_mm[:2])
+        )
+
+    @cached_property
+    def _stands_size_error(self) -> float:
+        """How far the stands' shared scale is from both their stated size and the anchors' scale."""
+        printer, sheet = self.camera.parameters[[PRINT_SCALE, STAND_SCALE]].tolist()
+        anchors = self.size_errors(self.anchors, Squares.seen_by(self.camera, self.anchors))
+        return float(min(printer + sheet, sheet - np.median(anchors) if self.anchors else sheet, key=abs))
+
+    @cached_property
+    def _radius_mm(self) -> float:
+        return float(np.abs(places_of(self.anchors) - self._middle).max(initial=0))
 
     @cached_property
     def _anchor_sensitivity(self) -> Floats:

@@ -84,7 +84,7 @@ class _Landmarks:
     def _agree(self, camera: Camera, within_px: float) -> Flags:
         """Some camera fits any three places, so the tags must also keep their sizes and headings."""
         change = np.abs(Squares.seen_by(camera, self.marks).forward / self._forward - 1)
-        return (_offsets_px(camera, self.marks) < within_px) & (change < _SAME_LOOK)
+        return np.asarray((_offsets_px(camera, self.marks) < within_px) & (change < _SAME_LOOK))
 
 
 def _offsets_px(camera: Camera, marks: Sequence[Mark]) -> Floats:

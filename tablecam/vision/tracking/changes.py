@@ -94,7 +94,7 @@ def _share(mask: Picture) -> float:
 
 
 def _thumbnail(picture: Picture) -> Picture:
-    """Reads only a sixteenth of the pixels; even converting them all to grey would cost more than a frame may."""
+    """Reads a sixteenth of the pixels. Even turning them all grey would cost more than a frame may."""
     size = (max(picture.shape[1] // _STEP_PX, 1), max(picture.shape[0] // _STEP_PX, 1))
     return grey(cv2.resize(picture, size, interpolation=cv2.INTER_LINEAR))
 

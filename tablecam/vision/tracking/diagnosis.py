@@ -8,7 +8,7 @@ import numpy as np
 from tablecam.vision import advice
 from tablecam.vision.arrays import Points, as_points
 from tablecam.vision.detection.codebook import codebook
-from tablecam.vision.solving.adjustment import PRINT_SCALE, STAND_SCALE
+from tablecam.vision.solving.adjustment import PRINT_SCALE
 from tablecam.vision.solving.marks import CORE, Mark, Squares
 from tablecam.vision.solving.solution import Solution
 from tablecam.vision.table import Table
@@ -17,7 +17,7 @@ _READABLE_CELL_PX = 2.7
 _WRONG_SCALE = 0.015
 _WRONG_SIZE = 0.025
 _SIGMAS = 4
-_ENOUGH_FOR_A_MEDIAN = 6
+_MOST_NAMED_SINGLY = 3
 _WRONG_PLACE_SHARE = 0.005  # of the distance across the anchors
 
 
@@ -25,7 +25,7 @@ def diagnose(table: Table, solution: Solution, resting: Sequence[Mark], ids_know
     """`resting` holds the tags that are in view and at rest, `ids_known` all that were ever seen."""
     return [
         *_misfit(table, solution),
-        *_print_scale(table, solution),
+        *_print_scale(table, solution, resting),
         *_contradicted_heights(solution, resting),
         *_too_small(table, solution, resting, ids_known),
     ]
@@ -39,10 +39,15 @@ def _misfit(table: Table, solution: Solution) -> Iterator[str]:
         yield advice.anchors_misfit(misfit_mm, has_lens=table.lens is not None)
 
 
-def _print_scale(table: Table, solution: Solution) -> Iterator[str]:
-    parameters, variances = solution.camera.parameters, np.diag(solution.estimate.covariance)
-    anchors, stands = parameters[PRINT_SCALE], parameters[PRINT_SCALE] + parameters[STAND_SCALE]
-    limit = max(_WRONG_SCALE, 2 * math.sqrt(variances[PRINT_SCALE]))
+def _print_scale(table: Table, solution: Solution, marks: Sequence[Mark]) -> Iterator[str]:
+    sized = [mark for mark in marks if mark.size_mm and not mark.doubtful]
+    scales = np.log(
+        np.abs(Squares.seen_by(solution.camera, sized).forward) / [mark.size_mm for mark in sized]
+    )
+    is_anchor = np.array([mark.is_anchor for mark in sized], bool)
+    anchors = float(np.median(scales[is_anchor])) if is_anchor.any() else 0.0
+    stands = float(np.median(scales[~is_anchor])) if np.count_nonzero(~is_anchor) >= 3 else anchors
+    limit = max(_WRONG_SCALE, 2 * math.sqrt(solution.estimate.covariance[PRINT_SCALE, PRINT_SCALE]))
     if abs(anchors) > limit and abs(anchors - stands) < _WRONG_SCALE:
         cure = (
             f"set print_scale to {table.print_scale * math.exp(anchors):.3f}. If the check ruler does "
@@ -50,22 +55,29 @@ def _print_scale(table: Table, solution: Solution) -> Iterator[str]:
         )
         yield advice.wrong_print_scale("The tags", math.exp(anchors), cure)
         return
-    for what, scale in (("The anchors", anchors), ("The stands' tags", stands)):
-        if abs(scale) > limit:
-            yield advice.wrong_print_scale(what, math.exp(scale), "correct their stated sizes")
+    if abs(anchors) > limit:
+        yield advice.wrong_print_scale("The anchors", math.exp(anchors), "correct their stated size")
+    if abs(stands) > limit:
+        cure = "correct their stated sizes. If those are right, it is their heights that are wrong"
+        yield advice.wrong_print_scale("The stands' tags", math.exp(stands), cure)
 
 
 def _contradicted_heights(solution: Solution, marks: Sequence[Mark]) -> Iterator[str]:
     squares = Squares.seen_by(solution.camera, marks)
     errors = solution.size_errors(marks, squares)
-    # A lens that fits badly puts every size a little out, and a tilted stand its own size and shape alike.
-    usual_error = float(np.median(np.abs(errors))) if len(marks) > _ENOUGH_FOR_A_MEDIAN else 0.0
-    noise = _SIGMAS * np.maximum([mark.shape_sigma for mark in marks], usual_error)
-    limits = (np.maximum(_WRONG_SIZE, noise) + np.abs(squares.stretch)).tolist()
-    for mark, error, limit in zip(marks, errors.tolist(), limits, strict=True):
-        if abs(error) > limit and not (mark.is_anchor or mark.doubtful):
-            implied_mm = height_for_size(solution.camera.position_mm[2], mark.height_mm, math.exp(error))
-            yield advice.size_contradicts_height(mark.id, math.exp(error), mark.height_mm, implied_mm)
+    # A tilted stand is out of shape by about as much as it is out of size.
+    limits = np.maximum(_WRONG_SIZE, [_SIGMAS * mark.shape_sigma for mark in marks]) + np.abs(squares.stretch)
+    wrong = [
+        (mark, math.exp(error))
+        for mark, error, limit in zip(marks, errors, limits, strict=True)
+        if abs(error) > limit and not (mark.is_anchor or mark.doubtful)
+    ]
+    if len(wrong) > _MOST_NAMED_SINGLY:
+        yield advice.sizes_contradict_heights(sorted(mark.id for mark, _ in wrong))
+        return
+    for mark, ratio in wrong:
+        implied_mm = height_for_size(solution.camera.position_mm[2], mark.height_mm, ratio)
+        yield advice.size_contradicts_height(mark.id, ratio, mark.height_mm, implied_mm)
 
 
 def _too_small(table: Table, solution: Solution, marks: Sequence[Mark], ids_known: set[int]) -> Iterator[str]:

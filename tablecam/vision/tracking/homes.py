@@ -47,7 +47,7 @@ class Homes:
             self._places[track.mark.id] = new_place
 
     def evidence(self, tracks: Iterable[Track]) -> list[Mark]:
-        """The anchors' marks. One that was nudged still holds the table, at the place it was seen to go to."""
+        """The anchors' marks. One that was nudged still holds the table, at its new place."""
         return [
             replace(track.mark, place=track.fix.place, place_sigma_mm=(track.error_mm or 0.0) / SIGMAS_IN_95)
             if self.nudge_mm(track)
@@ -57,7 +57,7 @@ class Homes:
         ]
 
     def fit_better_now(self, solution: Solution, tracks: Sequence[Track]) -> bool:
-        """Whether anchors have moved onto their stated places rather than off them, as they do while being laid."""
+        """Whether anchors have moved onto their stated places, as they do while being laid."""
         now = [track.mark for track in tracks]
         before = [self._at_home(solution, track) if self.nudge_mm(track) else track.mark for track in tracks]
         camera = solution.camera

@@ -19,7 +19,7 @@ class Identities:
     def __init__(self, tracks: Mapping[int, Track]) -> None:
         self._tracks = tracks
         self.duplicates: dict[int, float] = {}
-        """For each id that is in two places, how far off a wrong choice would be; 0 if the choice is clear."""
+        """For each id that is in two places, how far off a wrong choice would be; 0 if it is clear."""
 
     def choose(self, marks: Sequence[Mark], solution: Solution) -> list[Mark]:
         """At most one mark for each id."""
@@ -60,7 +60,9 @@ class Identities:
         distances_mm = (
             np.full(len(twins), np.inf) if last_place is None else np.abs(squares.centre - last_place)
         )
-        first, second = np.lexsort((distances_mm, [mark.doubtful for mark in twins], wrong_size))[:2]
+        first, second = np.lexsort((distances_mm, np.array([mark.doubtful for mark in twins]), wrong_size))[
+            :2
+        ]
         if not twins[second].doubtful:
             has_stayed = distances_mm[first] < _SAME_PLACE_MM and not earlier_doubt_mm
             is_clear = has_stayed or wrong_size[second] > wrong_size[first]

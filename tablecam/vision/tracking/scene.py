@@ -24,6 +24,10 @@ _FORGET_UNLISTED_S = 60.0
 
 
 class Scene:
+    solution: Solution
+    _homes: Homes
+    _refinement: Refinement
+
     def __init__(self, table: Table, anchoring: Anchoring, marks: Sequence[Mark], time_s: float) -> None:
         self._table = table
         self._tracks: dict[int, Track] = {}

@@ -30,7 +30,8 @@ class Fix(NamedTuple):
     @property
     def core(self) -> Points:
         square = self.forward * CORE
-        return self.place + square + self.stretch * square.conj()
+        core: Points = self.place + square + self.stretch * square.conj()
+        return core
 
     def turn_to(self, other: "Fix") -> float:
         return abs(cmath.phase(other.forward / self.forward))

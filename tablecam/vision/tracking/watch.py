@@ -31,7 +31,9 @@ class Watch:
     @property
     def is_noisy(self) -> bool:
         noise_px = self.tag.noise_px / math.sqrt(self.looks)
-        return self.looks < _MOST_LOOKS and noise_px > _NOISY_SHARE * self.tag.side_px
+        return (
+            not self.tag.doubtful and self.looks < _MOST_LOOKS and noise_px > _NOISY_SHARE * self.tag.side_px
+        )
 
     def may_have_cleared(self, time_s: float) -> bool:
         """A tag that fits worse than it did is partly covered, and its probe may miss the uncovering."""
