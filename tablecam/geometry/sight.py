@@ -4,7 +4,7 @@ If a free line exists, it can be slid and turned until it rests on two corners, 
 the obstacles, and stay free. So only the lines through two corners need to be tried.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import compress
 
 import numpy as np
@@ -40,11 +40,13 @@ def free_line(first: Geometry, second: Geometry, obstacles: Sequence[Geometry]) 
     shapely.prepare(inside)
     if not inside.intersects(shapely.LineString(shortest)):
         return shortest
-    corners = _corners(first, second, wall.intersection(corridor))
-    starts, ends = np.triu_indices(len(corners), 1)
-    for batch in range(0, len(starts), _LINES_PER_BATCH):
-        pairs = slice(batch, batch + _LINES_PER_BATCH)
-        gaps = _gaps(corners[starts[pairs]], corners[ends[pairs]], first, second)
+    # Only a clearing that joins the two hulls can hold a free line.
+    clearings = shapely.get_parts(corridor.difference(inside))
+    joining = clearings[shapely.dwithin(clearings, first, _HAIR) & shapely.dwithin(clearings, second, _HAIR)]
+    if not len(joining):
+        return None
+    for origins, through in _pairs(_corners(first, second, wall.intersection(corridor))):
+        gaps = _gaps(origins, through, first, second)
         free = gaps[~shapely.intersects(inside, shapely.linestrings(gaps))]
         if len(free):
             (x0, y0), (x1, y1) = free[np.linalg.norm(free[:, 1] - free[:, 0], axis=1).argmin()].tolist()
@@ -62,6 +64,14 @@ def _corners(first: Geometry, second: Geometry, wall: Geometry) -> _Points:
     """(N, 2): the corners of all three, and the places where the wall meets a hull's edge."""
     parts = [first, second, wall, wall.intersection(first), wall.intersection(second)]
     return np.unique(shapely.get_coordinates(parts), axis=0)
+
+
+def _pairs(corners: _Points) -> Iterator[tuple[_Points, _Points]]:
+    """Every pair of corners once, in batches that keep the memory small."""
+    rows = max(1, _LINES_PER_BATCH // len(corners))
+    for top in range(0, len(corners) - 1, rows):
+        starts, ends = np.triu_indices(min(rows, len(corners) - top), top + 1, len(corners))
+        yield corners[top + starts], corners[ends]
 
 
 def _gaps(origins: _Points, through: _Points, first: Geometry, second: Geometry) -> _Points:

@@ -44,6 +44,12 @@ def test_slits_that_do_not_line_up_with_both_hulls_block():
     assert free_line(LEFT, RIGHT, walls) is None
 
 
+def test_a_gap_is_found_beside_an_outline_with_many_corners():
+    rocks = [shapely.Point(15, y).buffer(4.9, quad_segs=40) for y in (-2.5, 7.4)]
+    line = shapely.LineString(free_line(LEFT, RIGHT, [*rocks, shapely.box(10, -9, 11, -5)]))
+    assert not any(line.intersects(rock.buffer(-1e-5)) for rock in rocks)
+
+
 def test_the_seam_between_two_touching_obstacles_is_closed():
     assert free_line(LEFT, RIGHT, [shapely.box(10, -9, 12, 0), shapely.box(10, 0, 12, 9)]) is None
 

@@ -5,7 +5,8 @@ from typing import Self
 
 from pydantic import Field
 
-from tablecam.geometry.plane import Pose
+from tablecam.geometry.hulls import EPSILON
+from tablecam.geometry.plane import Pose, turn_deg
 from tablecam.rules.action import Action
 from tablecam.rules.deep_space import building, tables
 from tablecam.rules.deep_space.combat import ranging
@@ -28,8 +29,10 @@ class Deploy(Action[Battle]):
 
     @classmethod
     def of(cls, craft: Craft, pose: Pose) -> Self:
-        """At the speed and altitude that the craft has on record."""
-        motion = {"speed": int(craft.speed), "altitude": craft.altitude}
+        """At the speed and altitude that it has on record, and with its course as far off the bow."""
+        slip_deg = turn_deg(craft.heading, craft.course)
+        course = (pose.heading_deg + slip_deg) % 360 if abs(slip_deg) > EPSILON else None
+        motion = {"speed": int(craft.speed), "course": course, "altitude": craft.altitude}
         return cls.parse({"unit": craft.id, "at": pose.at, "heading": pose.heading_deg % 360, **motion})
 
     def deployed(self, craft: Craft) -> Craft:

@@ -8,7 +8,7 @@ from tablecam.rules.deep_space.movement.docking import Dock, Undock
 from tablecam.rules.deep_space.movement.moves import BankDp, DriftTheRest, Move
 from tablecam.rules.deep_space.movement.tractors import Release, Tractor
 from tablecam.rules.umpire import IllegalError, RefusedError, TooCloseError
-from tablecam.rules.views import HOST
+from tablecam.rules.views import HOST, Selection
 from tests.rules.deep_space.pieces import armed, battle, blue, end_turn, judge, next_round, odds, offer, red
 from tests.rules.playing import play
 
@@ -34,6 +34,10 @@ def test_after_a_leg_the_rest_must_still_be_flown():
     assert "Must move or drift: A" in RULES.status(state, HOST).reminders
     assert judge(state, (10, 0), 0).facts["dp"] == 0
     assert end_turn(state, []).unit("A").at == pytest.approx((10, 0))
+
+
+def test_no_leg_is_offered_to_a_spot_out_of_reach():
+    assert RULES.offers(battle(red(speed=10)), HOST, Selection("A", spot=(9e5, -9e5))) == []
 
 
 def test_a_bend_on_a_later_leg_is_priced_by_the_speed_at_the_start():

@@ -31,6 +31,12 @@ def test_a_ship_deploys_along_its_bow_at_its_starting_speed():
     assert (ship.at, ship.course, ship.speed) == ((1, 2), 90, 6)
 
 
+def test_a_course_chosen_off_the_bow_turns_with_the_stand():
+    state = play(set_up(red(), blue()), Deploy(unit="A", at=(0, 0), speed=5, course=90))
+    move = RULES.propose_move(state, state.unit("A"), Placement(Pose((1, 2), 30)))
+    assert play(state, move.confirm.action).unit("A").course == 120
+
+
 def test_deployment_keeps_to_the_agreed_speed_and_gap():
     state = set_up(red(), blue(at=(40, 0)), max_start_speed=10, deploy_gap=30)
     with pytest.raises(IllegalError, match="speed 10 at most"):

@@ -174,14 +174,10 @@ def describe(flown: Flight) -> str:
         parts.append(f"bend {abs(plan.bend_deg):.0f}° {'left' if plan.bend_deg > 0 else 'right'}")
     if plan.climb:
         parts.append(f"climb {plan.climb:+d}")
-    if not parts:
-        parts.append(
-            f"drift {flown.length:.3g} in"
-            if flown.length
-            else "swing the bow"
-            if flown.heading != flown.craft.heading
-            else "hold"
-        )
+    if not parts and flown.length:
+        parts.append(f"drift {flown.length:.3g} in")
+    elif not parts:
+        parts.append("hold" if flown.heading == flown.craft.heading else "swing the bow")
     if plan.thrust:
         parts.append(f"speed {flown.speed}")
     if not plan.for_next_turn and (to_go := left_to_fly(flown.craft, flown.speed) - flown.length) > 0.05:

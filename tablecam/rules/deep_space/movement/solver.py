@@ -45,7 +45,7 @@ def fits(state: Battle, flight: Flight, stand: Point, slack: float = 0) -> bool:
 
 def leg_towards(state: Battle, craft: Craft, spot: Point) -> Plan:
     """A leg that flies straight to a spot and stops there, with no more thrust than it takes."""
-    distance, bearing = math.dist(craft.position, spot), bearing_deg(craft.position, spot)
+    distance, bearing = min(MAX_SPEED, math.dist(craft.position, spot)), bearing_deg(craft.position, spot)
     thrust = min(MAX_SPEED, max(0, math.ceil(distance + craft.this_turn.flown - craft.speed - EPSILON)))
     if Allowance.of(state, craft).is_at_rest:
         return Plan(thrust=thrust, burn_heading=bearing, distance=distance)

@@ -26,51 +26,40 @@ def judge(
     """`objections` are breaches that have nothing to do with the flight itself, such as the turn."""
     if craft.is_missile:
         return _judge_steering(state, craft, placement, objections)
-    flight, breaches = _explanation(state, craft, placement.pose, 0)
-    verdict = Verdict("yes", rule=Rule.STAND.value)
-    if breaches and placement.error:
-        nearly, still_broken = _explanation(state, craft, placement.pose, placement.error)
-        if not still_broken:
-            flight, breaches = nearly, []
-            verdict = Verdict(
-                "close",
-                f"Legal only within the camera's error, ± {placement.error:.2f} in.",
-                Rule.STAND.value,
-            )
+    flight, verdict, breaches = _ruling(state, craft, placement)
     if breaches := [*objections, *moves.hindrances(state, craft), *breaches]:
         verdict = breaches[0].verdict
-    warnings = tuple(_warnings(state, flight))
-    move = moves.Move(unit=craft.id, **flight.plan.model_dump())
-    confirm = Offer(
-        "Confirm",
-        move,
-        plan_inputs(state),
-        rank="main",
-        rolls_dice=any(_fuses_passed(state, flight)),
-        asks_first=False,
-    )
-    facts = {
-        "dp": flight.dp,
-        "speed": flight.speed,
-        "course": flight.course,
-        "at": flight.end.at,
-        "banked_dp_used": flight.banked_dp,
-    }
-    summary = moves.describe(flight)
-    details = (*_details(flight), *(breach.reason for breach in breaches[1:]))
-    evidence = tuple(_evidence(state, flight, verdict.tone))
+    mover = craft.but(heading=flight.heading)
+    passed = [other for other in state.in_space(craft.map) if fuses.passing(state, mover, flight.path, other)]
+    move, summary = moves.Move(unit=craft.id, **flight.plan.model_dump()), moves.describe(flight)
     return MoveVerdict(
-        verdict, summary[0].upper() + summary[1:], flight.end, confirm, details, warnings, evidence, facts
+        verdict,
+        summary=summary[0].upper() + summary[1:],
+        end=flight.end,
+        confirm=Offer(
+            "Confirm", move, plan_inputs(state), rank="main", rolls_dice=bool(passed), asks_first=False
+        ),
+        details=(*_details(flight), *(breach.reason for breach in breaches[1:])),
+        warnings=tuple(_warnings(flight, passed)),
+        shapes=tuple(_evidence(flight, passed, verdict.tone)),
+        facts={
+            "dp": flight.dp,
+            "banked_dp_used": flight.banked_dp,
+            "speed": flight.speed,
+            "course": flight.course,
+            "at": flight.end.at,
+        },
     )
 
 
 def judge_deployment(state: Battle, craft: Craft, placement: Placement) -> MoveVerdict:
-    at, heading = placement.pose
-    deploy = deployment.Deploy.of(craft, placement.pose)
+    at, deploy = placement.pose.at, deployment.Deploy.of(craft, placement.pose)
     deployed = deploy.deployed(craft)
     breach = next(deployment.bars_to_deployment(state, deployed), None)
     verdict = breach.verdict if breach else Verdict("yes", rule=Rule.DEPLOYMENT.value)
-    evidence = [shapes.arrow([at, advance(at, heading, craft.speed)], verdict.tone)] if craft.speed else []
+    evidence = (
+        [shapes.arrow([at, advance(at, deployed.course, craft.speed)], verdict.tone)] if craft.speed else []
+    )
     if breach and state.deploy_gap:
         enemies = (other for other in state.in_space(craft.map) if state.are_enemies(craft, other))
         evidence += [overlays.range_ring(state, enemy, state.deploy_gap, "bad") for enemy in enemies]
@@ -98,6 +87,18 @@ def deployment_inputs(state: Battle) -> tuple[Input, ...]:
     return inputs_for(deployment.Deploy, ["speed", "course", *["altitude"] * state.options.altitude])
 
 
+def _ruling(state: Battle, craft: Craft, placement: Placement) -> tuple[Flight, Verdict, list[Breach]]:
+    flight, breaches = _explanation(state, craft, placement.pose, 0)
+    if not breaches:
+        return flight, Verdict("yes", rule=Rule.STAND.value), []
+    if placement.error:
+        nearly, still_broken = _explanation(state, craft, placement.pose, placement.error)
+        if not still_broken:
+            reason = f"Legal only within the camera's error, ± {placement.error:.2f} in."
+            return nearly, Verdict("close", reason, Rule.STAND.value), []
+    return flight, breaches[0].verdict, breaches
+
+
 def _explanation(state: Battle, craft: Craft, stand: Pose, slack: float) -> tuple[Flight, list[Breach]]:
     flight = solver.best_flight(state, craft, stand, slack)
     breaches = list(flight.breaches)
@@ -122,30 +123,23 @@ def _details(flight: Flight) -> Iterator[str]:
         yield "Stopping part way to fire? Tap the ship, then the spot, then Fly a leg."
 
 
-def _warnings(state: Battle, flight: Flight) -> Iterator[str]:
+def _warnings(flight: Flight, missiles_passed: list[Craft]) -> Iterator[str]:
     if flight.speed > tables.SAFE_SPEED:
         yield (
             f"Above speed {tables.SAFE_SPEED}: {tables.OVERSPEED_HULL_DAMAGE} damage to the ship and "
             f"{tables.OVERSPEED_CREW_DAMAGE} to everyone aboard, each turn."
         )
-    for missile in _fuses_passed(state, flight):
+    for missile in missiles_passed:
         yield f"It passes within {missile.warhead.fuse_range} in of {missile.name}, which may go off."
 
 
-def _fuses_passed(state: Battle, flight: Flight) -> Iterator[Craft]:
-    mover = flight.craft.but(heading=flight.heading)
-    return (
-        missile for missile in state.in_space(mover.map) if fuses.passing(state, mover, flight.path, missile)
-    )
-
-
-def _evidence(state: Battle, flight: Flight, tone: Tone) -> Iterator[Shape]:
+def _evidence(flight: Flight, missiles_passed: list[Craft], tone: Tone) -> Iterator[Shape]:
     if len(flight.path) > 1:
         yield shapes.arrow(flight.path, tone, f"{flight.dp} DP")
     if flight.speed:
         onward = advance(flight.end.at, flight.course, flight.speed)
         yield shapes.line([flight.end.at, onward], "faint", dashed=True)
-    for missile in _fuses_passed(state, flight):
+    for missile in missiles_passed:
         yield overlays.ring(missile.position, missile.warhead.fuse_range, "bad")
 
 
