@@ -26,7 +26,7 @@ _IN_PLACE_TOLERANCES = 1.1
 class DeepSpaceRules(Rules[Battle, Craft]):
     id = "deep-space"
     title = "Brikwars: Deep Space"
-    credit = "Brikwars: Deep Space is a fan supplement to BrikWars, by Mike Rayhawk."
+    credit = "Brikwars: Deep Space is a fan supplement to Mike Rayhawk's BrikWars."
     state_type = Battle
     surface = "space"
     terrain_kinds: ClassVar[Mapping[str, str]] = {

@@ -62,6 +62,16 @@ def test_a_guided_missile_burns_fuel_over_several_turns_and_shows_when_it_arrive
     assert (state.unit("T").hp, missiles(state)) == (2, [])
 
 
+def test_the_shown_path_allows_once_for_the_targets_drift_whenever_it_is_asked():
+    def point_of_impact(state):
+        return next(s for s in RULES.map_shapes(state, HOST, "main") if s.kind == "arrow").paths[0][-1]
+
+    state = launched(HEAVY, blue(at=(70, 0), speed=10, heading=90))
+    on_blues_turn = end_turn(state, [])
+    moments = (state, on_blues_turn, play(on_blues_turn, Move(unit="T")), next_round(state))
+    assert {point_of_impact(moment) for moment in moments} == {(70, 10)}
+
+
 def test_it_pays_to_cancel_a_sideways_drift():
     (missile,) = missiles(end_turn(launched(HEAVY, blue(at=(150, 0)), speed=20, course=90), []))
     assert missile.at == pytest.approx(((36**2 - 20**2) ** 0.5, 0))

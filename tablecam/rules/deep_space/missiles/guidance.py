@@ -7,12 +7,13 @@ from dataclasses import dataclass
 import shapely
 
 from tablecam.geometry import hulls
-from tablecam.geometry.plane import Point, bearing_deg, turn_deg
+from tablecam.geometry.plane import Point, advance, bearing_deg, turn_deg
 from tablecam.rules.deep_space import tables
 from tablecam.rules.deep_space.combat.ranging import distance_to_stretch
 from tablecam.rules.deep_space.craft import MAX_SPEED, Craft
-from tablecam.rules.deep_space.movement.plans import why_adrift
+from tablecam.rules.deep_space.movement.plans import left_to_fly, why_adrift
 from tablecam.rules.deep_space.state import Battle
+from tablecam.rules.deep_space.timing import turn_order
 
 TURNS_FORESEEN = 6
 _AIMING_STEP_DEG = 0.5
@@ -105,8 +106,8 @@ def run_at(state: Battle, missile: Craft, velocity: complex, target: Craft | Non
 
 def forecast(state: Battle, missile: Craft) -> Forecast:
     target = state.target_of(missile)
-    if target and missile.this_turn.moved:
-        target = _drifted(target, 1)
+    if target:
+        target = _at_next_move_of(state, missile, target)
     runs = [next_run(state, missile, target)]
     while target and not runs[-1].arrives and len(runs) < TURNS_FORESEEN and not is_spent(runs[-1], target):
         target = _drifted(target, 1)
@@ -145,6 +146,21 @@ def aimed_heading(missile: Craft, target: Craft) -> float:
         )
 
     return (missile.heading + min([max(-arc, min(arc, direct)), *sweep], key=miss)) % 360
+
+
+def _at_next_move_of(state: Battle, missile: Craft, target: Craft) -> Craft:
+    """The target, after whatever drifting it does before the missile next moves."""
+    sides = [*turn_order(state), ""]
+    now = sides.index(state.turn.side) if state.turn.side in sides else 0
+
+    def wait(craft: Craft) -> int:
+        return (sides.index(craft.side) - now) % len(sides) if craft.side in sides else 0
+
+    missile_waits = wait(missile) or (len(sides) if missile.this_turn.moved else 0)
+    if wait(target) >= missile_waits:
+        return target
+    distance = target.speed if wait(target) else left_to_fly(target, target.speed)
+    return target.but(at=advance(target.position, target.course, distance))
 
 
 def _homing_velocity(state: Battle, missile: Craft, target: Craft) -> complex:

@@ -52,14 +52,13 @@ def fleets_panel(state: Battle) -> Panel:
 def _set_up(state: Battle) -> Status:
     if not state.units:
         return Status("Set-up: build or load a fleet for each side")
-    waiting = deployment.undeployed(state)
     spent = tuple(
         Stat(side, stat.value, stat.tone)
         for side in state.all_sides
         for stat in building.inspect_side(state, side).stats
     )
-    if waiting:
-        return Status("Set-up: deploy the fleets", (f"To deploy: {_names(waiting)}",), spent)
+    if deployment.undeployed(state):
+        return Status("Set-up: deploy the fleets", stats=spent)
     return Status("Set-up: set speeds, then start", stats=spent)
 
 
