@@ -12,6 +12,7 @@ let lastTried = 0;
 /** The newest picture that has arrived. Asking for it starts the fetch of a newer one. */
 export function tablePicture() {
   const wanted = store.table.picture;
+  if (!wanted) loaded = null;
   if (!wanted || !store.preferences.showsPicture) return null;
   if (store.offline) lastTried = 0;
   else if (wanted.number !== lastTried && !isLoading) load(wanted.number, wanted.bounds_mm);

@@ -61,7 +61,8 @@ export function shapeLabel(shape, toScreen) {
  */
 function spotsFor(shape, points) {
   if (shape.kind === "label") return points;
-  if (shape.kind === "outline") return [...points].sort((first, second) => first[1] - second[1]);
+  // A wedge starts and ends at its apex, where a label would cover the unit.
+  if (shape.kind === "outline") return points.slice(1, -1).sort((first, second) => first[1] - second[1]);
   const [x, y] = middleOf(shape.kind === "area" ? points : points.slice(-2));
   const beside = [-LABEL_CLEARANCE_PX, LABEL_CLEARANCE_PX].map(
     (shift) => /** @type {Point} */ ([x, y + shift]),

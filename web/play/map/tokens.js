@@ -1,7 +1,7 @@
 // Drawing units, their stands, and tags that have no unit yet. All in screen pixels.
 
 import { svg } from "../../lib/dom.js";
-import { guidance } from "../lengths.js";
+import { distance, guidance } from "../lengths.js";
 import { sideGlyph, TONE_OF_ANSWER } from "../parts.js";
 import { showsTable, store } from "../store.js";
 import { chooseUnit, currentHandle, knobOf, placedUnits } from "./touch.js";
@@ -13,6 +13,9 @@ import { pxPerGameUnit, screenAngle, through } from "./viewport.js";
 const LEAST_LENGTH_PX = 15;
 const LEAST_WIDTH_PX = 11;
 const LABEL_GAP_PX = 9;
+// A unit with this many others this near goes unnamed until the player zooms in or taps it.
+const CROWD = 2;
+const CROWD_PX = 42;
 
 /** @param {DOMMatrix} toScreen */
 export function drawTokens(toScreen) {
@@ -46,6 +49,10 @@ export function drawTokens(toScreen) {
  */
 export function tokenLabels(toScreen) {
   const units = placedUnits().sort((first, second) => Number(isChosen(second)) - Number(isChosen(first)));
+  const pixels = units.flatMap((unit) => (unit.at ? { unit, pixel: through(toScreen, unit.at) } : []));
+  /** @type {(unit: Unit, pixel: Point) => boolean} */
+  const isCrowded = (unit, pixel) =>
+    pixels.filter((other) => other.unit !== unit && distance(other.pixel, pixel) < CROWD_PX).length >= CROWD;
   const names = units.flatMap((unit) => {
     const stand = showsTable() ? store.table.stands[unit.id] : undefined;
     const at = unit.at ?? stand?.at;
@@ -54,8 +61,9 @@ export function tokenLabels(toScreen) {
     const [halfLength, halfWidth] = halfSizePx(unit);
     const angle = (screenAngle(unit.heading) * Math.PI) / 180;
     const gap = Math.abs(halfLength * Math.sin(angle)) + Math.abs(halfWidth * Math.cos(angle)) + LABEL_GAP_PX;
+    if (isCrowded(unit, [x, y]) && !isChosen(unit)) return [];
     const text = [
-      sideGlyph(unit.side),
+      !isMarker(unit) && sideGlyph(unit.side),
       unit.name,
       unit.badge,
       stand && !stand.seen && store.table.live && "(unseen)",
@@ -90,12 +98,21 @@ function drawUnit(unit, transform) {
     .filter(Boolean)
     .join(", ");
   const control = canBeChosen && { role: "button", tabindex: 0, "aria-label": name, onkeydown };
-  const classes = `unit ${unit.is_out ? "out" : ""} ${isChosen(unit) ? "chosen" : ""}`;
+  const classes = ["unit", unit.is_out && "out", isChosen(unit) && "chosen", isMarker(unit) && "marker"];
+  const upright = `rotate(${-screenAngle(unit.heading)})`;
   return svg(
     "g",
-    { ...control, key: unit.id, "data-unit": unit.name, class: classes, color: unit.colour, transform },
+    {
+      ...control,
+      key: unit.id,
+      "data-unit": unit.name,
+      class: classes.filter(Boolean).join(" "),
+      color: unit.colour,
+      transform,
+    },
     svg("path", { class: "hull", d: hullPath(unit) }),
     unit.model !== "rock" && svg("path", { class: "bow", d: `M${halfSizePx(unit)[0] + 6} 0l-6 4v-8z` }),
+    isMarker(unit) && svg("text", { transform: upright, "aria-hidden": true }, sideGlyph(unit.side)),
   );
 }
 
@@ -136,6 +153,14 @@ function drawHandle(toScreen, placing) {
 function isChosen(unit) {
   const { mode } = store;
   return mode.is === "asking" && (mode.unit === unit.id || mode.target === unit.id);
+}
+
+/**
+ * Whether a unit is too small on the screen to be drawn to scale.
+ * @param {Unit} unit
+ */
+function isMarker(unit) {
+  return unit.length * pxPerGameUnit() <= LEAST_LENGTH_PX;
 }
 
 /** @param {Unit} unit */
