@@ -17,13 +17,17 @@ from tablecam.model import fold
 FILE_FORMAT = 1
 MAX_FILE_BYTES = 4_000_000
 
+_BYTES_PER_VALUE = 16
 _LONGEST_LINE_QUOTED = 120
+# TOML's parser needs memory that grows with the square of a key's parts.
+_ENDLESS_DOTTED_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){50}""")
 # Slips that the parsers name only by their place: what the line looks like, and the cure.
 _SLIPS = (
     (r"[“”‘’]", "Replace its curly quotes with straight ones."),
     (r"^```", "Delete the lines of backticks."),
     (r'\d""|[=:]\s*[\d.]+"', 'Write inches as "12 in".'),
     (r'"[A-Za-z]:\\', "Write a path with forward slashes."),
+    (r"^\[\w+\]$", "For a list, start each item with double brackets, as in [[units]]."),
     (r"^//", "Delete the comment."),
     (r"[=:]\s*(True|False|TRUE|FALSE)\b", "Write true and false in small letters."),
     (r"[=:]\s*\d+,\d+$", "Write decimals with a point."),
@@ -49,8 +53,9 @@ def parse_document(content: bytes, source: str, max_bytes: int = MAX_FILE_BYTES)
     if not text.strip():
         raise InputError(f"{source} is empty.")
     is_json = text.lstrip().startswith("{") or source.lower().endswith(".json")
+    refuse_countless_values(text, source, max_bytes)
     try:
-        document = json.loads(text, object_pairs_hook=_without_repeats) if is_json else tomllib.loads(text)
+        document = json.loads(text, object_pairs_hook=_without_repeats) if is_json else _parse_toml(text)
     except RecursionError:
         raise InputError(f"{source} is nested too deeply. Is it the right file?") from None
     except ValueError as error:
@@ -61,6 +66,13 @@ def parse_document(content: bytes, source: str, max_bytes: int = MAX_FILE_BYTES)
     for key in [key for key in document if fold(key) == "format"]:
         _check_format(document.pop(key), source)
     return document
+
+
+def refuse_countless_values(text: str, source: str, max_bytes: int = MAX_FILE_BYTES) -> None:
+    """Tiny values cost a hundred times their size once parsed, so they have a limit of their own."""
+    most_values = max_bytes // _BYTES_PER_VALUE
+    if max(text.count(","), text.count("\n"), text.count("[") + text.count("{")) > most_values:
+        raise InputError(f"{source} holds more than {most_values:,} values or lines. Is it the right file?")
 
 
 def write_atomically(path: Path, content: bytes, *, private: bool = False) -> None:
@@ -82,6 +94,12 @@ def write_atomically(path: Path, content: bytes, *, private: bool = False) -> No
         raise InputError(
             f"Cannot write {path}: {error.strerror}. Check that the folder exists, is writable and has room."
         ) from None
+
+
+def _parse_toml(text: str) -> dict[str, Any]:
+    if _ENDLESS_DOTTED_KEY.search(text):
+        raise RecursionError
+    return tomllib.loads(text)
 
 
 def _advice(text: str, parser_message: str) -> list[str]:

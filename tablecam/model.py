@@ -1,23 +1,26 @@
 """The base of all data that people type: frozen, easy on spelling, strict on unknown keys."""
 
 import re
+import unicodedata
 from collections.abc import Mapping
 from functools import cache
 from operator import attrgetter
-from typing import Any, Literal, Self, get_args, get_origin
+from typing import Annotated, Any, Literal, NamedTuple, Self, get_args, get_origin
 
-from annotated_types import Ge, Le
+from annotated_types import Ge, Le, MaxLen
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
+from pydantic.fields import FieldInfo
 from pydantic_core import ErrorDetails
 
 from tablecam.errors import InputError, suggestion
 
 _MOST_PROBLEMS_SHOWN = 5
+_MOST_ITEMS_BY_DEFAULT = 10_000
 
 
 def fold(word: str) -> str:
     """One spelling for 'Tractor Beam', 'tractor-beam' and 'TRACTOR_BEAM'."""
-    return re.sub(r"[\s_-]+", "_", word.strip().lower())
+    return re.sub(r"[\s_-]+", "_", unicodedata.normalize("NFC", word).strip().lower())
 
 
 class Model(BaseModel):
@@ -67,10 +70,21 @@ class Model(BaseModel):
         tidy = cls.expand_shorthand(tidy)
         if unknown := [name for name in tidy if name not in fields]:
             raise ValueError(f"unknown key '{unknown[0][:80]}'. {suggestion(unknown[0], fields)}")
-        for name, words in _words_by_field(cls).items():
-            if name in tidy:
-                tidy[name] = _respell(tidy[name], words)
-        return tidy
+        expected = _expectations(cls)
+        return {name: _tidy_value(name, value, expected[name]) for name, value in tidy.items()}
+
+
+class _Expectation(NamedTuple):
+    spellings: dict[str, str]
+    """Of the fixed words that a field takes, by their folded form."""
+    is_numeric: bool
+    most_items: int
+
+
+class _FieldError(ValueError):
+    def __init__(self, name: str, cause: str) -> None:
+        super().__init__(cause)
+        self.name = name
 
 
 def literal_values(annotation: object) -> tuple[object, ...]:
@@ -87,12 +101,46 @@ def _with_tightest_limits(metadata: list[Any]) -> list[Any]:
 
 
 @cache
-def _words_by_field(model: type[Model]) -> dict[str, dict[str, str]]:
-    words = {
-        name: {fold(word): word for word in literal_values(field.annotation) if isinstance(word, str)}
-        for name, field in model.model_fields.items()
-    }
-    return {name: spellings for name, spellings in words.items() if spellings}
+def _expectations(model: type[Model]) -> dict[str, _Expectation]:
+    return {name: _expectation(field) for name, field in model.model_fields.items()}
+
+
+def _expectation(field: FieldInfo) -> _Expectation:
+    words = [word for word in literal_values(field.annotation) if isinstance(word, str)]
+    kinds = _plain_types(field.annotation)
+    limits = [rule.max_length for rule in field.metadata if isinstance(rule, MaxLen)]
+    return _Expectation(
+        {fold(word): word for word in words},
+        bool(kinds & {int, float}) and not kinds & {bool, Any} and not any(map(_is_model, kinds)),
+        min(limits, default=_MOST_ITEMS_BY_DEFAULT),
+    )
+
+
+def _plain_types(annotation: object) -> set[object]:
+    """The types that an annotation is built from."""
+    if get_origin(annotation) is Literal:
+        return set(map(type, get_args(annotation)))
+    parts = get_args(annotation)[:1] if get_origin(annotation) is Annotated else get_args(annotation)
+    return {kind for part in parts for kind in _plain_types(part)} if parts else {annotation}
+
+
+def _is_model(kind: object) -> bool:
+    return isinstance(kind, type) and issubclass(kind, Model)
+
+
+def _tidy_value(name: str, value: object, expected: _Expectation) -> object:
+    # Pydantic would first find fault with each item of an endless list, and would read `true` as 1.
+    if isinstance(value, list | dict) and len(value) > expected.most_items:
+        raise _FieldError(name, f"should have at most {expected.most_items} items, not {len(value)}.")
+    if expected.is_numeric and _holds_a_truth_value(value):
+        raise _FieldError(name, "should be a number, not true or false.")
+    return _respell(value, expected.spellings) if expected.spellings else value
+
+
+def _holds_a_truth_value(value: object) -> bool:
+    if isinstance(value, list | dict):
+        return any(map(_holds_a_truth_value, value.values() if isinstance(value, dict) else value))
+    return isinstance(value, bool)
 
 
 def _respell(value: object, words: dict[str, str]) -> object:
@@ -108,7 +156,8 @@ def _respell(value: object, words: dict[str, str]) -> object:
 def _explain(error: ValidationError, data: object, source: str) -> str:
     problems: list[str] = []
     for problem in error.errors(include_url=False):
-        place = _place(problem["loc"], data)
+        cause = problem.get("ctx", {}).get("error")
+        place = _place(problem["loc"] + ((cause.name,) if isinstance(cause, _FieldError) else ()), data)
         if problem["type"] == "too_short" and any(line.startswith(place) for line in problems):
             continue  # The list is short only because its items failed, and those are named already.
         problems.append(f"{place}: {_cause(problem)}" if place else _cause(problem))
@@ -128,6 +177,9 @@ def _cause(problem: ErrorDetails) -> str:
         case "literal_error":
             known = re.findall(r"'([^']*)'", problem["ctx"]["expected"]) or [problem["ctx"]["expected"]]
             return f"{found!r:.80} is unknown. {suggestion(str(found), known)}"
+        case "tuple_type" if isinstance(found, dict) and "x" not in found:
+            key = ".".join(step for step in problem["loc"] if isinstance(step, str))
+            return f"should be a list. In TOML, start each item with [[{key}]], in double brackets."
         case "tuple_type" | "list_type":
             return f"should be a list in square brackets, not {found!r:.80}."
         case "model_type" | "dict_type":

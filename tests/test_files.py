@@ -93,3 +93,17 @@ def test_a_private_file_is_private_even_after_a_crash_left_a_draft(tmp_path):
     (tmp_path / ".keys.part").touch(mode=0o644)
     write_atomically(tmp_path / "keys", b"secret", private=True)
     assert (tmp_path / "keys").stat().st_mode & 0o077 == 0
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b"a." * 100_000 + b"a = 1", "nested too deeply"),
+        (b"units = [" + b"{}," * 300_000 + b"]", "more than 250,000 values"),
+        (b"[units]\n[units]", "double brackets"),
+    ],
+    ids=["dotted", "countless", "repeated"],
+)
+def test_a_file_of_an_absurd_shape_is_refused_with_its_cause(content, cause):
+    with pytest.raises(InputError, match=f"odd.toml .*{cause}"):
+        parse_document(content, "odd.toml")

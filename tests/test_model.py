@@ -33,6 +33,10 @@ def test_case_spaces_and_hyphens_fold_to_one_spelling():
     assert {fold(word) for word in ("Tractor Beam", " tractor-beam", "TRACTOR__BEAM")} == {"tractor_beam"}
 
 
+def test_an_accent_folds_alike_however_it_was_typed():
+    assert fold("Zoe\N{COMBINING DIAERESIS}") == "zoë"
+
+
 def test_keys_and_kinds_match_in_any_spelling_but_names_are_kept():
     ship = Ship.parse(
         {"NAME": "ECM", "Top Speed": 3, "guns": [{"kind": "Tractor Beam"}], "kit": ["Long_Sensors"]}
@@ -48,6 +52,17 @@ def test_keys_and_kinds_match_in_any_spelling_but_names_are_kept():
         ({"guns": [{}]}, " > guns #1 > kind: this is missing. Add it."),
         ({"guns": [{"kind": "lazer"}]}, " > guns #1 > kind: 'lazer' is unknown. Did you mean 'laser'?"),
         ({"guns": "laser"}, " > guns: should be a list in square brackets, not 'laser'."),
+        (
+            {"guns": {"kind": "laser"}},
+            " > guns: should be a list. In TOML, start each item with [[ships.guns]], in double brackets.",
+        ),
+        ({"top_speed": True}, " > top_speed: should be a number, not true or false."),
+        (
+            {"guns": [{"kind": "laser", "power": False}]},
+            " > guns #1 > power: should be a number, not true or false.",
+        ),
+        ({"guns": [{}] * 100_000}, " > guns: should have at most 8 items, not 100000."),
+        ({"kit": [0] * 10_001}, " > kit: should have at most 10000 items, not 10001."),
         ({"guns": ["laser"]}, " > guns #1: should be keys with values, not 'laser'."),
         ({"guns": [{"kind": "laser"}] * 9}, " > guns: should have at most 8 items, not 9."),
         (

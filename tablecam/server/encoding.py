@@ -10,6 +10,7 @@ from flask import Response, request
 from pydantic import BaseModel
 
 from tablecam.errors import InputError
+from tablecam.files import refuse_countless_values
 from tablecam.model import Model
 from tablecam.rules.action import Action
 from tablecam.rules.dice import Dice
@@ -27,6 +28,7 @@ def json_response(value: object, status: int = 200) -> Response:
 
 def json_body() -> dict[str, Any]:
     """The request's JSON object, whatever content type a script gave it."""
+    refuse_countless_values(request.get_data(as_text=True), "The request")
     try:
         body = json.loads(request.get_data(), parse_constant=_refuse_constant)
         # Half of a surrogate pair is valid JSON, but no text that could be stored.
