@@ -1,5 +1,6 @@
 """The `tablecam` command. Each subcommand's module loads only when it runs."""
 
+import os
 import sys
 from importlib import import_module
 
@@ -54,4 +55,15 @@ def main() -> None:
         # A name or a symbol that the console's code page lacks must not end the program.
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="replace")
-    tablecam(prog_name="tablecam")
+    try:
+        tablecam(prog_name="tablecam")
+    except Exception as error:
+        if os.environ.get("TABLECAM_TRACEBACK"):
+            raise
+        sys.exit(f"Error: {_unforeseen(error)}")
+
+
+def _unforeseen(error: Exception) -> str:
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror}."
+    return f"A fault in tablecam ({error!r:.200}). Set TABLECAM_TRACEBACK=1 and run it again for the details."

@@ -10,6 +10,8 @@ from pathlib import Path
 
 import click
 
+from tablecam.errors import InputError
+
 DEFAULT_PORT = 8642
 
 _Command = Callable[..., None]
@@ -70,18 +72,24 @@ def _serve(
     from tablecam.server.venue import Venue
     from tablecam.vision.table import Table
 
+    if not address.strip():
+        raise InputError("--host is empty. Give it an address of this computer, or omit it.")
     logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%H:%M:%S")
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     table = Table.load(table_file) if table_file else None
-    folder = folder or user_data_path("tablecam", appauthor=False)
+    # Windows' command prompt leaves a ~ as it is.
+    folder = folder.expanduser() if folder else user_data_path("tablecam", appauthor=False)
     with (
         suppress(KeyboardInterrupt),
         closing(Venue(folder, demo=demo, rules_id=rules_id)) as venue,
         Listener(create_app(venue, source, table), venue, address, port),
     ):
-        click.echo(f"Players join at {venue.join_url}\n{qr_text(venue.join_url)}")
-        click.echo(f"The host's page, for you alone: {venue.host_url}")
-        click.echo(f"Games are saved in {folder}. Press Ctrl+C to stop.")
+        # In one write, since a script may close the pipe as soon as it has the first line.
+        click.echo(
+            f"Players join at {venue.join_url}\n{qr_text(venue.join_url)}\n"
+            f"The host's page, for you alone: {venue.host_url}\n"
+            f"Games are saved in {folder}. Press Ctrl+C to stop."
+        )
         if venue.notice:
             click.echo(venue.notice, err=True)
         if open_browser:

@@ -15,13 +15,14 @@ from tablecam.game.entries import Entry
 from tablecam.game.gamefile import parse_game
 from tablecam.game.history import replay
 from tablecam.game.requests import Request, require_rights, resolve
-from tablecam.game.store import Store, damaged
+from tablecam.game.store import Store, damaged, from_a_newer_release
 from tablecam.rules.protocol import AnyRules
 from tablecam.rules.state import AnyState
 from tablecam.rules.umpire import Line, RefusedError, RollNeededError
 from tablecam.rules.views import Viewer
 
 _MOST_REVISIONS_CAUGHT_UP = 200
+_REHEARSALS = 4
 
 Stamp = Callable[[AnyRules, AnyState, AnyState], AnyState]
 """Given the states before and after an action, adds what the camera sees to the second."""
@@ -52,8 +53,10 @@ class Game:
         try:
             self._history = replay(self._document, store.entries())
             self.rules, state = parse_game(self._document, "its last state")
-        except (MismatchError, InputError) as error:
+        except MismatchError as error:
             raise damaged(store.path, error) from None
+        except InputError as error:
+            raise from_a_newer_release(store.path, error) from None
         self.now = self._snapshot(state)
 
     def submit(
@@ -72,15 +75,12 @@ class Game:
         with self._writer:
             if (revision := self.store.revision_of(request.request_id)) is not None:
                 return self.store.entry(revision)
-            seed = secrets.randbits(64)
-            if request.revision != self.now.revision and not (
-                catch_up and self._holds(request, viewer, seed)
-            ):
+            if request.revision != self.now.revision and not (catch_up and self._holds(request, viewer)):
                 raise StaleError("The game changed while you were deciding. Look again, then repeat it.")
             if _is_time_travel(request):
                 state, document, record = self._undo_or_redo(request, viewer)
             else:
-                state, document, record = self._play(request, viewer, seed, stamp)
+                state, document, record = self._play(request, viewer, stamp)
             entry = Entry(
                 revision=self.now.revision + 1,
                 time=datetime.now(UTC).isoformat(timespec="seconds"),
@@ -98,21 +98,24 @@ class Game:
     def state_at(self, revision: int) -> AnyState:
         """The game as it was, for stepping back through it."""
         with self._writer:
-            return self._rewound(revision)
+            document, last = self._document, self.now.revision
+        if not 0 <= revision <= last:
+            raise InputError(f"This game has revisions 0 to {last}, not {revision}.")
+        return self._rewound(document, last, revision)
 
-    def _rewound(self, revision: int) -> AnyState:
-        if not 0 <= revision <= self.now.revision:
-            raise InputError(f"This game has revisions 0 to {self.now.revision}, not {revision}.")
-        document = deepcopy(self._document)
-        for entry in reversed(list(self.store.entries(revision + 1))):
+    def _rewound(self, document: Document, last: int, revision: int) -> AnyState:
+        """The state at `revision`, from the document at `last`."""
+        document = deepcopy(document)
+        for entry in self.store.entries(revision + 1, last, newest_first=True):
             apply_changes(document, reversed_changes(entry.changes))
-        return self.rules.state_type.parse(document)
+        state: AnyState = self.rules.state_type.parse(document)
+        return state
 
     def _play(
-        self, request: Request, viewer: Viewer, seed: int, stamp: Stamp | None
+        self, request: Request, viewer: Viewer, stamp: Stamp | None
     ) -> tuple[AnyState, Document, dict[str, Any]]:
         before = self.now.state
-        played = resolve(self.rules, before, request, viewer, seed, time.time())
+        played = resolve(self.rules, before, request, viewer, secrets.randbits(64), time.time())
         state, document = before, self._document
         if played.state != before:
             stamped = stamp(self.rules, before, played.state) if stamp else played.state
@@ -134,8 +137,7 @@ class Game:
         original = self.now.to_undo if is_undo else self.now.to_redo
         if original is None:
             raise RefusedError(f"There is nothing to {request.action['type']}.")
-        for side in original.sides:
-            require_rights(viewer, side, original.host_only)
+        require_rights(viewer, *original.sides, host_only=original.host_only)
         changes = reversed_changes(original.changes) if is_undo else original.changes
         document = deepcopy(self._document)
         apply_changes(document, changes)
@@ -147,15 +149,17 @@ class Game:
         }
         return self.rules.state_type.parse(document), document, record
 
-    def _holds(self, request: Request, viewer: Viewer, seed: int) -> bool:
-        """Whether a stale request, given the same dice, reads the same now as it would have then."""
+    def _holds(self, request: Request, viewer: Viewer) -> bool:
+        """Whether a stale request, given the same dice, reads the same now as it would have then.
+
+        The dice are only for rehearsal. Were they kept, misses would get through more often than hits.
+        """
         behind = self.now.revision - request.revision
         if _is_time_travel(request) or request.revision < 0 or not 0 < behind <= _MOST_REVISIONS_CAUGHT_UP:
             return False
+        then, now_s = self._rewound(self._document, self.now.revision, request.revision), time.time()
 
-        now_s = time.time()
-
-        def outcome(state: AnyState) -> object:
+        def outcome(state: AnyState, seed: int) -> object:
             try:
                 umpire = resolve(self.rules, state, request, viewer, seed, now_s).umpire
             except RollNeededError as error:
@@ -164,7 +168,12 @@ class Game:
                 return str(error)
             return umpire.lines, umpire.rolls, umpire.overruled
 
-        return outcome(self._rewound(request.revision)) == outcome(self.now.state)
+        first = outcome(then, 0)
+        if first != outcome(self.now.state, 0):
+            return False
+        threw_dice = isinstance(first, tuple) and any(roll.shown for roll in first[1])
+        seeds = range(1, _REHEARSALS) if threw_dice else ()
+        return all(outcome(then, seed) == outcome(self.now.state, seed) for seed in seeds)
 
     def _snapshot(self, state: AnyState) -> Snapshot:
         history = self._history

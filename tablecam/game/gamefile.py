@@ -1,6 +1,7 @@
 """Game files: fleets, scenarios, and the input of `odds`, `move` and `check`."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from importlib import resources
 from pathlib import Path
 from typing import Any, Literal
@@ -25,11 +26,11 @@ def parse_game(document: Mapping[str, Any], source: str) -> tuple[AnyRules, AnyS
     rules_key = next((key for key in document if fold(key) == "rules"), None)
     if rules_key is None:
         raise InputError(f'{source} does not say which game it is for. Add `rules = "{rules_ids()[0]}"`.')
-    try:
+    with _naming(source):
         rules = rules_for(str(document[rules_key]))
-    except InputError as error:
-        raise InputError(f"{source}: {error}") from None
-    return rules, rules.state_type.parse({**document, rules_key: rules.id}, source)
+    state = rules.state_type.parse({**document, rules_key: rules.id}, source)
+    with _naming(source):
+        return rules, rules.with_known_terrain(state)
 
 
 def ready_files(rules: AnyRules, shelf: Shelf) -> dict[str, dict[str, Any]]:
@@ -61,3 +62,11 @@ def fleet_file(rules: AnyRules, state: AnyState, side: str) -> str:
         if unit["id"] == unit["name"]:
             del unit["id"]
     return tomlkit.dumps({"format": FILE_FORMAT, "rules": rules.id, "name": side, "units": units})
+
+
+@contextmanager
+def _naming(source: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{source}: {error}") from None

@@ -1,15 +1,15 @@
 """A folder of saved games: list, open, create, export, import and delete."""
 
 import json
-import re
 import secrets
 from collections.abc import Iterable
+from contextlib import suppress
 from copy import deepcopy
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from tablecam.errors import InputError
 from tablecam.files import FILE_FORMAT, parse_document, write_atomically
@@ -39,7 +39,7 @@ class _Export(BaseModel):
     model_config = ConfigDict(extra="forbid", defer_build=True)
 
     start: Document
-    entries: list[Entry]
+    entries: list[Entry] = Field(fail_fast=True)
 
 
 class Library:
@@ -49,20 +49,16 @@ class Library:
 
     def games(self) -> list[SavedGame]:
         """Every save, the last played first. One that cannot be read is listed with its problem."""
-        paths = sorted(
-            self.folder.glob(f"*{_SUFFIX}"), key=lambda path: path.stat().st_mtime_ns, reverse=True
-        )
-        return [_describe(path) for path in paths]
+        return [_describe(path, played_s) for played_s, path in self._saves()]
 
     @property
     def current_id(self) -> str | None:
         """The game that was open last, or failing that the one played last."""
-        marked = self._bookmark.read_text(errors="replace").strip() if self._bookmark.is_file() else ""
-        ids = [game.id for game in self.games()]
+        marked, ids = self._marked_id(), [path.stem for _, path in self._saves()]
         return marked if marked in ids else next(iter(ids), None)
 
     def mark_current(self, game: Game) -> None:
-        if self.current_id != game.now.game_id or not self._bookmark.is_file():
+        if self._marked_id() != game.now.game_id:
             write_atomically(self._bookmark, game.now.game_id.encode())
 
     def open(self, game_id: str) -> Game:
@@ -87,7 +83,7 @@ class Library:
     def import_file(self, content: bytes, source: str) -> Game:
         """A new save, from an exported game with its log or from a game file."""
         document = parse_document(content, source, MAX_EXPORT_BYTES)
-        if "start" not in document or "entries" not in document:
+        if "start" not in document and "entries" not in document:
             return self.create(parse_game(document, source)[1])
         try:
             export = _Export.model_validate(document)
@@ -95,9 +91,14 @@ class Library:
             replay(final, export.entries)
             if len({entry.request_id for entry in export.entries}) < len(export.entries):
                 raise MismatchError("an entry is there twice")
-        except (ValidationError, MismatchError) as error:
-            cause = " ".join(str(error).splitlines()[:3])[:200]
-            raise InputError(f"{source} is damaged ({cause}). Export the game again.") from None
+        except MismatchError as error:
+            raise InputError(f"{source} is damaged ({error!s:.200}). Export the game again.") from None
+        except ValidationError as error:
+            problem = error.errors()[0]
+            raise InputError(
+                f"{source} is damaged, or from a newer tablecam ({' > '.join(map(str, problem['loc'])):.80}: "
+                f"{problem['msg'].lower()}). Export the game again, or update tablecam."
+            ) from None
         parse_game(export.start, source)
         return self._create(export.start, parse_game(final, source)[1].name, export.entries)
 
@@ -114,15 +115,30 @@ class Library:
         game_id = f"{datetime.now():%Y-%m-%d}-{secrets.token_hex(4)}"
         return Game(Store.create(self.folder / f"{game_id}{_SUFFIX}", start, name, entries))
 
+    def _saves(self) -> list[tuple[float, Path]]:
+        """Each file with the time at which it was last written, the latest first."""
+        found = []
+        for path in self.folder.glob(f"*{_SUFFIX}"):
+            with suppress(OSError):
+                # macOS leaves a hidden companion beside each file on a USB stick.
+                if path.is_file() and not path.name.startswith("."):
+                    found.append((path.stat().st_mtime, path))
+        return sorted(found, reverse=True)
+
+    def _marked_id(self) -> str:
+        try:
+            return self._bookmark.read_text(encoding="utf-8", errors="replace").strip()
+        except OSError:
+            return ""
+
     def _path_of(self, game_id: str) -> Path:
-        path = self.folder / f"{game_id}{_SUFFIX}"
-        if not re.fullmatch(r"[^/\\:\0]{1,200}", game_id) or not path.is_file():
-            raise InputError(f"There is no saved game called {game_id!r:.60}.")
-        return path
+        if path := next((path for _, path in self._saves() if path.stem == game_id), None):
+            return path
+        raise InputError(f"There is no saved game called {game_id!r:.60}.")
 
 
-def _describe(path: Path) -> SavedGame:
-    played = datetime.fromtimestamp(path.stat().st_mtime, UTC).isoformat(timespec="seconds")
+def _describe(path: Path, played_s: float) -> SavedGame:
+    played = datetime.fromtimestamp(played_s, UTC).isoformat(timespec="seconds")
     try:
         store = Store(path)
         try:

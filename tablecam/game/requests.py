@@ -15,6 +15,9 @@ from tablecam.rules.state import MAX_UNITS, AnyState
 from tablecam.rules.umpire import Umpire
 from tablecam.rules.views import Viewer
 
+# Hundreds of these at once would hold up the whole table, or flood its log.
+_NEVER_BATCHED = ("note", "add-units", "edit-unit", "edit-game")
+
 
 class ForbiddenError(TablecamError):
     """This seat may not do that."""
@@ -46,12 +49,16 @@ def resolve(
     """Play a request out. Any refusal raises, and states are immutable, so nothing is half done."""
     umpire = Umpire(Random(seed), request.rolls, request.own_dice, request.overrule, request.tape, now_s)
     actions = [parse_action(rules, state, document) for document in _unbatched(request.action)]
-    sides = []
+    sides: list[str] = []
+    terrain = state.terrain
     for action in actions:
-        sides.append(action.acting_side(state))
+        concerned = [action.acting_side(state), *action.other_sides(state)]
         if not isinstance(action, Note):
-            require_rights(viewer, sides[-1], action.needs_host())
+            require_rights(viewer, *concerned, host_only=action.needs_host())
+        sides += concerned
         state = action.resolve(state, umpire)
+    if state.terrain != terrain:
+        state = rules.with_known_terrain(state)
     return Resolution(
         state, umpire, tuple(dict.fromkeys(sides)), any(action.needs_host() for action in actions)
     )
@@ -68,17 +75,18 @@ def parse_action(rules: AnyRules, state: AnyState, document: object) -> AnyActio
     return by_name[name].parse(fields, unit_mm=state.length_unit.mm)
 
 
-def has_rights(viewer: Viewer, side: str, host_only: bool) -> bool:
-    return viewer.is_host if host_only else viewer.commands(side)
+def has_rights(viewer: Viewer, *sides: str, host_only: bool = False) -> bool:
+    return viewer.is_host if host_only else all(map(viewer.commands, sides))
 
 
-def require_rights(viewer: Viewer, side: str, host_only: bool) -> None:
-    if has_rights(viewer, side, host_only):
+def require_rights(viewer: Viewer, *sides: str, host_only: bool = False) -> None:
+    if has_rights(viewer, *sides, host_only=host_only):
         return
     if host_only:
         raise ForbiddenError("Only the host can do that.")
     if not viewer.sides:
         raise ForbiddenError("You are watching. Take a side to play.")
+    side = next(side for side in sides if not viewer.commands(side))
     raise ForbiddenError(f"That is for {side} to do. The host can let you act for other sides.")
 
 
@@ -88,4 +96,6 @@ def _unbatched(document: dict[str, Any]) -> list[object]:
     actions = document.get("actions")
     if not isinstance(actions, list) or not 0 < len(actions) <= MAX_UNITS:
         raise InputError(f'A batch needs a list of 1 to {MAX_UNITS} "actions".')
+    if any(isinstance(action, dict) and action.get("type") in _NEVER_BATCHED for action in actions):
+        raise InputError(f"Send each of these by itself, not in a batch: {', '.join(_NEVER_BATCHED)}.")
     return actions

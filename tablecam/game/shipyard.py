@@ -28,7 +28,7 @@ def design(
     rules: AnyRules, state: AnyState, viewer: Viewer, side: str, unit_id: str | None, values: dict[str, Any]
 ) -> dict[str, object]:
     """Try out a new unit, or changes to an existing one, without recording anything."""
-    require_rights(viewer, state.unit(unit_id).side if unit_id else side, host_only=False)
+    require_rights(viewer, state.unit(unit_id).side if unit_id else side)
     if unit_id is None:
         state = AddUnits.parse({"side": side, "units": [values]}).resolve(state, Umpire())
     elif values:

@@ -5,7 +5,7 @@ import sqlite3
 import threading
 import zlib
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any, Self
 
@@ -28,7 +28,19 @@ _SCHEMA = f"""
         crc INTEGER NOT NULL
     );
 """
+_APPEND_IF_NEXT = """
+    INSERT INTO entries SELECT ?, ?, ?, ? WHERE ? = (SELECT coalesce(max(revision), 0) + 1 FROM entries)
+"""
 _PAGE_OF_ENTRIES = 500
+_LOCK_WAIT_S = 2.0
+# These tell of the disk, or of another program, and not of the file's content.
+_PASSING_TROUBLES = (
+    sqlite3.SQLITE_BUSY,
+    sqlite3.SQLITE_CANTOPEN,
+    sqlite3.SQLITE_FULL,
+    sqlite3.SQLITE_IOERR,
+    sqlite3.SQLITE_READONLY,
+)
 
 
 class StorageError(TablecamError):
@@ -36,7 +48,7 @@ class StorageError(TablecamError):
 
 
 class UnreadableSaveError(TablecamError):
-    """A saved game is damaged, or newer than this program. The file is left as it is."""
+    """A saved game is damaged, out of reach, or newer than this program. The file is left as it is."""
 
 
 def damaged(path: Path, cause: object) -> UnreadableSaveError:
@@ -45,11 +57,20 @@ def damaged(path: Path, cause: object) -> UnreadableSaveError:
     )
 
 
+def from_a_newer_release(path: Path, cause: object) -> UnreadableSaveError:
+    """For a save whose checksums hold, but whose content this release cannot understand."""
+    return UnreadableSaveError(
+        f"The saved game {path} seems to be from a newer tablecam ({str(cause).splitlines()[0]}). "
+        "Update tablecam to open it."
+    )
+
+
 class Store:
     def __init__(self, path: Path) -> None:
         """Open an existing save."""
         self.path = path
         self._lock = threading.Lock()
+        self._has_failed = self._is_closed = False
         with self._reading():
             self._database = _connect(path, "rw")
         try:
@@ -77,17 +98,29 @@ class Store:
                 database.close()
             draft.replace(path)
         except (sqlite3.Error, OSError) as error:
+            with suppress(OSError):
+                draft.unlink()
             raise _cannot_write(path, error) from None
         return cls(path)
 
     def append(self, entry: Entry, game_name: str) -> None:
         """Return only once the entry is on the disk."""
-        try:
-            with self._lock, self._database:
-                self._database.execute("INSERT INTO entries VALUES (?, ?, ?, ?)", _row(entry))
-                self._database.execute("UPDATE game SET name = ? WHERE name != ?", (game_name, game_name))
-        except sqlite3.Error as error:
-            raise _cannot_write(self.path, error) from None
+        with self._lock:
+            try:
+                if self._has_failed and not self._is_closed:
+                    # A file that was opened while read-only stays so, whatever the host has cured since.
+                    failed, self._database = self._database, _connect(self.path, "rw")
+                    failed.close()
+                self._has_failed = True
+                with self._database:
+                    if not self._database.execute(_APPEND_IF_NEXT, (*_row(entry), entry.revision)).rowcount:
+                        raise StorageError(
+                            f"{self.path} changed behind tablecam's back. Restart tablecam to go on from it."
+                        )
+                    self._database.execute("UPDATE game SET name = ? WHERE name != ?", (game_name, game_name))
+                self._has_failed = False
+            except sqlite3.Error as error:
+                raise _cannot_write(self.path, error) from None
 
     def start(self) -> Document:
         with self._reading():
@@ -101,17 +134,20 @@ class Store:
         )
         return name, rules_id, revision or 0
 
-    def entries(self, first: int = 1, last: int = 2**62) -> Iterator[Entry]:
-        """Entries by revision, oldest first, read a page at a time."""
-        query = "SELECT revision, entry, crc FROM entries WHERE revision BETWEEN ? AND ? ORDER BY 1 LIMIT ?"
-        while rows := self._rows(query, first, last, _PAGE_OF_ENTRIES):
+    def entries(self, first: int = 1, last: int = 2**62, *, newest_first: bool = False) -> Iterator[Entry]:
+        """Entries by revision, read a page at a time."""
+        order = "DESC" if newest_first else "ASC"
+        query = f"SELECT revision, entry, crc FROM entries WHERE revision BETWEEN ? AND ? ORDER BY 1 {order}"
+        while rows := self._rows(f"{query} LIMIT {_PAGE_OF_ENTRIES}", first, last):
             with self._reading():
                 page = [Entry.model_validate_json(self._unsealed(text, crc)) for _, text, crc in rows]
             yield from page
-            first = rows[-1][0] + 1
+            first, last = (first, rows[-1][0] - 1) if newest_first else (rows[-1][0] + 1, last)
 
     def entry(self, revision: int) -> Entry:
-        return next(self.entries(revision, revision))
+        if entry := next(self.entries(revision, revision), None):
+            return entry
+        raise damaged(self.path, f"entry {revision} is missing")
 
     def revision_of(self, request_id: str) -> int | None:
         rows = self._rows("SELECT revision FROM entries WHERE request_id = ?", request_id)
@@ -123,6 +159,7 @@ class Store:
 
     def close(self) -> None:
         with self._lock:
+            self._is_closed = True
             self._database.close()
 
     def _check_format(self) -> None:
@@ -133,12 +170,14 @@ class Store:
                 f"The saved game {self.path} has format {version}, from a newer tablecam; "
                 f"this one reads up to {SAVE_FORMAT}. Update tablecam to open it."
             )
-        # EXTRA also syncs the folder after the journal goes, so that a power cut cannot take back a commit.
-        self._rows("PRAGMA synchronous = EXTRA")
 
     def _rows(self, query: str, *values: object) -> list[Any]:
         with self._lock, self._reading():
-            return self._database.execute(query, values).fetchall()
+            if not self._is_closed:
+                return self._database.execute(query, values).fetchall()
+            # A reader may have begun just before the host opened another game.
+            with closing(_connect(self.path, "rw")) as database:
+                return database.execute(query, values).fetchall()
 
     def _one(self, query: str) -> Any:
         if rows := self._rows(query):
@@ -154,14 +193,28 @@ class Store:
     def _reading(self) -> Iterator[None]:
         try:
             yield
-        except sqlite3.ProgrammingError:
-            raise TablecamError("That game was closed just now. Try again.") from None
-        except (sqlite3.Error, ValidationError, UnicodeError) as error:
+        except ValidationError as error:
+            place = " > ".join(map(str, error.errors()[0]["loc"]))
+            raise from_a_newer_release(self.path, f"an entry's '{place}' is unfamiliar") from None
+        except (sqlite3.Error, UnicodeError) as error:
+            if getattr(error, "sqlite_errorcode", 0) & 0xFF in _PASSING_TROUBLES:
+                raise UnreadableSaveError(
+                    f"The saved game {self.path} cannot be read just now ({error}). "
+                    "Close any other program that uses it, and check its permissions and the disk."
+                ) from None
             raise damaged(self.path, str(error).splitlines()[0]) from None
 
 
 def _connect(path: Path, mode: str) -> sqlite3.Connection:
-    return sqlite3.connect(f"{path.resolve().as_uri()}?mode={mode}", uri=True, check_same_thread=False)
+    uri = f"{path.resolve().as_uri()}?mode={mode}"
+    database = sqlite3.connect(uri, timeout=_LOCK_WAIT_S, uri=True, check_same_thread=False)
+    try:
+        # EXTRA also syncs the folder after the journal goes, so that a power cut cannot take back a commit.
+        database.execute("PRAGMA synchronous = EXTRA")
+    except sqlite3.Error:
+        database.close()
+        raise
+    return database
 
 
 def _sealed(data: object) -> tuple[str, int]:
@@ -175,6 +228,6 @@ def _row(entry: Entry) -> tuple[int, str, str, int]:
 
 def _cannot_write(path: Path, error: Exception) -> StorageError:
     return StorageError(
-        f"Could not save to {path.parent} ({error}), so nothing was changed. "
+        f"Could not save to {path.parent} ({getattr(error, 'strerror', error)}), so nothing was changed. "
         "Free some disk space or make the folder writable, then try again."
     )

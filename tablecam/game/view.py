@@ -76,7 +76,7 @@ def open_to(viewer: Viewer, state: AnyState, offers: Iterable[Offer | None]) -> 
     return tuple(
         offer
         for offer in offers
-        if offer and has_rights(viewer, offer.action.acting_side(state), offer.action.needs_host())
+        if offer and has_rights(viewer, offer.action.acting_side(state), host_only=offer.action.needs_host())
     )
 
 
@@ -108,6 +108,6 @@ def _terrain(rules: AnyRules, state: AnyState, map_name: str) -> list[shapes.Sha
 
 def _travel(entry: Entry | None, viewer: Viewer) -> str | None:
     """What an undo or a redo would concern, if this seat may do it."""
-    if entry is None or not all(has_rights(viewer, side, entry.host_only) for side in entry.sides):
+    if entry is None or not has_rights(viewer, *entry.sides, host_only=entry.host_only):
         return None
     return next(iter(entry.lines_for(viewer)), "the last action")

@@ -31,6 +31,10 @@ class Action(Model, Generic[S]):
             return str(state.unit(unit_id).side)
         return str(getattr(self, "side", ""))
 
+    def other_sides(self, state: S) -> list[str]:
+        """Sides whose belongings this changes with no rule to allow it. The seat must command those too."""
+        return []
+
     def needs_host(self) -> bool:
         return self.HOST_ONLY
 

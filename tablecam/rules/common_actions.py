@@ -95,6 +95,9 @@ class EditUnit(Action[AnyState]):
     unit: Name
     changes: _Changes
 
+    def other_sides(self, state: AnyState) -> list[str]:
+        return [str(self.changes["side"]).strip()[:60]] if self.changes.get("side") else []
+
     def resolve(self, state: AnyState, umpire: Umpire) -> AnyState:
         unit = state.unit(self.unit)
         document = state.document()
@@ -122,6 +125,10 @@ class SetTags(Action[AnyState]):
 
     unit: Name
     tags: tuple[TagMount, ...] = Field(max_length=8)
+
+    def other_sides(self, state: AnyState) -> list[str]:
+        wanted = {tag.id for tag in self.tags}
+        return [unit.side for unit in state.units if any(tag.id in wanted for tag in unit.tags)]
 
     def resolve(self, state: AnyState, umpire: Umpire) -> AnyState:
         unit = state.unit(self.unit)

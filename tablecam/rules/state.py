@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from typing import Annotated, Any, ClassVar, Generic, NamedTuple, Self, TypeVar
 
 from pydantic import BeforeValidator, Field, StringConstraints, ValidationInfo, model_validator
-from shapely import Geometry
+from shapely import Geometry, Polygon
 
 from tablecam.errors import InputError, suggestion
 from tablecam.geometry import hulls
@@ -82,7 +82,7 @@ class Unit(Model):
         if "tag" in data and "tags" not in data:
             data["tags"] = [data.pop("tag")]
         if isinstance(data.get("tags"), list):
-            data["tags"] = [{"id": tag} if isinstance(tag, int) else tag for tag in data["tags"]]
+            data["tags"] = [{"id": tag} if isinstance(tag, int | str) else tag for tag in data["tags"]]
         if not data.get("id") and isinstance(data.get("name"), str):
             data["id"] = data["name"]
         return data
@@ -107,6 +107,12 @@ class Terrain(Model):
     kind: Name
     outline: tuple[Position, ...] = Field(min_length=3, max_length=200)
     map: Name = MAIN_MAP
+
+    @model_validator(mode="after")
+    def _encloses_an_area(self) -> Self:
+        if not Polygon(self.outline).is_valid:
+            raise ValueError("the outline crosses itself or encloses nothing. List its corners in order.")
+        return self
 
 
 class Turn(Model):
@@ -153,7 +159,11 @@ class State(Model, Generic[U]):
     @model_validator(mode="after")
     def _names_are_distinct(self) -> Self:
         if twice := _repeated(unit.id for unit in self.units):
-            raise ValueError(f"two units are called '{twice[0]}'. Give each its own name.")
+            first_at, second_at, *_ = (n for n, unit in enumerate(self.units, 1) if unit.id == twice[0])
+            raise ValueError(
+                f"units #{first_at} and #{second_at}: two units are called '{twice[0]}'. "
+                "Give each its own name."
+            )
         if tags := _repeated(tag.id for unit in self.units for tag in unit.tags):
             owners = [unit.name for unit in self.units for tag in unit.tags if tag.id == tags[0]]
             raise ValueError(f"tag {tags[0]} is on both {owners[0]} and {owners[1]}. Give each its own.")

@@ -53,7 +53,8 @@ def answer_failure(error: Exception) -> Response:
         details["rule"] = error.rule
     elif isinstance(error, StaleError):
         details["revision"] = current_venue().game.now.revision
-    return _answer(*next(known, (500, "fault")), explain(error), **details)
+    status, kind = next(known, (500, "fault"))
+    return _answer(status, kind, explain(error), **details)
 
 
 def _answer(status: int, kind: str, message: str, **details: object) -> Response:

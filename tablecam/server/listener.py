@@ -12,6 +12,7 @@ from typing import Self
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from cheroot import wsgi
+from cheroot.server import HTTPConnection
 
 from tablecam.errors import TablecamError
 from tablecam.game.library import MAX_EXPORT_BYTES
@@ -31,6 +32,13 @@ class _Server(wsgi.Server):
     max_request_header_size = 32 * 1024
     max_request_body_size = 2 * MAX_EXPORT_BYTES
     keep_alive_conn_limit = 200
+
+    def process_conn(self, conn: HTTPConnection) -> None:
+        # Browsers open connections ahead of need. Each would hold a thread until it spoke or timed out.
+        if conn.last_used is None:
+            self.put_conn(conn)
+        else:
+            super().process_conn(conn)
 
     def error_log(self, msg: str = "", level: int = logging.INFO, traceback: bool = False) -> None:
         # Phones drop off the Wi-Fi all evening, which is no news for the terminal.

@@ -1,16 +1,18 @@
 """Everything that one running tablecam holds: its data folder, its game, its camera and its audience."""
 
+import logging
 import threading
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
 from tablecam.demo.staging import Stage
-from tablecam.errors import TablecamError
+from tablecam.errors import InputError, TablecamError
 from tablecam.game.enrolling import tag_specs
 from tablecam.game.entries import Entry
-from tablecam.game.game import Game
+from tablecam.game.game import Game, StaleError
 from tablecam.game.gamefile import ready_game
 from tablecam.game.library import Library
 from tablecam.game.referee import stamp_stands
@@ -26,6 +28,8 @@ from tablecam.server.keys import Keys
 from tablecam.server.seats import SeatBook
 from tablecam.server.streams import Streams
 from tablecam.vision.watcher import Watcher
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -50,6 +54,9 @@ class Venue:
             self.notice = ""
             """What the host should know about the saved games."""
             self.game = self._resume(demo, rules_id)
+        except OSError as error:
+            self._folder_lock.release()
+            raise _unusable(folder, error) from None
         except TablecamError:
             self._folder_lock.release()
             raise
@@ -87,23 +94,45 @@ class Venue:
         return f"{network.base_url(address, self.port)}?host={self.keys.host}"
 
     def issue_new_join_key(self) -> None:
-        keys = self.keys.with_new_join_key()
-        keys.save(self.folder / "keys.json")
-        self.keys = keys
+        with self._changing:
+            keys = self.keys.with_new_join_key()
+            keys.save(self.folder / "keys.json")
+            self.keys = keys
         self.streams.announce()
 
-    def submit(self, request: Request, viewer: Viewer, author: str, *, catch_up: bool = False) -> Entry:
+    def submit(
+        self, request: Request, viewer: Viewer, author: str, *, game_id: str = "", catch_up: bool = False
+    ) -> Entry:
+        """Act in the open game. With `game_id`, only if that is still the open one."""
         with self._changing:
+            if game_id and game_id != self.game.now.game_id:
+                raise StaleError("The host has opened another game.")
             entry = self.game.submit(request, viewer, author, stamp=self._stamp, catch_up=catch_up)
             self.follow_game()
         return entry
 
     def switch_to(self, game: Game) -> None:
         with self._changing:
-            self.library.mark_current(game)
+            try:
+                self.library.mark_current(game)
+            except InputError:
+                game.store.close()
+                raise
             earlier, self.game, self.notice, self.showing = self.game, game, "", None
             earlier.store.close()
             self.follow_game()
+
+    def resume_game(self, game_id: str) -> None:
+        # Opened outside the lock, a double tap would give one file two writers.
+        with self._changing:
+            if game_id != self.game.now.game_id:
+                self.switch_to(self.library.open(game_id))
+
+    def delete_game(self, game_id: str) -> None:
+        with self._changing:
+            if game_id == self.game.now.game_id:
+                raise InputError("That game is open. Start or resume another, then delete it.")
+            self.library.delete(game_id)
 
     @property
     def extent_mm(self) -> tuple[float, float, float, float] | None:
@@ -123,9 +152,13 @@ class Venue:
     def follow_game(self) -> None:
         """Bring the tracker, the simulated table and every screen up to date with the game."""
         now = self.game.now
-        if self.stage:
-            self.stage.follow(now.game_id, now.rules, now.state)
-        self.watcher.set_tags(tag_specs(now.state, self.watcher.table))
+        try:
+            if self.stage:
+                self.stage.follow(now.game_id, now.rules, now.state)
+            self.watcher.set_tags(tag_specs(now.state, self.watcher.table))
+        except Exception:
+            # The action is stored already, so it must be acknowledged, and the game must open again.
+            log.exception("The table could not follow the game")
         self.streams.announce()
 
     def close(self) -> None:
@@ -152,7 +185,8 @@ class Venue:
         if game is None:
             start = ready_game(rules, "scenarios", "demo") if demo else rules.state_type(rules=rules.id)
             game = self.library.create(start)
-        self.library.mark_current(game)
+        with suppress(InputError):  # Without a bookmark, the game played last is resumed.
+            self.library.mark_current(game)
         return game
 
 
@@ -166,7 +200,12 @@ def _take(folder: Path) -> FileLock:
             f"Another tablecam is using {folder}. Close that one, or choose another folder with --data."
         ) from None
     except OSError as error:
-        raise TablecamError(
-            f"Cannot use {folder} for saved games: {error.strerror}. Choose a writable folder with --data."
-        ) from None
+        raise _unusable(folder, error) from None
     return lock
+
+
+def _unusable(folder: Path, error: OSError) -> TablecamError:
+    cause = "It is not a folder" if isinstance(error, FileExistsError) else error.strerror
+    return TablecamError(
+        f"Cannot use {folder} for saved games: {cause}. Choose a writable folder with --data."
+    )

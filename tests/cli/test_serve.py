@@ -16,6 +16,8 @@ from urllib.request import ProxyHandler, build_opener
 import pytest
 from hatchling.builders.wheel import WheelBuilder
 
+from tablecam.cli import main
+
 CHECKOUT = Path(__file__).resolve().parents[2]
 LOOPBACK = ["--host", "127.0.0.1", "--port", "0", "--no-browser"]
 
@@ -135,3 +137,11 @@ def test_asking_the_rules_never_loads_opencv_or_flask(tmp_path):
     imported = subprocess.run(command, capture_output=True, text=True, check=True).stderr
     assert "pydantic" in imported
     assert not re.search(r"\b(cv2|flask|scipy)\b", imported)
+
+
+def test_an_unforeseen_failure_is_one_line_too(monkeypatch):
+    monkeypatch.setattr(sys, "argv", ["tablecam", "check", "game.toml"])
+    monkeypatch.setattr("tablecam.cli.ask_rules.load_game", lambda _: 1 / 0)
+    monkeypatch.delenv("TABLECAM_TRACEBACK", raising=False)
+    with pytest.raises(SystemExit, match=r"^Error: A fault in tablecam .ZeroDivisionError"):
+        main()

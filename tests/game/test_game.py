@@ -4,6 +4,7 @@ from tablecam.errors import InputError
 from tablecam.game.game import StaleError
 from tablecam.game.requests import ForbiddenError
 from tablecam.rules.common_actions import Place
+from tablecam.rules.dice import Dice
 from tablecam.rules.umpire import RefusedError
 from tablecam.rules.views import HOST, Viewer
 
@@ -59,6 +60,32 @@ def test_a_stale_request_catches_up_only_if_it_plays_out_the_same(duel, submit):
         submit(duel, UNDO, revision=2, catch_up=True)
 
 
+def test_catching_up_does_not_choose_among_the_dice(duel, submit, monkeypatch):
+    def flip(action, state, umpire):
+        if umpire.roll("Coin", Dice(1, 2)) == 2:
+            umpire.say(f"Heads: Rook is at {state.unit('Rook').at}.")
+        return state
+
+    submit(duel, place("Rook", 5))
+    monkeypatch.setattr(Place, "resolve", flip)
+    for _ in range(20):
+        with pytest.raises(StaleError):
+            submit(duel, place("Vega", 1), revision=0, catch_up=True)
+
+
+def test_terrain_must_be_of_a_kind_that_the_game_knows(duel, submit):
+    draw = {"type": "draw-terrain", "outline": [[0, 0], [4, 0], [4, 4]]}
+    with pytest.raises(InputError, match=r"'astroid' is unknown.*Did you mean 'asteroid'"):
+        submit(duel, {**draw, "kind": "astroid"})
+    submit(duel, {**draw, "kind": "Asteroid"})
+    assert [area.kind for area in duel.now.state.terrain] == ["asteroid"]
+
+
+def test_notes_and_edits_cannot_be_sent_by_the_hundred(duel, submit):
+    with pytest.raises(InputError, match="not in a batch"):
+        submit(duel, {"type": "batch", "actions": [NOTE] * 500}, WATCHER)
+
+
 def test_undo_skips_notes_and_a_new_action_ends_redo(duel, submit):
     start = duel.now.state
     submit(duel, place("Vega", 5))
@@ -91,11 +118,13 @@ def test_a_batch_is_one_entry_and_all_or_nothing(duel, submit):
         (RED, {"type": "batch", "actions": [place("Vega", 1), place("Rook", 2)]}),
         (RED, {"type": "add-units", "units": [{"name": "Spy", "kind": "drone", "side": "blue"}]}),
         (RED, {"type": "edit-unit", "unit": "Rook", "changes": {"side": "red"}}),
+        (RED, {"type": "edit-unit", "unit": "Vega", "changes": {"Side": "blue"}}),
+        (RED, {"type": "set-tags", "unit": "Vega", "tags": [{"id": 11}]}),
     ],
 )
 def test_a_seat_acts_only_for_its_own_side(duel, submit, viewer, action):
     with pytest.raises(ForbiddenError):
-        submit(duel, action, viewer)
+        submit(duel, action, viewer, overrule=True)
     assert duel.now.revision == 0
 
 

@@ -108,3 +108,17 @@ def test_a_saved_fleet_has_one_sides_tags_and_no_positions():
 def test_an_unknown_ready_file_gets_a_suggestion():
     with pytest.raises(InputError, match="Did you mean 'demo'"):
         ready_game(rules_for("measure-only"), "scenarios", "dmeo")
+
+
+@pytest.mark.parametrize(
+    ("area", "cause"),
+    [
+        ({"kind": "swamp"}, r"terrain #1 > kind: 'swamp' is unknown"),
+        ({"outline": [[0, 0], [4, 4], [4, 0], [0, 4]]}, "terrain #1: the outline crosses itself"),
+        ({"outline": [[0, 0], [4, True], [4, 0]]}, "terrain #1 > outline: should be a number"),
+    ],
+)
+def test_a_mistake_in_terrain_is_named(area, cause):
+    area = {"id": "Rock", "kind": "asteroid", "outline": [[0, 0], [4, 0], [4, 4]], **area}
+    with pytest.raises(InputError, match=f"map.toml: {cause}"):
+        parse_game({"rules": "deep-space", "terrain": [area]}, "map.toml")

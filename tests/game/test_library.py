@@ -1,5 +1,6 @@
 import json
 import sqlite3
+import zlib
 from contextlib import closing
 
 import pytest
@@ -45,16 +46,54 @@ def test_a_save_from_a_newer_version_is_refused_by_name(library, duel):
     assert "newer" in library.games()[0].problem
 
 
+@pytest.mark.parametrize(("table", "column"), [("game", "start"), ("entries", "entry")])
+def test_a_save_with_a_field_from_a_newer_release_is_not_called_damaged(library, duel, submit, table, column):
+    submit(duel, PLACE)
+    with closing(sqlite3.connect(duel.store.path)) as database, database:
+        (text,) = database.execute(f"SELECT {column} FROM {table}").fetchone()
+        text = json.dumps({**json.loads(text), "weather": "fog"})
+        database.execute(f"UPDATE {table} SET {column} = ?, crc = ?", (text, zlib.crc32(text.encode())))
+    with pytest.raises(
+        UnreadableSaveError, match=f"{duel.store.path.name} seems to be from a newer.*weather"
+    ):
+        library.open(duel.now.game_id)
+
+
+def test_a_save_that_another_program_holds_is_not_called_damaged(library, duel, monkeypatch):
+    monkeypatch.setattr("tablecam.game.store._LOCK_WAIT_S", 0)
+    with closing(sqlite3.connect(duel.store.path)) as other:
+        other.execute("BEGIN EXCLUSIVE")
+        with pytest.raises(UnreadableSaveError, match=r"cannot be read just now.*Close any other program"):
+            library.open(duel.now.game_id)
+
+
+def test_a_backup_put_back_in_mid_game_is_not_spoilt(library, duel, submit):
+    submit(duel, PLACE)
+    tamper(duel.store.path, "DELETE FROM entries")
+    with pytest.raises(StorageError, match="Restart tablecam"):
+        submit(duel, {"type": "note", "text": "Go on"})
+    assert library.open(duel.now.game_id).now.revision == 0
+
+
+def test_a_reader_may_finish_after_its_game_was_closed(duel, submit):
+    submit(duel, PLACE)
+    duel.store.close()
+    assert duel.state_at(0).unit("Vega").at == (10, 10)
+
+
+def test_stray_files_and_a_spoilt_bookmark_do_not_hide_the_game(library, duel):
+    (library.folder / "folder.sqlite").mkdir()
+    (library.folder / f"._{duel.store.path.name}").write_bytes(b"macOS")
+    (library.folder / "current.txt").write_bytes(b"\xff\0")
+    assert [library.current_id] == [saved.id for saved in library.games()] == [duel.now.game_id]
+
+
 # SQLite's own switches give the errors of a full disk and a read-only one, even to root.
 @pytest.mark.parametrize(
-    ("fault", "cure", "cause"),
-    [
-        ("max_page_count = 1", "max_page_count = 100000", "disk is full"),
-        ("query_only = ON", "query_only = OFF", "readonly"),
-    ],
+    ("fault", "cause"), [("max_page_count = 1", "disk is full"), ("query_only = ON", "readonly")]
 )
 def test_a_disk_that_takes_no_write_refuses_the_action_and_keeps_the_game(
-    library, duel, submit, fault, cure, cause
+    library, duel, submit, fault, cause
 ):
     start = duel.now.state
     long_move = {"type": "batch", "actions": [PLACE] * 200}
@@ -62,7 +101,7 @@ def test_a_disk_that_takes_no_write_refuses_the_action_and_keeps_the_game(
     with pytest.raises(StorageError, match=f"{cause}.*nothing was changed"):
         submit(duel, long_move)
     assert (duel.now.state, duel.now.revision) == (start, 0)
-    duel.store._database.execute(f"PRAGMA {cure}")
+    # The next try connects afresh, which here stands for the cure.
     submit(duel, long_move)
     assert library.open(duel.now.game_id).now.state == duel.now.state != start
 
@@ -86,6 +125,8 @@ def test_an_export_imports_as_a_new_game_with_its_whole_log(library, duel, submi
         (lambda export: export["entries"][0]["changes"][0].update(before="?"), "does not fit"),
         (lambda export: export["entries"][0]["changes"].append({}), "does not fit"),
         (lambda export: export["entries"][0].pop("author"), "damaged"),
+        (lambda export: export["entries"][0].update(mood="grim"), "newer tablecam .entries > 0 > mood"),
+        (lambda export: export.pop("entries"), "damaged"),
         (lambda export: export["start"].update(rules="chess"), "no rules called 'chess'"),
     ],
 )
@@ -110,6 +151,7 @@ def test_a_deleted_game_can_be_rescued(library, duel):
     assert (library.folder / "deleted" / duel.store.path.name).is_file()
 
 
-def test_a_game_id_cannot_leave_the_folder(library, duel):
+@pytest.mark.parametrize("game_id", ["../games/{}", "é" * 199, "\0"])
+def test_only_a_listed_id_names_a_game(library, duel, game_id):
     with pytest.raises(InputError, match="no saved game"):
-        library.open(f"../games/{duel.now.game_id}")
+        library.open(game_id.format(duel.now.game_id))

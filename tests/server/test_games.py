@@ -1,3 +1,4 @@
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import pytest
@@ -25,6 +26,21 @@ def test_games_start_export_import_resume_and_go(venue, host):
     host.post(f"/ui/games/{first}/delete")
     saved = {game["id"] for game in host.get("/ui/games").json["saved"]}
     assert (len(saved), first in saved, venue.game.now.game_id) == (2, False, second)
+
+
+def test_a_double_tap_on_resume_opens_the_game_once(venue, host, monkeypatch):
+    first, opened, open_game = venue.game.now.game_id, [], venue.library.open
+    host.post("/ui/games", json={"rules": "measure-only"})
+    monkeypatch.setattr(venue.library, "open", lambda game_id: opened.append(game_id) or open_game(game_id))
+    with ThreadPoolExecutor(4) as taps:
+        list(taps.map(venue.resume_game, [first] * 4))
+    assert opened == [first]
+
+
+def test_a_stored_action_is_acknowledged_even_if_the_table_cannot_follow(venue, host, monkeypatch, caplog):
+    monkeypatch.setattr(venue.watcher, "set_tags", lambda _: 1 / 0)
+    assert host.act({"type": "note", "text": "Stored"}).json["revision"] == 1
+    assert "ZeroDivisionError" in caplog.text
 
 
 def test_a_fleet_loads_saves_and_prints(device):

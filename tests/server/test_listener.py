@@ -64,3 +64,11 @@ def test_a_port_in_use_is_named_with_the_cure(tmp_path, venue, app):
         port = other.getsockname()[1]
         with pytest.raises(TablecamError, match=f"Port {port} is in use.*--port"):
             listener.Listener(app, venue, "127.0.0.1", port).__enter__()
+
+
+def test_connections_that_say_nothing_hold_up_nobody(tmp_path, monkeypatch):
+    monkeypatch.setattr(listener, "_STALL_LIMIT_S", 600)
+    with listening(tmp_path) as venue, ExitStack() as idle:
+        for _ in range(2 * MAX_STREAMS):
+            idle.enter_context(socket.create_connection(("127.0.0.1", venue.port)))
+        assert post_note(venue) == 1

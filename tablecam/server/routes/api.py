@@ -27,9 +27,12 @@ def events() -> Response:
 @blueprint.post("/actions")
 def act() -> Response:
     venue, action = current_venue(), json_body()
-    envelope = {key: action.pop(key) for key in ("revision", "request_id") if key in action}
+    envelope: dict[str, object] = {
+        key: action.pop(key) for key in ("revision", "request_id") if key in action
+    }
     request = Request.parse({**envelope, "action": action})
-    entry = venue.submit(request, current_viewer(), current_visitor().name(venue))
+    game_id = venue.game.now.game_id  # The viewer's rights hold in this game alone.
+    entry = venue.submit(request, current_viewer(), current_visitor().name(venue), game_id=game_id)
     return json_response({"revision": entry.revision})
 
 

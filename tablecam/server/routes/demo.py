@@ -34,7 +34,7 @@ def put_down_spare() -> Response:
 
 
 def _stage() -> Stage:
-    require_rights(current_viewer(), side="", host_only=False)
+    require_rights(current_viewer(), "")
     if (stage := current_venue().stage) is None:
         raise InputError("This table is real: move the stand by hand.")
     return stage

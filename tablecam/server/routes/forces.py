@@ -94,7 +94,7 @@ def download(content: bytes, name: str) -> Response:
 
 def _own_side() -> str:
     side = request.args.get("side", "")
-    require_rights(current_viewer(), side, host_only=False)
+    require_rights(current_viewer(), side)
     return side
 
 

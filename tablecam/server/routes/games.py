@@ -2,7 +2,6 @@
 
 from flask import Blueprint, Response, request
 
-from tablecam.errors import InputError
 from tablecam.game.gamefile import ready_files, ready_game
 from tablecam.game.library import MAX_EXPORT_BYTES
 from tablecam.model import Model
@@ -63,9 +62,7 @@ def import_game() -> Response:
 @blueprint.post("/<game_id>/resume")
 @host_only
 def resume(game_id: str) -> Response:
-    venue = current_venue()
-    if game_id != venue.game.now.game_id:
-        venue.switch_to(venue.library.open(game_id))
+    current_venue().resume_game(game_id)
     return json_response({})
 
 
@@ -78,8 +75,5 @@ def export(game_id: str) -> Response:
 @blueprint.post("/<game_id>/delete")
 @host_only
 def delete(game_id: str) -> Response:
-    venue = current_venue()
-    if game_id == venue.game.now.game_id:
-        raise InputError("That game is open. Start or resume another, then delete it.")
-    venue.library.delete(game_id)
+    current_venue().delete_game(game_id)
     return json_response({})

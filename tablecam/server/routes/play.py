@@ -4,7 +4,6 @@ from flask import Blueprint, Response, request
 from pydantic import Field
 
 from tablecam.game import taps
-from tablecam.game.game import StaleError
 from tablecam.game.requests import Request
 from tablecam.game.view import board_view, panel_view
 from tablecam.geometry.plane import Pose
@@ -25,7 +24,7 @@ _LOG_PAGE = 100
 
 
 class _PageRequest(Request):
-    game: str
+    game: str = Field(min_length=1)
 
 
 class _Tap(Model):
@@ -66,9 +65,7 @@ def admission() -> Response:
 @blueprint.post("/actions")
 def act() -> Response:
     venue, asked, viewer = current_venue(), body_as(_PageRequest), current_viewer()
-    if asked.game != venue.game.now.game_id:
-        raise StaleError("The host has opened another game.")
-    entry = venue.submit(asked, viewer, current_visitor().name(venue), catch_up=True)
+    entry = venue.submit(asked, viewer, current_visitor().name(venue), game_id=asked.game, catch_up=True)
     return json_response(entry.shown_to(viewer))
 
 
@@ -109,8 +106,8 @@ def log() -> Response:
     """A page of entries, the newest first."""
     game, viewer = current_venue().game, current_viewer()
     last = min(max(0, request.args.get("up_to", game.now.revision, type=int)), game.now.revision)
-    entries = [entry.shown_to(viewer) for entry in game.store.entries(last - _LOG_PAGE + 1, last)]
-    return json_response(entries[::-1])
+    entries = game.store.entries(last - _LOG_PAGE + 1, last, newest_first=True)
+    return json_response([entry.shown_to(viewer) for entry in entries])
 
 
 @blueprint.get("/past/<int:revision>")

@@ -44,7 +44,7 @@ def sit() -> Response:
         if new_sides := [AddSide(name=side).document() for side in sides if side not in now.state.all_sides]:
             batch = {"type": "batch", "actions": new_sides}
             request = Request(revision=now.revision, request_id=secrets.token_hex(8), action=batch)
-            venue.submit(request, HOST, choice.name, catch_up=True)
+            venue.submit(request, HOST, choice.name, game_id=now.game_id, catch_up=True)
         earlier = seating.find(seat_id)
         chose_in = now.game_id if sides else earlier.chose_in if earlier else ""
         venue.seats.replace(
@@ -69,9 +69,9 @@ def assign(seat_id: str) -> Response:
 @blueprint.post("/seats")
 @host_only
 def set_policy() -> Response:
-    venue = current_venue()
+    venue, policy = current_venue(), body_as(_Policy)
     with venue.seats.lock:
-        venue.seats.replace(venue.seats.now.but(any_side=body_as(_Policy).any_side))
+        venue.seats.replace(venue.seats.now.but(any_side=policy.any_side))
     venue.streams.announce()
     return json_response({})
 
