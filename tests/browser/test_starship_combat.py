@@ -3,6 +3,7 @@ import re
 from playwright.sync_api import expect
 
 from tests.browser.screens import move_stand
+from tests.rules.starship_combat.ships import duel
 
 
 def test_a_round_of_starship_combat(serve, screen):
@@ -37,3 +38,33 @@ def test_a_round_of_starship_combat(serve, screen):
     phone.press("Done", "End blue's turn")
     expect(phone.header).to_contain_text("Round 2")
     assert venue.game.now.state.unit("Overlord").hull_damage > 0
+
+
+def test_the_wild_die_disables_the_last_enemy_and_taking_it_ends_the_battle(serve, screen):
+    venue = serve()
+    state = duel(
+        target={"at": [11, 0], "system_damage": 320},
+        weapon={"kind": "ion cannon"},
+        wild_die=True,
+        layout={"size_mm": [400, 300], "origin_mm": [150, 150]},
+    )
+    venue.switch_to(venue.library.create(state))
+    phone = screen(venue.join_url).join("Ann", "red")
+
+    phone.tap_unit("A")
+    phone.press("Declare actions", "Declare actions")
+    expect(phone.dialog).to_be_hidden()
+    phone.tap_unit("T")
+    phone.press("My dice")
+    # Both totals are more than their dice could show with none of them wild.
+    for dice, total in [("3D6", "20"), ("5D6", "40")]:
+        expect(phone.dialog).to_contain_text(f"{dice}, one die wild")
+        phone.dialog.get_by_role("textbox").fill(total)
+        phone.press("Enter")
+    expect(phone.toast).to_contain_text("T is disabled")
+
+    phone.press("Done")
+    expect(phone.sheet).to_contain_text("No enemy can fight.")
+    phone.tap_unit("A")
+    phone.press("Take T")
+    expect(phone.header).to_contain_text("red wins, as the last side fighting.")

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import get_args
 
+from tablecam.geometry.hulls import EPSILON
 from tablecam.rules.forms import choice, inputs_for
 from tablecam.rules.starship_combat.economy import actions_paid_for, out_of_turn
 from tablecam.rules.starship_combat.house_rules import MAX_ACTIONS
@@ -11,6 +12,7 @@ from tablecam.rules.starship_combat.outcome import sides_fighting
 from tablecam.rules.starship_combat.ship import Ship
 from tablecam.rules.starship_combat.state import Battle
 from tablecam.rules.starship_combat.turn import EndBattle, EndTurn, StartBattle, sides_yet_to_act
+from tablecam.rules.state import range_error
 from tablecam.rules.views import Offer
 
 
@@ -34,6 +36,8 @@ def side_offers(state: Battle) -> Iterator[Offer]:
 
 def ship_offers(state: Battle, ship: Ship) -> Iterator[Offer]:
     is_free = state.can_act(ship) and not out_of_turn(state, ship)
+    for other in _alongside(state, ship) if is_free else ():
+        yield from target_offers(state, ship, other)
     if is_free and state.house_rules.declare_actions and not ship.this_round.has_rolled:
         declare = Declare(unit=ship.id, actions=min(actions_paid_for(ship) + 1, MAX_ACTIONS))
         detail = "To act again after firing."
@@ -55,9 +59,18 @@ def ship_offers(state: Battle, ship: Ship) -> Iterator[Offer]:
 def target_offers(state: Battle, ship: Ship, target: Ship) -> Iterator[Offer]:
     health = state.health(target)
     if target.side != ship.side and health.hull_left and not health.system_left:
-        detail = (
-            f"One action, with troops, within {state.length_unit.show(state.house_rules.boarding_range)}."
-        )
+        detail = f"One action, with troops, within {state.house_rules.boarding_range:g} cm."
         yield Offer(
             f"Take {target.name}", TakeShip(unit=ship.id, target=target.id), detail=detail, rank="main"
         )
+
+
+def _alongside(state: Battle, ship: Ship) -> Iterator[Ship]:
+    """The ships that its troops could cross to."""
+    if ship.at is None or not ship.troops:
+        return
+    for other in state.units:
+        if other.at is not None and other.map == ship.map:
+            reach = state.house_rules.boarding_range + range_error(ship, other) + EPSILON
+            if state.range_between(ship, other) <= reach:
+                yield other

@@ -127,3 +127,9 @@ def test_the_demo_can_be_fought_to_a_result_by_its_own_offers():
         state = play(state, offer.action, seed=seed)
     assert "wins" in (state.result or play(state, EndBattle()).result)
     assert any(RULES.token(state, ship).is_out for ship in state.units)
+
+
+@pytest.mark.parametrize(("x", "is_offered"), [(12, True), (12.1, False)])
+def test_a_prize_alongside_is_on_the_ships_own_card(x, is_offered):
+    state = duel(target={"at": [x, 0], "system_damage": 999})
+    assert (TAKE in [offer.action for offer in RULES.offers(state, HOST, Selection("A"))]) == is_offered
