@@ -1,9 +1,11 @@
+import re
 from dataclasses import replace
 
 import pytest
 from playwright.sync_api import expect
 
 from tests.browser.screens import move_stand
+from tests.rules.territory import pieces
 
 
 def put_on_a_roof(venue, name, height_mm):
@@ -57,3 +59,38 @@ def test_a_round_on_the_simulated_camera(serve, screen):
     state = venue.game.now.state
     assert state.scores == {"red": 4, "blue": 3}
     assert state.unit("Anya").at == pytest.approx((48, 132), abs=0.3)
+
+
+def test_waypoints_a_ride_and_the_clock_with_no_camera(serve, screen):
+    venue = serve()
+    car = pieces.red("Car", (60, 100), "vehicle", length=14, width=8)
+    troops = [pieces.red("Abe", (60, 108)), pieces.red("Ash", (48, 80), "officer", radio=True)]
+    state = pieces.battle(car, *troops, pieces.blue("Bea", (170, 20)), ending={"minutes": 20})
+    venue.switch_to(venue.library.create(state))
+    phone = screen(venue.host_url)
+
+    phone.tap_unit("Ash")
+    phone.press("Set waypoints", "Tap on the map")
+    phone.tap_spot((48, 68))
+    phone.press("Use these (1)", "Set waypoints")
+    expect(phone.button("Clear its waypoints")).to_be_visible()
+    phone.drag_unit("Ash", (60, 68))
+    expect(phone.sheet).to_contain_text(re.compile(r"2[34]\.\d of 28 studs"))
+    phone.press("Confirm")
+    expect(phone.button("End red's turn")).to_be_visible()
+
+    phone.drag_unit("Abe", (60, 99))
+    expect(phone.sheet).to_contain_text("Get into Car")
+    phone.press("Confirm", "End red's turn", "End blue's turn")
+    expect(phone.sheet).to_contain_text("20 minutes left")
+
+    began_s = venue.game.now.state.turn_began_s - 21 * 60
+    venue.switch_to(venue.library.create(venue.game.now.state.but(turn_began_s=began_s)))
+    phone.page.reload()
+    phone.tap_unit("Car")
+    phone.press("Abe gets out")
+    expect(phone.toast).to_contain_text("Abe gets out of Car.")
+    phone.press("Done", "End red's turn")
+    expect(phone.sheet).to_contain_text("Last round: time is up.")
+    phone.press("End blue's turn")
+    expect(phone.header).to_contain_text("red wins with 3 points: time is up.")

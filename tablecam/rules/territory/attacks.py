@@ -6,13 +6,13 @@ from functools import cached_property
 
 from pydantic import Field
 
-from tablecam.geometry.hulls import EPSILON
-from tablecam.rules import minifigs, shapes
+from tablecam.rules import shapes
 from tablecam.rules.action import Action, AnyAction
 from tablecam.rules.dice import Dice
 from tablecam.rules.minifigs import Attack, SkillModifier
 from tablecam.rules.state import Name, range_error
 from tablecam.rules.territory import command, forces, movement, sight, turns, vehicles
+from tablecam.rules.territory.ranges import RangeCheck
 from tablecam.rules.territory.state import MAX_WEAPONS, Piece, Sight, Territory
 from tablecam.rules.territory.tables import STUDS_PER_INCH, Weapon
 from tablecam.rules.umpire import RefusedError, Umpire
@@ -85,7 +85,7 @@ class Shot:
     @cached_property
     def verdict(self) -> Verdict:
         """Whether range and sight allow it, whoever's turn it is."""
-        in_range = self._range_verdict(self.range, range_error(self.attacker, self.target))
+        in_range = self._range_check.verdict
         return (self._obstacle() or in_range) if in_range.allows else in_range
 
     def odds(self, fire: AnyAction | None = None, objection: Verdict | None = None) -> Odds:
@@ -104,9 +104,7 @@ class Shot:
     def resolve(self, umpire: Umpire) -> Territory:
         state, target = self.state, self.target
         turns.enforce(self._obstacle(), umpire)
-        error = range_error(self.attacker, target)
-        distance = umpire.settle_range(self.range, error, [reach(self.weapon)], state.length_unit)
-        turns.enforce(self._range_verdict(distance, 0), umpire)
+        self._range_check.enforce(umpire)
         if not self.attack.resolve(umpire, self.attacker.name, target.name).kills:
             return state
         umpire.say(f"{target.name} is {'destroyed' if target.is_vehicle else 'killed'}.")
@@ -137,13 +135,11 @@ class Shot:
             return Verdict("no", f"{self.attacker.name} is out of command.", command.RULE)
         return Verdict("no", "Sight is blocked.", sight.RULE) if self.seen == "blocked" else None
 
-    def _range_verdict(self, distance: float, error: float) -> Verdict:
-        limit = reach(self.weapon)
-        if abs(distance - limit) < error:
-            return Verdict("close", f"{distance:.1f} ± {error:.1f} studs, and it reaches {limit:g}.", RULE)
-        if distance > limit + EPSILON:
-            return Verdict("no", f"Out of range: {distance:.1f} studs, and it reaches {limit:g}.", RULE)
-        return Verdict("yes", "", minifigs.RULE)
+    @property
+    def _range_check(self) -> RangeCheck:
+        subject = f"from {self.attacker.name} to {self.target.name}"
+        error = range_error(self.attacker, self.target)
+        return RangeCheck(subject, self.range, error, reach(self.weapon), RULE, "Out of range")
 
 
 def shots(state: Territory, attacker: Piece, target: Piece, *, on_arrival: bool = False) -> list[Shot]:
@@ -155,14 +151,13 @@ def best_shot(state: Territory, attacker: Piece, target: Piece, *, on_arrival: b
     return max(possible, key=lambda shot: shot.attack.kill_chance, default=None)
 
 
-def has_a_target(state: Territory, attacker: Piece) -> bool:
-    """Whether a weapon that it has yet to use can reach an enemy."""
-    return any(
-        Shot(state, attacker, enemy, index).verdict.allows
-        for index in weapons_left(attacker)
-        for enemy in sight.fielded_near(state, attacker, reach(attacker.weapons[index]))
-        if enemy.side != attacker.side
-    )
+def shots_left(state: Territory, attacker: Piece) -> Iterator[Shot]:
+    """Each shot at an enemy that range and sight allow, with the weapons that it has yet to use."""
+    for index in weapons_left(attacker):
+        for enemy in sight.fielded_near(state, attacker, reach(attacker.weapons[index])):
+            shot = Shot(state, attacker, enemy, index)
+            if enemy.side not in ("", attacker.side) and shot.verdict.allows:
+                yield shot
 
 
 def objection(shot: Shot) -> Verdict | None:

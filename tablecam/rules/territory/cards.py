@@ -1,13 +1,15 @@
 """What the page says: the status line, tokens, stat cards and the score sheet."""
 
+import math
 from collections.abc import Iterator
 
 from tablecam.geometry.lengths import BRICK_MM
 from tablecam.rules.minifigs import weapon_sheet
-from tablecam.rules.territory import attacks, command, deployment, field, forces, movement, offers, turns
+from tablecam.rules.territory import attacks, command, deployment, field, forces, movement, side_offers, turns
 from tablecam.rules.territory.reinforcements import entry_plates, fallen
 from tablecam.rules.territory.state import Piece, Territory
 from tablecam.rules.views import Card, Panel, Sheet, Stat, Status, Token, Viewer
+from tablecam.rules.wording import counted
 
 
 def status(state: Territory, viewer: Viewer) -> Status:
@@ -43,7 +45,8 @@ def _reminders(state: Territory, side: str, viewer: Viewer) -> Iterator[str]:
     if reason := turns.limit_reached(state):
         yield f"Last round: {reason}."
     elif state.ending.minutes:
-        yield f"{state.ending.minutes - state.seconds_played / 60:.0f} minutes were left as this turn began."
+        left = math.ceil(state.ending.minutes - state.seconds_played / 60)
+        yield f"{counted(left, 'minute')} left as this turn began."
     if not viewer.commands(side):
         return
     cut_off = [
@@ -75,9 +78,9 @@ def token(state: Territory, piece: Piece) -> Token:
 def _to_do(state: Territory, piece: Piece) -> Iterator[str]:
     if not state.is_fielded(piece) or not piece.side or turns.out_of_turn(state, piece.side):
         return
-    if not (piece.moved or movement.cannot_move(state, piece)) and movement.orders(state, piece).allows:
+    if not piece.moved and movement.may_move(state, piece):
         yield "move"
-    if attacks.has_a_target(state, piece):
+    if any(attacks.shots_left(state, piece)):
         yield "attack"
 
 
@@ -172,6 +175,6 @@ def _reinforcements(state: Territory, sides: list[str]) -> Panel:
             offer
             for side in sides
             for troop in fallen(state, side)
-            for offer in offers.for_fallen(state, troop)
+            for offer in side_offers.for_fallen(state, troop)
         ),
     )

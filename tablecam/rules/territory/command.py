@@ -8,6 +8,7 @@ from tablecam.geometry.plane import Point
 from tablecam.rules import shapes
 from tablecam.rules.shapes import Shape
 from tablecam.rules.state import range_error
+from tablecam.rules.territory.ranges import RangeCheck
 from tablecam.rules.territory.state import Piece, Territory
 from tablecam.rules.territory.tables import PLATE_STUDS
 from tablecam.rules.verdicts import Verdict
@@ -23,6 +24,7 @@ class Hop:
     """One step that an order has to cross."""
 
     sender: Piece
+    receiver: Piece
     ends: tuple[Point, Point]
     limit: float
     error: float
@@ -34,6 +36,11 @@ class Hop:
     @property
     def slack(self) -> float:
         return self.limit - self.distance
+
+    @property
+    def check(self) -> RangeCheck:
+        subject = f"from {self.sender.name} to {self.receiver.name}, centre to centre"
+        return RangeCheck(subject, self.distance, self.error, self.limit, RULE, "Out of command")
 
 
 @dataclass(frozen=True)
@@ -112,4 +119,4 @@ def _relays(piece: Piece) -> bool:
 def _hop(state: Territory, sender: Piece, receiver: Piece) -> Hop:
     start, end = (state.carrier(piece) or piece for piece in (sender, receiver))
     limit = reach(sender, radio=receiver.radio, aerial=_relays(receiver))
-    return Hop(sender, (start.position, end.position), limit, range_error(start, end))
+    return Hop(sender, receiver, (start.position, end.position), limit, range_error(start, end))

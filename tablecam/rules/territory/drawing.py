@@ -40,6 +40,9 @@ def map_shapes(state: Territory) -> Iterator[Shape]:
         yield shapes.outline(field.plate_square(state.arrival.plate), "good")
     for shot in deployment.ambushes(state):
         yield shapes.arrow([shot.attacker.position, shot.target.position], "bad", dashed=True)
+    for piece in state.fielded:
+        if piece.waypoints:
+            yield shapes.arrow([piece.position, *piece.waypoints], "plain", dashed=True)
     if state.in_battle:
         yield from _command_range(state, turns.side_to_play(state), radio=False)
 
@@ -52,6 +55,8 @@ def unit_shapes(state: Territory, piece: Piece) -> Iterator[Shape]:
     if piece.weapons:
         weapon = max(piece.weapons, key=attacks.reach)
         yield shapes.outline(sight.within(state, piece, attacks.reach(weapon)), "warn", "Range", dashed=True)
+    for target in {shot.target.id: shot.target for shot in attacks.shots_left(state, piece)}.values():
+        yield shapes.line([piece.position, target.position], "warn")
     if piece.is_vehicle:
         yield shapes.outline(sight.within(state, piece, DOOR_STUDS), "faint")
     if piece.kind == "officer" or piece.aerial:

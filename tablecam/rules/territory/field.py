@@ -27,6 +27,11 @@ def plate_names(plates: list[Plate]) -> str:
     return ", ".join(map(plate_name, sorted(plates)))
 
 
+def place_name(point: Point) -> str:
+    plate = plate_at(point)
+    return plate_name(plate) if plate else "off the field"
+
+
 def plate_square(plate: Plate) -> shapely.Polygon:
     x, y = plate[0] * PLATE_STUDS, plate[1] * PLATE_STUDS
     return shapely.box(x, y, x + PLATE_STUDS, y + PLATE_STUDS)

@@ -60,6 +60,18 @@ class Route:
     def length(self) -> float:
         return sum(math.dist(*leg) for leg in pairwise(self.points))
 
+    @property
+    def charge(self) -> float:
+        """Its cost, or its plain length if it is barred and the players let it through."""
+        return self.cost if math.isfinite(self.cost) else self.length
+
+    @property
+    def end(self) -> Point:
+        return self.points[-1]
+
+    def then(self, onward: "Route") -> "Route":
+        return Route((*self.points, *onward.points[1:]), self.cost + onward.cost)
+
 
 @dataclass(frozen=True, eq=False)
 class Ground:
@@ -94,15 +106,13 @@ class Ground:
     def cheapest(self, end: Point) -> Route:
         """The cheapest way that turns only at terrain's corners."""
         stops = self._stops
-        last_legs = self._costs(np.array(end), np.array([stop.points[-1] for stop in stops]))
+        last_legs = self._costs(np.array(end), np.array([stop.end for stop in stops]))
         best = stops[int(np.argmin(np.array([stop.cost for stop in stops]) + last_legs))]
         return self.through((*best.points[1:], end))
 
     def within(self, allowance: float) -> Geometry:
         """Every place that costs at most `allowance` to reach."""
-        fans = [
-            self._fan(stop.points[-1], allowance - stop.cost) for stop in self._stops if stop.cost < allowance
-        ]
+        fans = [self._fan(stop.end, allowance - stop.cost) for stop in self._stops if stop.cost < allowance]
         return shapely.union_all(fans).simplify(_CLEARANCE / 5)
 
     @cached_property

@@ -1,13 +1,10 @@
 """Territory behind the protocol that the page and the terminal speak."""
 
-import math
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 
 from tablecam.errors import InputError, suggestion
 from tablecam.geometry.plane import Point, Pose
 from tablecam.model import fold
-from tablecam.rules import shapes
 from tablecam.rules.forms import Input
 from tablecam.rules.protocol import Rules
 from tablecam.rules.shapes import Shape
@@ -22,15 +19,17 @@ from tablecam.rules.territory import (
     field,
     forces,
     movement,
-    offers,
+    proposals,
+    side_offers,
     sight,
     tables,
     turns,
+    unit_offers,
     vehicles,
 )
 from tablecam.rules.territory.reinforcements import Reinforce
 from tablecam.rules.territory.state import Piece, Territory
-from tablecam.rules.verdicts import Inspection, Measurement, MoveVerdict, Odds, OddsQuery, Placement, Verdict
+from tablecam.rules.verdicts import Inspection, Measurement, MoveVerdict, Odds, OddsQuery, Placement
 from tablecam.rules.views import Card, Offer, Panel, Selection, Stat, Status, Token, Viewer
 
 
@@ -48,6 +47,7 @@ class TerritoryRules(Rules[Territory, Piece]):
         deployment.HoldFire,
         deployment.DeployTheRest,
         deployment.StartBattle,
+        movement.SetWaypoints,
         movement.Move,
         vehicles.GetIn,
         vehicles.GetOut,
@@ -125,12 +125,12 @@ class TerritoryRules(Rules[Territory, Piece]):
     def offers(self, state: Territory, viewer: Viewer, selection: Selection) -> Sequence[Offer]:
         piece, target = state.find(selection.unit), state.find(selection.target)
         if piece is None:
-            return list(offers.for_sides(state))
+            return list(side_offers.for_sides(state))
         if target is not None:
-            return list(offers.for_target(state, piece, target))
+            return list(unit_offers.for_target(state, piece, target))
         if selection.spot is not None:
-            return list(offers.for_spot(state, piece, selection.spot))
-        return list(offers.for_unit(state, piece))
+            return list(unit_offers.for_spot(state, piece, selection.spot))
+        return list(unit_offers.for_unit(state, piece))
 
     def panels(self, state: Territory, viewer: Viewer) -> Sequence[Panel]:
         return list(cards.panels(state, viewer))
@@ -140,29 +140,12 @@ class TerritoryRules(Rules[Territory, Piece]):
         return super().is_in_place(state, unit, stand if unit.is_vehicle else Pose(stand.at, unit.heading))
 
     def judge_move(self, state: Territory, unit: Piece, placement: Placement) -> MoveVerdict:
-        return movement.judge(state, unit, placement)
+        return proposals.judge(state, unit, placement)
 
     def propose_move(self, state: Territory, unit: Piece, placement: Placement) -> MoveVerdict:
-        end = placement.pose
         if state.in_set_up or unit.map != MAIN_MAP or (unit.at is None and not state.is_deploying):
             return self.free_move(state, unit, placement)
-        if corrections.is_height_shift(state, unit, end.at):
-            correct = corrections.CorrectPlace(unit=unit.id, at=end.at, heading=end.heading_deg)
-            return MoveVerdict(
-                Verdict("yes", "Its tag is now read at the right height.", corrections.ROOF_RULE),
-                f"Correct its place by {state.length_unit.show(math.dist(unit.position, end.at))}",
-                end,
-                Offer("Confirm", correct, rank="main"),
-                shapes=(shapes.arrow([unit.position, end.at], "info"),),
-            )
-        if state.is_deploying:
-            return deployment.judge(state, unit, placement)
-        move = movement.judge(state, unit, placement)
-        if untimely := turns.out_of_turn(state, unit.side):
-            return replace(
-                move, verdict=untimely, shapes=tuple(replace(each, tone="bad") for each in move.shapes)
-            )
-        return move
+        return proposals.propose(state, unit, placement)
 
     def measure(self, state: Territory, unit: Piece, target: Piece | Point) -> Measurement:
         return sight.measure(state, unit, target)

@@ -18,6 +18,7 @@ from tablecam.rules.territory.tables import HouseStats, Kind, Limits, Weapon
 DEPLOYING = "deploy"
 BATTLE = "battle"
 MAX_WEAPONS = 8
+MAX_WAYPOINTS = 12
 MAX_SCORE = 1_000_000
 MAX_ROOF_MM = 1000
 MAX_TERRAIN_CORNERS = 400
@@ -46,8 +47,10 @@ class Piece(Unit):
     seats: int | None = Field(None, ge=0, le=100, description=_HOUSE)
 
     aboard: Name = Field("", description="The vehicle that it rides in.")
+    got_out_of: Name = Field("", description="The vehicle that it left this turn.")
     dead: bool = False
     moved: Length = Field(0, title="Studs moved this turn")
+    waypoints: tuple[Position, ...] = Field((), max_length=MAX_WAYPOINTS, title="Its next move goes via")
     fired: tuple[int, ...] = Field((), max_length=MAX_WEAPONS, title="Weapons fired this turn, from 0")
     spent: bool = Field(False, title="Has used its whole turn")
     straddles: bool | None = Field(None, description="The players' call. Leave empty to measure it.")
@@ -77,11 +80,11 @@ class Piece(Unit):
         return bool(self.moved or self.fired or self.spent)
 
     def rested(self) -> Self:
-        return self.but(moved=0, fired=(), spent=False, misplaced=False)
+        return self.but(moved=0, waypoints=(), fired=(), spent=False, got_out_of="", misplaced=False)
 
     def put_at(self, at: Point, heading_deg: float) -> Self:
-        """The piece in a new place, which ends any call about the old one."""
-        return self.but(at=at, heading=heading_deg % 360, straddles=None, misplaced=False)
+        """The piece in a new place, which ends any plan or call made at the old one."""
+        return self.but(at=at, heading=heading_deg % 360, waypoints=(), straddles=None, misplaced=False)
 
     def raised_to(self, roof_mm: float) -> Self:
         """The piece on a roof, or at 0 on the ground. Its tags rise with it, for the camera to allow for."""

@@ -108,3 +108,14 @@ def test_units_out_of_command_attack_unless_ruled_otherwise():
 def test_the_criticals_option_reaches_the_odds():
     assert first_shot(duel(skill="1d6+5"), "t", "e").facts["hit"] == 1
     assert first_shot(duel(skill="1d6+5").but(criticals=True), "t", "e").facts["hit"] == pytest.approx(5 / 6)
+
+
+def test_a_units_card_offers_its_two_likeliest_kills():
+    enemies = [blue("far", (50, 99)), blue("boss", (55, 50), "officer"), blue("near", (60, 50))]
+    state = battle(red("t", (50, 50), weapons=RIFLE), blue("scout", (50, 80), "scout"), *enemies)
+    attacks = {label: offer for label, offer in offered(state, unit="t").items() if "Attack" in label}
+    assert list(attacks) == ["Attack scout", "Attack near"]
+    assert attacks["Attack near"].detail == "48% to kill · clear · Example rifle"
+    state = play(state, attacks["Attack near"].action, rolls=[1, 7])
+    assert state.unit("near").dead
+    assert "Attack scout" not in offered(state, unit="t")

@@ -9,7 +9,7 @@ from tablecam.rules.territory import RULES, movement
 from tablecam.rules.territory.movement import Move
 from tablecam.rules.umpire import IllegalError, TooCloseError
 from tests.rules.playing import ask, play
-from tests.rules.territory.pieces import battle, blue, box, plates, proposed, red
+from tests.rules.territory.pieces import battle, blue, box, offered, plates, proposed, red
 
 OFFICER = red("o", (60, 40), "officer")
 WALL = box("wall", 54, 46, 56, 54)
@@ -58,14 +58,29 @@ def test_the_way_round_a_wall_is_found_and_charged():
     assert len(move.facts["waypoints"]) == 2
 
 
-def test_waypoints_set_the_path():
-    move = proposed(field(WALL), "t", (60, 50)).confirm
-    assert move.inputs[0].widget == "points"
-    assert play(field(WALL), move.action.but(waypoints=((50, 55), (60, 55)))).unit("t").moved == 20
-    with pytest.raises(IllegalError, match="Too far"):
-        play(field(), move.action.but(waypoints=((50, 56), (60, 56))))
-    with pytest.raises(IllegalError, match="bars"):
-        play(field(WALL), move.action.but(waypoints=((52, 50),)))
+def via(state, *waypoints):
+    return play(state, offered(state, unit="t")["Set waypoints"].action.but(waypoints=waypoints))
+
+
+def test_waypoints_are_judged_and_drawn_before_the_move_is_confirmed():
+    state = via(field(WALL), (50, 55), (60, 55))
+    move = proposed(state, "t", (60, 50))
+    assert (move.summary, move.details) == ("20.0 of 20 studs · B2", ("Via 2 waypoints.",))
+    assert move.shapes[0].paths == (((50, 50), (50, 55), (60, 55), (60, 50)),)
+    assert movement.reachable(state, state.unit("t")).bounds == pytest.approx((55, 50, 65, 60), abs=0.1)
+    moved = play(state, move.confirm.action).unit("t")
+    assert (moved.moved, moved.waypoints) == (20, ())
+
+
+@pytest.mark.parametrize(("waypoints", "reason"), [([(50, 56), (60, 56)], "Too far"), ([(55, 50)], "bars")])
+def test_a_bad_path_is_illegal_though_a_better_one_exists(waypoints, reason):
+    state = via(field(WALL), *waypoints)
+    move = proposed(state, "t", (60, 50))
+    assert reason in move.verdict.reason
+    with pytest.raises(IllegalError, match=reason):
+        play(state, move.confirm.action)
+    cleared = play(state, offered(state, unit="t")["Clear its waypoints"].action)
+    assert proposed(cleared, "t", (60, 50)).verdict.answer == "yes"
 
 
 @pytest.mark.parametrize(("kind", "cost"), [("rough", 16), ("building", 16), ("cover", 10)])

@@ -3,7 +3,7 @@ import pytest
 from tablecam.rules.territory import RULES, sight
 from tablecam.rules.territory.attacks import Fire
 from tablecam.rules.territory.movement import Move
-from tablecam.rules.territory.vehicles import GetIn, GetOut
+from tablecam.rules.territory.vehicles import GetIn, GetOut, door_gap
 from tablecam.rules.umpire import IllegalError, RefusedError
 from tests.rules.playing import play
 from tests.rules.territory.pieces import RIFLE, battle, blue, first_shot, offered, proposed, red, set_up
@@ -37,6 +37,13 @@ def test_getting_in_from_four_studs_takes_the_whole_turn():
 def test_getting_in_is_refused(state, reason):
     with pytest.raises(IllegalError, match=reason):
         play(state, GetIn(unit="t", vehicle="car"))
+    assert reason in proposed(state, "t", (52, 51)).verdict.reason
+
+
+def test_a_figure_put_on_its_own_vehicle_gets_in():
+    move = proposed(table(), "t", (52, 51))
+    assert (move.summary, move.verdict.answer) == ("Get into car", "yes")
+    assert play(table(), move.confirm.action).unit("t").aboard == "car"
 
 
 def test_no_one_gets_into_an_enemys_vehicle():
@@ -81,3 +88,22 @@ def test_vehicles_may_be_ruled_to_need_a_crew():
     assert not proposed(table().but(vehicles_need_crew=True), "car", (50, 40)).verdict.allows
     assert not first_shot(table().but(vehicles_need_crew=True), "car", "e").verdict.allows
     assert proposed(table(aboard="car").but(vehicles_need_crew=True), "car", (50, 40)).verdict.allows
+
+
+def test_the_four_studs_count_from_the_edge_of_a_figures_base():
+    base = {"length": 8, "width": 8}
+    assert "Get into car" in offered(table(at=(63, 50), **base), unit="t")
+    assert play(table(at=(63, 50), **base), GetIn(unit="t", vehicle="car")).unit("t").aboard
+    with pytest.raises(IllegalError, match="limit is 4"):
+        play(table(at=(63.1, 50), **base), GetIn(unit="t", vehicle="car"))
+    state = play(table(aboard="car", **base), GetOut(unit="t"))
+    assert 0 < door_gap(state, state.unit("t"), state.unit("car")) <= 4
+
+
+def test_a_figure_that_got_out_may_be_put_down_at_another_door_until_the_vehicle_leaves():
+    state = play(table(aboard="car"), GetOut(unit="t", at=(58, 50)))
+    move = proposed(state, "t", (42, 50))
+    assert (move.summary, move.verdict.answer) == ("Get out here · B2", "yes")
+    assert play(state, move.confirm.action).unit("t").at == (42, 50)
+    assert "limit is 4" in proposed(state, "t", (40, 50)).verdict.reason
+    assert "whole turn" in proposed(play(state, Move(unit="car", to=(50, 40))), "t", (42, 40)).verdict.reason

@@ -1,13 +1,18 @@
-"""The buttons: for a whole side, for a unit, and for a unit with a target or a spot."""
+"""The buttons of a whole side: setting up, deploying, reinforcing and ending a turn."""
 
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import get_args
 
-from tablecam.geometry.plane import Point
 from tablecam.rules.forms import Input, choice, inputs_for
-from tablecam.rules.territory import deployment, field, forces, ground, reinforcements, sight, turns
-from tablecam.rules.territory.corrections import CallStraddle, FitField, SetRoof
+from tablecam.rules.territory import (
+    deployment,
+    field,
+    forces,
+    reinforcements,
+    turns,
+)
+from tablecam.rules.territory.corrections import FitField
 from tablecam.rules.territory.deployment import (
     DeployTheRest,
     FireOnArrival,
@@ -18,15 +23,12 @@ from tablecam.rules.territory.deployment import (
     StartDeployment,
 )
 from tablecam.rules.territory.reinforcements import Reinforce
-from tablecam.rules.territory.sight import CallSight
-from tablecam.rules.territory.state import Piece, Sight, Territory
+from tablecam.rules.territory.state import Piece, Territory
 from tablecam.rules.territory.tables import TroopKind
 from tablecam.rules.territory.turns import CallTime, EndTurn
-from tablecam.rules.territory.vehicles import DOOR_STUDS, GetIn, GetOut, spot_beside
 from tablecam.rules.views import Offer
 
-_SPOT = Input("at", "Where", "point")
-_NEAR_A_LINE_STUDS = 3
+SPOT = Input("at", "Where", "point")
 _FIT_INPUTS = (
     Input(
         "corners",
@@ -75,7 +77,7 @@ def _in_deployment(state: Territory) -> Iterator[Offer]:
     if piece := deployment.newcomer(state, landed=False):
         land = Land(unit=piece.id, at=piece.position, heading=piece.heading)
         detail = "Or move it within its plate"
-        yield Offer(f"Land {piece.name} here", land, (_SPOT,), detail, "urgent", asks_first=False)
+        yield Offer(f"Land {piece.name} here", land, (SPOT,), detail, "urgent", asks_first=False)
     elif shots := deployment.ambushes(state):
         for shot in shots:
             fire = FireOnArrival(unit=shot.attacker.id, target=shot.target.id, weapon=shot.weapon_index)
@@ -107,7 +109,7 @@ def _quick_reinforcement(state: Territory, side: str) -> Iterator[Offer]:
     }
     if labels and (spot := reinforcements.entry_spot(state, side)):
         action = Reinforce(unit=next(iter(labels)), at=spot)
-        inputs = (choice("unit", "Replace", labels), replace(_SPOT, help="On an edge plate that you hold."))
+        inputs = (choice("unit", "Replace", labels), replace(SPOT, help="On an edge plate that you hold."))
         yield Offer("Reinforce", action, inputs, f"{state.score(side)} points to spend")
 
 
@@ -127,93 +129,7 @@ def for_fallen(state: Territory, troop: Piece) -> Iterator[Offer]:
         choice("kind", "Role", roles),
         choice("weapon", "Weapon", weapons),
         Input("radio", "Radio · 1 CP", "toggle"),
-        _SPOT,
+        SPOT,
     )
     action = Reinforce.parse({"unit": troop.id, "at": spot, "kind": troop.kind, "radio": troop.radio})
     yield Offer(f"Replace {troop.name}", action, inputs, f"{forces.price(state, troop)} points as it was")
-
-
-def for_unit(state: Territory, piece: Piece) -> Iterator[Offer]:
-    if piece.dead:
-        yield from for_fallen(state, piece)
-        return
-    if state.is_deploying and piece in deployment.waiting(state, deployment.side_to_deploy(state)):
-        yield Offer("Roll for its plate", RollPlate(unit=piece.id), rank="main", rolls_dice=True)
-    for rider in _free_riders(state, piece):
-        ride = state.carrier(rider)
-        if state.in_set_up or ride is None or ride.at is None:
-            yield Offer(f"{rider.name} gets out", GetOut(unit=rider.id))
-        else:
-            get_out = GetOut(unit=rider.id, at=spot_beside(state, ride))
-            yield Offer(f"{rider.name} gets out", get_out, (_SPOT,), "Its whole turn", asks_first=False)
-    yield from _boardings(state, piece)
-    if state.is_fielded(piece) and not piece.is_vehicle:
-        yield from _calls(state, piece)
-
-
-def for_target(state: Territory, piece: Piece, target: Piece) -> Iterator[Offer]:
-    if not (state.is_fielded(piece) and state.is_fielded(target)):
-        return
-    if piece.side == target.side:
-        if target.is_vehicle and not piece.is_vehicle and _may_act(state, piece):
-            yield _get_in(state, piece, target)
-        return
-    seen = sight.sight(state, piece, target)
-    other: Sight
-    for other in get_args(Sight):
-        if other != seen:
-            yield Offer(f"Call it {other}", CallSight(unit=piece.id, target=target.id, sight=other))
-
-
-def for_spot(state: Territory, piece: Piece, spot: Point) -> Iterator[Offer]:
-    if state.is_fielded(piece) and sight.gap_to_spot(state, piece, spot) <= DOOR_STUDS:
-        for rider in _free_riders(state, piece):
-            yield Offer(f"{rider.name} gets out here", GetOut(unit=rider.id, at=spot), rank="main")
-
-
-def _may_act(state: Territory, figure: Piece) -> bool:
-    return state.in_set_up or not (figure.has_acted or turns.out_of_turn(state, figure.side))
-
-
-def _free_riders(state: Territory, piece: Piece) -> list[Piece]:
-    """A vehicle's passengers, or the piece itself if it is one, that may get out now."""
-    riders = [piece] if state.carrier(piece) else state.passengers(piece)
-    return [rider for rider in riders if _may_act(state, rider)]
-
-
-def _get_in(state: Territory, figure: Piece, vehicle: Piece) -> Offer:
-    detail = "" if state.in_set_up else "Its whole turn"
-    return Offer(f"Get into {vehicle.name}", GetIn(unit=figure.id, vehicle=vehicle.id), detail=detail)
-
-
-def _boardings(state: Territory, piece: Piece) -> Iterator[Offer]:
-    own = [unit for unit in state.units_of(piece.side) if not (unit.dead or state.carrier(unit))]
-    on_foot = {unit.id: unit.name for unit in own if not unit.is_vehicle}
-    if piece.is_vehicle and state.in_set_up and on_foot:
-        get_in = GetIn(unit=next(iter(on_foot)), vehicle=piece.id)
-        yield Offer("Put a figure aboard", get_in, (choice("unit", "Figure", on_foot),))
-    if piece.id not in on_foot or not _may_act(state, piece):
-        return
-    for vehicle in (unit for unit in own if unit.is_vehicle):
-        are_fielded = state.is_fielded(piece) and state.is_fielded(vehicle)
-        if state.in_set_up or (are_fielded and sight.gap(state, piece, vehicle) <= DOOR_STUDS + 1):
-            yield _get_in(state, piece, vehicle)
-
-
-def _calls(state: Territory, figure: Piece) -> Iterator[Offer]:
-    plates = field.plates_under(figure)
-    if len(plates) > 1:
-        yield Offer("Stands on one plate", CallStraddle(unit=figure.id, straddles=False))
-    elif plates:
-        is_near = field.gap_to_line(figure.position) < _NEAR_A_LINE_STUDS
-        straddle = CallStraddle(unit=figure.id, straddles=True)
-        yield Offer("Straddles the line", straddle, rank="usual" if is_near else "rare")
-    height = inputs_for(SetRoof, ["bricks"])
-    roof = SetRoof(unit=figure.id, bricks=state.last_roof_bricks)
-    if figure.roof_mm:
-        yield Offer("On the ground", SetRoof(unit=figure.id, bricks=0))
-        yield Offer("Change its height", roof, height, rank="rare")
-    else:
-        is_likely = figure.tags or ground.is_in(state, "building", figure.position)
-        detail = f"{roof.bricks:g} bricks up"
-        yield Offer("On a roof", roof, height, detail, "usual" if is_likely else "rare", asks_first=False)
