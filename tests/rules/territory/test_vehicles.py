@@ -58,7 +58,7 @@ def test_a_passenger_rides_along_and_gets_out_within_four_studs_with_its_turn_us
     assert "t gets out here" in offered(state, unit="car", spot=(69, 40))
     state = play(state, offered(state, unit="car")["t gets out"].action)
     assert 0 < sight.gap(state, state.unit("t"), state.unit("car")) <= 4
-    assert not proposed(state, "t", (60, 45)).verdict.allows
+    assert not proposed(state, "t", (60, 48)).verdict.allows
     assert "whole turn" in first_shot(state, "t", "e").verdict.reason
 
 
