@@ -57,6 +57,7 @@ def fleet_file(rules: AnyRules, state: AnyState, side: str) -> str:
     units = [
         state.unit_document(rules.as_built(unit).but(**unplaced), exclude_defaults=True, exclude_none=True)
         for unit in state.units_of(side)
+        if rules.token(state, unit).model != "missile"
     ]
     for unit in units:
         if unit["id"] == unit["name"]:

@@ -24,6 +24,7 @@ class Stand:
     pose: Pose
     """The same, in game distances."""
     error: float
+    heading_error_deg: float
     seen: bool
     resting: bool
     standing: Literal["in-place", "aside", "moved"]
@@ -55,7 +56,9 @@ def stamp_stands(rules: AnyRules, before: AnyState, after: AnyState, tags: Seque
         was_moved = earlier is not None and (earlier.at, earlier.heading) != (unit.at, unit.heading)
         if stand and stand.resting and stand.standing == "in-place":
             if was_moved or not _is_untouched(unit, stand.pose_mm):
-                stamped.append(unit.but(stand=stand.as_stored, error=round(stand.error, 4)))
+                stamped.append(
+                    unit.but(stand=stand.as_stored, error=round(_hull_error(after, unit, stand), 4))
+                )
         elif was_moved:
             stamped.append(unit.but(stand=stand.as_stored if stand else None, error=0))
     return after.with_units(*stamped)
@@ -72,7 +75,14 @@ def _stand(rules: AnyRules, state: AnyState, unit: Unit, sighted: list[tuple[Tag
     elif _is_untouched(unit, pose_mm):
         standing = "aside"
     seen, resting = sighted[0][1].seen, all(tag.resting for _, tag in sighted)
-    return Stand(pose_mm, pose, error_mm / state.mm_per_unit, seen, resting, standing)
+    heading_error_deg = min(tag.heading_error_deg for _, tag in sighted)
+    return Stand(pose_mm, pose, error_mm / state.mm_per_unit, heading_error_deg, seen, resting, standing)
+
+
+def _hull_error(state: AnyState, unit: Unit, stand: Stand) -> float:
+    """Ranges run from a hull's ends, which swing with any error in its heading."""
+    half_diagonal = math.hypot(*state.model_size(unit)) / 2
+    return math.hypot(stand.error, half_diagonal * math.radians(stand.heading_error_deg))
 
 
 def _model_pose(mount: TagMount, tag: TrackedTag) -> tuple[Pose, float]:

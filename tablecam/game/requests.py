@@ -11,12 +11,14 @@ from tablecam.model import Model
 from tablecam.rules.action import AnyAction
 from tablecam.rules.common_actions import COMMON_ACTIONS, Note
 from tablecam.rules.protocol import AnyRules
-from tablecam.rules.state import MAX_UNITS, AnyState
+from tablecam.rules.state import MAX_DISTANCE, MAX_UNITS, AnyState
 from tablecam.rules.umpire import Umpire
 from tablecam.rules.views import Viewer
 
 # Hundreds of these at once would hold up the whole table, or flood its log.
 _NEVER_BATCHED = ("note", "add-units", "edit-unit", "edit-game")
+
+_Tape = Annotated[float, Field(ge=0, le=MAX_DISTANCE)] | Literal["roll-off"]
 
 
 class ForbiddenError(TablecamError):
@@ -32,7 +34,7 @@ class Request(Model):
     rolls: tuple[int, ...] = Field((), max_length=2000)
     own_dice: bool = False
     overrule: bool = False
-    tape: Annotated[float, Field(ge=0)] | Literal["roll-off"] | None = None
+    tape: _Tape | tuple[_Tape, ...] | None = None
 
 
 @dataclass(frozen=True)

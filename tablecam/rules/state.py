@@ -75,7 +75,7 @@ class Unit(Model):
     stand: StandPose | None = None
     """Where the camera saw the model (x mm, y mm, heading) when `at` was recorded. Kept by the referee."""
     error: float = Field(0, ge=0, le=MAX_DISTANCE)
-    """How far `at` may be off, in game distances. Kept by the referee."""
+    """How far off the record may have any part of the model, in game distances. Kept by the referee."""
 
     @classmethod
     def expand_shorthand(cls, data: dict[str, Any]) -> dict[str, Any]:
@@ -185,6 +185,12 @@ class State(Model, Generic[U]):
     @property
     def all_sides(self) -> tuple[str, ...]:
         return tuple(side for side in dict.fromkeys([*self.sides, *(u.side for u in self.units)]) if side)
+
+    @property
+    def turn_order(self) -> tuple[str, ...]:
+        """The order on record, and then any side that has joined since."""
+        sides = self.all_sides
+        return tuple(side for side in dict.fromkeys([*self.turn.order, *sides]) if side in sides)
 
     @property
     def in_set_up(self) -> bool:

@@ -18,6 +18,8 @@ _ROLL_OFF_WINS_ON = 4
 _JUST_PAST = 1e-6
 
 _Shown = tuple[int, ...]
+Tape = float | Literal["roll-off"]
+"""What settles a close call: the reading of a tape, or a roll-off."""
 
 
 class RefusedError(TablecamError):
@@ -75,14 +77,15 @@ class Umpire:
     own_dice: bool = False
     """Once the typed rolls run out: ask for more, or else roll for the players."""
     overrule: bool = False
-    tape: float | Literal["roll-off"] | None = None
+    tape: Tape | Sequence[Tape] | None = None
+    """One for each close call, in the order in which they come up."""
     now_s: float = 0
     """Seconds since 1970, for games that end by the clock. 0 where there is no clock."""
     lines: list[Line] = field(default_factory=list)
     rolls: list[Roll] = field(default_factory=list)
     overruled: list[str] = field(default_factory=list)
     _typed_rolls_used: int = 0
-    _roll_off_won: bool | None = None
+    _settled: dict[float, float] = field(default_factory=dict)
 
     def say(self, text: str, *, only_for: Iterable[str] = ()) -> None:
         """Add a sentence to the log entry."""
@@ -131,17 +134,23 @@ class Umpire:
         limit = next((limit for limit in limits if abs(distance - limit) < error), None)
         if limit is None:
             return distance
-        if self.tape is None:
+        if distance not in self._settled:
+            self._settled[distance] = self._settle(distance, error, limit, unit)
+        return self._settled[distance]
+
+    def _settle(self, distance: float, error: float, limit: float, unit: LengthUnit) -> float:
+        tapes = [self.tape] if isinstance(self.tape, int | float | str) else self.tape or ()
+        if len(self._settled) == len(tapes):
             raise TooCloseError(
                 f"Too close to call: {distance:.2f} ± {error:.2f} against a limit of {unit.show(limit)}."
             )
-        if self.tape != "roll-off":
-            self.say(f"The tape says {self.tape:g} {unit.symbol}.")
-            return self.tape
-        if self._roll_off_won is None:
-            self._roll_off_won = bool(self.count_hits("Roll-off", 1, Dice(1), _ROLL_OFF_WINS_ON))
-            self.say(f"The roll-off puts it {'within' if self._roll_off_won else 'past'} {unit.show(limit)}.")
-        return limit if self._roll_off_won else limit + _JUST_PAST
+        tape = tapes[len(self._settled)]
+        if not isinstance(tape, str):
+            self.say(f"The tape says {tape:g} {unit.symbol}.")
+            return tape
+        is_within = self.count_hits("Roll-off", 1, Dice(1), _ROLL_OFF_WINS_ON)
+        self.say(f"The roll-off puts it {'within' if is_within else 'past'} {unit.show(limit)}.")
+        return limit if is_within else limit + _JUST_PAST
 
     def _typed(self, request: RollRequest) -> int | None:
         if self._typed_rolls_used == len(self.typed_rolls):

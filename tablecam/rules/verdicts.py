@@ -8,6 +8,7 @@ from typing import Literal
 from tablecam.geometry.plane import Point, Pose
 from tablecam.rules.dice import Distribution
 from tablecam.rules.shapes import Shape, Tone
+from tablecam.rules.umpire import Umpire
 from tablecam.rules.views import Offer, Stat
 
 _MOST_BARS = 30
@@ -29,6 +30,12 @@ class Verdict:
     @property
     def tone(self) -> Tone:
         return "good" if self.answer == "yes" else "warn" if self.answer == "close" else "bad"
+
+
+def enforce(umpire: Umpire, *verdicts: Verdict | None) -> None:
+    """Refuse an action for the very reason that the page showed, unless the players overrule it."""
+    for verdict in filter(None, verdicts):
+        umpire.require(verdict.allows, verdict.reason, verdict.rule)
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ from tablecam.files import parse_document
 from tablecam.game.gamefile import fleet_file, load_game, parse_game, ready_files, ready_game
 from tablecam.rules import rules_for, rules_ids
 from tablecam.rules.common_actions import AddUnits
+from tablecam.rules.views import Token
 from tests.rules.playing import game, play
 
 CLEAN = """\
@@ -122,3 +123,10 @@ def test_a_mistake_in_terrain_is_named(area, cause):
     area = {"id": "Rock", "kind": "asteroid", "outline": [[0, 0], [4, 0], [4, 4]], **area}
     with pytest.raises(InputError, match=f"map.toml: {cause}"):
         parse_game({"rules": "deep-space", "terrain": [area]}, "map.toml")
+
+
+def test_a_missile_in_flight_is_no_part_of_a_fleet(monkeypatch):
+    units = [{"name": name, "side": "red"} for name in ("Vega", "Dart")]
+    rules, state = parse_game({"rules": "measure-only", "units": units}, "test")
+    monkeypatch.setattr(rules, "token", lambda _, unit: Token("missile" if unit.name == "Dart" else "ship"))
+    assert [unit["name"] for unit in tomllib.loads(fleet_file(rules, state, "red"))["units"]] == ["Vega"]

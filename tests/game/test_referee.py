@@ -1,3 +1,5 @@
+import math
+
 import pytest
 
 from tablecam.game.referee import find_stands, stamp_stands
@@ -61,6 +63,15 @@ def test_a_confirmed_move_keeps_the_cameras_error():
     before = table_with()
     moved = before.with_units(before.unit("Vega").but(at=(40, 10)))
     assert stamp_stands(RULES, before, moved, [tag(401, error_mm=2)]).unit("Vega").error == pytest.approx(0.2)
+
+
+def test_a_long_hulls_error_counts_the_swing_of_its_ends():
+    before = table_with(length="240 mm", width="100 mm")
+    moved = before.with_units(before.unit("Vega").but(at=(40, 10)))
+    after = stamp_stands(
+        RULES, before, moved, [tag(400, error_mm=3, heading_error_deg=math.degrees(4 / 130))]
+    )
+    assert after.unit("Vega").error == pytest.approx(0.5)
 
 
 def test_another_units_action_leaves_a_proposal_waiting():

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from tablecam.errors import InputError
 from tablecam.geometry.plane import Pose
 from tablecam.rules.state import MAX_SIDES, MAX_UNITS, State, Unit, numbered, range_error
+from tests.rules.playing import game
 
 Plain = State[Unit]
 TURNED = {"scale": 0.5, "layout": {"origin_mm": [100, 50], "rotation_deg": 90}}
@@ -112,3 +113,8 @@ def test_fitting_recovers_a_known_layout_from_taps():
 
 def test_errors_of_two_positions_add_in_quadrature():
     assert range_error(Unit(name="A", error=0.3), Unit(name="B", error=0.4)) == pytest.approx(0.5)
+
+
+def test_a_side_that_joins_late_plays_last():
+    state = game("measure-only", sides=["red", "green", "blue"], turn={"order": ["blue", "gone", "red"]})
+    assert state.turn_order == ("blue", "red", "green")

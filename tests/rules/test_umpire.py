@@ -6,6 +6,7 @@ from tablecam.errors import InputError
 from tablecam.rules.dice import Dice
 from tablecam.rules.state import LengthUnit
 from tablecam.rules.umpire import IllegalError, Line, RollNeededError, RollRequest, TooCloseError, Umpire
+from tablecam.rules.verdicts import Verdict, enforce
 
 INCH = LengthUnit("in", 25.4)
 
@@ -89,3 +90,20 @@ def test_one_roll_off_settles_the_whole_action(won):
     umpire = Umpire(typed_rolls=[won], own_dice=True, tape="roll-off")
     within = [umpire.settle_range(12.1, 0.2, [12], INCH) <= 12 for _ in range(2)]
     assert within == [won, won]
+
+
+def test_each_close_call_takes_a_tape_of_its_own():
+    umpire = Umpire(tape=[12.1, 5.9])
+    assert [umpire.settle_range(distance, 0.2, [6, 12], INCH) for distance in (11.9, 6.1, 11.9)] == [
+        12.1,
+        5.9,
+        12.1,
+    ]
+    with pytest.raises(TooCloseError):
+        umpire.settle_range(6.05, 0.2, [6, 12], INCH)
+
+
+def test_only_a_verdict_of_no_is_enforced():
+    enforce(Umpire(), None, Verdict("yes"), Verdict("close"))
+    with pytest.raises(IllegalError, match="Too far"):
+        enforce(Umpire(), Verdict("yes"), Verdict("no", "Too far"))

@@ -158,7 +158,7 @@ async function negotiate(request, dice) {
       dice.close();
       return true;
     } catch (error) {
-      const amendment = await amend(error, dice);
+      const amendment = await amend(error, request, dice);
       if (!amendment) {
         dice.close();
         return false;
@@ -170,13 +170,17 @@ async function negotiate(request, dice) {
 
 /**
  * @param {unknown} error
+ * @param {Values} request
  * @param {DiceScreen} dice
  * @returns {Promise<Values | null>} What to change in the request, or null if the player gives up.
  */
-async function amend(error, dice) {
+async function amend(error, request, dice) {
   if (!(error instanceof Refusal)) throw error;
   if (error.kind === "roll-needed") return dice.ask(error.details.roll);
-  if (error.kind === "too-close") return settle(error.message);
+  if (error.kind === "too-close") {
+    const settled = await settle(error.message);
+    return settled ? { tape: [...(request.tape ?? []), settled.tape] } : null;
+  }
   if (error.kind === "illegal") {
     const reason = [error.message, " ", error.details.rule && h("small", {}, `Rule: ${error.details.rule}`)];
     return (await confirmDialog("Against the rules", reason, "Overrule")) ? { overrule: true } : null;
