@@ -11,6 +11,7 @@ import zipfile
 from contextlib import contextmanager, suppress
 from http.client import HTTPException
 from pathlib import Path
+from urllib.error import HTTPError
 from urllib.request import ProxyHandler, build_opener
 
 import pytest
@@ -85,6 +86,23 @@ def test_every_acknowledged_action_survives_a_kill(tmp_path):
         poster.join()
     assert len(acknowledged) >= 31
     assert len(queries) == 1
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux can limit another process's files")
+def test_a_write_that_the_system_refuses_is_refused_clearly_and_can_be_sent_again(tmp_path):
+    import resource
+
+    note = {"revision": 0, "request_id": "a", "type": "note", "text": "Hello"}
+    with running("--data", tmp_path) as program:
+        usual = resource.getrlimit(resource.RLIMIT_FSIZE)
+        resource.prlimit(program.process.pid, resource.RLIMIT_FSIZE, (100, usual[1]))
+        with pytest.raises(HTTPError) as refusal:
+            program.fetch("/api/actions", note)
+        assert refusal.value.code == 507
+        assert "nothing was changed" in json.load(refusal.value)["error"]
+        assert program.state()["revision"] == 0
+        resource.prlimit(program.process.pid, resource.RLIMIT_FSIZE, usual)
+        assert json.loads(program.fetch("/api/actions", note)) == {"revision": 1}
 
 
 @pytest.mark.skipif(os.name == "nt", reason="Windows has no polite way to stop another process")
