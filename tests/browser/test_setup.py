@@ -59,6 +59,14 @@ def build_and_enrol(phone, name, tag_id):
     phone.page.keyboard.press("Escape")
     expect(phone.button("Undo")).to_be_enabled()  # Until then, a tap counts as the last one's double.
     phone.press(f"New tag {tag_id}", name, "Save the tag", "Confirm")
+    expect(phone.sheet).to_contain_text(f"{name} deploys")
+
+
+def start_battle(ann, bo):
+    """The order of play is rolled, so this gives the phone whose turn it is, its ship and the enemy's."""
+    ann.press("Start the battle")
+    expect(ann.header).to_contain_text("Round 1")
+    return (ann, "Vega", "Wasp") if "red's turn" in ann.header.inner_text() else (bo, "Wasp", "Vega")
 
 
 def test_from_an_empty_data_folder_to_a_shown_shot(serve, screen, scene):
@@ -92,11 +100,11 @@ def test_from_an_empty_data_folder_to_a_shown_shot(serve, screen, scene):
     table.set_stands([RED, BLUE])
     build_and_enrol(ann, "Vega", 10)
     build_and_enrol(bo, "Wasp", 55)
-    ann.press("Start the battle")
+    phone, own, enemy = start_battle(ann, bo)
 
-    ann.tap_unit("Vega")
-    ann.tap_unit("Wasp")
-    expect(ann.sheet.locator(".odds").first).to_contain_text("%")
+    phone.tap_unit(own)
+    phone.tap_unit(enemy)
+    expect(phone.sheet.locator(".odds").first).to_contain_text("%")
     vega, wasp = venue.game.now.state.units
     assert (wasp.at[0] - vega.at[0], wasp.at[1] - vega.at[1]) == pytest.approx((12, 0), abs=0.1)
 
@@ -122,16 +130,17 @@ def test_a_game_is_set_up_and_played_from_photos(serve, screen):
     expect(laptop.page.locator("#grid")).to_be_visible()
     build_and_enrol(ann, "Vega", 10)
     build_and_enrol(bo, "Wasp", 55)
-    ann.press("Start the battle")
+    phone, own, enemy = start_battle(ann, bo)
 
-    table.set_stands([replace(RED, at_mm=(400 + 2 * 25.4, 400)), BLUE])
+    mover, other = (RED, BLUE) if own == "Vega" else (BLUE, RED)
+    table.set_stands([replace(mover, at_mm=mover.pose.to_world((2 * 25.4, 0))), other])
     take_photo()
-    ann.press("Confirm")
-    expect(ann.button("Confirm")).to_be_hidden()
-    ann.tap_unit("Vega")
-    ann.tap_unit("Wasp")
+    phone.press("Confirm")
+    expect(phone.button("Confirm")).to_be_hidden()
+    phone.tap_unit(own)
+    phone.tap_unit(enemy)
 
-    expect(ann.sheet.locator(".odds").first).to_contain_text("%")
+    expect(phone.sheet.locator(".odds").first).to_contain_text("%")
     vega, wasp = venue.game.now.state.units
     assert wasp.at[0] - vega.at[0] == pytest.approx(10, abs=0.15)
 
