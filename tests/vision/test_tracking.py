@@ -174,6 +174,33 @@ def test_a_camera_held_by_hand_is_followed_in_every_frame():
         assert_nothing_seemed_to_move([observation], before)
 
 
+def test_a_hunting_autofocus_moves_nothing():
+    film, before = started()
+    observations = []
+    for blur_px, focal_px in [(1.5, 694), (3, 700), (2, 704), (0.8, 704)]:
+        scene = replace(SCENE, blur_px=blur_px, view=replace(SCENE.view, focal_px=focal_px))
+        observations += film.play(scene, 0.2)
+    assert_nothing_seemed_to_move(observations, before)
+    assert_right(observations[-1], scene)
+
+
+def test_a_slowly_sagging_camera_is_followed():
+    film, before = started()
+    views = (replace(SCENE.view, target_mm=(400 + 0.12 * step, 210)) for step in range(45))
+    observations = [film.play(replace(SCENE, view=view))[0] for view in views]
+    assert_nothing_seemed_to_move(observations, before)
+    assert observations[-1].warnings == ()
+
+
+def test_a_camera_that_swings_far_away_and_back_takes_no_stand_for_an_impostor():
+    film, before = started()
+    film.play(replace(SCENE, view=replace(SCENE.view, target_mm=(850, 300))), 0.5)
+    back = film.play(SCENE, 0.3)
+    assert_right(back[-1], SCENE)
+    assert_nothing_seemed_to_move(back, before)
+    assert back[-1].warnings == ()
+
+
 def test_a_lost_camera_freezes_positions_says_so_and_recovers():
     film, before = started()
     lost = film.play(replace(SCENE, light=0.0), 1.1)

@@ -16,7 +16,8 @@ from tablecam.vision.solving.solution import Solution, landed
 from tablecam.vision.tracking.track import Track
 
 _STILL_PX = 0.35
-_CLEAN_PX = 0.04
+_AGREE_PX, _AGREE_SHARE = 1.4, 0.01
+_CLEAN_PX = 0.015
 _LANDMARK_SIGMA_PX = 0.1
 _SAME_LOOK = 0.035  # in size, or in radians of heading
 _REFOCUS_SIGMA = 0.03
@@ -56,7 +57,7 @@ class _Landmarks:
         self._forward = np.array([track.fix.forward for track in tracks])
         self._mm_per_px = np.abs(self._forward) / [mark.side_px for mark in marks]
         self.marks = [
-            replace(mark, place=track.fix.place, place_sigma_mm=_LANDMARK_SIGMA_PX * mm_per_px)
+            replace(mark, place=track.pinned, place_sigma_mm=_LANDMARK_SIGMA_PX * mm_per_px)
             for mark, track, mm_per_px in zip(marks, tracks, self._mm_per_px.tolist(), strict=True)
         ]
 
@@ -65,7 +66,9 @@ class _Landmarks:
         old = solution.camera
         # The further the picture has shifted, the more an imperfect lens model shows.
         shift_px = float(np.median(_offsets_px(old, self.marks)))
-        within_px = 1 + 0.01 * shift_px + solution.misfit_mm / float(np.median(self._mm_per_px))
+        within_px = (
+            _AGREE_PX + _AGREE_SHARE * shift_px + solution.misfit_mm / float(np.median(self._mm_per_px))
+        )
         places = through(np.linalg.inv(old.landing), places_of(self.marks)).tolist()
         unlanded = [replace(mark, place=place) for mark, place in zip(self.marks, places, strict=True)]
         trials = []
@@ -112,4 +115,4 @@ def _adjusted(solution: Solution, marks: list[Mark], start: Floats) -> Floats:
     if turned_px < _CLEAN_PX or len(marks) < 4:
         return turned
     refocused, refocused_px = fitted(turned, _REFOCUS_SIGMA)
-    return refocused if turned_px - refocused_px > max(_CLEAN_PX, 0.25 * turned_px) else turned
+    return refocused if turned_px - refocused_px > max(_CLEAN_PX, 0.2 * turned_px) else turned

@@ -10,7 +10,7 @@ from tablecam.vision.tracking.track import Track
 
 _CELL_PX = 48  # a tag counts once in each part of the picture
 _MOST_MARKS = 200
-_SHORTEST_INTERVAL_S = 2.0
+_SHORTEST_INTERVAL_S, _SETTLING_S = 2.0, 1.0
 _NEWS_WORTH_A_FIT = 0.15  # as a share of what is known
 
 
@@ -18,7 +18,7 @@ class Refinement:
     def __init__(self, time_s: float) -> None:
         self._marks: dict[tuple[int, int, int], Mark] = {}
         self._news = 0.0
-        self._fitted_s = time_s
+        self._due_s = time_s + _SHORTEST_INTERVAL_S
         self._camera_moved = False
 
     def note(self, track: Track) -> None:
@@ -41,16 +41,17 @@ class Refinement:
 
     def camera_moved(self, time_s: float) -> None:
         """Pixels from before are void. What they showed of the lens is kept."""
-        self._marks, self._news, self._fitted_s, self._camera_moved = {}, math.inf, time_s, True
+        self._marks, self._news, self._camera_moved = {}, math.inf, True
+        self._due_s = max(self._due_s, time_s + _SETTLING_S)
 
     def is_due(self, time_s: float) -> bool:
         is_worthwhile = self._news > _NEWS_WORTH_A_FIT * len(self._marks)
-        return is_worthwhile and time_s - self._fitted_s >= _SHORTEST_INTERVAL_S
+        return is_worthwhile and time_s >= self._due_s
 
     def refine(self, solution: Solution, anchors: Sequence[Mark], time_s: float) -> Solution:
         belief, optics, start = solution.belief, solution.camera.optics, solution.camera.parameters
         if self._camera_moved:
             belief = belief.after_a_move(optics, start, solution.estimate.covariance)
-        self._news, self._fitted_s, self._camera_moved = 0.0, time_s, False
+        self._news, self._due_s, self._camera_moved = 0.0, time_s + _SHORTEST_INTERVAL_S, False
         marks = [*anchors, *self._marks.values()]
         return Solution.of(optics, marks, belief, adjust(optics, marks, belief, start, near=True))

@@ -50,7 +50,7 @@ class Scene:
             and abs(fix.place - track.fix.place) < math.hypot(error_mm, track.error_mm or 0.0)
         ]
         self._rebase(stayed)
-        self._take(chosen, time_s)
+        self._take(self._identities.choose(marks, self.solution), time_s)
 
     def see(self, marks: Sequence[Mark], time_s: float) -> bool:
         """Take in the tags in view. False, with nothing taken, if it is unclear where the camera is."""
@@ -63,6 +63,7 @@ class Scene:
                 self.solution = footing.solution
                 self._refinement.camera_moved(time_s)
                 self._rebase(footing.stayed)
+                chosen = self._identities.choose(marks, self.solution)
         self._take(chosen, time_s)
         return True
 
@@ -165,7 +166,7 @@ class Scene:
         self.solution, tracks = solution, list(self._tracks.values())
         for track, fix in zip(tracks, self._fixes([track.mark for track in tracks]), strict=True):
             self._homes.shift(track, fix.place)
-            track.fix, track.error_mm = fix, None
+            track.recast(fix)
 
     def _take(self, marks: list[Mark], time_s: float) -> None:
         fresh, is_first_sight = [mark for mark in marks if mark not in self._taken], not self._tracks

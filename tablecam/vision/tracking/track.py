@@ -2,7 +2,7 @@
 
 import cmath
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from tablecam.vision.arrays import Points
@@ -49,7 +49,12 @@ class Track:
     resting: bool = True
     error_mm: float | None = None
     """Of `fix`. None when it is due to be worked out again."""
+    pinned: complex = field(init=False)
+    """Its place before any averaging, which would follow a slowly sagging camera and hide it."""
     _shown: Fix | None = None
+
+    def __post_init__(self) -> None:
+        self.pinned = self.fix.place
 
     def look(self, mark: Mark, fix: Fix, time_s: float) -> None:
         """Take in a new measurement by an unmoved camera."""
@@ -69,12 +74,17 @@ class Track:
 
     def restart(self, mark: Mark, fix: Fix) -> None:
         """Start a new average, and show it at once."""
-        self.mark, self.fix, self.looks, self.error_mm, self._shown = mark, fix, 1, None, None
+        self.mark, self.looks, self._shown = mark, 1, None
+        self.recast(fix)
 
     def carry_over(self, mark: Mark, fix: Fix) -> None:
         """The camera has changed and the tag has kept its place, so `fix` says where that place now seems."""
         if self.fix.turn_to(fix) < 2 * _TURN_RADIANS:
-            self.mark, self.fix, self.looks, self.error_mm = mark, fix, 1, None
+            self.mark, self.looks = mark, 1
+            self.recast(fix)
+
+    def recast(self, fix: Fix) -> None:
+        self.fix, self.pinned, self.error_mm = fix, fix.place, None
 
     def settle(self, time_s: float) -> bool:
         """Come to rest if it has stayed put, in view, for long enough. True if it just did."""
