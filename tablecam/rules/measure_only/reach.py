@@ -27,15 +27,18 @@ def measure(state: Measuring, piece: Piece, target: Piece | Point) -> Measuremen
 
 def judge_reach(state: Measuring, piece: Piece, reach: Reach, target: Piece) -> Verdict:
     """Whether the target is within the range, and some part of it within the arc."""
-    off_arc_deg = off_bow_deg(_axis(piece, reach), _outline(state, target)) - reach.width_deg / 2
-    if off_arc_deg > EPSILON:
-        return Verdict("no", f"{off_arc_deg:.0f}° outside")
     measured = measure(state, piece, target)
+    off_arc_deg = off_bow_deg(_axis(piece, reach), _outline(state, target)) - reach.width_deg / 2
+    error_deg = math.degrees(math.atan2(measured.error, math.dist(piece.position, target.position)))
+    if off_arc_deg > error_deg + EPSILON:
+        return Verdict("no", f"{off_arc_deg:.1f}° outside")
     to_spare = reach.range - measured.range
     if abs(to_spare) < measured.error:
         return Verdict("close", "too close to call")
     if to_spare < -EPSILON:
         return Verdict("no", f"{state.length_unit.show(-to_spare)} too far")
+    if abs(off_arc_deg) < error_deg and not reach.is_ring:
+        return Verdict("close", "on the arc's edge")
     return Verdict("yes", f"within by {state.length_unit.show(max(0, to_spare))}")
 
 

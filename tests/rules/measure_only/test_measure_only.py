@@ -104,7 +104,7 @@ def test_a_ring_includes_its_limit():
 
 @pytest.mark.parametrize(
     ("facing_deg", "answer"),
-    [(0, "within by 5.0 in"), (51, "within by 5.0 in"), (52, "1° outside"), (180, "129° outside")],
+    [(0, "within by 5.0 in"), (51, "within by 5.0 in"), (52, "0.7° outside"), (180, "128.7° outside")],
 )
 def test_an_arc_holds_a_target_when_any_part_is_in_it(facing_deg, answer):
     assert answers({"range": 12, "width_deg": 90, "facing_deg": facing_deg}) == [answer]
@@ -120,3 +120,17 @@ def test_rings_are_drawn_from_the_edge():
 def test_the_terminal_gives_the_distance(tmp_path):
     answer = ask(tmp_path, {"rules": "measure-only", "units": [TANK]}, "move", "Tank", "--to", "13,14")
     assert (answer["legal"], answer["distance"], answer["turned"]) == (True, 5, 0)
+
+
+@pytest.mark.parametrize(
+    ("y", "answer"),
+    [
+        (19.5, "within by 6.2 in"),
+        (19.9, "on the arc's edge"),
+        (20.1, "on the arc's edge"),
+        (20.5, "1.4° outside"),
+    ],
+)
+def test_a_target_within_the_cameras_error_of_an_arcs_edge_is_a_close_call(y, answer):
+    target = {**SCOUT, "at": [20, y], "error": 0.2}
+    assert answers({"range": 20, "width_deg": 90}, target, ranges="centre") == [answer]
