@@ -4,7 +4,6 @@ from tablecam.rules.dice import Dice
 from tablecam.rules.starship_combat.house_rules import MAX_ACTIONS
 from tablecam.rules.starship_combat.ship import Ship
 from tablecam.rules.starship_combat.state import Battle
-from tablecam.rules.umpire import Umpire
 from tablecam.rules.verdicts import Verdict
 
 
@@ -49,11 +48,6 @@ def out_of_turn(state: Battle, ship: Ship) -> Verdict | None:
     if actions_left(state, ship) == 0:
         return Verdict("no", f"{ship.name} has taken every action that it declared.", "Actions")
     return None
-
-
-def enforce(umpire: Umpire, *verdicts: Verdict | None) -> None:
-    for verdict in filter(None, verdicts):
-        umpire.require(verdict.allows, verdict.reason, verdict.rule)
 
 
 def declaring(ship: Ship, actions: int) -> Ship:

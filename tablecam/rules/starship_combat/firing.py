@@ -10,14 +10,14 @@ from tablecam.rules.dice import Dice
 from tablecam.rules.starship_combat.aiming import Aim
 from tablecam.rules.starship_combat.codes import written
 from tablecam.rules.starship_combat.damage import damaged
-from tablecam.rules.starship_combat.economy import after_skill_roll, declaring, enforce, out_of_turn
+from tablecam.rules.starship_combat.economy import after_skill_roll, declaring, out_of_turn
 from tablecam.rules.starship_combat.house_rules import MAX_ACTIONS
 from tablecam.rules.starship_combat.outcome import ended_if_decided
 from tablecam.rules.starship_combat.ship import MAX_GUNNERS, MAX_WEAPONS, Ship
 from tablecam.rules.starship_combat.state import Battle
 from tablecam.rules.state import Name, range_error
 from tablecam.rules.umpire import RefusedError, Umpire
-from tablecam.rules.verdicts import Verdict
+from tablecam.rules.verdicts import Verdict, enforce
 from tablecam.rules.wording import counted
 
 _FATES = {

@@ -6,14 +6,14 @@ from tablecam.geometry.plane import Pose, advance
 from tablecam.rules import shapes
 from tablecam.rules.action import Action
 from tablecam.rules.shapes import Shape
-from tablecam.rules.starship_combat.economy import after_actions, enforce, moves_left, out_of_turn, unfit
+from tablecam.rules.starship_combat.economy import after_actions, moves_left, out_of_turn, unfit
 from tablecam.rules.starship_combat.house_rules import MAX_ACTIONS
 from tablecam.rules.starship_combat.routes import Route, Slack, cheapest_route
 from tablecam.rules.starship_combat.ship import Ship
 from tablecam.rules.starship_combat.state import Battle
 from tablecam.rules.state import Heading, Name, Position
 from tablecam.rules.umpire import Umpire
-from tablecam.rules.verdicts import MoveVerdict, Placement, Verdict
+from tablecam.rules.verdicts import MoveVerdict, Placement, Verdict, enforce
 from tablecam.rules.views import Offer
 from tablecam.rules.wording import counted
 

@@ -13,7 +13,6 @@ from tablecam.rules.starship_combat.economy import (
     after_actions,
     after_skill_roll,
     declaring,
-    enforce,
     out_of_turn,
     unfit,
 )
@@ -23,6 +22,7 @@ from tablecam.rules.starship_combat.ship import Markers, Ship
 from tablecam.rules.starship_combat.state import Battle
 from tablecam.rules.state import Name, range_error
 from tablecam.rules.umpire import RefusedError, Umpire
+from tablecam.rules.verdicts import enforce
 from tablecam.rules.wording import counted
 
 Skill = Literal["command", "tactics", "piloting"]

@@ -31,7 +31,7 @@ class EndTurn(Action[Battle]):
         if not (waiting := sides_yet_to_act(state)):
             return _next_round(state, umpire)
         umpire.say(f"It is {waiting[0]}'s turn.")
-        return state.but(turn=state.turn.but(side=waiting[0], order=_order(state)))
+        return state.but(turn=state.turn.but(side=waiting[0], order=state.turn_order))
 
 
 class EndBattle(Action[Battle]):
@@ -44,20 +44,14 @@ class EndBattle(Action[Battle]):
 
 
 def sides_yet_to_act(state: Battle) -> list[str]:
-    order, fighting = _order(state), sides_fighting(state)
+    order, fighting = state.turn_order, sides_fighting(state)
     later = order[order.index(state.turn.side) + 1 :] if state.turn.side in order else ()
     return [side for side in later if side in fighting]
 
 
-def _order(state: Battle) -> tuple[str, ...]:
-    """This round's order, with any side that has joined since at its end."""
-    sides = state.all_sides
-    return tuple(side for side in dict.fromkeys([*state.turn.order, *sides]) if side in sides)
-
-
 def _next_round(state: Battle, umpire: Umpire) -> Battle:
     fighting = sides_fighting(state)
-    order = [side for side in _order(state) if side in fighting]
+    order = [side for side in state.turn_order if side in fighting]
     if state.house_rules.tactics_for_order and len(order) > 1:
         rolled = {side: _best_tactics(state, side).make(umpire, f"Tactics for {side}") for side in order}
         umpire.say(f"Tactics: {', '.join(f'{side} {total}' for side, total in rolled.items())}.")

@@ -16,7 +16,7 @@ from tablecam.rules.territory.ranges import RangeCheck
 from tablecam.rules.territory.state import MAX_WEAPONS, Piece, Sight, Territory
 from tablecam.rules.territory.tables import STUDS_PER_INCH, Weapon
 from tablecam.rules.umpire import RefusedError, Umpire
-from tablecam.rules.verdicts import Odds, Verdict
+from tablecam.rules.verdicts import Odds, Verdict, enforce
 from tablecam.rules.views import Offer
 
 RULE = "Attacking"
@@ -103,7 +103,7 @@ class Shot:
 
     def resolve(self, umpire: Umpire) -> Territory:
         state, target = self.state, self.target
-        turns.enforce(self._obstacle(), umpire)
+        enforce(umpire, self._obstacle())
         self._range_check.enforce(umpire)
         if not self.attack.resolve(umpire, self.attacker.name, target.name).kills:
             return state
@@ -179,6 +179,6 @@ class Fire(Action[Territory]):
 
     def resolve(self, state: Territory, umpire: Umpire) -> Territory:
         shot = Shot.ordered(state, self.unit, self.target, self.weapon)
-        turns.enforce(objection(shot), umpire)
+        enforce(umpire, objection(shot))
         fired = tuple(sorted({*shot.attacker.fired, self.weapon}))[-MAX_WEAPONS:]
         return shot.resolve(umpire).with_units(shot.attacker.but(fired=fired))

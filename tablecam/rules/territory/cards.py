@@ -16,10 +16,10 @@ def status(state: Territory, viewer: Viewer) -> Status:
     if state.in_set_up:
         return Status("Build your forces", ("Fit the field and draw its terrain, then deploy.",))
     held = field.holdings(state)
-    scores = tuple(Stat(side, f"{state.score(side)} (+{len(held.of(side))})") for side in turns.order(state))
+    scores = tuple(Stat(side, f"{state.score(side)} (+{len(held.of(side))})") for side in state.turn_order)
     if state.result:
         return Status(
-            state.result, stats=tuple(Stat(side, str(state.score(side))) for side in turns.order(state))
+            state.result, stats=tuple(Stat(side, str(state.score(side))) for side in state.turn_order)
         )
     if state.is_deploying:
         return Status(_deployment_headline(state))
@@ -65,7 +65,7 @@ def token(state: Territory, piece: Piece) -> Token:
     if piece.roof_mm:
         marks.append("roof")
     if state.in_battle and state.is_fielded(piece) and piece.side and not command.in_command(state, piece):
-        marks.append("holds")
+        marks.append("cut off")
     return Token(
         "vehicle" if piece.is_vehicle else "figure",
         " ".join(marks),
@@ -143,7 +143,7 @@ def panels(state: Territory, viewer: Viewer) -> Iterator[Panel]:
             field.plate_names(held.of(side)) or "none",
             str(sum(not piece.dead for piece in state.units_of(side))),
         )
-        for side in turns.order(state)
+        for side in state.turn_order
     )
     notes = [f"Denied: {field.plate_names(held.denied)}."] if held.denied else []
     if held.surrounded:
@@ -153,7 +153,7 @@ def panels(state: Territory, viewer: Viewer) -> Iterator[Panel]:
     yield Panel(
         "Scores", tuple(notes), (Sheet("In order of play", ("Side", "Points", "Plates", "Units"), rows),)
     )
-    if state.in_battle and (sides := [side for side in turns.order(state) if viewer.commands(side)]):
+    if state.in_battle and (sides := [side for side in state.turn_order if viewer.commands(side)]):
         yield _reinforcements(state, sides)
 
 

@@ -14,7 +14,7 @@ from tablecam.rules.territory import attacks, field, forces, ground, movement, t
 from tablecam.rules.territory.attacks import Shot
 from tablecam.rules.territory.state import DEPLOYING, MAX_WEAPONS, Arrival, Piece, Territory
 from tablecam.rules.umpire import RefusedError, Umpire
-from tablecam.rules.verdicts import MoveVerdict, Placement, Verdict
+from tablecam.rules.verdicts import MoveVerdict, Placement, Verdict, enforce
 from tablecam.rules.views import Offer
 
 RULE = "Deployment"
@@ -28,7 +28,7 @@ def waiting(state: Territory, side: str) -> list[Piece]:
 
 
 def side_to_deploy(state: Territory) -> str:
-    sides = turns.order(state)
+    sides = state.turn_order
     first = sides.index(turns.side_to_play(state)) if sides else 0
     return next((side for side in sides[first:] + sides[:first] if waiting(state, side)), "")
 
@@ -136,8 +136,8 @@ class Land(Action[Territory]):
         if arriving is None or arriving.id != piece.id or state.arrival is None:
             umpire.require(False, f"{piece.name} is not the unit that is arriving.", RULE)
             return movement.relocated(state, piece, self.at, self.heading)
-        turns.enforce(_spot_verdict(state, piece, self.at, state.arrival), umpire)
-        sides = turns.order(state)
+        enforce(umpire, _spot_verdict(state, piece, self.at, state.arrival))
+        sides = state.turn_order
         following = sides[(sides.index(piece.side) + 1) % len(sides)] if piece.side in sides else ""
         state = state.but(arrival=state.arrival.but(landed=True), turn=state.turn.but(side=following))
         return _went_on(movement.relocated(state, piece, self.at, self.heading), umpire)
@@ -150,7 +150,7 @@ class FireOnArrival(Action[Territory]):
 
     def resolve(self, state: Territory, umpire: Umpire) -> Territory:
         shot = Shot.ordered(state, self.unit, self.target, self.weapon, on_arrival=True)
-        turns.enforce(objection(shot), umpire)
+        enforce(umpire, objection(shot))
         return _went_on(_done(shot.resolve(umpire), [shot.attacker]), umpire)
 
 

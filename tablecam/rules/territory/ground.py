@@ -15,7 +15,6 @@ from shapely import Geometry
 
 from tablecam.geometry.hulls import vertices
 from tablecam.geometry.plane import Point
-from tablecam.model import fold
 from tablecam.rules.state import MAIN_MAP, Terrain
 from tablecam.rules.territory.state import Piece, Territory
 
@@ -35,7 +34,7 @@ _SMOOTH_STUDS = 0.25
 @lru_cache(maxsize=8)
 def _outlines(terrain: tuple[Terrain, ...]) -> tuple[tuple[str, Geometry], ...]:
     drawn = (area for area in terrain if area.map == MAIN_MAP)
-    return tuple((fold(area.kind), shapely.Polygon(area.outline)) for area in drawn)
+    return tuple((area.kind, shapely.Polygon(area.outline)) for area in drawn)
 
 
 def areas(state: Territory, *kinds: str) -> list[Geometry]:

@@ -16,7 +16,7 @@ from tablecam.rules.territory.ranges import RangeCheck, gravest
 from tablecam.rules.territory.state import MAX_WAYPOINTS, Piece, Territory
 from tablecam.rules.territory.tables import FIELD_STUDS, STUDS_PER_INCH
 from tablecam.rules.umpire import RefusedError, Umpire
-from tablecam.rules.verdicts import Verdict
+from tablecam.rules.verdicts import Verdict, enforce
 from tablecam.rules.wording import counted
 
 RULE = "Moving"
@@ -125,8 +125,8 @@ class Move(Action[Territory]):
         if not state.is_fielded(piece):
             raise RefusedError(f"{piece.name} is not standing on the field.")
         journey = Journey(state, piece, self.to, self.error)
-        turns.enforce(turns.out_of_turn(state, piece.side), umpire)
-        turns.enforce(journey.obstacle, umpire)
+        enforce(umpire, turns.out_of_turn(state, piece.side))
+        enforce(umpire, journey.obstacle)
         require_orders(state, piece, umpire)
         cost = journey.route.charge if cannot_move(state, piece) else journey.length_check.enforce(umpire)
         umpire.say(f"{piece.name} moves {state.length_unit.show(cost)}, to {field.place_name(self.to)}.")
@@ -152,7 +152,7 @@ def require_orders(state: Territory, piece: Piece, umpire: Umpire) -> None:
         for hop in command.link(state, piece).hops:
             hop.check.enforce(umpire)
     else:
-        turns.enforce(verdict, umpire)
+        enforce(umpire, verdict)
 
 
 def relocated(state: Territory, piece: Piece, at: Point, heading_deg: float) -> Territory:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from tablecam.geometry.hulls import EPSILON
 from tablecam.rules.territory.state import Territory
 from tablecam.rules.umpire import TooCloseError, Umpire
-from tablecam.rules.verdicts import Verdict
+from tablecam.rules.verdicts import Verdict, enforce
 
 
 @dataclass(frozen=True)
@@ -33,8 +33,7 @@ class RangeCheck:
             studs = umpire.settle_range(self.studs, self.error, [self.limit], Territory.LENGTH_UNIT)
         except TooCloseError as doubt:
             raise TooCloseError(f"{doubt} Measure {self.subject}.") from None
-        verdict = replace(self, studs=studs, error=0).verdict
-        umpire.require(verdict.allows, verdict.reason, verdict.rule)
+        enforce(umpire, replace(self, studs=studs, error=0).verdict)
         return studs
 
 

@@ -10,6 +10,7 @@ from tablecam.rules.territory import field, forces, ground, tables, turns
 from tablecam.rules.territory.state import Piece, Plate, Territory
 from tablecam.rules.territory.tables import TroopKind, Weapon
 from tablecam.rules.umpire import RefusedError, Umpire
+from tablecam.rules.verdicts import enforce
 
 RULE = "Reinforcements"
 SAME_WEAPONS = "As before"
@@ -52,7 +53,7 @@ class Reinforce(Action[Territory]):
         old = state.unit(self.unit)
         if not old.dead:
             raise RefusedError(f"{old.name} is alive, and a force never grows past its starting number.")
-        turns.enforce(turns.out_of_turn(state, old.side), umpire)
+        enforce(umpire, turns.out_of_turn(state, old.side))
         umpire.require(old.is_troop, "Officers and vehicles are never replaced.", RULE)
         plates = entry_plates(state, old.side)
         held = f"{old.side} holds {field.plate_names(plates) or 'none'}"

@@ -2,7 +2,6 @@
 
 from typing import Annotated, Any, ClassVar, Literal, Self
 
-import shapely
 from pydantic import Field, model_validator
 
 from tablecam.errors import InputError, suggestion
@@ -149,18 +148,11 @@ class Territory(State[Piece]):
     last_roof_bricks: float = Field(6, ge=0, le=100)
 
     @model_validator(mode="after")
-    def _terrain_is_usable(self) -> Self:
+    def _terrain_is_quick_to_cross(self) -> Self:
         if sum(len(area.outline) for area in self.terrain) > MAX_TERRAIN_CORNERS:
             raise ValueError(
                 f"terrain has at most {MAX_TERRAIN_CORNERS} corners in all. Simplify or erase some."
             )
-        for area in self.terrain:
-            if not shapely.Polygon(area.outline).is_valid:
-                raise ValueError(f"the outline of {area.id} crosses itself. List its corners in order.")
-            if fold(area.kind) not in tables.TERRAIN_KINDS:
-                raise ValueError(
-                    f"no terrain is '{area.kind}'. {suggestion(area.kind, tables.TERRAIN_KINDS)}"
-                )
         return self
 
     @property

@@ -8,7 +8,7 @@ from tablecam.rules.state import Name, Turn
 from tablecam.rules.territory.field import holdings
 from tablecam.rules.territory.state import BATTLE, Territory
 from tablecam.rules.umpire import RefusedError, Umpire
-from tablecam.rules.verdicts import Verdict
+from tablecam.rules.verdicts import Verdict, enforce
 
 RULE = "Turns and scoring"
 ALLOWED = Verdict("yes")
@@ -16,11 +16,6 @@ ALLOWED = Verdict("yes")
 _ORDER_DIE = Dice(1, 20)
 _LONGEST_TURN_S = 30 * 60
 """A longer turn was a break, or the game was closed overnight."""
-
-
-def enforce(verdict: Verdict | None, umpire: Umpire) -> None:
-    if verdict:
-        umpire.require(verdict.allows, verdict.reason, verdict.rule)
 
 
 def roll_for_order(sides: Sequence[str], umpire: Umpire) -> tuple[str, ...]:
@@ -34,20 +29,14 @@ def roll_for_order(sides: Sequence[str], umpire: Umpire) -> tuple[str, ...]:
     return tuple(side for tied in ranks for side in roll_for_order(tied, umpire))
 
 
-def order(state: Territory) -> list[str]:
-    """The rolled order, then any side that joined later."""
-    sides = state.all_sides
-    return [side for side in dict.fromkeys([*state.turn.order, *sides]) if side in sides]
-
-
 def standing(state: Territory) -> list[str]:
     """The sides that have a figure alive, in turn order."""
     alive = {piece.side for piece in state.units if not (piece.dead or piece.is_vehicle)}
-    return [side for side in order(state) if side in alive]
+    return [side for side in state.turn_order if side in alive]
 
 
 def side_to_play(state: Territory) -> str:
-    sides = order(state)
+    sides = state.turn_order
     return state.turn.side if state.turn.side in sides else next(iter(sides), "")
 
 
@@ -65,7 +54,7 @@ def out_of_turn(state: Territory, side: str) -> Verdict | None:
 def begin_battle(state: Territory, umpire: Umpire) -> Territory:
     first = next(iter(standing(state)), "")
     umpire.say(f"The battle begins: {first} goes first.")
-    turn = Turn(round=1, phase=BATTLE, side=first, order=tuple(order(state)))
+    turn = Turn(round=1, phase=BATTLE, side=first, order=state.turn_order)
     units = tuple(piece.rested() for piece in state.units)
     return state.but(turn=turn, units=units, arrival=None, turn_began_s=umpire.now_s)
 
@@ -97,14 +86,14 @@ class EndTurn(Action[Territory]):
     def resolve(self, state: Territory, umpire: Umpire) -> Territory:
         if self.side not in state.all_sides:
             raise RefusedError(f"There is no side called {self.side}.")
-        enforce(out_of_turn(state, self.side), umpire)
+        enforce(umpire, out_of_turn(state, self.side))
         plates = len(holdings(state).of(self.side))
         state = state.with_score(self.side, state.score(self.side) + plates)
         umpire.say(f"{self.side} ends its turn and scores {plates}, making {state.score(self.side)}.")
         state = ended_if_one_stands(_clocked(state, umpire.now_s), umpire)
         if state.result:
             return state
-        sides, alive = order(state), standing(state)
+        sides, alive = state.turn_order, standing(state)
         later = [side for side in sides[sides.index(self.side) + 1 :] if side in alive]
         if not later and (reason := limit_reached(state)):
             return _ended(state, f"{_on_points(state)}: {reason}.", umpire)
@@ -117,7 +106,7 @@ class CallTime(Action[Territory]):
     """Make this round the last."""
 
     def resolve(self, state: Territory, umpire: Umpire) -> Territory:
-        enforce(out_of_turn(state, ""), umpire)
+        enforce(umpire, out_of_turn(state, ""))
         umpire.say("Time is called: this round is the last.")
         return state.but(last_round=True)
 
@@ -129,7 +118,7 @@ def _clocked(state: Territory, now_s: float) -> Territory:
 
 def _on_points(state: Territory) -> str:
     held = holdings(state)
-    merit = {side: (state.score(side), len(held.of(side))) for side in order(state)}
+    merit = {side: (state.score(side), len(held.of(side))) for side in state.turn_order}
     best = max(merit.values())
     leaders = [side for side in merit if merit[side] == best]
     if len(leaders) > 1:

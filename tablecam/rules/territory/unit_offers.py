@@ -92,7 +92,8 @@ def _best_shots(state: Territory, piece: Piece) -> Iterator[Offer]:
     for shot in shots[:_SHOTS_OFFERED]:
         fire = attacks.Fire(unit=piece.id, target=shot.target.id, weapon=shot.weapon_index)
         detail = f"{shot.attack.kill_chance:.0%} to kill · {shot.seen} · {shot.weapon.name}"
-        yield Offer(f"Attack {shot.target.name}", fire, detail=detail, rolls_dice=True)
+        label = f"Attack {shot.target.name}, {field.place_name(shot.target.position)}"
+        yield Offer(label, fire, detail=detail, rolls_dice=True)
 
 
 def _waypoints(state: Territory, piece: Piece) -> Iterator[Offer]:

@@ -11,7 +11,7 @@ from tablecam.rules.territory.ranges import RangeCheck, gravest
 from tablecam.rules.territory.state import Piece, Territory
 from tablecam.rules.territory.tables import STUDS_PER_INCH
 from tablecam.rules.umpire import RefusedError, Umpire
-from tablecam.rules.verdicts import Verdict
+from tablecam.rules.verdicts import Verdict, enforce
 
 RULE = "Vehicles"
 DOOR_STUDS = STUDS_PER_INCH
@@ -32,7 +32,7 @@ class GetIn(Action[Territory]):
             raise RefusedError("Only a figure can get in, and only into its own side's vehicle.")
         if figure.dead or vehicle.dead or state.carrier(figure):
             raise RefusedError(f"{figure.name} cannot get into {vehicle.name} now.")
-        turns.enforce(_no_room(state, vehicle), umpire)
+        enforce(umpire, _no_room(state, vehicle))
         if not state.in_set_up:
             _require_whole_turn(state, figure, umpire)
             _reach_to_door(state, figure, vehicle, range_error(figure, vehicle)).enforce(umpire)
@@ -64,7 +64,7 @@ class GetOut(Action[Territory]):
             return state.with_units(out)
         if state.carrier(figure):
             _require_whole_turn(state, figure, umpire)
-        turns.enforce(exit_verdict(state, out, vehicle), umpire)
+        enforce(umpire, exit_verdict(state, out, vehicle))
         return state.with_units(out.but(spent=True, got_out_of=vehicle.id))
 
 
@@ -133,8 +133,8 @@ def _turn_begun(figure: Piece) -> Verdict | None:
 
 
 def _require_whole_turn(state: Territory, figure: Piece, umpire: Umpire) -> None:
-    turns.enforce(turns.out_of_turn(state, figure.side), umpire)
-    turns.enforce(_turn_begun(figure), umpire)
+    enforce(umpire, turns.out_of_turn(state, figure.side))
+    enforce(umpire, _turn_begun(figure))
     movement.require_orders(state, figure, umpire)
 
 

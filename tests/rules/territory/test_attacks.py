@@ -114,8 +114,8 @@ def test_a_units_card_offers_its_two_likeliest_kills():
     enemies = [blue("far", (50, 99)), blue("boss", (55, 50), "officer"), blue("near", (60, 50))]
     state = battle(red("t", (50, 50), weapons=RIFLE), blue("scout", (50, 80), "scout"), *enemies)
     attacks = {label: offer for label, offer in offered(state, unit="t").items() if "Attack" in label}
-    assert list(attacks) == ["Attack scout", "Attack near"]
-    assert attacks["Attack near"].detail == "48% to kill · clear · Example rifle"
-    state = play(state, attacks["Attack near"].action, rolls=[1, 7])
+    assert list(attacks) == ["Attack scout, B3", "Attack near, B2"]
+    assert attacks["Attack near, B2"].detail == "48% to kill · clear · Example rifle"
+    state = play(state, attacks["Attack near, B2"].action, rolls=[1, 7])
     assert state.unit("near").dead
-    assert "Attack scout" not in offered(state, unit="t")
+    assert "Attack scout, B3" not in offered(state, unit="t")

@@ -154,3 +154,15 @@ def test_the_drawn_region_is_where_a_move_is_legal(seed):
         at = (random.uniform(30, 70), random.uniform(30, 70))
         if region.boundary.distance(shapely.Point(at)) > 0.1:
             assert proposed(state, "t", at).verdict.allows == shapely.contains_xy(region, *at), at
+
+
+def test_each_of_two_close_calls_gets_its_own_tape():
+    state = battle(red("o", (10, 50), "officer", error=0.3), red("t", (42.1, 50)))
+    move = proposed(state, "t", (42.1, 70.1), error=0.3).confirm.action
+    with pytest.raises(TooCloseError, match="from o to t"):
+        play(state, move)
+    with pytest.raises(TooCloseError, match="t's move"):
+        play(state, move, tape=[31.9])
+    assert play(state, move, tape=[31.9, 19.9]).unit("t").moved == 19.9
+    with pytest.raises(IllegalError, match="Too far"):
+        play(state, move, tape=[31.9, 20.2])
