@@ -23,6 +23,7 @@ class TrackedTag:
     apparent_size_mm: float = 0.0
     """The side of its black square, if it is as high as the table says."""
     heading_error_deg: float = 0.0
+    """The true heading lies within this angle 19 times in 20, if the stand is level."""
 
     def as_json(self) -> dict[str, object]:
         """The public fields, to a hundredth."""

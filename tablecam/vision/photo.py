@@ -11,17 +11,25 @@ import numpy as np
 
 from tablecam.errors import InputError
 from tablecam.vision import advice
-from tablecam.vision.arrays import Flags, Floats, Picture, Points, as_pairs
+from tablecam.vision.arrays import Flags, Floats, Picture, Points
 from tablecam.vision.camera import Optics
 from tablecam.vision.detection import Detector
 from tablecam.vision.observation import Observation, TrackedTag
 from tablecam.vision.solving import guesses
 from tablecam.vision.solving.adjustment import Belief, adjust
 from tablecam.vision.solving.anchoring import Anchoring, anchor_camera
-from tablecam.vision.solving.marks import SIGMAS_IN_95, Mark, Squares, marks_of, places_of, support
+from tablecam.vision.solving.marks import (
+    SIGMAS_IN_95,
+    Mark,
+    Squares,
+    lie_in_a_line,
+    marks_of,
+    places_of,
+    support,
+)
 from tablecam.vision.solving.solution import Solution
 from tablecam.vision.solving.unanchored import solve_unanchored
-from tablecam.vision.table import Table, in_a_line
+from tablecam.vision.table import Table
 from tablecam.vision.tracking.scene import Scene
 
 _SLACK_MM, _SLACK_SHARE, _SLACK_RADIANS = 2.0, 0.015, math.radians(3)
@@ -41,7 +49,7 @@ def locate_photo(bgr: Picture, table: Table, known: Iterable[TrackedTag] = ()) -
     marks = list(marks_of(tags, table).values())
     anchors = {mark.id: mark for mark in marks if mark.is_anchor}
     try:
-        if in_a_line(as_pairs(places_of(list(anchors.values()))).tolist()):
+        if lie_in_a_line(list(anchors.values())):
             anchoring = _by_landmarks(Optics(size, lens, mirrored=detector.mirrored), marks, known)
         else:
             anchoring = anchor_camera(table, size, marks, mirrored=detector.mirrored)

@@ -180,6 +180,7 @@ def test_a_hunting_autofocus_moves_nothing():
     for blur_px, focal_px in [(1.5, 694), (3, 700), (2, 704), (0.8, 704)]:
         scene = replace(SCENE, blur_px=blur_px, view=replace(SCENE.view, focal_px=focal_px))
         observations += film.play(scene, 0.2)
+    observations += film.play(scene, 0.5)
     assert_nothing_seemed_to_move(observations, before)
     assert_right(observations[-1], scene)
 

@@ -8,16 +8,15 @@ import numpy as np
 
 from tablecam.errors import InputError
 from tablecam.vision import advice
-from tablecam.vision.arrays import as_pairs
-from tablecam.vision.camera import Optics
+from tablecam.vision.camera import Camera, Optics
 from tablecam.vision.lens import Lens
 from tablecam.vision.solving import guesses
 from tablecam.vision.solving.adjustment import Belief, adjust
-from tablecam.vision.solving.marks import Mark, Squares, places_of
+from tablecam.vision.solving.marks import Mark, Squares, lie_in_a_line, places_of
 from tablecam.vision.solving.solution import Solution
-from tablecam.vision.table import Table, in_a_line
+from tablecam.vision.table import Table
 
-_MOST_ANCHOR_CHOICES = 16
+_MOST_ANCHOR_CHOICES, _MOST_SUSPECTS = 16, 6
 _WORST_STRETCH = 0.12
 _STANDS_TO_OVERRULE_AN_ANCHOR = 5
 DECISIVE_COST = 6.0  # a likelihood ratio of 400
@@ -33,25 +32,17 @@ class Anchoring:
 
 def anchor_camera(table: Table, size: tuple[int, int], marks: Sequence[Mark], *, mirrored: bool) -> Anchoring:
     """Solve the camera from the tags of one picture, or raise an `InputError` that says what to do."""
-    by_id = {anchor.id: [mark for mark in marks if mark.id == anchor.id] for anchor in table.anchors}
-    if sum(any(not mark.doubtful for mark in found) for found in by_id.values()) >= 3:
-        sizes = [mark.side_px / (mark.size_mm or 1) for mark in marks if mark.is_anchor and not mark.doubtful]
-        by_id = {
-            i: [m for m in found if m.side_px / (m.size_mm or 1) > min(sizes) / 2]
-            for i, found in by_id.items()
-        }
-    twins = [sorted(found, key=lambda mark: -mark.side_px) for found in by_id.values() if found]
+    candidates = _candidates(table, marks)
+    if lie_in_a_line([twins[0] for twins in candidates]):
+        raise InputError(advice.too_few_anchors(table, {twins[0].id for twins in candidates}))
     stands = [mark for mark in marks if not (mark.is_anchor or mark.doubtful)]
     pivot = complex(*np.mean([anchor.at for anchor in table.anchors], axis=0))
-    lenses = [table.lens]
-    if mirrored and table.lens:  # The file may have been made with the mirroring on or off.
-        lenses.append(_flipped(table.lens))
+    # A lens file may have been made with the camera's mirroring on or off.
+    lenses = [table.lens, _flipped(table.lens)] if mirrored and table.lens else [table.lens]
     every_optics = [Optics(size, lens, mirrored=mirrored, pivot_mm=pivot) for lens in lenses]
-    if in_a_line(as_pairs(places_of([found[0] for found in twins])).tolist()):
-        raise InputError(advice.too_few_anchors(table, {mark.id for mark in marks}))
 
     results, problems = [], []
-    for optics, anchors in product(every_optics, islice(product(*twins), _MOST_ANCHOR_CHOICES)):
+    for optics, anchors in product(every_optics, islice(product(*candidates), _MOST_ANCHOR_CHOICES)):
         try:
             _check_order(anchors, mirrored=mirrored)
             results.append(_solve(optics, [*anchors, *stands], Belief.about(optics, table.camera_height)))
@@ -60,6 +51,15 @@ def anchor_camera(table: Table, size: tuple[int, int], marks: Sequence[Mark], *,
     if not results:
         raise problems[0]
     return min(results, key=lambda result: result.solution.estimate.cost)
+
+
+def _candidates(table: Table, marks: Sequence[Mark]) -> list[list[Mark]]:
+    """For each anchor in view, the readings that may be it, largest first. A faint speck is not one."""
+    anchors = sorted((mark for mark in marks if mark.is_anchor), key=lambda mark: -mark.side_px)
+    px_per_mm = {mark: mark.side_px / (mark.size_mm or 1) for mark in anchors}
+    least = min((px_per_mm[mark] for mark in anchors if not mark.doubtful), default=0) / 3
+    by_anchor = ([m for m in anchors if m.id == spec.id and px_per_mm[m] > least] for spec in table.anchors)
+    return [twins for twins in by_anchor if twins]
 
 
 def _solve(optics: Optics, marks: list[Mark], belief: Belief) -> Anchoring:
@@ -79,18 +79,18 @@ def _solve(optics: Optics, marks: list[Mark], belief: Belief) -> Anchoring:
 def _without_a_stray_anchor(solution: Solution, marks: list[Mark]) -> Anchoring | None:
     """Four anchors alone cannot say which of them is off. The stands' sizes and shapes can."""
     anchors, optics = solution.anchors, solution.camera.optics
-    witnesses = sum(1 for mark in marks if mark.size_mm and not mark.is_anchor)
-    if len(anchors) < 4 or witnesses + 4 * (len(anchors) - 4) < _STANDS_TO_OVERRULE_AN_ANCHOR:
+    witnesses = sum(1 for mark in marks if mark.size_mm and not mark.is_anchor) + 4 * (len(anchors) - 4)
+    if len(anchors) < 4 or witnesses < _STANDS_TO_OVERRULE_AN_ANCHOR:
         return None
-    worst = np.abs(
-        Squares.seen_by(replace(solution.camera, landing=np.eye(3)), anchors).centre - places_of(anchors)
-    )
+    unlanded = Camera(optics, solution.camera.parameters)
+    misfits = np.abs(Squares.seen_by(unlanded, anchors).centre - places_of(anchors))
     trials = []
-    for suspect in (anchors[i] for i in np.argsort(-worst)[:6]):
-        if not in_a_line(as_pairs(places_of([mark for mark in anchors if mark is not suspect])).tolist()):
+    for suspect in (anchors[i] for i in np.argsort(-misfits)[:_MOST_SUSPECTS]):
+        if not lie_in_a_line([mark for mark in anchors if mark is not suspect]):
             others = [replace(mark, place=None) if mark is suspect else mark for mark in marks]
-            fit = adjust(optics, others, solution.belief, solution.estimate.parameters)
-            trials.append((fit, suspect, others))
+            trials.append((adjust(optics, others, solution.belief, unlanded.parameters), suspect, others))
+    if len(trials) < 2:
+        return None
     (fit, suspect, others), (runner_up, _, _), *_ = sorted(trials, key=lambda trial: trial[0].cost)
     if fit.cost + DECISIVE_COST > min(runner_up.cost, solution.estimate.cost - DECISIVE_COST):
         return None

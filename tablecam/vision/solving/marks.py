@@ -7,10 +7,10 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from tablecam.vision.arrays import Flags, Floats, Points, as_points
+from tablecam.vision.arrays import Flags, Floats, Points, as_pairs, as_points
 from tablecam.vision.camera import Camera
 from tablecam.vision.detection.result import CORE_SHARE, Detection
-from tablecam.vision.table import Table, TagSpec
+from tablecam.vision.table import Table, TagSpec, in_a_line
 
 SIGMAS_IN_95 = 2.45
 """The radius that holds 19 in 20 of a round Gaussian."""
@@ -109,6 +109,10 @@ def marks_of(
 def support(marks: Sequence[Mark], agree: Flags) -> int:
     """The votes of the marks that agree. Anchors count for more than stands, which are moved in squadrons."""
     return sum(_ANCHOR_VOTES if mark.is_anchor else 1 for mark in compress(marks, agree))
+
+
+def lie_in_a_line(placed: Sequence[Mark]) -> bool:
+    return in_a_line(as_pairs(places_of(placed)).tolist())
 
 
 def cores_of(marks: Sequence[Mark]) -> Points:

@@ -21,7 +21,7 @@ _STEADY_S = 0.9  # a camera that shakes more often than this is held by hand
 _CHORE_INTERVAL_S, _IDLE_INTERVAL_S = 0.3, 2.0
 _FIRST_RETRY_FRAME = 5
 _QUIET_STRIDE = 3
-_FORGET_S = 60.0
+_MISSED_S, _FORGET_S = 4.0, 60.0
 
 
 class Finder:
@@ -121,9 +121,7 @@ class Finder:
         ]
         for watch in vanished:
             if not watch.in_view:
-                self._search(
-                    box_around(watch.tag.centre, _CHASE_SIDES * watch.tag.side_px), thorough=thorough
-                )
+                self._search_around(watch, thorough=thorough)
         return not all(watch.in_view for watch in vanished)
 
     def _search_changes(self, *, settled_only: bool) -> None:
@@ -133,26 +131,29 @@ class Finder:
             self._retries.owe(box, self._time_s)
 
     def _do_chores(self) -> None:
-        """Measure a few deserving tags again. More seldom, measure any tag again and retry one tile."""
+        """Measure a few deserving tags again, and look hard for one that was lost lately."""
         is_idle_turn = self._time_s // _IDLE_INTERVAL_S != self._chore_s // _IDLE_INTERVAL_S
         self._chore_s = self._time_s
-        in_view = sorted(
-            (watch for watch in self._watches if watch.in_view), key=lambda watch: watch.fitted_s
-        )
+        stalest_first = sorted(self._watches, key=lambda watch: watch.fitted_s)
+        in_view = [watch for watch in stalest_first if watch.in_view]
         soiled = [watch for watch in in_view if watch.may_have_cleared(self._time_s)]
         for watch in soiled[:3] or [watch for watch in in_view if watch.is_noisy or is_idle_turn][:1]:
             self._refit(watch)
-        if not is_idle_turn:
-            return
+        for watch in [watch for watch in stalest_first if 0 < watch.lost_for_s(self._time_s) < _MISSED_S][:1]:
+            watch.fitted_s = self._time_s
+            self._search_around(watch, thorough=True)
+        if is_idle_turn:
+            self._do_idle_chores()
+
+    def _do_idle_chores(self) -> None:
         if self._misses_some() and (box := self._retries.take(self._margin_px())):
             self._search(box, thorough=True)
-        kept = [
-            watch
-            for watch in self._watches
-            if watch.lost_s is None or self._time_s - watch.lost_s < _FORGET_S
-        ]
+        kept = [watch for watch in self._watches if watch.lost_for_s(self._time_s) < _FORGET_S]
         if kept != self._watches:
             self._watches, self._probes = kept, None
+
+    def _search_around(self, watch: Watch, *, thorough: bool) -> None:
+        self._search(box_around(watch.tag.centre, _CHASE_SIDES * watch.tag.side_px), thorough=thorough)
 
     def _refit(self, watch: Watch) -> bool:
         watch.fitted_s, watch.looks = self._time_s, watch.looks + 1

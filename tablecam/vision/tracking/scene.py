@@ -41,14 +41,11 @@ class Scene:
         """Take a camera that was solved from scratch. Tags near their old places have not moved."""
         self._start_over(anchoring, time_s)
         chosen = self._identities.choose(marks, self.solution)
-        stayed = [
-            mark
-            for mark, fix, error_mm in zip(
-                chosen, self._fixes(chosen), self.solution.errors_mm(chosen), strict=True
-            )
-            if (track := self._tracks.get(mark.id))
-            and abs(fix.place - track.fix.place) < math.hypot(error_mm, track.error_mm or 0.0)
-        ]
+        errors_mm, stayed = self.solution.errors_mm(chosen), []
+        for mark, fix, error_mm in zip(chosen, self._fixes(chosen), errors_mm, strict=True):
+            track = self._tracks.get(mark.id)
+            if track and abs(fix.place - track.fix.place) < math.hypot(error_mm, track.error_mm or 0.0):
+                stayed.append(mark)
         self._rebase(stayed)
         self._take(self._identities.choose(marks, self.solution), time_s)
 
@@ -79,9 +76,8 @@ class Scene:
             self._consider_anchors(anchors, time_s)
         if not self._refinement.is_due(time_s):
             return bool(settled)
-        self._recast(
-            self._refinement.refine(self.solution, self._homes.evidence(self._tracks.values()), time_s)
-        )
+        anchor_marks = self._homes.evidence(self._tracks.values())
+        self._recast(self._refinement.refine(self.solution, anchor_marks, time_s))
         return True
 
     def set_tags(self, table: Table) -> None:
@@ -100,19 +96,15 @@ class Scene:
             for track, error_mm in zip(due, errors_mm, strict=True):
                 track.error_mm = error_mm
         doubts_mm = self._identities.duplicates
-        return tuple(
-            self._tracks[tag_id].report(doubts_mm.get(tag_id, 0.0)) for tag_id in sorted(self._tracks)
-        )
+        return tuple(track.report(doubts_mm.get(i, 0.0)) for i, track in sorted(self._tracks.items()))
 
     def warnings(self) -> tuple[str, ...]:
         resting = [track for track in self._tracks.values() if track.resting]
         about = (self.solution, self._table, [(t.mark.id, t.moved_s, t.mark.doubtful) for t in resting])
         if about != self._diagnosed:
             marks = [track.mark for track in resting]
-            self._diagnosed, self._diagnosis = (
-                about,
-                diagnose(self._table, self.solution, marks, set(self._tracks)),
-            )
+            self._diagnosed = about
+            self._diagnosis = diagnose(self._table, self.solution, marks, set(self._tracks))
         return (
             *(advice.anchor_nudged(t.mark.id, mm) for t in resting if (mm := self._homes.nudge_mm(t))),
             *(advice.duplicate(tag_id) for tag_id in sorted(self._identities.duplicates)),
@@ -120,27 +112,20 @@ class Scene:
         )
 
     def _start_over(self, anchoring: Anchoring, time_s: float) -> None:
-        self.solution, self._homes, self._refinement = (
-            anchoring.solution,
-            Homes(anchoring),
-            Refinement(time_s),
-        )
+        self.solution = anchoring.solution
+        self._homes, self._refinement = Homes(anchoring), Refinement(time_s)
 
     def _consider_anchors(self, settled: list[Track], time_s: float) -> None:
         """An anchor has come to rest. Solve again if it is a newcomer, or lies better than it did."""
+        self._refinement.hurry()
         resting = [track for track in self._tracks.values() if track.resting]
         newcomers = [track for track in settled if track.mark.id not in self._homes]
-        self._refinement.hurry()
-        if not newcomers and not (
-            any(self._homes.nudge_mm(track) for track in settled)
-            and self._homes.fit_better_now(self.solution, resting)
-        ):
+        is_nudged = any(self._homes.nudge_mm(track) for track in settled)
+        if not (newcomers or (is_nudged and self._homes.fit_better_now(self.solution, resting))):
             return
-        optics = self.solution.camera.optics
+        optics, marks = self.solution.camera.optics, [track.mark for track in resting]
         try:
-            anchoring = anchor_camera(
-                self._table, optics.size, [t.mark for t in resting], mirrored=optics.mirrored
-            )
+            anchoring = anchor_camera(self._table, optics.size, marks, mirrored=optics.mirrored)
         except InputError:
             for track in newcomers:
                 self._homes.add_stray(track.mark)

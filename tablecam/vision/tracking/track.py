@@ -67,9 +67,8 @@ class Track:
         self.looks = min(self.looks + 1, _MOST_LOOKS)
         core = self.mark.core + share * (mark.core - self.mark.core)
         noise_px = self.mark.noise_px + share * (mark.noise_px - self.mark.noise_px)
-        self.mark = replace(
-            self.mark, core=core, noise_px=noise_px, doubtful=mark.doubtful and self.mark.doubtful
-        )
+        doubtful = mark.doubtful and self.mark.doubtful
+        self.mark = replace(self.mark, core=core, noise_px=noise_px, doubtful=doubtful)
         self.fix = Fix(*(old + share * (new - old) for old, new in zip(self.fix, fix, strict=True)))
 
     def restart(self, mark: Mark, fix: Fix) -> None:
@@ -104,6 +103,7 @@ class Track:
             self._shown = self.fix
         place, forward, _ = self._shown
         lag_mm = max(_CORRECTION_MM, abs(self.fix.place - place))
+        turn_error = math.hypot(2 * self.mark.shape_sigma, _CORRECTION_RADIANS)
         return TrackedTag(
             id=self.mark.id,
             x_mm=place.real,
@@ -114,9 +114,7 @@ class Track:
             resting=self.resting,
             side_px=round(self.mark.side_px),
             apparent_size_mm=abs(forward),
-            heading_error_deg=round(
-                math.degrees(math.hypot(2 * self.mark.shape_sigma, _CORRECTION_RADIANS)), 1
-            ),
+            heading_error_deg=round(math.degrees(turn_error), 1),
         )
 
     def _has_moved(self, mark: Mark, fix: Fix) -> bool:
@@ -125,9 +123,8 @@ class Track:
         shift_mm = abs(fix.place - self.fix.place)
         shift_px = shift_mm * mark.side_px / abs(fix.forward)
         allowed_turn = max(_TURN_RADIANS, allowed_px * mark.shape_sigma / mark.centre_sigma_px)
-        return (shift_mm > _MOVE_MM and shift_px > max(_MOVE_PX, allowed_px)) or self.fix.turn_to(
-            fix
-        ) > allowed_turn
+        has_shifted = shift_mm > _MOVE_MM and shift_px > max(_MOVE_PX, allowed_px)
+        return has_shifted or self.fix.turn_to(fix) > allowed_turn
 
     def _pull_px(self, mark: Mark, fix: Fix) -> float:
         """A finger over one edge pulls a fit aside, and gives itself away by changing the tag's shape."""

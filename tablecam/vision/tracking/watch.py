@@ -35,6 +35,9 @@ class Watch:
             not self.tag.doubtful and self.looks < _MOST_LOOKS and noise_px > _NOISY_SHARE * self.tag.side_px
         )
 
+    def lost_for_s(self, time_s: float) -> float:
+        return 0.0 if self.lost_s is None else time_s - self.lost_s
+
     def may_have_cleared(self, time_s: float) -> bool:
         """A tag that fits worse than it did is partly covered, and its probe may miss the uncovering."""
         is_soiled = self.tag.noise_px > _SOILED_RATIO * self.cleanest_px + _SOILED_PX
