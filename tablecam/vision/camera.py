@@ -19,6 +19,7 @@ PARAMETERS = 14
 
 _USUAL_FOCAL_DIAGONALS = 0.65  # a 75 degree view
 _HORIZON_SLOPE = 1e-3
+_FURTHEST_HEIGHTS = 100
 
 
 class Optics:
@@ -55,9 +56,8 @@ class Optics:
         """(K, N): where those rays meet the planes at (N,) heights. Rays that miss land very far away."""
         sideways, forward = self.rays(parameters, pixels)
         rotations, positions = self.poses(parameters)
-        x, y, z = (
-            rotations.transpose(0, 2, 1) @ np.stack([sideways.real, sideways.imag, forward], 1)
-        ).swapaxes(0, 1)
+        in_camera = np.stack([sideways.real, sideways.imag, forward], axis=1)
+        x, y, z = (rotations.transpose(0, 2, 1) @ in_camera).swapaxes(0, 1)
         reach = (positions[:, 2:] - heights_mm) / np.maximum(-z, _HORIZON_SLOPE)
         places: Points = as_points(positions[:, None]) + reach * (x + 1j * y)
         return places
@@ -72,9 +72,8 @@ class Optics:
     def poses(self, parameters: Floats) -> tuple[Floats, Floats]:
         """(K, 3, 3) rotations from table to camera, and the cameras' (K, 3) positions over the table."""
         rotations = np.array([cv2.Rodrigues(row)[0] for row in parameters[:, ROTATION]])
-        pivots = np.column_stack([parameters[:, AIM], np.exp(parameters[:, ZOOM])]) * np.exp(
-            parameters[:, [RANGE]]
-        )
+        towards_pivot = np.column_stack([parameters[:, AIM], np.exp(parameters[:, ZOOM])])
+        pivots = towards_pivot * np.exp(parameters[:, [RANGE]])
         return rotations, self._pivot - (pivots[:, None] @ rotations)[:, 0]
 
     def posed(self, parameters: Floats, rvec: ArrayLike, tvec: ArrayLike) -> Floats | None:
@@ -103,9 +102,8 @@ class Camera:
     def table_from_pixels(self, pixels: ArrayLike, height_mm: ArrayLike = 0.0) -> Floats:
         """(N, 2) places of (N, 2) pixels, at one height or (N,). NaN for a pixel above the horizon."""
         places = self.cast(as_points(np.reshape(pixels, (-1, 2))), np.asarray(height_mm, float), landed=False)
-        in_reach = (
-            np.abs(places - complex(*self.position_mm[:2])) < 0.1 * self.position_mm[2] / _HORIZON_SLOPE
-        )
+        *foot, height = self.position_mm
+        in_reach = np.abs(places - complex(*foot)) < _FURTHEST_HEIGHTS * height
         return np.where(in_reach[:, None], as_pairs(through(self.landing, places)), np.nan)
 
     def pixels_from_table(self, points_mm: ArrayLike) -> Floats:

@@ -67,10 +67,8 @@ class CalibratedDistortion:
     def _off_axis(self, sideways: Points, forward: Floats) -> Points:
         ideal = sideways / np.maximum(forward, 0.25 * np.abs(sideways) + _TINY)
         squared = ideal.real**2 + ideal.imag**2
-        shift: Points = _decentring(ideal, self._decentring) + squared * (
-            self._prism[0] + squared * self._prism[1]
-        )
-        return shift
+        prism: Points = squared * (self._prism[0] + squared * self._prism[1])
+        return _decentring(ideal, self._decentring) + prism
 
 
 def _forward(radius_squared: Floats, bend: Floats) -> Floats:

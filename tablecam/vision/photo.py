@@ -57,9 +57,8 @@ def locate_photo(bgr: Picture, table: Table, known: Iterable[TrackedTag] = ()) -
         return Observation(warnings=(str(problem),), anchors_seen=tuple(sorted(anchors)))
     # What is missing from a close photo is out of view, not too small.
     ids = {mark.id for mark in marks}
-    scene = Scene(
-        table.but(tags=tuple(tag for tag in table.tags if tag.id in ids)), anchoring, marks, time_s=0.0
-    )
+    in_view = table.but(tags=tuple(tag for tag in table.tags if tag.id in ids))
+    scene = Scene(in_view, anchoring, marks, time_s=0.0)
     return Observation(scene.report(), scene.warnings(), scene.solution.camera, tuple(sorted(anchors)))
 
 
@@ -79,9 +78,8 @@ def _by_landmarks(optics: Optics, marks: list[Mark], known: Iterable[TrackedTag]
         raise InputError(advice.TOO_FEW_LANDMARKS)
 
     placed = list(unmoved.values())
-    optics = Optics(
-        optics.size, optics.lens, mirrored=optics.mirrored, pivot_mm=complex(places_of(placed).mean())
-    )
+    middle = complex(places_of(placed).mean())
+    optics = Optics(optics.size, optics.lens, mirrored=optics.mirrored, pivot_mm=middle)
     turn, shift = _rigid_fit(squares.centre[agree], places_of(placed))
     start = guesses.in_another_frame(rough.camera, optics, turn, shift)
     if start is None:

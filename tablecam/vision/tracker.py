@@ -54,9 +54,8 @@ class Tracker:
         """Take in a frame: 8-bit BGR or grey, as OpenCV gives it. `time_s` counts from any start."""
         finder, now_s = self._find(_as_picture(bgr), time_s), self._clock_s
         tags = finder.tags
-        changed = (
-            self._is_stale or tags != list(self._marks) or bool(self._problem and now_s >= self._next_solve_s)
-        )
+        is_retry_due = bool(self._problem) and now_s >= self._next_solve_s
+        changed = self._is_stale or is_retry_due or tags != list(self._marks)
         if changed:
             self._locate(finder, tags)
         if self._scene and not self._problem:
@@ -91,10 +90,8 @@ class Tracker:
         fresh = marks_of(tags, self._table, skip=self._marks)
         self._marks = {tag: self._marks.get(tag) or fresh.get(tag) for tag in tags}
         marks = [mark for mark in self._marks.values() if mark]
-        anchors_before, self._anchors_seen = (
-            self._anchors_seen,
-            tuple(sorted({m.id for m in marks if m.is_anchor})),
-        )
+        anchors_before = self._anchors_seen
+        self._anchors_seen = tuple(sorted({mark.id for mark in marks if mark.is_anchor}))
         size, mirrored = (finder.shape[1], finder.shape[0]), finder.detector.mirrored
         if self._scene:
             optics = self._scene.solution.camera.optics
@@ -113,9 +110,8 @@ class Tracker:
         try:
             anchoring = anchor_camera(self._table, size, marks, mirrored=mirrored)
         except InputError as problem:
-            self._problem = (
-                advice.CAMERA_MOVED if self._scene and len(self._anchors_seen) < 3 else str(problem)
-            )
+            has_lost_them = self._scene and len(self._anchors_seen) < 3
+            self._problem = advice.CAMERA_MOVED if has_lost_them else str(problem)
             return
         self._problem = ""
         if self._scene:

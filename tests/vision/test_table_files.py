@@ -2,6 +2,8 @@
 
 import json
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import cv2
@@ -35,6 +37,11 @@ def test_files_of_format_1_stay_readable():
     assert table.anchors[2] == Anchor(id=2, at=(1700, 1000), size=80)
     assert table.tags == (TagSpec(id=12, size=36, height=28.8),)
     assert table.lens.camera_matrix[0] == (1371, 0, 951.9)
+
+
+def test_table_files_and_observations_do_not_load_opencv():
+    code = "import sys, tablecam.vision.table, tablecam.vision.observation; sys.exit('cv2' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
 
 
 def test_saving_loses_nothing(load, tmp_path):

@@ -39,17 +39,14 @@ class Codebook:
         """Clutter does not spell so many bits by chance."""
         self.ink: Floats = (np.array(images) == 0).astype(np.float32)
         """(ids, cells, cells): 1 where a tag is black."""
-        edges = np.abs(np.diff(self.ink, axis=1)).sum(axis=(1, 2)) + np.abs(np.diff(self.ink, axis=2)).sum(
-            axis=(1, 2)
-        )
+        edges = sum(np.abs(np.diff(self.ink, axis=axis)).sum(axis=(1, 2)) for axis in (1, 2))
         self.plain_ids = frozenset(np.flatnonzero(edges <= _PLAIN_EDGES).tolist())
         """Codes that are little more than one white blob, which any black brick with a stud can imitate."""
         turned = np.stack([np.rot90(self.ink, -turns, axes=(1, 2)) for turns in range(4)], axis=1)
         self._codes = _standardise(-turned[..., 1:-1, 1:-1].reshape(4 * len(images), -1))
         depths = np.array([_MARGIN_DEPTH_CELLS, _TRIMMED_DEPTH_CELLS])
-        along = (
-            np.array([*-depths, *np.arange(self.cells) + 0.5, *self.cells + depths[::-1]]) / self.cells - 0.5
-        )
+        in_cells = np.array([*-depths, *np.arange(self.cells) + 0.5, *self.cells + depths[::-1]])
+        along = in_cells / self.cells - 0.5
         self._sample_points = np.stack([*np.meshgrid(along, along), np.ones((len(along),) * 2)])
 
     def guess(self, grey: Picture, outlines: Floats, *, mirrored: bool) -> list[Guess]:
@@ -65,10 +62,8 @@ class Codebook:
         trimmed = sliver_contrast > 1.2 * np.abs(contrast)
         guesses = []
         for i in np.flatnonzero(trimmed | (contrast != 0)):
-            cells, inverted = (
-                with_sliver[i] if trimmed[i] else with_margin[i],
-                not trimmed[i] and contrast[i] < 0,
-            )
+            cells = with_sliver[i] if trimmed[i] else with_margin[i]
+            inverted = not trimmed[i] and contrast[i] < 0
             readings = [-cells[2:-2, 2:-2]] if inverted else [cells[2:-2, 2:-2], _unshaded(cells)]
             best = max((self.match(bits, outlines[i]) for bits in readings), key=lambda guess: guess.likeness)
             if best.likeness >= _LEAST_LIKENESS:

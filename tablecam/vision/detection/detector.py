@@ -132,12 +132,10 @@ class Detector:
             if shaded and shaded.misfit * _SHADE_PENALTY < misfit:
                 fits.insert(0, shaded)
         fits = [fit for fit in fits if _PLAUSIBLE.is_met(fit, ink, self._book.spare_bits)]
+        if not fits or not _is_inside(fits[0].corners, picture):
+            return None
         doubtful = not any(self._is_sure(fit, guess.id) for fit in fits)
-        if (
-            not fits
-            or (doubtful and guess.id not in self.expected_ids)
-            or not _is_inside(fits[0].corners, picture)
-        ):
+        if doubtful and guess.id not in self.expected_ids:
             return None
         best = fits[0]
         return Detection(

@@ -6,10 +6,11 @@ the camera's few parameters are left to estimate, however many tags there are.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Protocol
 
 import numpy as np
 
-from tablecam.vision.arrays import Floats, Indices, as_pairs
+from tablecam.vision.arrays import Flags, Floats, Indices, as_pairs
 from tablecam.vision.camera import BEND, CENTRE, PARAMETERS, POSE, ZOOM, Optics
 from tablecam.vision.solving.marks import Mark, Squares, cores_of, heights_of, places_of
 from tablecam.vision.solving.robust import FIXED_NOISE, Estimate, Problem, estimate
@@ -67,13 +68,13 @@ def adjust(
     optics: Optics, marks: Sequence[Mark], belief: Belief, start: Floats, *, near: bool = False
 ) -> Estimate:
     """Fit the camera to the places, sizes and squareness of `marks`."""
-    blocks = [_Priors(optics, belief), _Places(marks), _Shapes(marks)]
+    blocks: list[_Block] = [_Priors(optics, belief), _Places(marks), _Shapes(marks)]
     return _fit(optics, marks, blocks, belief, start, near=near)
 
 
 def adjust_to_places(optics: Optics, marks: Sequence[Mark], belief: Belief, start: Floats) -> Estimate:
     """Fit the camera to the places of `marks` alone, any of which may have moved."""
-    blocks = [_Priors(optics, belief), _Places(marks, anchors_may_stray=True)]
+    blocks: list[_Block] = [_Priors(optics, belief), _Places(marks, anchors_may_stray=True)]
     return _fit(optics, marks, blocks, belief, start, near=True)
 
 
@@ -82,14 +83,13 @@ def size_errors(marks: Sequence[Mark], squares: Squares, parameters: Floats) -> 
     return _Shapes(marks).size_errors(squares, parameters)
 
 
-class _Block:
+class _Block(Protocol):
     """Some rows of the problem."""
 
     groups: Indices
-    heavy_tailed: Indices
+    heavy_tailed: Flags
 
-    def residuals(self, parameters: Floats, squares: Squares) -> Floats:
-        raise NotImplementedError
+    def residuals(self, parameters: Floats, squares: Squares) -> Floats: ...
 
 
 class _Priors(_Block):
@@ -102,7 +102,7 @@ class _Priors(_Block):
         if belief.earlier_lens:
             self._whiten_lens = np.linalg.inv(np.linalg.cholesky(belief.earlier_lens[1])).T
             heavy += [False] * len(self._whiten_lens)
-        self.heavy_tailed, self.groups = np.array(heavy, int), np.full(len(heavy), FIXED_NOISE)
+        self.heavy_tailed, self.groups = np.array(heavy, bool), np.full(len(heavy), FIXED_NOISE)
 
     def residuals(self, parameters: Floats, squares: Squares) -> Floats:
         belief = self._belief
@@ -121,7 +121,7 @@ class _Places(_Block):
         placed = [marks[i] for i in self._which]
         self._places = places_of(placed)
         self._sigmas = np.array([max(mark.place_sigma_mm, 0.02) for mark in placed])
-        self.heavy_tailed = np.repeat([anchors_may_stray or not mark.is_anchor for mark in placed], 2)
+        self.heavy_tailed = np.array([anchors_may_stray or not m.is_anchor for m in placed], bool).repeat(2)
         self.groups = np.full(2 * len(placed), _PLACES)
 
     def residuals(self, parameters: Floats, squares: Squares) -> Floats:
@@ -140,7 +140,7 @@ class _Shapes(_Block):
         shape_groups = np.where(self._is_stand, _STAND_SHAPES, _ANCHOR_SHAPES)
         shape_groups[~self._sized] = _UNLISTED_SHAPES
         self.groups = np.concatenate([size_groups, shape_groups, shape_groups])
-        self.heavy_tailed = np.ones(len(self.groups), int)
+        self.heavy_tailed = np.ones(len(self.groups), bool)
 
     def size_errors(self, squares: Squares, parameters: Floats) -> Floats:
         each = parameters.T[..., None]
@@ -162,5 +162,5 @@ def _fit(
         return np.hstack([block.residuals(parameters, squares) for block in blocks])
 
     groups = np.concatenate([block.groups for block in blocks])
-    heavy_tailed = np.concatenate([block.heavy_tailed for block in blocks]).astype(bool)
+    heavy_tailed = np.concatenate([block.heavy_tailed for block in blocks])
     return estimate(Problem(residuals, groups, heavy_tailed), start, np.flatnonzero(belief.sigma), near=near)

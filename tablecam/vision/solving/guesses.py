@@ -44,9 +44,8 @@ def from_shapes(optics: Optics, marks: Sequence[Mark], belief: Belief) -> Iterat
     for parameters in _lenses(optics, belief):
         poses = [pose for mark in largest for pose in _poses_of(optics, parameters, mark)]
         if poses:
-            squares = Squares.through(
-                optics.cast(np.array(poses), pixels, heights).reshape(len(poses), -1, 4)
-            )
+            cast = optics.cast(np.array(poses), pixels, heights)
+            squares = Squares.through(cast.reshape(len(poses), -1, 4))
             errors = np.abs(np.log(np.abs(squares.forward) / sizes)) + np.abs(squares.stretch)
             yield poses[errors.sum(axis=1).argmin()]
 
@@ -57,11 +56,11 @@ def by_consensus(
     """The pose, for the same lens, that puts most of four or more marks on their places."""
     points = _in_space(places_of(placed), heights_of(placed))
     rays = as_pairs(_flat_rays(optics, parameters, cores_of(placed)).mean(axis=1))
+    tolerance = within_px / optics.diagonal_px
     try:
         found, rotation, shift, _ = cv2.solvePnPRansac(
-            points, rays, np.eye(3), _NO_BEND,
-            reprojectionError=within_px / optics.diagonal_px, flags=cv2.SOLVEPNP_SQPNP,
-        )  # fmt: skip
+            points, rays, np.eye(3), _NO_BEND, reprojectionError=tolerance, flags=cv2.SOLVEPNP_SQPNP
+        )
     except cv2.error:  # the points are degenerate
         return None
     return optics.posed(parameters, rotation, shift) if found else None
@@ -72,9 +71,8 @@ def in_another_frame(camera: Camera, optics: Optics, turn: complex, shift: compl
     (rotation,), (position,) = camera.optics.poses(camera.parameters[None])
     rotation = rotation @ np.array([[turn.real, turn.imag, 0], [-turn.imag, turn.real, 0], [0, 0, 1]])
     foot = complex(*position[:2]) * turn + shift
-    return optics.posed(
-        camera.parameters, cv2.Rodrigues(rotation)[0], -rotation @ (foot.real, foot.imag, position[2])
-    )
+    translation = -rotation @ (foot.real, foot.imag, position[2])
+    return optics.posed(camera.parameters, cv2.Rodrigues(rotation)[0], translation)
 
 
 def _lenses(optics: Optics, belief: Belief) -> Iterator[Floats]:

@@ -66,9 +66,8 @@ class Solution:
 
         *foot, camera_height = self.camera.position_mm
         below = np.maximum(camera_height - heights, 1)
-        along_ray = as_pairs(
-            (squares.centre - complex(*foot)) / below * self._height_sigmas(marks, squares, below)
-        )
+        slopes = (squares.centre - complex(*foot)) / below
+        along_ray = as_pairs(slopes * self._height_sigmas(marks, squares, below))
         covariance += along_ray[:, :, None] * along_ray[:, None, :]
 
         noise_mm = mm_per_px * np.hypot([mark.centre_sigma_px for mark in marks], _UNMODELLED_SIGMA_PX)
@@ -104,7 +103,7 @@ class Solution:
         at = (places - self._middle) / 1000
         one = np.ones_like(at)
         flows = [one, 1j * one, at, 1j * at, at.conj(), 1j * at.conj(), at * at.real, at * at.imag]
-        return as_pairs(np.array(flows[: 8 if _fix_a_homography(self.anchors) else 6])).transpose(1, 2, 0)
+        return as_pairs(np.array(flows[: self._flow_count])).transpose(1, 2, 0)
 
     @cached_property
     def _flow_weights(self) -> Floats:
@@ -113,9 +112,12 @@ class Solution:
 
     @cached_property
     def _middle(self) -> complex:
-        return (
-            complex(places_of(self.anchors).mean()) if self.anchors else complex(*self.camera.position_mm[:2])
-        )
+        below_camera = complex(*self.camera.position_mm[:2])
+        return complex(places_of(self.anchors).mean()) if self.anchors else below_camera
+
+    @cached_property
+    def _flow_count(self) -> int:
+        return 8 if _fix_a_homography(self.anchors) else 6
 
     @cached_property
     def _stands_size_error(self) -> float:
@@ -155,7 +157,7 @@ def landed(camera: Camera, marks: Sequence[Mark]) -> Camera:
 
 
 def _fix_a_homography(marks: Sequence[Mark]) -> bool:
-    """It takes four places of which no three are in a line."""
+    """It takes four places of which no three are in a line: not one line and a single place off it."""
     places = as_pairs(places_of(marks)).tolist()
     return len(places) > 3 and not any(in_a_line(places[:i] + places[i + 1 :]) for i in range(len(places)))
 

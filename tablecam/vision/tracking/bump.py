@@ -41,11 +41,8 @@ def find_footing(solution: Solution, tracks: Mapping[int, Track], marks: Sequenc
         return Footing(solution)
     if len(known) >= 3:
         camera, agree = landmarks.follow(solution)
-        if (
-            agree.sum() >= 3
-            and support(known, agree & ~still) >= 3
-            and support(known, agree) > support(known, still)
-        ):
+        is_better = support(known, agree) > support(known, still)
+        if is_better and agree.sum() >= 3 and support(known, agree & ~still) >= 3:
             return Footing(replace(solution, camera=camera), list(compress(known, agree)))
     return Footing(solution) if still.sum() >= 2 else None
 
@@ -66,9 +63,8 @@ class _Landmarks:
         old = solution.camera
         # The further the picture has shifted, the more an imperfect lens model shows.
         shift_px = float(np.median(_offsets_px(old, self.marks)))
-        within_px = (
-            _AGREE_PX + _AGREE_SHARE * shift_px + solution.misfit_mm / float(np.median(self._mm_per_px))
-        )
+        misfit_px = solution.misfit_mm / float(np.median(self._mm_per_px))
+        within_px = _AGREE_PX + _AGREE_SHARE * shift_px + misfit_px
         places = through(np.linalg.inv(old.landing), places_of(self.marks)).tolist()
         unlanded = [replace(mark, place=place) for mark, place in zip(self.marks, places, strict=True)]
         trials = []

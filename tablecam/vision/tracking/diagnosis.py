@@ -22,7 +22,7 @@ _WRONG_PLACE_SHARE = 0.005  # of the distance across the anchors
 
 
 def diagnose(table: Table, solution: Solution, resting: Sequence[Mark], ids_known: set[int]) -> list[str]:
-    """`resting` holds the tags that are in view and at rest, `ids_known` all that were ever seen."""
+    """`resting` holds the tags that are at rest, `ids_known` all that were ever seen."""
     return [
         *_misfit(table, solution),
         *_print_scale(table, solution, resting),
@@ -41,9 +41,8 @@ def _misfit(table: Table, solution: Solution) -> Iterator[str]:
 
 def _print_scale(table: Table, solution: Solution, marks: Sequence[Mark]) -> Iterator[str]:
     sized = [mark for mark in marks if mark.size_mm and not mark.doubtful]
-    scales = np.log(
-        np.abs(Squares.seen_by(solution.camera, sized).forward) / [mark.size_mm for mark in sized]
-    )
+    sides_mm = np.abs(Squares.seen_by(solution.camera, sized).forward)
+    scales = np.log(sides_mm / np.array([mark.size_mm for mark in sized]))
     is_anchor = np.array([mark.is_anchor for mark in sized], bool)
     anchors = float(np.median(scales[is_anchor])) if is_anchor.any() else 0.0
     stands = float(np.median(scales[~is_anchor])) if np.count_nonzero(~is_anchor) >= 3 else anchors
@@ -87,9 +86,8 @@ def _too_small(table: Table, solution: Solution, marks: Sequence[Mark], ids_know
         sizes = table.print_scale * np.array([tag.size for tag in missing])
         cores = _places(table).mean() + sizes[:, None] * CORE
         pixels = solution.camera.project(cores, np.array([[tag.height] for tag in missing]))
-        would_be = np.abs(
-            Squares.through(pixels if solution.camera.optics.mirrored else pixels.conj()).forward
-        )
+        counter_clockwise = pixels if solution.camera.optics.mirrored else pixels.conj()
+        would_be = np.abs(Squares.through(counter_clockwise).forward)
         sides_px |= {tag.id: side for tag, side in zip(missing, would_be.tolist(), strict=True)}
     needed_px = _READABLE_CELL_PX * codebook(table.dictionary).cells
     if small := {tag_id: side for tag_id, side in sorted(sides_px.items()) if side < needed_px - 0.5}:

@@ -57,14 +57,11 @@ class Identities:
         squares, track = Squares.seen_by(solution.camera, twins), self._tracks.get(twins[0].id)
         wrong_size = np.abs(solution.size_errors(twins, squares)) > _WRONG_SIZE
         last_place = track.fix.place if track else twins[0].place
-        distances_mm = (
-            np.full(len(twins), np.inf) if last_place is None else np.abs(squares.centre - last_place)
-        )
-        first, second = np.lexsort((distances_mm, np.array([mark.doubtful for mark in twins]), wrong_size))[
-            :2
-        ]
+        off_mm = np.full(len(twins), np.inf) if last_place is None else np.abs(squares.centre - last_place)
+        doubtful = np.array([mark.doubtful for mark in twins])
+        first, second = np.lexsort((off_mm, doubtful, wrong_size))[:2]
         if not twins[second].doubtful:
-            has_stayed = distances_mm[first] < _SAME_PLACE_MM and not earlier_doubt_mm
+            has_stayed = off_mm[first] < _SAME_PLACE_MM and not earlier_doubt_mm
             is_clear = has_stayed or wrong_size[second] > wrong_size[first]
             apart_mm = float(np.abs(squares.centre - squares.centre[first]).max())
             self.duplicates[twins[0].id] = 0.0 if is_clear else apart_mm

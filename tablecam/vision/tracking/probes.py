@@ -79,7 +79,6 @@ class Probes:
         residuals = values - (weights[:, None] @ self._terms)[:, 0]
         unexplained = np.sqrt(np.einsum("ps,ps->p", residuals, residuals) / _SAMPLES)
         present = (gain > _LEAST_GAIN) & (unexplained < _MOST_UNEXPLAINED * gain * self._spreads)
-        allowed = np.maximum(
-            _STILL_PX * gain[:, None], _NOISE_SIGMAS * unexplained[:, None] * self._motion_noise
-        )
+        noise = unexplained[:, None] * self._motion_noise
+        allowed = np.maximum(_STILL_PX * gain[:, None], _NOISE_SIGMAS * noise)
         return present, present & (motions < allowed).all(axis=1)
