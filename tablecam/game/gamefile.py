@@ -54,15 +54,27 @@ def ready_game(rules: AnyRules, shelf: Shelf, name: str) -> AnyState:
 def fleet_file(rules: AnyRules, state: AnyState, side: str) -> str:
     """One side's units as TOML, as built and with their tags, to load into another game."""
     unplaced = {"at": None, "heading": 0, "map": MAIN_MAP, "side": "", "stand": None, "error": 0}
+    fleet = [unit for unit in state.units_of(side) if rules.token(state, unit).model != "missile"]
     units = [
-        state.unit_document(rules.as_built(unit).but(**unplaced), exclude_defaults=True, exclude_none=True)
-        for unit in state.units_of(side)
-        if rules.token(state, unit).model != "missile"
+        _keeping_kinds(
+            state.unit_document(unit, exclude_defaults=True, exclude_none=True), state.unit_document(unit)
+        )
+        for unit in (rules.as_built(unit).but(**unplaced) for unit in fleet)
     ]
     for unit in units:
         if unit["id"] == unit["name"]:
             del unit["id"]
     return tomlkit.dumps({"format": FILE_FORMAT, "rules": rules.id, "name": side, "units": units})
+
+
+def _keeping_kinds(brief: Any, full: Any) -> Any:
+    """`brief` with what each thing is, even where that is the default, so that a person can read it."""
+    if isinstance(brief, list):
+        return list(map(_keeping_kinds, brief, full))
+    if not isinstance(brief, dict):
+        return brief
+    kept = [key for key in full if key in brief or (key in ("kind", "mount") and full[key])]
+    return {key: _keeping_kinds(brief.get(key, full[key]), full[key]) for key in kept}
 
 
 @contextmanager

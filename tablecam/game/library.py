@@ -87,6 +87,8 @@ class Library:
             return self.create(parse_game(document, source)[1])
         try:
             export = _Export.model_validate(document)
+            if "rules" not in export.start:
+                raise MismatchError("its start names no rules")
             final = deepcopy(export.start)
             replay(final, export.entries)
             if len({entry.request_id for entry in export.entries}) < len(export.entries):

@@ -11,7 +11,7 @@ from typing import Any, Self
 
 from pydantic import ValidationError
 
-from tablecam.errors import TablecamError
+from tablecam.errors import InputError, TablecamError
 from tablecam.game.changes import Document
 from tablecam.game.entries import Entry
 
@@ -82,7 +82,7 @@ class Store:
     @classmethod
     def create(cls, path: Path, start: Document, name: str, entries: Iterable[Entry] = ()) -> Self:
         """Write a new save. It appears under its name only once it is whole."""
-        draft = path.with_suffix(".part")
+        draft, rows = path.with_suffix(".part"), list(map(_row, entries))
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
             draft.unlink(missing_ok=True)
@@ -92,7 +92,7 @@ class Store:
                 database.execute(
                     "INSERT INTO game VALUES (?, ?, ?, ?)", (name, start["rules"], *_sealed(start))
                 )
-                database.executemany("INSERT INTO entries VALUES (?, ?, ?, ?)", map(_row, entries))
+                database.executemany("INSERT INTO entries VALUES (?, ?, ?, ?)", rows)
                 database.commit()
             finally:
                 database.close()
@@ -105,6 +105,7 @@ class Store:
 
     def append(self, entry: Entry, game_name: str) -> None:
         """Return only once the entry is on the disk."""
+        row = _row(entry)
         with self._lock:
             try:
                 if self._has_failed and not self._is_closed:
@@ -113,7 +114,7 @@ class Store:
                     failed.close()
                 self._has_failed = True
                 with self._database:
-                    if not self._database.execute(_APPEND_IF_NEXT, (*_row(entry), entry.revision)).rowcount:
+                    if not self._database.execute(_APPEND_IF_NEXT, (*row, entry.revision)).rowcount:
                         raise StorageError(
                             f"{self.path} changed behind tablecam's back. Restart tablecam to go on from it."
                         )
@@ -223,7 +224,15 @@ def _sealed(data: object) -> tuple[str, int]:
 
 
 def _row(entry: Entry) -> tuple[int, str, str, int]:
-    return entry.revision, entry.request_id, *_sealed(entry.model_dump(mode="json"))
+    """Whatever is written must read back, or one odd request would cost the whole game."""
+    try:
+        text, crc = _sealed(entry.model_dump(mode="json"))
+        Entry.model_validate_json(text)
+    except ValueError:
+        raise InputError(
+            f"Entry {entry.revision} cannot be stored: it is nested too deeply, or holds broken text."
+        ) from None
+    return entry.revision, entry.request_id, text, crc
 
 
 def _cannot_write(path: Path, error: Exception) -> StorageError:

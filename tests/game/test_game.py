@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from tablecam.errors import InputError
@@ -84,6 +86,14 @@ def test_terrain_must_be_of_a_kind_that_the_game_knows(duel, submit):
 def test_notes_and_edits_cannot_be_sent_by_the_hundred(duel, submit):
     with pytest.raises(InputError, match="not in a batch"):
         submit(duel, {"type": "batch", "actions": [NOTE] * 500}, WATCHER)
+
+
+@pytest.mark.parametrize("depth", [220, 400])
+def test_an_entry_that_would_not_read_back_is_never_stored(library, duel, submit, depth):
+    nested = json.loads("[" * depth + "]" * depth)
+    with pytest.raises(InputError, match="nested too deeply"):
+        submit(duel, {"type": "batch", "actions": [place("Vega", 1)], "remark": nested}, RED)
+    assert library.open(duel.now.game_id).now.revision == 0
 
 
 def test_undo_skips_notes_and_a_new_action_ends_redo(duel, submit):

@@ -130,3 +130,9 @@ def test_a_missile_in_flight_is_no_part_of_a_fleet(monkeypatch):
     rules, state = parse_game({"rules": "measure-only", "units": units}, "test")
     monkeypatch.setattr(rules, "token", lambda _, unit: Token("missile" if unit.name == "Dart" else "ship"))
     assert [unit["name"] for unit in tomllib.loads(fleet_file(rules, state, "red"))["units"]] == ["Vega"]
+
+
+def test_a_fleet_file_says_what_things_are_even_by_default():
+    ship = {"name": "Vega", "kind": "corvette", "weapons": [{"kind": "laser", "mount": "turret", "count": 4}]}
+    rules, state = parse_game({"rules": "deep-space", "units": [{**ship, "side": "red"}]}, "test")
+    assert tomllib.loads(fleet_file(rules, state, "red"))["units"] == [ship]

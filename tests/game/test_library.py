@@ -127,6 +127,7 @@ def test_an_export_imports_as_a_new_game_with_its_whole_log(library, duel, submi
         (lambda export: export["entries"][0].pop("author"), "damaged"),
         (lambda export: export["entries"][0].update(mood="grim"), "newer tablecam .entries > 0 > mood"),
         (lambda export: export.pop("entries"), "damaged"),
+        (lambda export: export["start"].pop("rules"), "names no rules"),
         (lambda export: export["start"].update(rules="chess"), "no rules called 'chess'"),
     ],
 )
