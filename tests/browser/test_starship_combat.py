@@ -51,7 +51,7 @@ def test_the_wild_die_disables_the_last_enemy_and_taking_it_ends_the_battle(serv
     venue.switch_to(venue.library.create(state))
     phone = screen(venue.join_url).join("Ann", "red")
 
-    phone.tap_unit("A")
+    phone.press("A")
     phone.press("Declare actions", "Declare actions")
     expect(phone.dialog).to_be_hidden()
     phone.tap_unit("T")
@@ -65,6 +65,6 @@ def test_the_wild_die_disables_the_last_enemy_and_taking_it_ends_the_battle(serv
 
     phone.press("Done")
     expect(phone.sheet).to_contain_text("No enemy can fight.")
-    phone.tap_unit("A")
+    phone.press("A")
     phone.press("Take T")
     expect(phone.header).to_contain_text("red wins, as the last side fighting.")

@@ -69,7 +69,7 @@ def test_waypoints_a_ride_and_the_clock_with_no_camera(serve, screen):
     venue.switch_to(venue.library.create(state))
     phone = screen(venue.host_url)
 
-    phone.tap_unit("Ash")
+    phone.press("Ash")
     phone.press("Set waypoints", "Tap on the map")
     phone.tap_spot((48, 68))
     phone.press("Use these (1)", "Set waypoints")
@@ -87,7 +87,7 @@ def test_waypoints_a_ride_and_the_clock_with_no_camera(serve, screen):
     began_s = venue.game.now.state.turn_began_s - 21 * 60
     venue.switch_to(venue.library.create(venue.game.now.state.but(turn_began_s=began_s)))
     phone.page.reload()
-    phone.tap_unit("Car")
+    phone.press("Car")
     phone.press("Abe gets out")
     expect(phone.toast).to_contain_text("Abe gets out of Car.")
     phone.press("Done", "End red's turn")
