@@ -16,6 +16,8 @@ from tablecam.errors import InputError, suggestion
 
 _MOST_PROBLEMS_SHOWN = 5
 _MOST_ITEMS_BY_DEFAULT = 10_000
+_COLLECTION = list | dict
+_NEVER_AMISS = frozenset({int, float, type(None)})
 
 
 def fold(word: str) -> str:
@@ -71,7 +73,10 @@ class Model(BaseModel):
         if unknown := [name for name in tidy if name not in fields]:
             raise ValueError(f"unknown key '{unknown[0][:80]}'. {suggestion(unknown[0], fields)}")
         expected = _expectations(cls)
-        return {name: _tidy_value(name, value, expected[name]) for name, value in tidy.items()}
+        for name, value in tidy.items():
+            if type(value) not in _NEVER_AMISS:
+                tidy[name] = _tidy_value(name, value, expected[name])
+        return tidy
 
 
 class _Expectation(NamedTuple):
@@ -130,7 +135,7 @@ def _is_model(kind: object) -> bool:
 
 def _tidy_value(name: str, value: object, expected: _Expectation) -> object:
     # Pydantic would first find fault with each item of an endless list, and would read `true` as 1.
-    if isinstance(value, list | dict) and len(value) > expected.most_items:
+    if isinstance(value, _COLLECTION) and len(value) > expected.most_items:
         raise _FieldError(name, f"should have at most {expected.most_items} items, not {len(value)}.")
     if expected.is_numeric and _holds_a_truth_value(value):
         raise _FieldError(name, "should be a number, not true or false.")
@@ -138,7 +143,7 @@ def _tidy_value(name: str, value: object, expected: _Expectation) -> object:
 
 
 def _holds_a_truth_value(value: object) -> bool:
-    if isinstance(value, list | dict):
+    if isinstance(value, _COLLECTION):
         return any(map(_holds_a_truth_value, value.values() if isinstance(value, dict) else value))
     return isinstance(value, bool)
 

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from copy import deepcopy
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from random import Random
 from typing import Any
 
 from tablecam.errors import InputError, TablecamError
@@ -48,6 +49,7 @@ class Game:
         """Open a saved game by applying its recorded changes."""
         self.store = store
         self._writer = threading.Lock()
+        self._dice_secret = secrets.randbits(128)
         store.check_integrity()
         self._document = store.start()
         try:
@@ -115,7 +117,9 @@ class Game:
         self, request: Request, viewer: Viewer, stamp: Stamp | None
     ) -> tuple[AnyState, Document, dict[str, Any]]:
         before = self.now.state
-        played = resolve(self.rules, before, request, viewer, secrets.randbits(64), time.time())
+        # A request comes again after each question, and the dice rolled so far must not change meanwhile.
+        seed = Random(f"{self._dice_secret} {request.request_id}").getrandbits(64)
+        played = resolve(self.rules, before, request, viewer, seed, time.time())
         state, document = before, self._document
         if played.state != before:
             stamped = stamp(self.rules, before, played.state) if stamp else played.state

@@ -18,6 +18,7 @@ from tablecam.rules.state import (
     StandPose,
     TagMount,
     Terrain,
+    Unit,
     numbered,
 )
 from tablecam.rules.umpire import Umpire
@@ -85,7 +86,8 @@ class AddUnits(Action[AnyState]):
                     umpire.say(f"Tag {tag.id} is in use already, so {name} needs another.")
             tags = tuple(tag for tag in unit.tags if tag.id not in taken)
             unit_id = name if state.find(unit.id) or unit.id == unit.name else unit.id
-            state = state.with_units(unit.but(id=unit_id, name=name, side=side or unit.side, tags=tags))
+            arrival = unit.but(id=unit_id, name=name, side=side or unit.side, tags=tags)
+            state = state.with_units(arrival if _has_a_map(unit) else arrival.but(map=state.map_on_table))
         names = ", ".join(unit.name for unit in state.units[-len(arrivals) :])
         umpire.say(f"{side} adds {names}." if side else f"Added {names}.")
         return state
@@ -210,6 +212,11 @@ COMMON_ACTIONS: tuple[type[AnyAction], ...] = (
     DrawTerrain,
     EraseTerrain,
 )
+
+
+def _has_a_map(unit: Unit) -> bool:
+    """Fleets are kept on the main map, unplaced, whichever map they will be played on."""
+    return unit.map != MAIN_MAP or (unit.at is not None and "map" in unit.model_fields_set)
 
 
 def _carries(tags: list[TagMount]) -> str:

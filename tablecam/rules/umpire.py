@@ -6,7 +6,7 @@ So an action is written once, as straight-line code, and nothing is stored until
 """
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from random import Random
 from typing import Literal
 
@@ -86,6 +86,10 @@ class Umpire:
     overruled: list[str] = field(default_factory=list)
     _typed_rolls_used: int = 0
     _settled: dict[float, float] = field(default_factory=dict)
+
+    def on_the_side(self) -> "Umpire":
+        """An umpire who writes to the same entry, but rolls for the players whatever they chose."""
+        return replace(self, typed_rolls=(), own_dice=False, _typed_rolls_used=0)
 
     def say(self, text: str, *, only_for: Iterable[str] = ()) -> None:
         """Add a sentence to the log entry."""

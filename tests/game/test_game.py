@@ -75,6 +75,22 @@ def test_catching_up_does_not_choose_among_the_dice(duel, submit, monkeypatch):
             submit(duel, place("Vega", 1), revision=0, catch_up=True)
 
 
+def test_a_request_sent_again_after_a_question_rolls_the_same_dice(duel, submit, monkeypatch):
+    thrown = []
+
+    def roll_then_ask(action, state, umpire):
+        thrown.append(umpire.roll("Many", Dice(200, 100)) + umpire.random.random())
+        umpire.require(False, "Really?")
+        return state
+
+    monkeypatch.setattr(Place, "resolve", roll_then_ask)
+    with pytest.raises(RefusedError):
+        submit(duel, place("Vega", 1), request_id="tap")
+    submit(duel, place("Vega", 1), request_id="tap", overrule=True)
+    submit(duel, place("Vega", 1), request_id="next", overrule=True)
+    assert thrown[0] == thrown[1] != thrown[2]
+
+
 def test_terrain_must_be_of_a_kind_that_the_game_knows(duel, submit):
     draw = {"type": "draw-terrain", "outline": [[0, 0], [4, 0], [4, 4]]}
     with pytest.raises(InputError, match=r"'astroid' is unknown.*Did you mean 'asteroid'"):

@@ -64,6 +64,20 @@ def test_an_added_unit_gets_a_free_name_and_loses_a_taken_tag(state):
     assert (after.units[-1].id, after.units[-1].side, tags(after)["A 2"]) == ("A 2", "blue", [13])
 
 
+@pytest.mark.parametrize(
+    ("fields", "map_name"),
+    [
+        ({}, "near"),
+        ({"map": "main"}, "near"),
+        ({"map": "main", "at": [0, 0]}, "main"),
+        ({"map": "far"}, "far"),
+    ],
+)
+def test_a_unit_with_no_place_of_its_own_joins_the_map_on_the_table(state, fields, map_name):
+    after = play(state.but(map_on_table="near"), AddUnits(units=[{"name": "D", **fields}]))
+    assert after.unit("D").map == map_name
+
+
 def test_a_renamed_unit_keeps_its_id(state):
     after = play(state, EditUnit(unit="A", changes={"name": "Vega", "id": "other", "length": "1 ft"}))
     assert (after.unit("A").name, after.unit("A").length) == ("Vega", 12)

@@ -107,3 +107,10 @@ def test_only_a_verdict_of_no_is_enforced():
     enforce(Umpire(), None, Verdict("yes"), Verdict("close"))
     with pytest.raises(IllegalError, match="Too far"):
         enforce(Umpire(), Verdict("yes"), Verdict("no", "Too far"))
+
+
+def test_dice_rolled_on_the_side_are_logged_and_leave_typed_ones_alone():
+    umpire = Umpire(typed_rolls=[2, 5], own_dice=True)
+    results = [each.roll("Roll", Dice(1)) for each in (umpire, umpire.on_the_side(), umpire)]
+    assert (results[0], results[2]) == (2, 5)
+    assert [roll.shown for roll in umpire.rolls] == [(), (results[1],), ()]
