@@ -65,9 +65,9 @@ def test_two_phones_play_from_deployment_to_a_wreck(serve, screen):
     expect(bob.toast).to_contain_text("2 HP left")
 
     missile = ann.sheet.locator(".odds", has_text="anti-capital missile")
-    expect(missile).to_contain_text("hits on its next move")
+    expect(missile).to_contain_text("arrives on its next move")
     missile.get_by_role("button", name="Launch").click()
-    expect(bob.sheet).to_contain_text("Missile at Kestrel: hits on its next move")
+    expect(bob.sheet).to_contain_text("Missile at Kestrel: arrives on its next move")
     bob.check_layout()
     ann.press("Done")
     with_my_dice(ann, "End red's turn")

@@ -19,7 +19,8 @@ def play(state, action, rolls=None, seed=0, **umpire_options):
     """The state after an action. Given `rolls`, it must use exactly those, in order."""
     umpire = Umpire(Random(seed), rolls or (), own_dice=rolls is not None, **umpire_options)
     after = action.resolve(state, umpire)
-    assert rolls is None or len(umpire.rolls) == len(rolls), f"only used {umpire.rolls}"
+    typed = [roll for roll in umpire.rolls if not roll.shown]
+    assert rolls is None or len(typed) == len(rolls), f"only used {typed}"
     return type(after).parse(after.document())
 
 

@@ -71,6 +71,8 @@ class TurnRecord(Model):
     """Its path is closed: no thrust can lengthen it now."""
     fired: bool = False
     """On its own turn, which rules out return fire."""
+    held_fire: bool = False
+    """Its turn ended with its guns ready and nothing fired, so its standing order to return fire applies."""
     rockets_fired: int = Field(0, ge=0)
     sensor_target: Name = ""
     tried_joint_fire: bool = False
@@ -189,7 +191,8 @@ class Craft(Unit):
 
     @property
     def studs(self) -> int:
-        return _studs(self.length)
+        """The model's longest axis."""
+        return _studs(max(self.length, self.width))
 
     @property
     def drive_points(self) -> int:
@@ -254,7 +257,8 @@ def sized_by_length(data: dict[str, Any], *, microscale: bool = False) -> dict[s
     """A unit as a file has it, with a hull or a station's class that is left out taken from its length."""
     if not data.get("length"):
         return data
-    studs = _studs(min(parse_length(data["length"], INCH_MM), MAX_DISTANCE))
+    longest_axis = max(parse_length(data.get(axis) or 0, INCH_MM) for axis in ("length", "width"))
+    studs = _studs(min(longest_axis, MAX_DISTANCE))
     spans = tables.MICROSCALE_CLASS_STUDS if microscale else tables.CLASS_STUDS
     size_class = sum(studs > longest for _, longest in spans)
     if not data.get("kind"):

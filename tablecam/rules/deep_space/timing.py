@@ -21,12 +21,12 @@ def is_its_turn(state: Battle, craft: Craft) -> bool:
     return not any(out_of_turn(state, craft))
 
 
-def turn_order(state: Battle) -> tuple[str, ...]:
-    """The order that was rolled, and then any side that has joined since."""
-    return tuple(side for side in dict.fromkeys([*state.turn.order, *state.all_sides]) if side)
+def turns_until(state: Battle, side: str) -> int:
+    """How many turns pass before a side's own. The neutrals have theirs at the end of the round."""
+    seats = [*state.turn_order, ""]
+    now, then = (seats.index(one) if one in seats else 0 for one in (state.turn.side, side))
+    return (then - now) % len(seats)
 
 
-def has_had_a_turn(state: Battle, side: str) -> bool:
-    order = turn_order(state)
-    earlier = order[: order.index(state.turn.side)] if state.turn.side in order else ()
-    return state.turn.round > 1 or side in earlier
+def plays_later_this_round(state: Battle, side: str) -> bool:
+    return 0 < turns_until(state, side) < turns_until(state, "")

@@ -8,7 +8,7 @@ from tablecam.geometry.hulls import EPSILON
 from tablecam.rules.action import Action
 from tablecam.rules.deep_space import tables
 from tablecam.rules.deep_space.campaign import events
-from tablecam.rules.deep_space.combat import damage
+from tablecam.rules.deep_space.combat import damage, guns
 from tablecam.rules.deep_space.craft import Craft, TurnRecord
 from tablecam.rules.deep_space.deployment import bars_to_starting
 from tablecam.rules.deep_space.missiles import flight, fuses
@@ -16,7 +16,6 @@ from tablecam.rules.deep_space.movement import moves
 from tablecam.rules.deep_space.result import decided_on_points, sides_afloat, with_result
 from tablecam.rules.deep_space.rulebook import Rule, enforce
 from tablecam.rules.deep_space.state import BATTLE, Battle
-from tablecam.rules.deep_space.timing import turn_order
 from tablecam.rules.dice import Dice
 from tablecam.rules.state import Name, Turn
 from tablecam.rules.umpire import RefusedError, Umpire
@@ -112,30 +111,20 @@ def _wind_up(state: Battle, side: str, umpire: Umpire) -> Battle:
         has_flown_fast = craft.this_turn.flown > tables.SAFE_SPEED + EPSILON
         if has_flown_fast and craft.is_vessel and not craft.is_wrecked and state.is_in_space(craft):
             state = _overspeed(state, craft, umpire)
-    return state
+    quiet = (c for c in state.units_of(side) if guns.has_main_guns_ready(state, c) and not c.this_turn.fired)
+    return state.with_units(*(craft.noting(held_fire=True) for craft in quiet))
 
 
 def _overspeed(state: Battle, craft: Craft, umpire: Umpire) -> Battle:
     umpire.say(f"{craft.name} has flown faster than {tables.SAFE_SPEED}, and its shields fail.")
-
-    def killed(who: str, number: int, armor: int) -> int:
-        dead = umpire.count_hits(f"{who} killed", number, tables.OVERSPEED_CREW_DAMAGE, armor + 1)
-        if dead:
-            umpire.say(f"{who} killed: {dead}.")
-        return dead
-
-    crew_armor = tables.PILOT_ARMOR if craft.pilot else tables.CREWMAN_ARMOR
-    craft = craft.but(
-        crew_lost=craft.crew_lost + killed("Crew", craft.crew_aboard - craft.aboard.stand_ins, crew_armor),
-        marines_lost=craft.marines_lost + killed("Marines", craft.marines_aboard, tables.MARINE_ARMOR),
-    )
+    craft = damage.after_casualties(craft, tables.OVERSPEED_CREW_DAMAGE, umpire)
     total = umpire.roll("Overspeed damage", tables.OVERSPEED_HULL_DAMAGE)
     return damage.strike(state.with_units(craft), craft.id, total, umpire)
 
 
 def _pass_turn(state: Battle, umpire: Umpire) -> Battle:
     """Go on to the next side that players command. The sides passed over move by themselves."""
-    order, round_number = turn_order(state), state.turn.round
+    order, round_number = state.turn_order, state.turn.round
     in_the_game = order if state.campaign.role_playing else sides_afloat(state) or order
     playing = [side for side in in_the_game if not events.plays_itself(state, side)] or in_the_game
     seats = [*order, ""]  # The neutrals drift at the end of each round.
@@ -150,7 +139,7 @@ def _pass_turn(state: Battle, umpire: Umpire) -> Battle:
         if not side:
             if 0 < state.last_round <= round_number:
                 return decided_on_points(state, umpire)
-            round_number += 1
+            state, round_number = state.but(units=tuple(map(guns.reloaded, state.units))), round_number + 1
     return with_result(state, umpire)
 
 
@@ -164,6 +153,4 @@ def _refreshed(state: Battle, craft: Craft) -> Craft:
         craft = craft.but(fuse_tested=(), launcher="" if is_armed else craft.launcher)
     if craft.side != state.turn.side:
         return craft.noting(sensor_target="", tried_joint_fire=False, changed_dock=False)
-    if state.turn.round > 1:  # Guns that returned fire before their first turn have had their shot.
-        craft = craft.but(weapons=tuple(w.but(used=0) if w.kind in tables.GUNS else w for w in craft.weapons))
     return craft.but(this_turn=TurnRecord())

@@ -214,3 +214,10 @@ def test_the_ready_files_are_legal(shelf):
         assert [
             problem for side in state.all_sides for problem in RULES.inspect_side(state, side).problems
         ] == []
+
+
+def test_a_model_is_classed_by_its_longest_axis():
+    state = battle({"name": "Wing", "length": "20 studs", "width": "40 studs"})
+    wing = state.unit("Wing")
+    assert (wing.kind, RULES.inspect_unit(state, wing).problems) == ("corvette", ())
+    assert "40 studs" in RULES.inspect_unit(state, wing.but(kind="fighter")).problems[0]

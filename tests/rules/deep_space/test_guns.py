@@ -19,6 +19,8 @@ LASERS = {"weapons": [armed("laser", 4)]}
 FIRE = Fire(unit="A", target="T", weapon="laser")
 ALPHA = {"equipment": ["comms", "sensors"], "squadron": "Alpha", "weapons": [armed("laser", 2)]}
 
+ONLY_B_JOINS = next(n for n in range(99) if (dice := Random(n)).randint(1, 6) < 6 == dice.randint(1, 6))
+
 
 def modifier(state, **query):
     return sum(int(modifier.value) for modifier in odds(state, **query).modifiers)
@@ -196,7 +198,7 @@ def test_sensors_serve_their_first_target_for_the_turn():
 
 
 def test_a_ship_that_held_its_fire_answers_by_its_standing_order():
-    state = battle(red(**LASERS), blue(**LASERS))
+    state = next_round(battle(red(**LASERS), blue(**LASERS)))
     umpire = Umpire(Random(0), [0], own_dice=True)
     assert FIRE.resolve(state, umpire).unit("T").weapons[0].used == 4
     assert "T returns fire." in [line.text for line in umpire.lines]
@@ -211,11 +213,31 @@ def test_return_fire_by_hand_waits_for_an_attack_and_needs_a_quiet_turn():
     )
     with pytest.raises(IllegalError, match="first attack"):
         play(state, reply)
-    state = play(play(state, FIRE.but(count=1), [0]), reply, [0])
-    state = play(end_turn(state, []), reply, [0])
+    state = play(end_turn(play(state, FIRE.but(count=1), [0]), []), reply, [0])
     assert state.unit("A").weapons[0].used == 1
     with pytest.raises(IllegalError, match="its own turn"):
         play(state, FIRE)
+
+
+def test_return_fire_uses_up_the_rounds_shot_and_the_next_is_the_players_own():
+    reply = Fire(unit="T", target="A", weapon="laser")
+    state = next_round(battle(red(**LASERS, kind="battleship"), blue(**LASERS)))
+    state = end_turn(play(state, FIRE, [0]), [])
+    with pytest.raises(IllegalError, match="all fired this round"):
+        play(state, reply)
+    state = play(end_turn(state, []), FIRE, [0])
+    assert play(end_turn(state, []), reply, [0]).unit("T").weapons[0].used == 4
+
+
+def test_a_wreck_harms_everyone_aboard():
+    state = battle(red(**LASERS), blue(damage=2, marines=2))
+    wrecks = [play(state, FIRE, [1, 10, 9], seed=seed).unit("T") for seed in range(200)]
+    assert sum(wreck.crew_lost for wreck in wrecks) / 400 == pytest.approx(35 / 36, abs=0.03)
+    assert sum(wreck.marines_lost for wreck in wrecks) / 400 == pytest.approx(26 / 36, abs=0.06)
+
+
+def test_a_bare_station_has_component_odds():
+    assert odds(battle(red(**LASERS), blue(kind="spacedock")), component=True).to_roll == "4 × 2D6, need 8+"
 
 
 def test_a_squadron_aims_from_its_best_placed_member():
@@ -229,7 +251,7 @@ def test_a_squadron_aims_from_its_best_placed_member():
 def test_each_ship_joins_a_squadron_attack_on_a_six_and_tries_once():
     state = battle(red(**ALPHA), red("B", at=(0, 5), **ALPHA), red("C", at=(-30, 0), **ALPHA), blue())
     joint = FIRE.but(with_squadron=True)
-    state = play(state, joint, [0, 1, 0, 0])
+    state = play(state, joint, [0, 0], seed=ONLY_B_JOINS)
     assert [ship.weapons[0].used for ship in state.units[:3]] == [0, 2, 0]
     assert [
         shot.label

@@ -194,3 +194,8 @@ def test_the_drawn_region_and_the_judge_agree(seed):
             assert is_legal_with_some_bow(state, ship, point), point
         elif gap > 0.1:
             assert not is_legal_with_some_bow(state, ship, point), point
+
+
+def test_a_ship_that_stops_dead_has_no_path_to_bend():
+    assert price((0, 0), 180, kind="fighter", speed=8) == (8, 0)
+    assert not judge(battle(red(kind="fighter", speed=8)), (0, 0), 0).verdict.allows

@@ -1,3 +1,5 @@
+from random import Random
+
 import pytest
 from icepool import d6, d10
 
@@ -6,7 +8,8 @@ from tablecam.rules.deep_space.combat.firing import Fire
 from tablecam.rules.deep_space.missiles.launching import DropMine, Launch, SendDrone
 from tablecam.rules.deep_space.movement.moves import Move, Steer
 from tablecam.rules.deep_space.orders import CaptureIff
-from tablecam.rules.umpire import IllegalError, RefusedError, RollNeededError
+from tablecam.rules.deep_space.turns import EndTurn
+from tablecam.rules.umpire import IllegalError, RefusedError, RollNeededError, Umpire
 from tablecam.rules.views import HOST
 from tests.rules.deep_space.pieces import armed, battle, blue, end_turn, judge, next_round, odds, red
 from tests.rules.playing import play
@@ -55,7 +58,7 @@ def test_a_missile_starts_with_its_launchers_velocity_and_stores_run_out():
 
 def test_a_guided_missile_burns_fuel_over_several_turns_and_shows_when_it_arrives():
     state = launched(HEAVY, blue(at=(100, 0)))
-    assert [shape.label for shape in RULES.map_shapes(state, HOST, "main")] == ["hits in 2 moves"]
+    assert [shape.label for shape in RULES.map_shapes(state, HOST, "main")] == ["arrives in 2 moves"]
     state = next_round(state)
     assert (missiles(state)[0].at, missiles(state)[0].fuel_used) == ((36, 0), 36)
     state = end_turn(state, [1, 40, 20])
@@ -99,9 +102,20 @@ def test_a_detector_goes_off_at_one_under_the_silhouette():
 
 
 def test_the_blast_takes_one_damage_roll_to_everything_near_against_its_own_armor():
-    near, far = red("B", at=(20, 12)), blue("U", at=(20, -12.5))
-    state = end_turn(launched(HEAVY, blue(), near, far), [1, 25, 25, 20])
+    near, far = red("B", at=(20, 12), armor="2d10"), blue("U", at=(20, -12.5), armor="2d10")
+    state = end_turn(launched(HEAVY, blue(), near, far), [1, 25, 25])
     assert [state.unit(name).hp for name in "ATBU"] == [3, 3, 2, 3]
+
+
+def test_an_attack_through_a_crowd_asks_only_for_chainguns_hit_damage_and_armor():
+    crowd = [blue(f"U{x}", at=(x, 4)) for x in (16, 20, 24, 28)]
+    state = launched(HEAVY, blue(at=(30, 0), weapons=[armed("chaingun")]), *crowd)
+    questions = set()
+    for seed in range(60):
+        umpire = Umpire(Random(seed), [0, 1, 30, 20], own_dice=True)
+        EndTurn(side="red").resolve(state, umpire)
+        questions.add(sum(not roll.shown for roll in umpire.rolls))
+    assert questions == {0, 4}  # None when a passer-by sets it off first.
 
 
 def test_unarmed_it_needs_a_true_hit_and_has_no_blast():

@@ -3,6 +3,7 @@
 from tablecam.rules.deep_space import tables
 from tablecam.rules.deep_space.campaign import events
 from tablecam.rules.deep_space.craft import Craft
+from tablecam.rules.deep_space.rulebook import side_dice
 from tablecam.rules.deep_space.state import Battle
 from tablecam.rules.dice import Dice
 from tablecam.rules.umpire import Umpire
@@ -77,6 +78,22 @@ def destroy(state: Battle, target: Craft, umpire: Umpire, by_side: str = "") -> 
     return state.with_units(remains.but(destroyed=True)) if remains else state
 
 
+def after_casualties(craft: Craft, dice: Dice, umpire: Umpire) -> Craft:
+    """Each crewman and marine takes the damage against his own armor."""
+
+    def killed(who: str, number: int, armor: int) -> int:
+        dead = umpire.count_hits(f"{who} killed", number, dice, armor + 1)
+        if dead:
+            umpire.say(f"{who} killed aboard {craft.name}: {dead}.")
+        return dead
+
+    crew_armor = tables.PILOT_ARMOR if craft.pilot else tables.CREWMAN_ARMOR
+    return craft.but(
+        crew_lost=craft.crew_lost + killed("Crew", craft.crew_aboard - craft.aboard.stand_ins, crew_armor),
+        marines_lost=craft.marines_lost + killed("Marines", craft.marines_aboard, tables.MARINE_ARMOR),
+    )
+
+
 def _lose_hp(state: Battle, target: Craft, umpire: Umpire, by_side: str, *, is_outright: bool) -> Battle:
     if target.hp > 1 and not is_outright:
         umpire.say(f"It has {target.hp - 1} HP left.")
@@ -87,6 +104,8 @@ def _lose_hp(state: Battle, target: Craft, umpire: Umpire, by_side: str, *, is_o
     if is_outright or not target.is_vessel:
         return destroy(state, target, umpire, by_side)
     umpire.say(f"{target.name} is wrecked.")
+    if not state.campaign.has_minifigs:  # The campaign rolls for everyone on its roster.
+        target = after_casualties(target, tables.WRECK_CREW_DAMAGE, side_dice(umpire))
     state = state.with_units(target.but(damage=target.hull.hp, banked_dp=0, target=""))
     return events.ship_wrecked(state, target.id, by_side, umpire)
 

@@ -13,10 +13,10 @@ from tablecam.rules.deep_space.combat.guns import Order, Shot
 from tablecam.rules.deep_space.combat.volley import MAX_VOLLEY, Battery, Volley
 from tablecam.rules.deep_space.craft import Craft
 from tablecam.rules.deep_space.result import with_result
-from tablecam.rules.deep_space.rulebook import Breach, Rule, enforce
+from tablecam.rules.deep_space.rulebook import Breach, Rule, enforce, side_dice
 from tablecam.rules.deep_space.state import Battle
 from tablecam.rules.deep_space.tables import GunKind
-from tablecam.rules.deep_space.timing import has_had_a_turn, out_of_turn
+from tablecam.rules.deep_space.timing import out_of_turn
 from tablecam.rules.dice import Dice
 from tablecam.rules.state import Name
 from tablecam.rules.umpire import RefusedError, Umpire
@@ -82,7 +82,7 @@ def fire(state: Battle, volley: Volley, umpire: Umpire, component: str = "") -> 
         state = state.with_units(
             *(battery.shooter.noting(tried_joint_fire=True) for battery in volley.batteries)
         )
-    if not (batteries := volley.roll_to_join(umpire)):
+    if not (batteries := volley.roll_to_join(side_dice(umpire))):
         return state
     volley = replace(volley, batteries=batteries)
     state, hits, earned = roll_volley(spend(state, batteries), volley, umpire)
@@ -133,17 +133,16 @@ def draw_return_fire(state: Battle, attacker: Craft, umpire: Umpire) -> Battle:
     if attacker.side != state.turn.side:
         return state
     state = state.but(has_attacked=True)
-    program = Umpire(umpire.random, lines=umpire.lines, rolls=umpire.rolls)
     for ship in state.in_space(attacker.map):
         is_opposed = state.are_enemies(ship, attacker) and ship.side not in state.conceded
-        if ship.returns_fire and is_opposed and has_had_a_turn(state, ship.side):
+        if ship.returns_fire and ship.this_turn.held_fire and is_opposed:
             for kind in guns.main_gun_kinds(ship):
-                state = _answer(state, state.unit(ship.id), state.unit(attacker.id), kind, program)
+                state = _answer(state, state.unit(ship.id), state.unit(attacker.id), kind, side_dice(umpire))
     return state
 
 
 def _answer(state: Battle, ship: Craft, attacker: Craft, kind: str, umpire: Umpire) -> Battle:
-    if ship.this_turn.fired or attacker.is_wrecked or not guns.unfired(state, ship, kind):
+    if attacker.is_wrecked or not guns.unfired(state, ship, kind):
         return state
     shot = guns.aim(state, ship, attacker, Order(kind), ranging.measure(state, ship, attacker))
     if shot.verdict.answer != "yes" or not shot.volley.breach_chance:

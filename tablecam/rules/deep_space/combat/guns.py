@@ -6,7 +6,7 @@ from typing import Self
 
 from tablecam.geometry.hulls import EPSILON
 from tablecam.rules.deep_space import tables
-from tablecam.rules.deep_space.combat import accuracy, damage, ranging
+from tablecam.rules.deep_space.combat import accuracy, ranging
 from tablecam.rules.deep_space.combat.accuracy import Bonus
 from tablecam.rules.deep_space.combat.volley import MAX_VOLLEY, Battery, Volley
 from tablecam.rules.deep_space.craft import Craft
@@ -75,6 +75,11 @@ def has_main_guns_ready(state: Battle, craft: Craft) -> bool:
     return any(unfired(state, craft, kind) for kind in main_gun_kinds(craft))
 
 
+def reloaded(craft: Craft) -> Craft:
+    """With every gun ready again, as at the start of a round."""
+    return craft.but(weapons=tuple(w.but(used=0) if w.kind in tables.GUNS else w for w in craft.weapons))
+
+
 def unfit_to_fire(craft: Craft) -> Iterator[Breach]:
     needs = craft.hull.crew
     if craft.is_wrecked:
@@ -101,7 +106,7 @@ def blocked(measurement: Measurement) -> Iterator[Breach]:
 def aim(state: Battle, attacker: Craft, target: Craft, order: Order, measurement: Measurement) -> Shot:
     """The attacker must carry the guns that the order names."""
     breaches = [*obstacles_to(state, attacker, target), *blocked(measurement)]
-    if order.at_component and not damage.components_of(target):
+    if order.at_component and (target.is_wrecked or not target.is_vessel):
         breaches.append(Breach(f"{target.name} has no component to aim at.", Rule.COMPONENTS))
     carried = _batteries(state, attacker, order)
     ready = [battery for battery in carried if battery.count]

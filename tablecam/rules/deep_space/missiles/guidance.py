@@ -13,7 +13,7 @@ from tablecam.rules.deep_space.combat.ranging import distance_to_stretch
 from tablecam.rules.deep_space.craft import MAX_SPEED, Craft
 from tablecam.rules.deep_space.movement.plans import left_to_fly, why_adrift
 from tablecam.rules.deep_space.state import Battle
-from tablecam.rules.deep_space.timing import turn_order
+from tablecam.rules.deep_space.timing import turns_until
 
 TURNS_FORESEEN = 6
 _AIMING_STEP_DEG = 0.5
@@ -55,7 +55,7 @@ class Forecast:
     def impact(self) -> str:
         if not self.arrives:
             return "will miss" if self.target else "has no target"
-        return "hits on its next move" if len(self.runs) == 1 else f"hits in {len(self.runs)} moves"
+        return "arrives on its next move" if len(self.runs) == 1 else f"arrives in {len(self.runs)} moves"
 
 
 def fuel_left(missile: Craft) -> float:
@@ -150,16 +150,11 @@ def aimed_heading(missile: Craft, target: Craft) -> float:
 
 def _at_next_move_of(state: Battle, missile: Craft, target: Craft) -> Craft:
     """The target, after whatever drifting it does before the missile next moves."""
-    sides = [*turn_order(state), ""]
-    now = sides.index(state.turn.side) if state.turn.side in sides else 0
-
-    def wait(craft: Craft) -> int:
-        return (sides.index(craft.side) - now) % len(sides) if craft.side in sides else 0
-
-    missile_waits = wait(missile) or (len(sides) if missile.this_turn.moved else 0)
-    if wait(target) >= missile_waits:
+    missile_waits = turns_until(state, missile.side) or (math.inf if missile.this_turn.moved else 0)
+    target_waits = turns_until(state, target.side)
+    if target_waits >= missile_waits:
         return target
-    distance = target.speed if wait(target) else left_to_fly(target, target.speed)
+    distance = target.speed if target_waits else left_to_fly(target, target.speed)
     return target.but(at=advance(target.position, target.course, distance))
 
 

@@ -104,6 +104,8 @@ def _fans(craft: Craft, allowance: Allowance, speeds: range) -> Iterator[Geometr
     slices = {way: _slices(craft, way) for way in (-1, 0, 1)}
     for speed in reversed(speeds):
         thrust, length = speed - int(craft.speed), left_to_fly(craft, speed)
+        if not length:
+            return  # There is no path left to bend.
         paid = [
             s.span for s in slices[_sign(thrust)] if allowance.covers(thrust, s.course_steps, s.bow_steps)
         ]

@@ -110,7 +110,7 @@ def _bent(
     straight: Plan, local: Point, length: float, tolerance: float, edges: Iterable[float]
 ) -> Iterator[Plan]:
     """Each bend worth trying. `edges` are the bends at which thrust on the second leg changes its swings."""
-    if (interval := _chords_near(local, length, tolerance)) is None:
+    if not length or (interval := _chords_near(local, length, tolerance)) is None:
         return
     low, high = interval
     for angle in (low, high, *(edge for edge in _either_side(edges) if low < edge < high)):

@@ -9,7 +9,6 @@ from tablecam.rules.deep_space.missiles import guidance
 from tablecam.rules.deep_space.movement.plans import must_drift
 from tablecam.rules.deep_space.page import cards
 from tablecam.rules.deep_space.state import Battle
-from tablecam.rules.deep_space.timing import turn_order
 from tablecam.rules.views import Offer, Panel, Sheet, Stat, Status, Viewer
 
 _MOST_NAMED = 4
@@ -33,7 +32,7 @@ def fleets_panel(state: Battle) -> Panel:
             ("Ship", "HP", "Speed", "Now"),
             tuple(_row(state, craft) for craft in state.units_of(side) if craft.is_vessel),
         )
-        for side in turn_order(state)
+        for side in state.turn_order
     )
     if state.in_set_up:
         advice = scale.advice(state)
@@ -45,7 +44,7 @@ def fleets_panel(state: Battle) -> Panel:
     endings.append(
         Offer("End the battle now", turns.CallTheBattle(), detail="The most CP afloat wins.", rank="rare")
     )
-    notes = (f"Order of play: {', '.join(turn_order(state))}.",)
+    notes = (f"Order of play: {', '.join(state.turn_order)}.",)
     return Panel("Fleets", notes, sheets, () if state.result else tuple(endings))
 
 
