@@ -61,6 +61,8 @@ class MoveVerdict:
     shapes: tuple[Shape, ...] = ()
     facts: Mapping[str, object] = field(default_factory=dict)
     """Keys for `tablecam move --json`, beside `legal`."""
+    alternatives: tuple[Offer, ...] = ()
+    """Legal moves that the player may have meant instead. They come first when this one is illegal."""
 
 
 @dataclass(frozen=True)
@@ -138,6 +140,8 @@ class Odds:
     """Give it for a forbidden shot too, so that players can overrule."""
     facts: Mapping[str, object] = field(default_factory=dict)
     """Keys for `tablecam odds --json`, beside `can_fire`."""
+    is_minor: bool = False
+    """Pointless or seldom wanted, so it is folded away at the end of the list."""
 
 
 @dataclass(frozen=True)

@@ -83,6 +83,7 @@ export interface MoveVerdict {
   summary: string;
   end: [Point, number];
   confirm: Offer | null;
+  alternatives: Offer[];
   details: string[];
   warnings: string[];
   shapes: Shape[];
@@ -108,6 +109,7 @@ export interface Odds {
   histogram: Histogram | null;
   shapes: Shape[];
   fire: Offer | null;
+  is_minor: boolean;
 }
 export interface Measurement {
   range: number;

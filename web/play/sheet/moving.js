@@ -135,14 +135,14 @@ function verdictOn(move) {
  * @param {MoveVerdict} move
  * @param {number} revision
  */
-function confirmation({ confirm, verdict }, revision) {
+function confirmation({ confirm, verdict, alternatives }, revision) {
   if (!confirm) return null;
   const isPrimary = verdict.answer !== "no";
   const label = isPrimary ? confirm.label : `${confirm.label} anyway`;
-  return offerButtons(
-    { ...confirm, asks_first: false },
-    { revision, isPrimary, label, onDone: backToWatching },
-  );
+  const terms = { revision, onDone: backToWatching };
+  const asPlaced = offerButtons({ ...confirm, asks_first: false }, { ...terms, isPrimary, label });
+  const others = alternatives.map((offer) => offerButtons(offer, terms));
+  return isPrimary ? [asPlaced, others] : [others, asPlaced];
 }
 
 /** @param {MoveVerdict} move */

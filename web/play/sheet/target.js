@@ -34,15 +34,24 @@ export function targetSheet(unit, mode) {
   const { spot } = mode;
   const plan = () =>
     spot && setMode({ is: "planning", unit: unit.id, pose: { at: spot, heading: unit.heading } });
+  const cards = shots.map((odds, index) =>
+    oddsCard(odds, revision, index === 0, () => update({ mode: { ...mode, shot: index } })),
+  );
+  const hasMajor = shots.some((odds) => !odds.is_minor);
+  const folded = cards.filter((_, index) => hasMajor && shots[index].is_minor);
+  const listed = cards.filter((card) => !folded.includes(card));
   return [
     title,
     measurement && rangeLine(measurement, off_bow_deg),
     measurement?.sight && verdictLine(measurement.sight, SIGHT_WORDS),
-    h(
-      "div",
-      { class: "stack" },
-      shots.map((odds, index) => oddsCard(odds, revision, () => update({ mode: { ...mode, shot: index } }))),
-    ),
+    h("div", { class: "stack" }, listed),
+    folded.length > 0 &&
+      h(
+        "details",
+        {},
+        h("summary", {}, `Other shots (${folded.length})`),
+        h("div", { class: "stack" }, folded),
+      ),
     spot && unit.mine && h("button", { class: "primary", onclick: plan }, "Move here"),
     offerList(offers, { revision }),
     target &&
@@ -76,9 +85,10 @@ function rangeLine({ range, error, ends }, offBowDeg) {
 /**
  * @param {Odds} odds
  * @param {number} revision
+ * @param {boolean} isBest Only the best shot has its reckoning unfolded.
  * @param {() => void} drawEvidence
  */
-function oddsCard(odds, revision, drawEvidence) {
+function oddsCard(odds, revision, isBest, drawEvidence) {
   const { verdict, fire } = odds;
   const isAllowed = verdict.answer !== "no";
   const chances = odds.chances.map(({ label, value }) =>
@@ -87,6 +97,10 @@ function oddsCard(odds, revision, drawEvidence) {
   const modifiers = odds.modifiers.map(({ label, value, rule }) =>
     h("li", {}, h("b", {}, value), ` ${label}`, rule && h("small", {}, ` · ${rule}`)),
   );
+  const reckoning = [
+    modifiers.length > 0 && h("ul", { class: "plain fine" }, modifiers),
+    statList(odds.stats),
+  ];
   const working = [
     chances.length > 0 &&
       h(
@@ -96,9 +110,9 @@ function oddsCard(odds, revision, drawEvidence) {
         odds.histogram && histogramFigure(odds.histogram),
       ),
     fire && offerButtons(fire, { revision, isPrimary: isAllowed }),
-    odds.to_roll && h("p", { class: "fine" }, odds.to_roll),
-    modifiers.length > 0 && h("ul", { class: "plain fine" }, modifiers),
-    statList(odds.stats),
+    isBest || !isAllowed || !odds.to_roll
+      ? [odds.to_roll && h("p", { class: "fine" }, odds.to_roll), reckoning]
+      : h("details", {}, h("summary", {}, odds.to_roll), h("div", { class: "stack" }, reckoning)),
   ];
   return h(
     "article",
