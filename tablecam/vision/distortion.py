@@ -67,8 +67,8 @@ class CalibratedDistortion:
     def _off_axis(self, sideways: Points, forward: Floats) -> Points:
         ideal = sideways / np.maximum(forward, 0.25 * np.abs(sideways) + _TINY)
         squared = ideal.real**2 + ideal.imag**2
-        prism: Points = squared * (self._prism[0] + squared * self._prism[1])
-        return _decentring(ideal, self._decentring) + prism
+        prism = squared * (self._prism[0] + squared * self._prism[1])
+        return np.asarray(_decentring(ideal, self._decentring) + prism)
 
 
 def _forward(radius_squared: Floats, bend: Floats) -> Floats:

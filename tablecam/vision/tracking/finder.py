@@ -21,7 +21,7 @@ _STEADY_S = 0.9  # a camera that shakes more often than this is held by hand
 _CHORE_INTERVAL_S, _IDLE_INTERVAL_S = 0.3, 2.0
 _FIRST_RETRY_FRAME = 5
 _QUIET_STRIDE = 3
-_MISSED_S, _FORGET_S = 4.0, 60.0
+_FORGET_S = 60.0
 
 
 class Finder:
@@ -139,7 +139,7 @@ class Finder:
         soiled = [watch for watch in in_view if watch.may_have_cleared(self._time_s)]
         for watch in soiled[:3] or [watch for watch in in_view if watch.is_noisy or is_idle_turn][:1]:
             self._refit(watch)
-        for watch in [watch for watch in stalest_first if 0 < watch.lost_for_s(self._time_s) < _MISSED_S][:1]:
+        for watch in [watch for watch in stalest_first if watch.is_missed(self._time_s)][:1]:
             watch.fitted_s = self._time_s
             self._search_around(watch, thorough=True)
         if is_idle_turn:
