@@ -50,14 +50,14 @@ def run_freighter(state: Battle, ship_id: str, umpire: Umpire) -> Battle:
 
 def _nearest_mine(state: Battle, home: Craft) -> Craft | None:
     mines = [each for each in sides.vessels(state) if each.kind == "mining-platform" and not each.is_wrecked]
-    selling = [mine for mine in mines if _fair_price(state, mine, home) is not None]
+    selling = [mine for mine in mines if _sells_at_a_fair_price(state, mine, home)]
     return min(selling, key=lambda mine: ports.gap(state, home, mine), default=None)
 
 
-def _fair_price(state: Battle, mine: Craft, home: Craft) -> int | None:
-    """The mine's price for ore, unless it is more than the freighter's home would pay."""
-    price, most = market.asking_price(mine, "ore"), market.bid(state, home, "ore", home.side) or 0
-    return price if price is not None and price <= most and ports.has_computer(mine) else None
+def _sells_at_a_fair_price(state: Battle, mine: Craft, home: Craft) -> bool:
+    """Whether it asks no more for ore than the freighter's home would pay."""
+    is_fair = 0 < market.asking_price(mine, "ore") <= market.bid(state, home, "ore", home.side)
+    return is_fair and ports.has_computer(mine)
 
 
 def _turn_round(state: Battle, ship: Craft, port: Craft, home: Craft, umpire: Umpire) -> Battle:
@@ -69,7 +69,7 @@ def _turn_round(state: Battle, ship: Craft, port: Craft, home: Craft, umpire: Um
     ore = min(port.aboard.cargo.ore, ports.room(ship))
     ledger = Ledger(umpire, "trade", f"{ore} ore, {ship.name} at {port.name}")
     state = ledger.carry(state, port.id, ship.id, "ore", ore)
-    return ledger.pay(state, ship.side, sides.owner(state, port), ore * (_fair_price(state, port, home) or 0))
+    return ledger.pay(state, ship.side, sides.owner(state, port), ore * market.asking_price(port, "ore"))
 
 
 def _flown_towards(state: Battle, ship: Craft, port: Craft, umpire: Umpire) -> Craft:

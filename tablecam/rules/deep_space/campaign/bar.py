@@ -63,13 +63,11 @@ class BuyADrink(_AtTheBar):
         craft, dock = self._enter(state, umpire)
         source = craft if craft.aboard.cargo.alcohol else dock
         if source is dock:
-            price = market.asking_price(dock, "alcohol")
-            if price is None and dock.side != craft.side:
+            price, landlord = market.asking_price(dock, "alcohol"), sides.owner(state, dock)
+            if not price and landlord != craft.side:
                 raise RefusedError(f"{dock.name} sells no alcohol. Bring a bottle.")
             ports.require_computers(state, craft, dock, umpire)
-            state = Ledger(umpire, "trade", "a drink").pay(
-                state, craft.side, sides.owner(state, dock), price or 0
-            )
+            state = Ledger(umpire, "trade", "a drink").pay(state, craft.side, landlord, price)
             state = market.make_up_stock(state, dock.id, "alcohol", 1, umpire)
         umpire.say(f"{craft.name}'s captain buys a pilot a drink. Stay docked: he can be hired next round.")
         state = Ledger(umpire, "consumed", "a pilot's drink").stow(state, source.id, "alcohol", -1)

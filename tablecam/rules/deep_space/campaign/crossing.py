@@ -133,7 +133,7 @@ def _require_jetpacks(state: Battle, party: Party, umpire: Umpire) -> None:
 
 
 def _figure(state: Battle, party: Party, hull: Craft, place: int) -> Craft:
-    name = state.free_name(party.name or party.kind.capitalize())
+    name = state.free_name(party.title)
     beside = hull.pose.to_world((0, hull.width / state.scale / 2 + 1))
     figure = Craft(
         id=name,

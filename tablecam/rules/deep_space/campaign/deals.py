@@ -26,6 +26,18 @@ def describe(state: Battle, deal: Deal) -> str:
     return f"{names[0]} offers {names[1]} {goods} for {deal.price} credits."
 
 
+def yet_to_vote(state: Battle, deal: Deal) -> list[str]:
+    return [side for side in sides.players_present(state) if side not in (*deal.ayes, *deal.noes)]
+
+
+def lapsed(state: Battle, seller_id: str, umpire: Umpire) -> Battle:
+    """An offer stands only while its seller is at the station."""
+    if state.books.deal is None or state.books.deal.seller != seller_id:
+        return state
+    umpire.say(f"{describe(state, state.books.deal)} The offer lapses.")
+    return sides.with_books(state, deal=None)
+
+
 def _carry_out(state: Battle, deal: Deal, umpire: Umpire) -> Battle:
     seller, station = ports.own_vessel(state, deal.seller), ports.vessel(state, deal.station)
     if not station.is_station or not sides.is_npc(state, station):
@@ -109,7 +121,7 @@ class Vote(Action[Battle]):
 
     def resolve(self, state: Battle, umpire: Umpire) -> Battle:
         deal = _waiting(state)
-        if self.side not in sides.players_present(state) or self.side in (*deal.ayes, *deal.noes):
+        if self.side not in yet_to_vote(state, deal):
             raise RefusedError(f"{self.side} has no vote to cast.")
         umpire.require(not state.campaign.game_master, "The game master rules on this.", _RULE)
         umpire.say(f"{self.side} votes {'for' if self.agree else 'against'} the offer.")

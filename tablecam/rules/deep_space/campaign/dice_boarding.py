@@ -23,7 +23,7 @@ class Chances(NamedTuple):
 
 def troops(state: Battle, craft: Craft) -> Dice:
     """A full complement fills the berths. A crewed ship with no berths has one."""
-    if craft.aboard.troops_spent or not craft.hull.crew:
+    if craft.aboard.troops_spent or craft.is_wrecked or not craft.hull.crew:
         return Dice(0)
     return Dice(min(MAX_DICE, max(1, building.berths(craft)) * state.strength(craft)))
 
@@ -42,7 +42,7 @@ class BoardByDice(Action[Battle]):
         ship, prize = ports.vessel(state, self.unit), ports.vessel(state, self.target)
         if prize.side == ship.side:
             raise RefusedError(f"{prize.name} is on your own side.")
-        if ship.is_wrecked or not troops(state, ship).count:
+        if not troops(state, ship).count:
             raise RefusedError(f"{ship.name} has no troops to board with until it resupplies at a base.")
         ports.require_turn(state, ship.side, umpire)
         ports.require_docked(state, ship, prize, umpire)

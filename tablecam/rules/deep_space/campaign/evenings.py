@@ -21,7 +21,8 @@ class NewEvening(Action[Battle]):
         umpire.say(f"Evening {evening} begins. Fleets, damage, cargo and credits are as they were left.")
         state = state.with_units(*(craft.but(aboard=craft.aboard.but(bottles=0)) for craft in state.units))
         if state.result:
-            state = state.but(result="", turn=Turn(), units=tuple(map(_before_round_one, state.units)))
+            units = tuple(_before_round_one(craft) for craft in state.units if not craft.is_missile)
+            state = state.but(result="", turn=Turn(), units=units)
         return sides.with_books(state.but(conceded=()), evening=evening)
 
 

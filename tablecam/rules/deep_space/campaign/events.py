@@ -4,6 +4,7 @@ from tablecam.rules.deep_space import building
 from tablecam.rules.deep_space.campaign import (
     allegiances,
     autopilot,
+    deals,
     fights,
     npcs,
     people,
@@ -33,9 +34,8 @@ def turn_ended(state: Battle, side: str, umpire: Umpire) -> Battle:
     for craft in sides.vessels(state):
         state = npcs.review_defence(state, craft, umpire)
     dead = [craft.id for craft in state.units if craft.kind == "minifig" and craft.is_wrecked]
-    return state.with_units(*(_rested(craft) for craft in state.units if craft.aboard.acted)).without_units(
-        *dead
-    )
+    rested = [craft.but(aboard=craft.aboard.but(acted=())) for craft in state.units if craft.aboard.acted]
+    return state.with_units(*rested).without_units(*dead)
 
 
 def plays_itself(state: Battle, side: str) -> bool:
@@ -73,7 +73,9 @@ def ship_destroyed(state: Battle, unit_id: str, by_side: str, umpire: Umpire) ->
         return state
     craft = state.unit(unit_id)
     state = prizes.award_bounty(sides.keep_affiliation(state, craft.side), craft.id, by_side, umpire)
-    return Ledger(umpire, "lost", craft.name).empty_hold(state, craft.id)
+    if state.campaign.has_minifigs and craft.is_vessel and people.roster(craft):
+        umpire.say(f"Everyone aboard {craft.name} is lost.")
+    return Ledger(umpire, "lost", craft.name).empty_hold(deals.lapsed(state, craft.id, umpire), craft.id)
 
 
 def docked(state: Battle, ship_id: str, host_id: str, umpire: Umpire) -> Battle:
@@ -94,7 +96,7 @@ def undocked(state: Battle, ship_id: str, umpire: Umpire) -> Battle:
         return state
     fits = building.cargo_used(ship) <= ship.hull.cargo or people.is_boarded(ship)
     umpire.require(fits, f"{ship.name} has more passengers and cargo than it can carry.", "Passengers")
-    return sides.with_aboard(state, ship.id, drink_round=None)
+    return deals.lapsed(sides.with_aboard(state, ship.id, drink_round=None), ship.id, umpire)
 
 
 def _work_a_turn(state: Battle, craft: Craft, umpire: Umpire) -> Battle:
@@ -109,7 +111,3 @@ def _work_a_turn(state: Battle, craft: Craft, umpire: Umpire) -> Battle:
     if sides.is_npc(state, craft):
         state = autopilot.use_up_goods(state, craft.id, umpire)
     return stations.produce(state, craft.id, umpire)
-
-
-def _rested(craft: Craft) -> Craft:
-    return craft.but(aboard=craft.aboard.but(acted=()))

@@ -1,5 +1,6 @@
 """Fights aboard a vessel: against its people, its consoles and its engine."""
 
+from collections import Counter
 from dataclasses import dataclass
 
 from pydantic import Field
@@ -33,7 +34,11 @@ def has_interior(craft: Craft) -> bool:
 def targets(craft: Craft, side: str) -> list[Target]:
     """What a side can attack aboard, armed foes first."""
     foes = sorted(people.foes_of(craft, side), key=lambda party: party.weapon is None)
-    found = [Target(people.deed(foe), f"{foe.side}'s {foe.label}", foe.profile.armor, foe) for foe in foes]
+    titles = Counter((foe.side, foe.title) for foe in foes)
+    found = []
+    for foe in foes:
+        who = foe.label if titles[foe.side, foe.title] > 1 else foe.title
+        found.append(Target(people.deed(foe), f"{foe.side}'s {who}", foe.profile.armor, foe))
     if side != craft.side and has_interior(craft):
         if craft.consoles_lost < craft.hull.crew:
             found.append(Target(CONSOLE, "a console", tables.INTERIOR_ARMOR))
@@ -65,9 +70,7 @@ def fight_it_out(state: Battle, unit_id: str, side: str, umpire: Umpire) -> Batt
 def _strike(
     state: Battle, craft: Craft, party: Party, target: Target, modifier: int, umpire: Umpire
 ) -> Battle:
-    outcome = attack(state, party, target, modifier).resolve(
-        umpire, party.name or party.kind.capitalize(), target.label
-    )
+    outcome = attack(state, party, target, modifier).resolve(umpire, party.title, target.label)
     craft = people.having_acted(craft, party, 1)
     state = state.with_units(_harmed(craft, target, outcome, umpire) if outcome.kills else craft)
     return npcs.troubled(state, craft.id, party.side)

@@ -1,11 +1,18 @@
 """The ledger. No rule changes credits or cargo but through here, so each change has its line."""
 
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
 from tablecam.rules.deep_space.campaign import sides
-from tablecam.rules.deep_space.campaign.records import MAX_AMOUNT, MAX_LEDGER_LINES
+from tablecam.rules.deep_space.campaign.records import (
+    MAX_AMOUNT,
+    MAX_LEDGER_LINES,
+    Account,
+    LedgerLine,
+    LedgerTotal,
+)
 from tablecam.rules.deep_space.campaign.tables import COMMODITIES, Commodity
 from tablecam.rules.deep_space.state import Battle
 from tablecam.rules.umpire import RefusedError, Umpire
@@ -22,6 +29,7 @@ Reason = Literal[
     "mining",
     "making",
     "yard work",
+    "resupply",
     "hiring",
     "black market",
     "bounty",
@@ -80,36 +88,35 @@ class Ledger:
         if not change:
             return state
         reader = side or sides.npc_side(state)
+        account = sides.account(state, reader)
         self.umpire.say(f"{vessel or side}: {change:+d} {good} ({self.reason}).", only_for=[reader])
-        if len(state.books.ledger) >= MAX_LEDGER_LINES:
-            state = _bring_forward(state)
-        line = (state.turn.round, side, vessel, good, change, self.reason, self.note[:200])
-        return sides.with_books(state, ledger=(*state.books.ledger, line))
+        if len(account.ledger) >= MAX_LEDGER_LINES:
+            account = _brought_forward(account)
+        line = LedgerLine(state.turn.round, vessel, good, change, self.reason, self.note[:200])
+        return sides.with_account(state, account.but(ledger=(*account.ledger, line)))
 
 
-def totals(state: Battle, side: str) -> Counter[tuple[str, str]]:
-    """What each reason has added to each good of a side, since the campaign began."""
-    books = state.books
-    sums = Counter(
-        {(good, reason): total for whose, good, reason, total in books.brought_forward if whose == side}
-    )
-    for _, whose, _, good, change, reason, _ in books.ledger:
-        if whose == side:
-            sums[good, reason] += change
-    return sums
+def totals(account: Account) -> Counter[tuple[str, str]]:
+    """What each reason has added to each good, since the campaign began."""
+    return _summed((*account.brought_forward, *account.ledger))
 
 
 def holdings(state: Battle, side: str) -> dict[str, int]:
-    holds = [craft.aboard.cargo for craft in state.units if sides.owner(state, craft) == side]
+    holds = [c.aboard.cargo for c in state.units if (sides.owner(state, c) or sides.npc_side(state)) == side]
     goods: dict[str, int] = {good: sum(cargo.of(good) for cargo in holds) for good in COMMODITIES}
     return {CREDITS: sides.account(state, side).credits, **goods}
 
 
-def _bring_forward(state: Battle) -> Battle:
+def _brought_forward(account: Account) -> Account:
     """Fold the older half of the lines into totals, so that months of trade cost no more than an evening."""
-    books, half = state.books, MAX_LEDGER_LINES // 2
-    sums = Counter({(side, good, reason): total for side, good, reason, total in books.brought_forward})
-    for _, side, _, good, change, reason, _ in books.ledger[:half]:
-        sums[side, good, reason] += change
-    brought_forward = tuple((*key, total) for key, total in sums.items())
-    return sides.with_books(state, ledger=books.ledger[half:], brought_forward=brought_forward)
+    half = MAX_LEDGER_LINES // 2
+    sums = _summed((*account.brought_forward, *account.ledger[:half]))
+    brought_forward = tuple(LedgerTotal(*key, change) for key, change in sums.items())
+    return account.but(ledger=account.ledger[half:], brought_forward=brought_forward)
+
+
+def _summed(lines: Iterable[LedgerLine | LedgerTotal]) -> Counter[tuple[str, str]]:
+    sums: Counter[tuple[str, str]] = Counter()
+    for line in lines:
+        sums[line.good, line.reason] += line.change
+    return sums

@@ -5,8 +5,8 @@ from pydantic import Field
 from tablecam.rules.action import Action
 from tablecam.rules.deep_space.campaign import ports, sides, stations, tables
 from tablecam.rules.deep_space.campaign.ledger import BANK, Ledger
-from tablecam.rules.deep_space.campaign.records import MAX_AMOUNT, Price, Quantity, Tariff
-from tablecam.rules.deep_space.campaign.tables import COMMODITIES, Commodity
+from tablecam.rules.deep_space.campaign.records import MAX_AMOUNT, Goods, Quantity, Tariff
+from tablecam.rules.deep_space.campaign.tables import Commodity
 from tablecam.rules.deep_space.craft import Craft
 from tablecam.rules.deep_space.state import Battle
 from tablecam.rules.dice import Dice
@@ -18,26 +18,29 @@ def tariff(port: Craft) -> Tariff:
     """The owner's own prices, or else the source's."""
     if port.aboard.tariff:
         return port.aboard.tariff
-    sells, buys = tables.SELLS_AT.get(port.kind, {}), tables.BUYS_AT.get(port.kind, {})
-    goods = [Price(good=good, sells_at=sells.get(good), buys_at=buys.get(good)) for good in COMMODITIES]
-    lawful = (price for price in goods if price.good != "alcohol" or ports.has_bar(port))
-    return Tariff(goods=tuple(price for price in lawful if price.sells_at or price.buys_at))
+    sells, buys = (Goods(**prices.get(port.kind, {})) for prices in (tables.SELLS_AT, tables.BUYS_AT))
+    return Tariff(sells=sells if ports.has_bar(port) else sells.but(alcohol=0), buys=buys)
 
 
-def asking_price(port: Craft, good: Commodity) -> int | None:
-    return next((price.sells_at for price in tariff(port).goods if price.good == good), None)
+def is_shop(craft: Craft) -> bool:
+    return not craft.is_wrecked and (craft.is_station or craft.aboard.tariff is not None)
+
+
+def asking_price(port: Craft, good: Commodity) -> int:
+    """0 if it is not for sale."""
+    return tariff(port).sells.of(good)
 
 
 def is_black_market(port: Craft, good: Commodity) -> bool:
     return good == "alcohol" and port.is_station
 
 
-def bid(state: Battle, port: Craft, good: Commodity, seller: str) -> int | None:
-    """What `seller` gets for one unit here, or None if it cannot be sold."""
+def bid(state: Battle, port: Craft, good: Commodity, seller: str) -> int:
+    """What `seller` gets for one unit here, or 0 if it cannot be sold."""
     affiliation = sides.affiliation(state, seller)
     if is_black_market(port, good):
-        return tables.BLACK_MARKET_PRICE if affiliation == "pirate" and port.kind == "spacedock" else None
-    price = next((price.buys_at for price in tariff(port).goods if price.good == good), None)
+        return tables.BLACK_MARKET_PRICE if affiliation == "pirate" and port.kind == "spacedock" else 0
+    price = tariff(port).buys.of(good)
     if price and good == "ore" and affiliation == "businessman" and sides.is_npc(state, port):
         return max(price, tables.BUSINESSMAN_ORE_PRICE)
     return price
@@ -105,7 +108,7 @@ class Buy(_Exchange):
     def resolve(self, state: Battle, umpire: Umpire) -> Battle:
         craft, port, ledger = self._open_trade(state, umpire)
         price = asking_price(port, self.good)
-        if price is None:
+        if not price:
             raise RefusedError(f"{port.name} does not sell {self.good}.")
         state = ledger.pay(state, craft.side, sides.owner(state, port), price * self.amount)
         ports.require_room(craft, self.amount, umpire)
@@ -121,9 +124,9 @@ class Sell(_Exchange):
         price = bid(state, port, self.good, craft.side)
         if is_black_market(port, self.good):
             lawless = "Alcohol is illegal: only a Pirate can sell it, on a spacedock's black market."
-            umpire.require(price is not None, lawless, "Alcohol")
+            umpire.require(price, lawless, "Alcohol")
             return self._sell_to_the_crew(state, craft, port, umpire)
-        if price is None:
+        if not price:
             raise RefusedError(f"{port.name} does not buy {self.good}.")
         state = ledger.carry(state, craft.id, port.id, self.good, self.amount)
         ports.require_room(port, self.amount, umpire)

@@ -19,10 +19,27 @@ from tablecam.rules.umpire import RefusedError, Umpire
 _RULE = "Missions"
 
 
+def is_called(craft: Craft, name: str) -> bool:
+    return fold(name) in (fold(craft.id), fold(craft.name))
+
+
 def is_marked(craft: Craft, target: str) -> bool:
     """Whether this is the vessel to be killed, still in one piece, or has the person aboard."""
     is_aboard = any(fold(party.name) == fold(target) for party in craft.aboard.people)
-    return is_aboard or (target in (craft.id, craft.name) and not craft.is_wrecked)
+    return is_aboard or (is_called(craft, target) and not craft.is_wrecked)
+
+
+def task(state: Battle, mission: Mission) -> str:
+    """What is to be done, and where."""
+    if mission.kind == "other":
+        return "A job"
+    if mission.kind == "fetch":
+        holders = (each.name for each in sides.vessels(state) if mission.target in each.aboard.objects)
+        return f"Fetch {mission.target}" + next((f" from {name}" for name in holders), "")
+    if vessel := state.find(mission.target):
+        return f"Wreck {vessel.name}"
+    holders = (each.name for each in sides.vessels(state) if is_marked(each, mission.target))
+    return f"Kill {mission.target}" + next((f" on {name}" for name in holders), "")
 
 
 def can_give_up_objects(state: Battle, holder: Craft, side: str) -> bool:

@@ -76,10 +76,13 @@ def _handed_to(state: Battle, npc: Craft, player: str, umpire: Umpire) -> Battle
 
 
 class HandOverDefence(Action[Battle]):
-    """Any player may name another defender, or give the NPC back."""
+    """Name another defender, or give the NPC back. With no game master, any player may."""
 
     npc: Name
     to: Name = ""
+
+    def acting_side(self, state: Battle) -> str:
+        return sides.npc_side(state) if state.campaign.game_master else ""
 
     def resolve(self, state: Battle, umpire: Umpire) -> Battle:
         npc = ports.vessel(state, self.npc)
@@ -89,6 +92,8 @@ class HandOverDefence(Action[Battle]):
             raise RefusedError(f"{self.to} is not a player who is clear of this fight.")
         if not self.to and not npc.aboard.lent:
             raise RefusedError(f"No player is defending {npc.name}.")
+        is_under_attack = npc.aboard.lent or npc.aboard.attacked_round is not None
+        umpire.require(is_under_attack, f"Nobody is attacking {npc.name}.", "NPCs")
         return _handed_to(state, npc, self.to, umpire)
 
 
@@ -126,5 +131,7 @@ class Award(GameMasterAction):
         if self.player not in sides.players(state):
             raise RefusedError(f"{self.player} is not a player.")
         umpire.say(f"The game master {'fines' if self.credits < 0 else 'pays'} {self.player}.")
+        if self.why:
+            umpire.say(f"For: {self.why}", only_for=[self.player, sides.npc_side(state)])
         payer, payee = (self.player, BANK) if self.credits < 0 else (BANK, self.player)
         return Ledger(umpire, "ruling", self.why).pay(state, payer, payee, abs(self.credits))

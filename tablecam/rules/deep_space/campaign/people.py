@@ -62,10 +62,8 @@ def describe(party: Party) -> str:
 
 
 def joined_by(craft: Craft, party: Party) -> Craft:
-    if (
-        sum(each.count for each in roster(craft)) + party.count + craft.crew_lost + craft.marines_lost
-        > MAX_FIGURES
-    ):
+    on_record = sum(each.count for each in roster(craft)) + craft.crew_lost + craft.marines_lost
+    if on_record + party.count > MAX_FIGURES:
         raise RefusedError(f"No vessel takes more than {MAX_FIGURES} minifigs.")
     craft = craft.but(crew_lost=min(craft.crew_lost, craft.crew_hired))
     alike = _as_stored(craft, party)
@@ -83,12 +81,11 @@ def left_by(craft: Craft, party: Party, *, dead: bool = False) -> Craft:
     craft, rest = _relisted(craft, alike, -listed), party.count - listed
     if not rest:
         return craft
+    if alike == MARINE and dead:
+        return craft.but(marines_lost=craft.marines_lost + rest)
     if alike == MARINE:
-        return (
-            craft.but(marines_lost=craft.marines_lost + rest)
-            if dead
-            else craft.but(marines=craft.marines - rest)
-        )
+        gear = max(0, craft.extra_cp - rest * tables.GYRO_PISTOL.cost)  # Their pistols go with them.
+        return craft.but(marines=craft.marines - rest, extra_cp=gear)
     if alike == PILOT:
         craft = craft.but(pilot=False)
     return craft.but(crew_lost=craft.crew_lost + rest) if dead else craft.but(crew=craft.crew_hired - rest)

@@ -111,4 +111,4 @@ def require_turn(state: Battle, side: str, umpire: Umpire) -> None:
 
 
 def require_room(craft: Craft, studs: int, umpire: Umpire) -> None:
-    umpire.require(studs <= room(craft), f"{craft.name} has no room for {studs} more in its hold.", "Cargo")
+    umpire.require(studs <= room(craft), f"{craft.name} has no room for that much in its hold.", "Cargo")

@@ -47,7 +47,7 @@ def drain(state: Battle, unit_id: str, thief: str, umpire: Umpire) -> Battle:
     """Take what a computer gives up before the bank cuts it off."""
     craft = state.unit(unit_id)
     victim = sides.owner(state, craft)
-    umpire.say(f"{thief} gets at the computer of {craft.name}, and has {victim or 'its'} IFF code.")
+    umpire.say(f"{thief} gets at the computer of {craft.name}, and its IFF code.")
     if state.campaign.has_trade:
         is_hacked = any(party.hacker for party in people.parties_of(craft, thief))
         dice = tables.HACKING_DICE if is_hacked else tables.THEFT_DICE

@@ -1,6 +1,6 @@
 """What a campaign stores: on each unit, in the game's settings, and in its books."""
 
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, NamedTuple, Self
 
 from pydantic import Field, StringConstraints, model_validator
 
@@ -17,10 +17,11 @@ MAX_FIGURES = 1000
 MAX_PARTIES = 60
 MAX_OBJECTS = 100
 MAX_MISSIONS = 200
-MAX_LEDGER_LINES = 300
+MAX_LEDGER_LINES = 500
 
 Amount = Annotated[int, Field(ge=0, le=MAX_AMOUNT)]
 Quantity = Annotated[int, Field(ge=1, le=MAX_AMOUNT)]
+Price = Annotated[int, Field(ge=0, le=MAX_PRICE)]
 Headcount = Annotated[int, Field(ge=1, le=MAX_FIGURES)]
 Text = Annotated[str, StringConstraints(max_length=300)]
 Sides = Annotated[tuple[Name, ...], Field(max_length=MAX_SIDES)]
@@ -62,14 +63,21 @@ class Party(Model):
         )
 
     @property
+    def title(self) -> str:
+        return self.name or self.kind.capitalize()
+
+    @property
     def label(self) -> str:
         """What tells it from the other parties of its side. Actions name a party by this."""
-        gear = [self.weapon and self.weapon.name, self.jetpack and "jetpack", self.hacker and "hacker"]
+        weapon = self.weapon and self.weapon.name.removeprefix("Example ")
+        gear = [weapon, self.jetpack and "jetpack", self.hacker and "hacker"]
         carried = ", ".join(item for item in gear if item)
-        return (self.name or self.kind.capitalize()) + (f" ({carried})" if carried else "")
+        return self.title + (f" ({carried})" if carried else "")
 
 
-class Cargo(Model):
+class Goods(Model):
+    """A figure for each commodity: how much of it there is, or its price."""
+
     ore: Amount = 0
     food: Amount = 0
     alcohol: Amount = 0
@@ -79,30 +87,19 @@ class Cargo(Model):
         return amount
 
 
-class Price(Model):
-    good: Commodity = "ore"
-    sells_at: int | None = Field(None, ge=0, le=MAX_PRICE, description="Blank if it is not for sale.")
-    buys_at: int | None = Field(None, ge=0, le=MAX_PRICE, description="Blank if it is not wanted.")
-
-
 class Tariff(Model):
-    """An owner's own prices."""
+    """What a vessel asks and pays. A good priced at 0 is not traded."""
 
-    goods: tuple[Price, ...] = Field((), max_length=len(tables.COMMODITIES))
-    job: int = Field(tables.JOB_PRICE, ge=0, le=MAX_PRICE, title="Credits for a repair or an odd job")
-    percent: int = Field(100, ge=0, le=MAX_PRICE, title="Price of what it builds (% of the CP cost)")
-
-    @model_validator(mode="after")
-    def _one_price_each(self) -> Self:
-        if len({price.good for price in self.goods}) < len(self.goods):
-            raise ValueError("a commodity is priced twice. Keep one row for each.")
-        return self
+    sells: Goods = Field(Goods(), title="Sells at (0: not for sale)")
+    buys: Goods = Field(Goods(), title="Buys at (0: not wanted)")
+    job: Price = Field(tables.JOB_PRICE, title="Credits for a repair or an odd job")
+    percent: Price = Field(100, title="Price of what it builds (% of the CP cost)")
 
 
 class Aboard(Model):
     """A unit's cargo, people, interior and business."""
 
-    cargo: Cargo = Cargo()
+    cargo: Goods = Goods()
     objects: tuple[Name, ...] = Field((), max_length=MAX_OBJECTS, title="Mission objects")
     people: tuple[Party, ...] = Field((), max_length=MAX_PARTIES, title="People besides its crew and marines")
     acted: tuple[Text, ...] = Field((), max_length=10 * MAX_FIGURES)
@@ -190,10 +187,10 @@ class Campaign(Model):
         False, title="A game master runs the NPCs", description="Else the autopilot does."
     )
     criticals: bool = Field(False, title="Criticals in minifig combat")
+    systems: tuple[StarSystem, ...] = Field((), max_length=30, title="Star systems")
     personal_weapons: tuple[Weapon, ...] = Field(
         tables.PERSONAL_WEAPONS, max_length=30, title="Weapons on sale"
     )
-    systems: tuple[StarSystem, ...] = Field((), max_length=30, title="Star systems")
 
     @model_validator(mode="after")
     def _systems_are_distinct(self) -> Self:
@@ -215,12 +212,32 @@ class Campaign(Model):
         return self.has_trade or self.boarding != "off" or bool(self.systems)
 
 
+# Not models: the whole state is checked after every action, and tuples cost next to nothing.
+class LedgerLine(NamedTuple):
+    round: int
+    hold: Name
+    """The vessel's name. Blank for credits."""
+    good: Name
+    change: int
+    reason: Name
+    note: Text
+
+
+class LedgerTotal(NamedTuple):
+    good: Name
+    reason: Name
+    change: int
+
+
 class Account(Model):
     side: Name
     credits: Amount = 0
     affiliation: Affiliation | None = None
     employer: Name = ""
     """The planet that a military side serves."""
+    ledger: tuple[LedgerLine, ...] = Field((), max_length=MAX_LEDGER_LINES)
+    brought_forward: tuple[LedgerTotal, ...] = Field((), max_length=200)
+    """What the lines that have left `ledger` came to. The log still has each of them."""
 
 
 class Mission(Model):
@@ -247,20 +264,10 @@ class Deal(Model):
     noes: Sides = ()
 
 
-# Plain tuples: the whole state is checked after every action, and these cost next to nothing.
-LedgerLine = tuple[int, Name, Name, Name, int, Name, Text]
-"""Round, side, vessel (blank for credits), good, change, reason, and the other party or the purchase."""
-LedgerTotal = tuple[Name, Name, Name, int]
-"""Side, good, reason, and the sum of the changes."""
-
-
 class Books(Model):
-    """The accounts, the ledger, and the business in hand."""
+    """The accounts, and the business in hand."""
 
     accounts: tuple[Account, ...] = Field((), max_length=10 * MAX_SIDES)
-    ledger: tuple[LedgerLine, ...] = Field((), max_length=MAX_LEDGER_LINES)
-    brought_forward: tuple[LedgerTotal, ...] = Field((), max_length=10_000)
-    """What the lines that have left `ledger` came to. The log still has each of them."""
     missions: tuple[Mission, ...] = Field((), max_length=MAX_MISSIONS)
     deal: Deal | None = None
     wars: tuple[tuple[Name, Name], ...] = Field((), max_length=500)

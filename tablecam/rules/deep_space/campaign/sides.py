@@ -43,7 +43,7 @@ def sits_out(state: Battle, side: str) -> bool:
 
 
 def players_present(state: Battle) -> list[str]:
-    return [side for side in players(state) if side not in state.conceded]
+    return [side for side in players(state) if not sits_out(state, side)]
 
 
 def vessels(state: Battle) -> list[Craft]:

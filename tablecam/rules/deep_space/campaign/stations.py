@@ -64,7 +64,7 @@ def work_ore(state: Battle, dock_id: str, ore: int, ledger: Ledger) -> Battle:
     if dock.aboard.cargo.ore < ore:
         raise RefusedError(f"That takes {ore} ore, which {dock.name} does not have.")
     saved = dock.aboard.saved_production
-    too_soon = f"That takes {ore} production, and {dock.name} has saved up {saved}."
+    too_soon = f"{dock.name} has yet to save up the production for that."
     ledger.umpire.require(ore <= saved, too_soon, "Production")
     state = sides.with_aboard(state, dock.id, saved_production=max(0, saved - ore))
     return ledger.stow(state, dock.id, "ore", -ore)

@@ -115,7 +115,7 @@ class Land(Action[Battle]):
             .but(speed=0, aboard=ship.aboard.but(troops_spent=False))
             .noting(moved=True, start_speed=0)
         )
-        ledger = Ledger(umpire, "yard work", f"resupply on {system.planet}")
+        ledger = Ledger(umpire, "resupply", system.planet)
         return ledger.pay(state.with_units(ship), ship.side, BANK, price)
 
 

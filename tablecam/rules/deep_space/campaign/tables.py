@@ -53,11 +53,11 @@ DOCK_AIRLOCKS_OVER_CLASS = 2
 BAR_FROM_CLASS = 1
 ASTEROID_REACH = 6
 
-SELLS_AT: dict[str, dict[Commodity, int]] = {
+SELLS_AT: dict[str, dict[str, int]] = {
     "mining-platform": {"ore": 1},
     "spacedock": {"food": 3, "alcohol": 3},
 }
-BUYS_AT: dict[str, dict[Commodity, int]] = {"mining-platform": {"food": 5}, "spacedock": {"ore": 2}}
+BUYS_AT: dict[str, dict[str, int]] = {"mining-platform": {"food": 5}, "spacedock": {"ore": 2}}
 BUSINESSMAN_ORE_PRICE = 3
 BLACK_MARKET_PRICE = 7
 JOB_PRICE = 5

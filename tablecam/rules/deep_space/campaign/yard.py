@@ -1,9 +1,11 @@
 """What a station does for a vessel: repairs, refits, new hulls, and wrecks put back into service."""
 
+from functools import cache
 from typing import Literal
 
 from pydantic import Field
 
+from tablecam.errors import InputError, suggestion
 from tablecam.rules.action import Action
 from tablecam.rules.deep_space import building
 from tablecam.rules.deep_space import tables as battle
@@ -12,7 +14,7 @@ from tablecam.rules.deep_space.campaign.records import Text
 from tablecam.rules.deep_space.campaign.work import Work
 from tablecam.rules.deep_space.craft import MAX_DP, Craft, Weapon
 from tablecam.rules.deep_space.state import Battle
-from tablecam.rules.deep_space.tables import EquipmentKind, Facing, Mount, ShipKind, StationKind, WeaponKind
+from tablecam.rules.deep_space.tables import EquipmentKind, Facing, Mount, WeaponKind
 from tablecam.rules.dice import Dice
 from tablecam.rules.state import Name
 from tablecam.rules.umpire import RefusedError, Umpire
@@ -142,26 +144,21 @@ class BuildVessel(_YardOrder):
     """A bare hull with no crew, docked at the yard. Weapons and equipment are fitted afterwards."""
 
     name: Name = Field("New ship", min_length=1)
-    kind: Literal[ShipKind, StationKind] = Field("fighter", title="Hull")
-    civilian: bool = True
-    station_class: int = Field(0, ge=0, le=4, title="Class, for a station")
+    hull: Name = "Shuttle"
     dp: int | None = Field(None, ge=0, le=MAX_DP, title="Drive points", description="Blank for the most.")
     armor_dice: int | None = Field(None, ge=0, le=5, title="Armor dice", description="Blank for the most.")
 
     def resolve(self, state: Battle, umpire: Umpire) -> Battle:
         customer, dock = self._open(state, umpire)
-        is_station = self.kind in battle.STATION_HULLS
-        design = {
-            "name": state.free_name(self.name),
-            "side": customer.side,
-            "kind": self.kind,
-            "civilian": self.civilian and not is_station,
-            "station_class": self.station_class if is_station else 0,
-            "dp": self.dp,
-            "armor": None if self.armor_dice is None else Dice(self.armor_dice, 10),
-            "crew": 0,
-        }
-        hull = _berthed(Craft.parse(design), dock)
+        hulls = bare_hulls()
+        if self.hull not in hulls:
+            raise InputError(f"There is no hull called {self.hull!r}. {suggestion(self.hull, hulls)}")
+        name, armor = (
+            state.free_name(self.name),
+            None if self.armor_dice is None else Dice(self.armor_dice, 10),
+        )
+        hull = hulls[self.hull].but(id=name, name=name, side=customer.side, dp=self.dp, armor=armor)
+        hull = _berthed(hull, dock)
         job = work.building_work(state, hull, f"{hull.hull.title} {hull.name}")
         return self._refit(state, hull, job, umpire)
 
@@ -184,6 +181,18 @@ class Refurbish(_YardOrder):
         return self._refit(
             state, whole, work.building_work(state, whole, f"{whole.name} refurbished"), umpire
         )
+
+
+@cache
+def bare_hulls() -> dict[str, Craft]:
+    """All that a spacedock can build, by title."""
+    bare = Craft(id="Hull", name="Hull", crew=0)
+    hulls = [
+        *(bare.but(kind=kind, civilian=True) for kind in battle.CIVILIAN_HULLS),
+        *(bare.but(kind=kind) for kind in battle.MILITARY_HULLS),
+        *(bare.but(kind=kind, station_class=size) for kind in battle.STATION_HULLS for size in range(5)),
+    ]
+    return {each.hull.title + f", class {each.station_class}" * each.is_station: each for each in hulls}
 
 
 def is_at_the_yard(state: Battle, wreck: Craft, dock: Craft) -> bool:

@@ -249,9 +249,7 @@ def test_minifigs_are_bought_with_the_ship_in_set_up():
     assert building.cost(crewed, crewed.unit("Ship")) == building.cost(state, state.unit("Ship")) + 2 * (
         8 + 4 + 1
     )
-    assert (
-        play(crewed, Dismiss(unit="Ship", party="Mechanik (Example gyro pistol, jetpack)", count=2)) == state
-    )
+    assert play(crewed, Dismiss(unit="Ship", party="Mechanik (gyro pistol, jetpack)", count=2)) == state
     with pytest.raises(IllegalError, match="in a bar"):
         play(campaign(ship()), embark)
 

@@ -118,10 +118,13 @@ def check_step(before, action, after):
         assert world[CREDITS] == 0 or any(sides.is_npc(before, party) for party in parties)
 
     posted, moved = Counter(), Counter()
-    for _, side, _, good, amount, reason, _ in after.books.ledger:
-        posted[side, good] += amount
-        moved[good] += amount * (reason in ONLY_MOVED and good != CREDITS)
-        assert amount * SIGN_BY_REASON.get(reason, amount) > 0
+    for account in after.books.accounts:
+        for _, _, good, amount, reason, _ in account.ledger[
+            len(sides.account(before, account.side).ledger) :
+        ]:
+            posted[account.side, good] += amount
+            moved[good] += amount * (reason in ONLY_MOVED and good != CREDITS)
+            assert amount * SIGN_BY_REASON.get(reason, amount) > 0
     assert posted == change
     assert not any(moved.values())
 
@@ -130,7 +133,6 @@ def play_at_random(seed, steps):
     """Yields each action that was allowed."""
     random, state = Random(seed), busy_port()
     for _ in range(steps):
-        state = sides.with_books(state, ledger=())
         try:
             action = any_action(state, random)
             after = action and action.resolve(state, Umpire(random, overrule=random.random() < 0.1))

@@ -48,7 +48,7 @@ def test_the_black_market_pays_for_itself_and_gets_the_crew_drunk():
         (at(dock()), Buy(unit="Ship", partner="Dock", good="food", amount=34), "cannot pay 102"),
         (at(platform(ore=50), cargo={"food": 95}), Buy(unit="Ship", partner="Mine", amount=6), "no room"),
         (at(platform(ore=5)), Buy(unit="Ship", partner="Mine", amount=6), "does not have 6 ore"),
-        (at(dock(saved=2)), Buy(unit="Ship", partner="Dock", good="food", amount=3), "saved up 2"),
+        (at(dock(saved=2)), Buy(unit="Ship", partner="Dock", good="food", amount=3), "yet to save up"),
         (at(dock(size=0)), Buy(unit="Ship", partner="Dock", good="alcohol"), "does not sell"),
         (at(dock(), cargo={"food": 1}), Sell(unit="Ship", partner="Dock", good="food"), "does not buy"),
         (
@@ -93,7 +93,7 @@ def test_own_cargo_moves_for_nothing():
 
 
 def test_an_owner_sets_his_own_prices():
-    prices = SetPrices.parse({"unit": "Mine", "prices": {"goods": [{"good": "ore", "sells_at": 4}]}})
+    prices = SetPrices.parse({"unit": "Mine", "prices": {"sells": {"ore": 4}}})
     state = play(play(at(platform(side="blue", ore=9)), prices), Buy(unit="Ship", partner="Mine", amount=5))
     assert (purse(state), purse(state, "blue")) == (80, 120)
 

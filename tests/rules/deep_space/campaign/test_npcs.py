@@ -1,6 +1,7 @@
 import pytest
 
 from tablecam.errors import InputError
+from tablecam.rules.deep_space import building
 from tablecam.rules.deep_space.campaign import events, sides
 from tablecam.rules.deep_space.campaign.crossing import CrossOver
 from tablecam.rules.deep_space.campaign.deals import OfferGoods, RuleOnOffer, Vote, WithdrawOffer
@@ -15,10 +16,12 @@ from tablecam.rules.deep_space.campaign.missions import (
     TakeObject,
 )
 from tablecam.rules.deep_space.campaign.npcs import Award, HandOverDefence, Pardon, SendForOre
+from tablecam.rules.deep_space.movement.docking import Undock
 from tablecam.rules.deep_space.turns import Concede
 from tablecam.rules.umpire import IllegalError, RefusedError, Umpire
 from tests.rules.deep_space.campaign.voyages import (
     MARINE,
+    RULES,
     TROOPER,
     campaign,
     crew,
@@ -29,6 +32,7 @@ from tests.rules.deep_space.campaign.voyages import (
     offers,
     platform,
     purse,
+    seat,
     ship,
 )
 from tests.rules.playing import play
@@ -39,6 +43,10 @@ TROOPS = OfferGoods(unit="Ship", station="Dock", kind="troops", item=MARINE, cou
 
 def in_port(*others, port=None, **fields):
     return campaign(port or dock(), ship(marines=4, docked_to="Dock"), *others, **fields)
+
+
+def onlookers(*names):
+    return [ship(f"{side}'s ship", side, at=[40, 20 * place]) for place, side in enumerate(names)]
 
 
 def test_the_autopilot_takes_the_npcs_turn_and_a_game_master_takes_his_own():
@@ -112,13 +120,37 @@ def test_npc_ports_use_up_goods_so_that_they_can_go_on_buying():
 
 
 def test_players_vote_on_an_extra_purchase():
-    state = play(in_port(sides=["red", "blue", "green"]), TROOPS)
+    state = play(in_port(*onlookers("blue", "green")), TROOPS)
     assert set(offers(state)) >= {"blue votes yes", "green votes no"}
     sold = play(state, Vote(side="blue", agree=True))
     assert (purse(sold), crew(sold, "Dock")["gm", MARINE], sold.books.deal) == (130, 2, None)
     refused = play(play(state, Vote(side="blue", agree=False)), Vote(side="green", agree=False))
     assert (purse(refused), refused.books.deal) == (100, None)
     assert play(state, WithdrawOffer()).books.deal is None
+
+
+def test_a_side_with_no_forces_has_no_vote():
+    state = play(in_port(*onlookers("blue"), sides=["red", "blue", "green", "yellow"]), TROOPS)
+    assert "An offer waits for blue." in RULES.status(state, seat("red")).reminders
+    assert purse(play(state, Vote(side="blue", agree=True))) == 130
+
+
+def test_an_offer_lapses_when_its_seller_leaves():
+    state = play(in_port(*onlookers("blue")), TROOPS)
+    assert play(state, Undock(unit="Ship", guest="Ship")).books.deal is None
+    assert events.ship_destroyed(state, "Ship", "blue", Umpire()).books.deal is None
+
+
+def test_an_npc_is_handed_over_only_when_attacked_and_only_by_its_game_master():
+    state, hand_over = in_port(*onlookers("blue")), HandOverDefence(npc="Dock", to="blue")
+    assert "Hand its defence to a player" not in offers(state, "Dock")
+    with pytest.raises(IllegalError, match="Nobody is attacking"):
+        play(state, hand_over)
+    assert "Hand its defence to a player" in offers(
+        events.ship_attacked(state, "red", "Dock", Umpire()), "Dock"
+    )
+    assert hand_over.acting_side(state) == ""
+    assert hand_over.acting_side(in_port(settings={"game_master": True})) == "gm"
 
 
 def test_a_game_master_rules_on_an_extra_purchase():
@@ -133,7 +165,7 @@ def test_a_station_buys_missiles_only_for_its_launchers():
     with pytest.raises(IllegalError, match="no launcher"):
         play(in_port(arms), offer)
     state = play(
-        play(in_port(arms, port=dock(weapons=[{"kind": "small-launcher"}])), offer),
+        play(in_port(arms, *onlookers("blue"), port=dock(weapons=[{"kind": "small-launcher"}])), offer),
         Vote(side="blue", agree=True),
     )
     assert (state.unit("Arms").weapons[0].used, state.unit("Dock").weapons[1].count, purse(state)) == (
@@ -146,6 +178,7 @@ def test_a_station_buys_missiles_only_for_its_launchers():
 def test_a_fetch_mission():
     state = in_port(ship("Hulk", "gm", damage=3, docked_to="Dock"))
     state = play(state, PostMission(title="Log", giver="Dock", kind="fetch", target="the log", aboard="Hulk"))
+    assert offers(state, "Dock")["Take mission: Log"].detail == "Fetch the log from Hulk: 50 credits"
     state, claim = (
         play(state, AcceptMission(unit="Ship", mission="Log")),
         ClaimReward(unit="Ship", mission="Log"),
@@ -178,3 +211,17 @@ def test_the_game_master_closes_other_missions_and_awards_credits():
         AcceptMission(unit="Ship", mission="Escort"),
     )
     assert purse(play(play(state, CloseMission(mission="Escort")), Award(player="red", credits=-20))) == 130
+
+
+def test_the_next_step_of_a_fight_is_offered_with_nothing_tapped():
+    state = play(in_port(), STORM)
+    assert offers(state, viewer=seat("red"))["Attack gm's Trooper"].action.count == 4
+    assert not any(label.startswith("Attack") for label in offers(state, viewer=seat("blue")))
+
+
+def test_marines_take_the_cost_of_their_pistols_with_them():
+    def fleet_cost(state):
+        return sum(building.cost(state, craft) for craft in state.units)
+
+    state = campaign(dock(side="red"), ship(marines=4, extra_cp=16, docked_to="Dock"))
+    assert fleet_cost(play(state, STORM.but(count=3))) == fleet_cost(state)

@@ -1,13 +1,15 @@
 import pytest
 
 from tablecam.errors import InputError
+from tablecam.rules.deep_space.campaign import sides
 from tablecam.rules.deep_space.campaign.ledger import Ledger
-from tablecam.rules.deep_space.campaign.market import Sell
+from tablecam.rules.deep_space.campaign.market import Buy, Sell
 from tablecam.rules.deep_space.campaign.records import MAX_LEDGER_LINES
 from tablecam.rules.deep_space.rules import DeepSpaceRules
-from tablecam.rules.umpire import Umpire
+from tablecam.rules.umpire import IllegalError, Umpire
 from tablecam.rules.views import HOST, Selection, Viewer
-from tests.rules.deep_space.campaign.voyages import RULES, campaign, dock, heard_by, seat, ship
+from tests.rules.deep_space.campaign.voyages import RULES, campaign, dock, heard_by, offers, seat, ship
+from tests.rules.playing import play
 
 
 def everything_shown(rules, state, viewer):
@@ -49,11 +51,41 @@ def test_the_log_tells_other_sides_only_that_there_was_a_trade():
     assert "+74 credits" in heard_by("red", state, sell)
 
 
+@pytest.mark.parametrize(
+    ("port", "trade"),
+    [
+        (dock(side="blue", saved=13), Buy(unit="Ship", partner="Dock", good="food", amount=17)),
+        (dock(side="blue", ore=87), Sell(unit="Ship", partner="Dock", amount=17)),
+    ],
+)
+def test_a_breach_names_no_figure_since_an_overruled_one_is_logged_for_all(port, trade):
+    with pytest.raises(IllegalError, match=r"^\D+$"):
+        play(campaign(port, ship(docked_to="Dock", cargo={"ore": 17})), trade)
+
+
+def test_a_docked_seat_sees_its_own_credits_on_the_stations_card():
+    state = campaign(dock(), ship(docked_to="Dock"), ship("Rival", "blue", docked_to="Dock"))
+    stats = RULES.card(state, state.unit("Dock"), seat("red")).stats
+    assert [(stat.label, stat.value) for stat in stats if "credits" in stat.label] == [
+        ("red's credits", "100")
+    ]
+
+
+def test_the_form_for_a_new_hull_gives_each_ones_price():
+    build = offers(campaign(dock(), ship(docked_to="Dock")), "Dock", viewer=seat("red"))
+    hulls = build["Build a ship or station"].inputs[1].options
+    assert (len(hulls), hulls[1].label) == (22, "Shuttle: 49 credits, 10 ore")
+
+
 def test_a_long_ledger_stays_short_and_still_adds_up():
-    state = campaign(ship(cargo={"ore": 2}))
+    state, umpire = campaign(ship(cargo={"ore": 2})), Umpire()
+    state = Ledger(Umpire(), "mission").pay(state, "", "blue", 7)
     for _ in range(1000):
-        state = Ledger(Umpire(), "bounty").pay(state, "", "red", 3)
-    assert len(state.books.ledger) <= MAX_LEDGER_LINES
+        state = Ledger(umpire, "bounty").pay(state, "", "red", 3)
+    state = type(state).parse(state.document())
+    assert MAX_LEDGER_LINES // 2 <= len(sides.account(state, "red").ledger) <= MAX_LEDGER_LINES
+    assert [line.change for line in sides.account(state, "blue").ledger] == [7]
+    assert [line.text for line in umpire.lines] == ["red: +3 credits (bounty)."] * 1000
     panel = next(panel for panel in RULES.panels(state, seat("red")) if panel.title == "Ledger: red")
     assert panel.sheets[0].rows == (
         ("Start and edits", "+100", "+2", "", ""),

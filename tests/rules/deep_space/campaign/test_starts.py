@@ -61,6 +61,23 @@ def test_the_campaign_scenario_can_be_started_as_it_stands():
     }
 
 
+def test_any_two_starts_can_open_the_frontier_while_the_other_sides_sit_out():
+    state = ready_game(RULES, "scenarios", "campaign-frontier")
+    for side, start, at in (("red", "pirate", [20, 20]), ("green", "military", [80, 60])):
+        (flagship,) = ready_files(RULES, "fleets")[f"start-{start}"]["units"]
+        state = play(state, AddUnits(side=side, units=[{**flagship, "at": at}]))
+    state = play(state, turns.StartBattle(), [6, 1])
+    assert end_turn(state).turn.side == "green"
+    state = end_turn(end_turn(state))
+    assert (state.turn.round, state.turn.side) == (2, "red")
+    assert state.unit("Deep Seam").aboard.cargo.ore == 60
+
+
+def test_a_start_says_when_its_bonus_is_switched_off():
+    state = campaign(ship(aboard={"affiliation": "pirate"}), settings={"role_playing": False})
+    assert any("Game settings" in note for note in RULES.inspect_unit(state, state.units[0]).notes)
+
+
 def test_a_fleet_file_keeps_people_but_not_cargo():
     state = campaign(
         ship(cargo={"ore": 5}, aboard={"people": [{"kind": "mechanik", "weapon": "Gyro Rifle"}]})

@@ -114,7 +114,7 @@ def test_a_pilot_crews_nothing_but_a_fighter():
 def test_armed_crewmen_keep_their_posts():
     order = Equip(unit="Ship", dock="Dock", party="Crewman", item="Example gyro pistol", count=2)
     state = play(campaign(dock(), ship(docked_to="Dock")), order)
-    assert crew(state) == {("red", "Crewman (Example gyro pistol)"): 2}
+    assert crew(state) == {("red", "Crewman (gyro pistol)"): 2}
     assert (purse(state), hold(state, "Dock"), state.unit("Ship").crew_missing) == (92, {"ore": 48}, 0)
 
 

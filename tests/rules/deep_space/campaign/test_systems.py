@@ -6,7 +6,7 @@ from tablecam.rules.deep_space.campaign.allegiances import DeclareWar, Enlist
 from tablecam.rules.deep_space.campaign.evenings import NewEvening
 from tablecam.rules.deep_space.campaign.systems import Jump, Land, LayOutSystem
 from tablecam.rules.umpire import IllegalError, Umpire
-from tests.rules.deep_space.campaign.voyages import RULES, campaign, hold, purse, ship
+from tests.rules.deep_space.campaign.voyages import RULES, campaign, hold, offers, purse, ship
 from tests.rules.playing import play
 
 SYSTEMS = [
@@ -76,3 +76,8 @@ def test_a_new_evening_keeps_fleets_damage_cargo_and_credits():
     later = play(state, NewEvening())
     assert (later.units, later.books.accounts) == (state.units, state.books.accounts)
     assert (later.result, later.in_set_up, later.books.evening) == ("", True, 2)
+
+
+def test_a_battle_that_has_ended_offers_the_next_evening_without_its_missiles():
+    state = galaxy(ship(), ship("Stray", kind="rocket"), result="red wins.")
+    assert [unit.id for unit in play(state, offers(state)["Begin a new evening"].action).units] == ["Ship"]

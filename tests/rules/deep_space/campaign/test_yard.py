@@ -57,11 +57,11 @@ def spent(state):
         (FitWeapon(**ORDER, kind="anti-fighter-missile"), 4, 1),
         (FitWeapon(**ORDER, kind="anti-capital-missile"), 10, 3),
         (FitEquipment(**ORDER, kind="ecm"), 8, 4),
-        (BuildVessel(**ORDER, kind="fighter"), 49, 10),
-        (BuildVessel(**ORDER, kind="corvette", civilian=False, dp=5, armor_dice=1), 43, 20),
-        (BuildVessel(**ORDER, kind="mining-platform", station_class=2), 47, 30),
-        (BuildVessel(**ORDER, kind="spacedock", station_class=3), 75, 40),
-        (BuildVessel(**ORDER, kind="battleship"), 99, 50),
+        (BuildVessel(**ORDER, hull="Shuttle"), 49, 10),
+        (BuildVessel(**ORDER, hull="Corvette", dp=5, armor_dice=1), 43, 20),
+        (BuildVessel(**ORDER, hull="Mining platform, class 2"), 47, 30),
+        (BuildVessel(**ORDER, hull="Spacedock, class 3"), 75, 40),
+        (BuildVessel(**ORDER, hull="Superfreighter"), 99, 50),
     ],
 )
 def test_building_takes_ore_and_costs_cp_except_at_ones_own_dock(action, credits, ore):
@@ -73,9 +73,9 @@ def test_building_takes_ore_and_costs_cp_except_at_ones_own_dock(action, credits
 def test_production_is_saved_up_for_what_one_turn_cannot_make():
     state, order = (
         campaign(dock(side="red", saved=0)),
-        BuildVessel(unit="Dock", dock="Dock", kind="destroyer"),
+        BuildVessel(unit="Dock", dock="Dock", hull="Light freighter"),
     )
-    with pytest.raises(IllegalError, match="saved up 20"):
+    with pytest.raises(IllegalError, match="yet to save up"):
         play(state := next_round(state), order)
     hull = play(next_round(state), order).unit("New ship")
     assert (hull.side, hull.docked_to, hull.crew_aboard) == ("red", "Dock", 0)
@@ -150,7 +150,7 @@ def test_a_new_platform_is_crewed_and_towed_to_its_asteroid():
     tug = ship(equipment=["tractor-beam"], at=[0, 5])
     state = campaign(dock(side="red"), tug, rock(at=(10, 0)))
     for action in (
-        BuildVessel(unit="Dock", dock="Dock", name="Rig", kind="mining-platform"),
+        BuildVessel(unit="Dock", dock="Dock", name="Rig", hull="Mining platform, class 0"),
         CrossOver(side="red", vessel="Dock", party="Crewman", to="Rig"),
         Undock(unit="Rig", guest="Rig"),
         Tractor(unit="Ship", target="Rig"),

@@ -11,7 +11,7 @@ from tests.rules.playing import game, play
 
 RULES = CampaignRules()
 MARINE = people.MARINE.label
-TROOPER = "Trooper (Example gyro rifle)"
+TROOPER = "Trooper (gyro rifle)"
 
 
 def campaign(*units, credits=None, books=None, settings=None, **fields):

@@ -63,8 +63,8 @@ def leaps(state: Battle, craft: Craft, goal: Craft) -> Iterator[Offer]:
 
 def combat(state: Battle, craft: Craft, side: str) -> Iterator[Offer]:
     """What one side's figures can do aboard a vessel that is contested."""
-    parties = _armed_first(people.parties_of(craft, side))
-    if not parties or not people.is_boarded(craft):
+    parties = _armed_first(people.parties_of(craft, side)) if people.is_boarded(craft) else []
+    if not parties:
         return
     if prizes.can_take(state, craft, side):
         yield Offer(
@@ -101,7 +101,7 @@ def mending(craft: Craft) -> Iterator[Offer]:
 def by_dice(state: Battle, ship: Craft) -> Iterator[Offer]:
     troops = dice_boarding.troops(state, ship)
     for other in ports.alongside(state, ship) if not ship.is_wrecked else ():
-        if other.side != ship.side and troops.count:
+        if other.side != ship.side and troops.count and not other.is_wrecked:
             capture, wreck, repelled = dice_boarding.chances(state, ship, other)
             odds = f"capture {capture:.0%}, wreck {wreck:.0%}, repelled {repelled:.0%}"
             detail = f"{troops} against {dice_boarding.troops(state, other)}: {odds}"

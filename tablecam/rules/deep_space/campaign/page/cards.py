@@ -7,6 +7,7 @@ import shapely
 
 from tablecam.rules import shapes
 from tablecam.rules.deep_space.campaign import (
+    deals,
     dice_boarding,
     fights,
     npcs,
@@ -38,6 +39,8 @@ _BONUSES = {
 def building_notes(state: Battle, craft: Craft) -> Iterator[str]:
     if craft.aboard.affiliation:
         yield _BONUSES[craft.aboard.affiliation]
+        if not state.campaign.role_playing:
+            yield "That bonus counts once the host ticks Role-playing game in Game settings."
     pistols = craft.marines * tables.GYRO_PISTOL.cost
     if state.campaign.has_minifigs and craft.extra_cp < pistols:
         yield f"Its marines carry gyro pistols, which come to {pistols} CP of personal gear."
@@ -53,6 +56,7 @@ def with_campaign_rows(card: Card, state: Battle, craft: Craft, viewer: Viewer) 
             *card.stats,
             *_public_stats(state, craft),
             *(_private_stats(state, craft) if is_owner else ()),
+            *_purses(state, craft, viewer),
         ),
         tracks=(*card.tracks, *_interior(state, craft)),
         sheets=(*card.sheets, *_roster(state, npcs.garrisoned(state, craft))),
@@ -69,12 +73,8 @@ def with_campaign_status(status: Status, state: Battle, viewer: Viewer) -> Statu
         else []
     )
     purses = (Stat("Credits", str(sides.account(state, side).credits)) for side in shown)
-    boarded = (
-        f"Boarders on {craft.name}: see Boarding."
-        for craft in sides.vessels(state)
-        if people.is_boarded(craft)
-    )
-    return replace(status, stats=(*status.stats, *purses), reminders=(*status.reminders, *boarded))
+    reminders = (*status.reminders, *_reminders(state))
+    return replace(status, stats=(*status.stats, *purses), reminders=reminders)
 
 
 def system_shapes(state: Battle, map_name: str) -> list[Shape]:
@@ -84,6 +84,14 @@ def system_shapes(state: Battle, map_name: str) -> list[Shape]:
     ends = [line.to_world((0, way * _JUMP_LINE_DRAWN / 2)) for way in (1, -1)]
     orbit = shapely.Point(system.planet_at).buffer(tables.LANDING_RANGE)
     return [shapes.area(orbit, "info", system.planet), shapes.line(ends, "info", "jump line", dashed=True)]
+
+
+def _reminders(state: Battle) -> Iterator[str]:
+    for craft in filter(people.is_boarded, sides.vessels(state)):
+        yield f"Boarders on {craft.name}: tap it for the fight."
+    if deal := state.books.deal:
+        waited_for = ["the game master"] if state.campaign.game_master else deals.yet_to_vote(state, deal)
+        yield f"An offer waits for {', '.join(waited_for) or 'its seller to withdraw it'}."
 
 
 def _public_stats(state: Battle, craft: Craft) -> Iterator[Stat]:
@@ -108,6 +116,15 @@ def _private_stats(state: Battle, craft: Craft) -> Iterator[Stat]:
         yield Stat("Room in hold", str(ports.room(craft)))
     if state.campaign.has_trade and craft.kind == "spacedock":
         yield Stat("Saved production", str(craft.aboard.saved_production))
+
+
+def _purses(state: Battle, craft: Craft, viewer: Viewer) -> Iterator[Stat]:
+    """What the viewer has to spend, wherever a vessel of theirs is docked."""
+    partners = ports.alongside(state, craft) if state.campaign.has_trade else []
+    present = {sides.owner(state, each) for each in (craft, *partners)} if partners else set()
+    for side in sides.players(state):
+        if side in present and viewer.commands(side):
+            yield Stat(f"{side}'s credits", str(sides.account(state, side).credits))
 
 
 def _interior(state: Battle, craft: Craft) -> Iterator[Track]:

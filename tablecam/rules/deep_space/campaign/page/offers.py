@@ -1,6 +1,7 @@
 """Which of the campaign's buttons belong to what a player has tapped."""
 
 from collections.abc import Iterator
+from itertools import islice
 
 from tablecam.rules.deep_space.campaign import people, ports, sides
 from tablecam.rules.deep_space.campaign.page import boarding_offers, story_offers, trade_offers, yard_offers
@@ -14,7 +15,7 @@ def offers(state: Battle, viewer: Viewer, selection: Selection) -> list[Offer]:
     if not state.campaign.is_on or selection.spot:
         return []
     if selection.unit is None:
-        return list(story_offers.waiting_deal(state))
+        return list(_side_wide(state, viewer))
     if craft is None or craft.destroyed or craft.is_missile:
         return []
     if selection.target is not None:
@@ -40,6 +41,17 @@ def aboard(state: Battle, craft: Craft, viewer: Viewer) -> Iterator[Offer]:
         if viewer.commands(side) and not sides.is_on_autopilot(state, side):
             yield from boarding_offers.combat(state, craft, side)
             yield from boarding_offers.crossings(state, craft, side)
+
+
+def _side_wide(state: Battle, viewer: Viewer) -> Iterator[Offer]:
+    yield from story_offers.waiting_deal(state)
+    if state.result:
+        yield story_offers.new_evening()
+    elif state.campaign.has_minifigs and viewer.commands(state.turn.side):
+        # The likeliest next step of each fight. The rest are on the vessel's card.
+        for craft in sides.vessels(state):
+            steps = boarding_offers.combat(state, craft, state.turn.side)
+            yield from islice((offer for offer in steps if offer.rank != "rare"), 1)
 
 
 def _business(state: Battle, craft: Craft, *, is_tapped: bool) -> Iterator[Offer]:

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from tablecam.rules.deep_space.campaign import (
-    evenings,
     fights,
     ledger,
     market,
+    missions,
     people,
     sides,
     systems,
@@ -30,10 +30,10 @@ def panels(state: Battle, viewer: Viewer) -> Iterator[Panel]:
         yield from (_ledger(state, side) for side in state.all_sides if viewer.commands(side))
     if campaign.has_minifigs:
         yield _boarding(state, viewer)
-    if campaign.has_trade or campaign.systems:
+    if campaign.is_on:
         yield _campaign(state, viewer)
-        if viewer.commands(sides.npc_side(state)):
-            yield Panel("Game master", offers=tuple(story_offers.game_mastering(state)))
+    if (campaign.has_trade or campaign.systems) and viewer.commands(sides.npc_side(state)):
+        yield Panel("Game master", offers=tuple(story_offers.game_mastering(state)))
 
 
 def _market(state: Battle, viewer: Viewer) -> Panel:
@@ -41,16 +41,17 @@ def _market(state: Battle, viewer: Viewer) -> Panel:
 
     def prices(port: Craft, good: Commodity) -> str:
         both = (market.asking_price(port, good), market.bid(state, port, good, seller))
-        return " / ".join("–" if price is None else str(price) for price in both)
+        return " / ".join(str(price or "–") for price in both)
 
-    shops = [each for each in sides.vessels(state) if market.tariff(each).goods and not each.is_wrecked]
+    shops = [each for each in sides.vessels(state) if market.is_shop(each)]
     rows = tuple((port.name, *(prices(port, good) for good in COMMODITIES)) for port in shops)
     sheet = Sheet("You pay / you get", ("At", *map(str.capitalize, COMMODITIES)), rows)
     return Panel("Market", ("Dock, then tap the station or your ship to trade, refit and hire.",), (sheet,))
 
 
 def _ledger(state: Battle, side: str) -> Panel:
-    held, totals = ledger.holdings(state, side), ledger.totals(state, side)
+    account = sides.account(state, side)
+    held, totals = ledger.holdings(state, side), ledger.totals(account)
     opening = [held[good] - sum(total for (of, _), total in totals.items() if of == good) for good in _GOODS]
     by_reason = {reason.capitalize(): [totals[good, reason] for good in _GOODS] for _, reason in totals}
     sums = {"Start and edits": opening, **by_reason}
@@ -59,13 +60,17 @@ def _ledger(state: Battle, side: str) -> Panel:
         "Balance", ("", *map(str.capitalize, _GOODS)), (*rows, ("Now", *(str(held[g]) for g in _GOODS)))
     )
     lines = tuple(
-        (str(round_number), f"{change:+d} {good}", vessel, f"{reason}: {note}" if note else reason)
-        for round_number, whose, vessel, good, change, reason, note in reversed(state.books.ledger)
-        if whose == side
+        (
+            str(line.round),
+            f"{line.change:+d} {line.good}",
+            line.hold,
+            f"{line.reason}: {line.note}" if line.note else line.reason,
+        )
+        for line in reversed(account.ledger)
     )
     latest = Sheet("Latest first", ("Round", "Change", "Hold", "For"), lines)
-    notes = ("Older lines are summed in the balance, and stand in full in the log.",)
-    return Panel(f"Ledger: {side}", notes if state.books.brought_forward else (), (balance, latest))
+    notes = ("Older lines are summed in the balance, and stand one by one in the log.",)
+    return Panel(f"Ledger: {side}", notes if account.brought_forward else (), (balance, latest))
 
 
 def _boarding(state: Battle, viewer: Viewer) -> Panel:
@@ -130,22 +135,15 @@ def _campaign(state: Battle, viewer: Viewer) -> Panel:
     ]
     if state.campaign.role_playing:
         buttons += [story_offers.enlisting(state, side) for side in sides.players(state)]
-    buttons.append(
-        Offer("Begin a new evening", evenings.NewEvening(), detail="All carries over", rank="rare")
-    )
+    buttons.append(story_offers.new_evening())
     return Panel("Campaign", notes, tuple(sheet for sheet in sheets if sheet.rows), tuple(buttons))
 
 
 def _mission_row(state: Battle, mission: Mission) -> tuple[str, ...]:
     giver = state.find(mission.giver)
-    task = {"fetch": f"Fetch {mission.target}", "assassinate": f"Kill {mission.target}", "other": "A job"}
+    task = f"{missions.task(state, mission)}, for {giver.name if giver else mission.giver}"
     taker = f"{mission.taken_by} (done)" if mission.done else mission.taken_by or "–"
-    return (
-        mission.title,
-        f"{task[mission.kind]} for {giver.name if giver else mission.giver}",
-        str(mission.reward),
-        taker,
-    )
+    return mission.title, task, str(mission.reward), taker
 
 
 def _system_rows(state: Battle, viewer: Viewer) -> Iterator[tuple[str, ...]]:

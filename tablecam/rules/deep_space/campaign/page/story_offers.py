@@ -1,12 +1,13 @@
 """The buttons of the role-playing game: missions, extra purchases, journeys, and the game master's own."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from typing import Literal
 
-from tablecam.model import fold
 from tablecam.rules.deep_space.campaign import (
     allegiances,
     deals,
+    evenings,
     missions,
     npcs,
     people,
@@ -22,19 +23,15 @@ from tablecam.rules.views import Offer
 
 def errands(state: Battle, craft: Craft, partner: Craft) -> Iterator[Offer]:
     for mission in state.books.missions:
-        if (
-            fold(mission.giver) not in (fold(partner.id), fold(partner.name))
-            or mission.done
-            or sides.is_npc(state, craft)
-        ):
+        if mission.done or not missions.is_called(partner, mission.giver) or sides.is_npc(state, craft):
             continue
-        reward = f"{mission.reward} credits"
+        detail = f"{missions.task(state, mission)}: {mission.reward} credits"
         if not mission.taken_by:
             accept = missions.AcceptMission(unit=craft.id, mission=mission.title)
-            yield Offer(f"Take mission: {mission.title}", accept, detail=reward, rank="rare")
+            yield Offer(f"Take mission: {mission.title}", accept, detail=detail)
         elif mission.taken_by == craft.side and mission.kind != "other":
             claim = missions.ClaimReward(unit=craft.id, mission=mission.title)
-            yield Offer(f"Claim reward: {mission.title}", claim, detail=reward)
+            yield Offer(f"Claim reward: {mission.title}", claim, detail=detail)
     for item in partner.aboard.objects if missions.can_give_up_objects(state, partner, craft.side) else ():
         take = missions.TakeObject(unit=craft.id, holder=partner.id, item=item)
         yield Offer(f"Take {item}", take, detail=f"From {partner.name} to {craft.name}")
@@ -66,13 +63,16 @@ def waiting_deal(state: Battle) -> Iterator[Offer]:
     if (deal := state.books.deal) is None:
         return
     detail = deals.describe(state, deal)
-    voters = [side for side in sides.players_present(state) if side not in (*deal.ayes, *deal.noes)]
-    for agree, word in ((True, "yes"), (False, "no")):
-        if state.campaign.game_master:
-            yield Offer(f"Rule {word}", deals.RuleOnOffer(agree=agree), (), detail, "urgent")
-        else:
-            for side in voters:
-                yield Offer(f"{side} votes {word}", deals.Vote(side=side, agree=agree), (), detail, "urgent")
+    answers = {"yes": True, "no": False}
+    if state.campaign.game_master:
+        buttons = [Offer(f"Rule {word}", deals.RuleOnOffer(agree=agree)) for word, agree in answers.items()]
+    else:
+        buttons = [
+            Offer(f"{side} votes {word}", deals.Vote(side=side, agree=agree))
+            for side in deals.yet_to_vote(state, deal)
+            for word, agree in answers.items()
+        ]
+    yield from (replace(button, detail=detail, rank="urgent") for button in buttons)
     yield Offer("Withdraw the offer", deals.WithdrawOffer(), detail=detail, rank="rare")
 
 
@@ -81,10 +81,12 @@ def journeys(state: Battle, ship: Craft) -> Iterator[Offer]:
     if here is None or not ship.is_ship or ship.is_wrecked or not state.is_in_space(ship) or state.in_set_up:
         return
     if elsewhere := {system.name: system.planet for system in state.campaign.systems if system != here}:
-        short = systems.short_of_jump(here, ship.position)
-        jump = systems.Jump(unit=ship.id, to=next(iter(elsewhere)))
-        detail = f"{short:.1f} in short of the jump line" if short else "To another star system"
-        yield Offer("Jump", jump, (choice("to", "To", elsewhere),), detail, "rare" if short else "usual")
+        short, (first, *others) = systems.short_of_jump(here, ship.position), elsewhere
+        label, form = (
+            ("Jump", (choice("to", "To", elsewhere),)) if others else (f"Jump to {elsewhere[first]}", ())
+        )
+        detail = f"{short:.1f} in short of the jump line" if short else "It ends this turn's move"
+        yield Offer(label, systems.Jump(unit=ship.id, to=first), form, detail, "rare" if short else "usual")
     if systems.is_near_planet(here, ship.position):
         detail = f"Crew, missiles and troops: {systems.resupplying(state, ship)} credits"
         yield Offer(f"Land on {here.planet}", systems.Land(unit=ship.id), detail=detail)
@@ -93,7 +95,8 @@ def journeys(state: Battle, ship: Craft) -> Iterator[Offer]:
 def npc_orders(state: Battle, npc: Craft) -> Iterator[Offer]:
     if sides.owner(state, npc) != sides.npc_side(state):
         return
-    if free := [side for side in npcs.bystanders(state, npc) if side != npc.side]:
+    free = [side for side in npcs.bystanders(state, npc) if side != npc.side]
+    if free and npc.aboard.attacked_round is not None:
         hand_over = npcs.HandOverDefence(npc=npc.id, to=free[0])
         yield Offer("Hand its defence to a player", hand_over, (_one_of("to", "Player", free),), rank="rare")
     if npc.aboard.lent:
@@ -106,6 +109,10 @@ def npc_orders(state: Battle, npc: Craft) -> Iterator[Offer]:
         )
     if npc.aboard.barred:
         yield Offer("Pardon", npcs.Pardon(npc=npc.id), detail=", ".join(npc.aboard.barred), rank="rare")
+
+
+def new_evening() -> Offer:
+    return Offer("Begin a new evening", evenings.NewEvening(), detail="All carries over")
 
 
 def enlisting(state: Battle, side: str) -> Offer:

@@ -67,10 +67,9 @@ def scans(state: Battle, scanner: Craft, ship: Craft) -> Iterator[Offer]:
 
 def _purchase(state: Battle, craft: Craft, port: Craft, good: Commodity) -> Iterator[Offer]:
     price = market.asking_price(port, good)
-    if price is None or not (stock := market.on_sale(port, good)):
+    if not price or not (stock := market.on_sale(port, good)):
         return
-    is_limited = price and not sides.is_npc(state, craft)
-    affordable = sides.account(state, craft.side).credits // price if is_limited else stock
+    affordable = stock if sides.is_npc(state, craft) else sides.account(state, craft.side).credits // price
     buy = market.Buy(
         unit=craft.id, partner=port.id, good=good, amount=_most(stock, ports.room(craft), affordable)
     )
@@ -80,7 +79,7 @@ def _purchase(state: Battle, craft: Craft, port: Craft, good: Commodity) -> Iter
 def _sale(state: Battle, craft: Craft, port: Craft, good: Commodity) -> Iterator[Offer]:
     price, held = market.bid(state, port, good, craft.side), craft.aboard.cargo.of(good)
     is_black = market.is_black_market(port, good)
-    if price is None or not held or (sides.owner(state, port) == craft.side and not is_black):
+    if not price or not held or (sides.owner(state, port) == craft.side and not is_black):
         return
     # How full another player's hold is stays secret.
     room = ports.room(port) if sides.is_npc(state, port) and not is_black else held

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import Literal
 
 from tablecam.rules.deep_space import tables as battle
 from tablecam.rules.deep_space.campaign import bar, market, people, ports, repairs, sides, tables, work, yard
@@ -24,6 +25,9 @@ def services(state: Battle, craft: Craft, station: Craft) -> Iterator[Offer]:
     if station.kind == "spacedock":
         yield from _refits(state, craft, station)
         yield from _personal_gear(state, craft, station)
+        # A side's own dock offers this once, for itself.
+        if craft.id == station.id or craft.side != station.side:
+            yield _new_hull(state, craft, station)
     if ports.has_bar(station):
         yield from _bar(state, craft, station)
 
@@ -46,7 +50,7 @@ def _refits(state: Battle, craft: Craft, dock: Craft) -> Iterator[Offer]:
         return choice("kind", label, {kind: _priced(state, job, craft, dock) for kind, job in jobs.items()})
 
     order = {"unit": craft.id, "dock": dock.id}
-    where = f"{craft.name} at {dock.name}"
+    where = f"For {craft.name}"
     if (missiles := work.rearming(craft)).cp:
         yield Offer(f"Rearm {craft.name}", yard.Rearm.parse(order), detail=missiles.quote(state, craft, dock))
     mounting = inputs_for(yard.FitWeapon, ["mount", "count", "facing"])
@@ -75,9 +79,15 @@ def _refits(state: Battle, craft: Craft, dock: Craft) -> Iterator[Offer]:
     if craft.drive_points < craft.hull.max_dp or craft.armor_dice.count < craft.hull.max_armor_dice:
         form = inputs_for(yard.Upgrade, ["more_dp", "more_armor"])
         yield Offer("Upgrade drive or armor", yard.Upgrade.parse(order), form, where, "rare")
-    design = inputs_for(yard.BuildVessel, ["name", "kind", "civilian", "station_class", "dp", "armor_dice"])
-    terms = f"At {dock.name}: 10 ore for class 0, and 10 more a class"
-    yield Offer("Build a ship or station", yard.BuildVessel.parse(order), design, terms, "rare")
+
+
+def _new_hull(state: Battle, craft: Craft, dock: Craft) -> Offer:
+    jobs = (work.building_work(state, hull, title) for title, hull in yard.bare_hulls().items())
+    hulls = choice("hull", "Hull", {job.title: _priced(state, job, craft, dock) for job in jobs})
+    name, *less = inputs_for(yard.BuildVessel, ["name", "dp", "armor_dice"])
+    build, detail = yard.BuildVessel(unit=craft.id, dock=dock.id), "With no crew or weapons"
+    rank: Literal["usual", "rare"] = "usual" if craft.id == dock.id else "rare"
+    return Offer("Build a ship or station", build, (name, hulls, *less), detail, rank)
 
 
 def _personal_gear(state: Battle, craft: Craft, dock: Craft) -> Iterator[Offer]:
@@ -95,7 +105,7 @@ def _personal_gear(state: Battle, craft: Craft, dock: Craft) -> Iterator[Offer]:
             choice("item", "With", items),
             *inputs_for(bar.Equip, ["count"]),
         )
-        yield Offer("Equip minifigs", equip, form, f"{craft.name} at {dock.name}", "rare")
+        yield Offer("Equip minifigs", equip, form, f"For {craft.name}", "rare")
 
 
 def _bar(state: Battle, craft: Craft, dock: Craft) -> Iterator[Offer]:
@@ -111,13 +121,12 @@ def _bar(state: Battle, craft: Craft, dock: Craft) -> Iterator[Offer]:
         pilot = bar.Hire(unit=craft.id, dock=dock.id, kind="pilot")
         yield Offer("Hire the pilot", pilot, detail=f"{tables.FIGURES['pilot'].cost} credits")
     elif craft.aboard.drink_round is None:
-        price = 0 if dock.side == craft.side else market.asking_price(dock, "alcohol") or 0
+        price = 0 if sides.owner(state, dock) == craft.side else market.asking_price(dock, "alcohol")
         detail = "A bottle from the hold" if craft.aboard.cargo.alcohol else f"{price} credits"
-        yield Offer(
-            "Buy a pilot a drink", bar.BuyADrink(unit=craft.id, dock=dock.id), detail=detail, rank="rare"
-        )
+        drink = bar.BuyADrink(unit=craft.id, dock=dock.id)
+        yield Offer("Buy a pilot a drink", drink, (), f"For {craft.name}. {detail}", "rare")
 
 
 def _priced(state: Battle, job: Work, craft: Craft, dock: Craft) -> str:
     price = job.price(state, craft, dock)
-    return f"{job.title}: {price} credits" if price else f"{job.title}: {job.ore} ore"
+    return f"{job.title}: " + f"{price} credits, " * bool(price) + f"{job.ore} ore"
