@@ -55,8 +55,3 @@ def enforce(umpire: Umpire, *breaches: Breach) -> None:
     """Refuse at the first breach, unless the players overrule."""
     for breach in breaches:
         umpire.require(False, breach.reason, breach.rule.value)
-
-
-def side_dice(umpire: Umpire) -> Umpire:
-    """An umpire who never asks for a roll, so that a volley with the players' own dice stays short."""
-    return Umpire(umpire.random, lines=umpire.lines, rolls=umpire.rolls)

@@ -10,7 +10,7 @@ from tablecam.rules.deep_space.combat import firing, ranging
 from tablecam.rules.deep_space.craft import Craft
 from tablecam.rules.deep_space.missiles import launching
 from tablecam.rules.deep_space.movement import docking, moves, tractors
-from tablecam.rules.deep_space.page import cards, judging, offers, overlays, shipyard, shots, status
+from tablecam.rules.deep_space.page import cards, judging, offers, overlays, shipyard, shots, status, threats
 from tablecam.rules.deep_space.state import Battle
 from tablecam.rules.deep_space.timing import out_of_turn
 from tablecam.rules.forms import Input
@@ -120,7 +120,7 @@ class DeepSpaceRules(Rules[Battle, Craft]):
     def best_of(
         self, state: Battle, pairs: Sequence[tuple[Craft, Craft]]
     ) -> tuple[Odds, Craft, Craft] | None:
-        return shots.best_of(state, pairs)
+        return threats.best_of(state, pairs)
 
     def odds(self, state: Battle, attacker: Craft, target: Craft, query: OddsQuery) -> Odds:
         return shots.answer(state, attacker, target, query)

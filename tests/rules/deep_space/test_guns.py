@@ -277,3 +277,14 @@ def test_the_best_shot_from_a_planned_move_uses_its_new_speed():
     moved = RULES.after_move(state, state.unit("A"), move)
     weighed = RULES.best_shot(state.with_units(moved), moved, state.unit("T"))
     assert weighed.chances == odds(play(state, Move(unit="A", thrust=16))).chances != odds(state).chances
+
+
+def test_component_shots_and_pointless_ones_are_listed_last_as_minor():
+    state = battle(red(weapons=[armed("chaingun"), armed("laser", 3), armed("particle-beam")]), blue())
+    assert [(shot.label, shot.is_minor) for shot in RULES.shots(state, *state.units)] == [
+        ("3 × laser", False),
+        ("1 × particle beam", False),
+        ("1 × chaingun", True),
+        ("3 × laser at a component", True),
+        ("1 × particle beam at a component", True),
+    ]

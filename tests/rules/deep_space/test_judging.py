@@ -199,3 +199,38 @@ def test_the_drawn_region_and_the_judge_agree(seed):
 def test_a_ship_that_stops_dead_has_no_path_to_bend():
     assert price((0, 0), 180, kind="fighter", speed=8) == (8, 0)
     assert not judge(battle(red(kind="fighter", speed=8)), (0, 0), 0).verdict.allows
+
+
+def alternatives(state, to, heading=0):
+    move = RULES.propose_move(state, state.unit("A"), Placement(Pose(to, heading)))
+    return {offer.label.split()[0]: offer.action for offer in move.alternatives}
+
+
+def test_a_stand_stopped_part_way_can_be_taken_as_a_leg_and_flown_on():
+    state = battle(red(speed=10))
+    state = play(state, alternatives(state, (4, 0), 45)["Stop"])
+    assert state.unit("A").pose == Pose((4, 0), 45)
+    rest = judge(state, (10, 0), 45)
+    assert (rest.verdict.answer, rest.facts["dp"], rest.alternatives) == ("yes", 0, ())
+
+
+@pytest.mark.parametrize(
+    ("ship", "stand", "end"),
+    [
+        ({"speed": 8}, polar(40, 0), polar(28, 0)),
+        ({"speed": 8}, polar(30, 40), polar(20, 40)),
+        ({"speed": 8}, polar(30, 8), polar(28, 0)),
+        ({"speed": 8}, polar(3, 0), polar(8, 0)),
+        ({"speed": 30}, polar(30, 30), polar(30, 0)),
+        ({"speed": 0}, polar(30, 90), polar(20, 90)),
+        ({"speed": 25, "kind": "drone"}, polar(34, 0), polar(30, 0)),
+        ({"speed": 8, "engine_lost": True}, polar(12, 20), polar(8, 0)),
+    ],
+)
+def test_an_illegal_stand_is_offered_the_nearest_legal_move(ship, stand, end):
+    state = battle(red(**ship))
+    assert play(state, alternatives(state, stand)["Take"]).unit("A").at == pytest.approx(end)
+
+
+def test_nothing_else_is_offered_out_of_turn():
+    assert alternatives(battle(blue("A", at=(0, 0), speed=10), red("R", at=(0, 30))), (4, 0)) == {}

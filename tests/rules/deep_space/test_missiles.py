@@ -58,7 +58,7 @@ def test_a_missile_starts_with_its_launchers_velocity_and_stores_run_out():
 
 def test_a_guided_missile_burns_fuel_over_several_turns_and_shows_when_it_arrives():
     state = launched(HEAVY, blue(at=(100, 0)))
-    assert [shape.label for shape in RULES.map_shapes(state, HOST, "main")] == ["arrives in 2 moves"]
+    assert [shape.label for shape in RULES.map_shapes(state, HOST, "main")] == ["2 moves"]
     state = next_round(state)
     assert (missiles(state)[0].at, missiles(state)[0].fuel_used) == ((36, 0), 36)
     state = end_turn(state, [1, 40, 20])
@@ -210,3 +210,17 @@ def test_in_microscale_a_missile_strikes_at_once_within_its_fuel():
     assert [modifier.value for modifier in odds(state, LIGHT).modifiers] == ["+2", "-3", "-2", "+2"]
     assert play(state, Launch(unit="A", target="T", weapon=LIGHT), [1, 20, 15]).unit("T").hp == 2
     assert odds(state.with_units(state.unit("T").but(at=(61, 0))), LIGHT).verdict.rule == "Range"
+
+
+def test_the_best_shot_is_a_missile_when_the_guns_are_out_of_range():
+    ship = red(weapons=[armed("laser", 4), armed(HEAVY)])
+    states = [battle(ship, blue(at=at)) for at in ((20, 0), (60, 0), (-60, 0))]
+    best = [RULES.best_shot(state, *state.units) for state in states]
+    assert [shot and shot.label for shot in best] == ["4 × laser", "1 × anti-capital missile", None]
+
+
+def test_a_launch_that_endangers_a_friend_says_so_and_ranks_below_the_guns():
+    state = battle(red(weapons=[armed(HEAVY), armed("laser")]), blue(at=(30, 0)), red("B", at=(15, 3)))
+    laser, missile = RULES.shots(state, state.unit("A"), state.unit("T"))
+    assert laser.label == "1 × laser"
+    assert missile.verdict.reason.startswith("It endangers your own B!")

@@ -3,7 +3,6 @@
 from tablecam.rules.deep_space import tables
 from tablecam.rules.deep_space.campaign import events
 from tablecam.rules.deep_space.craft import Craft
-from tablecam.rules.deep_space.rulebook import side_dice
 from tablecam.rules.deep_space.state import Battle
 from tablecam.rules.dice import Dice
 from tablecam.rules.umpire import Umpire
@@ -105,7 +104,7 @@ def _lose_hp(state: Battle, target: Craft, umpire: Umpire, by_side: str, *, is_o
         return destroy(state, target, umpire, by_side)
     umpire.say(f"{target.name} is wrecked.")
     if not state.campaign.has_minifigs:  # The campaign rolls for everyone on its roster.
-        target = after_casualties(target, tables.WRECK_CREW_DAMAGE, side_dice(umpire))
+        target = after_casualties(target, tables.WRECK_CREW_DAMAGE, umpire.on_the_side())
     state = state.with_units(target.but(damage=target.hull.hp, banked_dp=0, target=""))
     return events.ship_wrecked(state, target.id, by_side, umpire)
 

@@ -13,7 +13,7 @@ from tablecam.rules.deep_space.combat.guns import Order, Shot
 from tablecam.rules.deep_space.combat.volley import MAX_VOLLEY, Battery, Volley
 from tablecam.rules.deep_space.craft import Craft
 from tablecam.rules.deep_space.result import with_result
-from tablecam.rules.deep_space.rulebook import Breach, Rule, enforce, side_dice
+from tablecam.rules.deep_space.rulebook import Breach, Rule, enforce
 from tablecam.rules.deep_space.state import Battle
 from tablecam.rules.deep_space.tables import GunKind
 from tablecam.rules.deep_space.timing import out_of_turn
@@ -82,7 +82,7 @@ def fire(state: Battle, volley: Volley, umpire: Umpire, component: str = "") -> 
         state = state.with_units(
             *(battery.shooter.noting(tried_joint_fire=True) for battery in volley.batteries)
         )
-    if not (batteries := volley.roll_to_join(side_dice(umpire))):
+    if not (batteries := volley.roll_to_join(umpire.on_the_side())):
         return state
     volley = replace(volley, batteries=batteries)
     state, hits, earned = roll_volley(spend(state, batteries), volley, umpire)
@@ -132,12 +132,12 @@ def draw_return_fire(state: Battle, attacker: Craft, umpire: Umpire) -> Battle:
     """
     if attacker.side != state.turn.side:
         return state
-    state = state.but(has_attacked=True)
+    state, program = state.but(has_attacked=True), umpire.on_the_side()
     for ship in state.in_space(attacker.map):
         is_opposed = state.are_enemies(ship, attacker) and ship.side not in state.conceded
         if ship.returns_fire and ship.this_turn.held_fire and is_opposed:
             for kind in guns.main_gun_kinds(ship):
-                state = _answer(state, state.unit(ship.id), state.unit(attacker.id), kind, side_dice(umpire))
+                state = _answer(state, state.unit(ship.id), state.unit(attacker.id), kind, program)
     return state
 
 

@@ -113,7 +113,9 @@ def aim(state: Battle, attacker: Craft, target: Craft, order: Order, measurement
     bearing = bearing_batteries(state, attacker, target, order)
     available = sum(battery.count for battery in bearing)
     if not ready:
-        breaches.append(Breach("They have all fired this round, or been shot away.", Rule.TURN))
+        is_spent = any(attacker.weapons[row].used for battery in carried for row in battery.rows)
+        spent, lost = "They have all fired this round.", "They have all been shot away."
+        breaches.append(Breach(spent, Rule.TURN) if is_spent else Breach(lost, Rule.COMPONENTS))
     elif not bearing:
         breaches.append(Breach(f"{target.name} is more than 22.5° off the bow.", Rule.FIXED))
     elif (order.count or 0) > available:

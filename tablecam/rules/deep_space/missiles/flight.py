@@ -10,7 +10,7 @@ from tablecam.rules.deep_space.combat.volley import MAX_VOLLEY, Battery, Volley
 from tablecam.rules.deep_space.craft import Craft
 from tablecam.rules.deep_space.missiles import fuses, guidance
 from tablecam.rules.deep_space.missiles.guidance import Forecast, Run
-from tablecam.rules.deep_space.rulebook import Rule, side_dice
+from tablecam.rules.deep_space.rulebook import Rule
 from tablecam.rules.deep_space.state import Battle
 from tablecam.rules.umpire import Umpire
 
@@ -104,7 +104,7 @@ def _pass_by(state: Battle, missile: Craft, run: Run, umpire: Umpire) -> Battle:
         if target and passer.id == target.id:
             continue
         passing = state.unit(missile.id).but(at=place, launcher="")
-        state = fuses.try_fuse(state, passing, passer, gap, side_dice(umpire) if run.arrives else umpire)
+        state = fuses.try_fuse(state, passing, passer, gap, umpire.on_the_side() if run.arrives else umpire)
         if not (quiet := state.find(missile.id)):
             break
         state = state.with_units(quiet.but(at=missile.at))

@@ -12,7 +12,6 @@ from tablecam.geometry import hulls
 from tablecam.geometry.plane import Point
 from tablecam.rules.deep_space.combat import damage, ranging
 from tablecam.rules.deep_space.craft import Craft
-from tablecam.rules.deep_space.rulebook import side_dice
 from tablecam.rules.deep_space.state import Battle
 from tablecam.rules.dice import Dice
 from tablecam.rules.umpire import Umpire
@@ -101,7 +100,7 @@ def blast(state: Battle, missile: Craft, dice: Dice, umpire: Umpire, struck: Cra
     total = umpire.roll("Damage", dice)
     for victim in victims:
         if state.find(victim.id):
-            roller = umpire if victim is victims[0] else side_dice(umpire)
+            roller = umpire if victim is victims[0] else umpire.on_the_side()
             state = damage.strike(state, victim.id, total, roller, missile.side)
     return state
 

@@ -48,6 +48,7 @@ class Launch(Action[Battle]):
             )
         )
         if salvo.forecast:
+            umpire.say(f"{salvo.missile.name} flies when the turn ends.")
             state = state.with_units(salvo.missile)
         else:
             state = flight.detonate(state, salvo.missile, salvo.shot.volley, umpire)

@@ -36,6 +36,11 @@ class Salvo:
     takes_sensors: bool = False
 
 
+def usual_order(kind: str) -> Order:
+    """Rockets go all at once, and other missiles singly, unless the player changes that."""
+    return Order(kind, count=None if kind == "rocket" else 1)
+
+
 def missile_kinds(craft: Craft) -> list[str]:
     """What it could launch at a target."""
     kinds = (weapon.kind for weapon in craft.weapons if weapon.kind in tables.MISSILES)
@@ -57,6 +62,16 @@ def launch_arcs(ship: Craft, store: Weapon) -> list[tuple[float, float]]:
     half_deg = tables.LAUNCH_ARC_DEG if tables.MISSILES[store.kind].is_guided else tables.FIXED_ARC_DEG
     exits = building.launchers_for(ship, store.kind) if store.mount == "hold" else [store]
     return [(tables.FACING_DEG[way.facing], 180 if ship.is_station else half_deg) for way in exits]
+
+
+def bearing_rows(state: Battle, ship: Craft, target: Craft, order: Order) -> list[int]:
+    """The stocked rows that have a way out of the ship towards the target."""
+
+    def bears(store: Weapon) -> bool:
+        arcs = launch_arcs(ship, store)
+        return any(ranging.bears(state, ship, target, half, middle) for middle, half in arcs)
+
+    return [row for row in stocked_rows(state, ship, order) if bears(ship.weapons[row])]
 
 
 def released(state: Battle, ship: Craft, kind: str, count: int, towards: Point) -> Craft:
@@ -96,17 +111,12 @@ def prepare(state: Battle, ship: Craft, target: Craft, order: Order, measurement
 def _draw_stores(state: Battle, ship: Craft, target: Craft, order: Order) -> tuple[Battery, list[Breach]]:
     """The missiles to be used, and why they cannot be, if so."""
     warhead, stocked = tables.MISSILES[order.weapon], stocked_rows(state, ship, order)
-    arcs = {row: launch_arcs(ship, ship.weapons[row]) for row in stocked}
-    bearing = [
-        row
-        for row in stocked
-        if any(ranging.bears(state, ship, target, half, middle) for middle, half in arcs[row])
-    ]
+    bearing = bearing_rows(state, ship, target, order)
     ready = sum(state.ready(ship, ship.weapons[row]) for row in bearing)
     count = min(order.count or ready or 1, MAX_VOLLEY)
     if not stocked:
         lack = "There are none left."
-    elif not any(arcs.values()):
+    elif not any(launch_arcs(ship, ship.weapons[row]) for row in stocked):
         lack = "They are in the hold, and no launcher can fire them."
     elif not bearing:
         way = "45° off the direction of launch" if warhead.is_guided else "22.5° off the bow"

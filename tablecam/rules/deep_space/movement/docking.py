@@ -84,10 +84,15 @@ def dock(state: Battle, craft: Craft, other: Craft, umpire: Umpire) -> Battle:
     return events.docked(state, guest.id, host.id, umpire)
 
 
+def bars_to_undocking(guest: Craft) -> Iterator[Breach]:
+    if guest.this_turn.changed_dock:
+        yield Breach(f"{guest.name} docked this turn.", Rule.DOCKING)
+
+
 def undock(state: Battle, guest: Craft, umpire: Umpire) -> Battle:
     if not (host := state.host_of(guest)):
         raise RefusedError(f"{guest.name} is not docked.")
-    umpire.require(not guest.this_turn.changed_dock, f"{guest.name} docked this turn.", Rule.DOCKING)
+    enforce(umpire, *bars_to_undocking(guest))
     umpire.say(f"{guest.name} undocks from {host.name}.")
     alongside = host.pose.to_world((0, (host.width + guest.width) / 2 / state.scale + _CLEARANCE))
     shared = {field: getattr(host, field) for field in ("map", "heading", "course", "speed", "altitude")}

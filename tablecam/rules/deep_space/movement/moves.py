@@ -106,6 +106,8 @@ def fly(state: Battle, craft: Craft, plan: Plan, umpire: Umpire) -> Battle:
     enforce(umpire, *flown.breaches)
     moved = flown.craft_after(with_altitude=state.options.altitude)
     umpire.say(f"{craft.name}: {describe(flown)}.")
+    if moved.altitude != craft.altitude:
+        umpire.say(f"It is now at altitude {moved.altitude}.")
     state = carry_along(state.with_units(moved), craft, moved)
     for mover in (moved, *state.carried_by(moved)):
         if state.is_in_space(mover):
@@ -181,7 +183,7 @@ def describe(flown: Flight) -> str:
     if plan.thrust:
         parts.append(f"speed {flown.speed}")
     if not plan.for_next_turn and (to_go := left_to_fly(flown.craft, flown.speed) - flown.length) > 0.05:
-        parts.append(f"{to_go:.1f} in still to fly")
+        parts.append(f"{round(to_go, 1):g} in still to fly")
     return ", ".join([*parts, f"{flown.dp} DP"])
 
 

@@ -14,7 +14,7 @@ from tablecam.geometry.plane import Point, Pose, advance, bearing_deg, turn_deg
 from tablecam.rules.deep_space.craft import MAX_SPEED, Craft
 from tablecam.rules.deep_space.movement.plans import Allowance, Flight, Plan, left_to_fly
 from tablecam.rules.deep_space.state import Battle
-from tablecam.rules.deep_space.steps import step_edges
+from tablecam.rules.deep_space.steps import STEP_DEG, bend_steps, step_edges
 
 STRAIGHT_DEG = 5
 """A stand this near its course has flown straight."""
@@ -52,6 +52,27 @@ def leg_towards(state: Battle, craft: Craft, spot: Point) -> Plan:
     bend = turn_deg(craft.course, bearing)
     bend = bend if abs(bend) > STRAIGHT_DEG else 0
     return Plan(thrust=thrust, bend_deg=bend, thrust_after_bend=bool(bend and thrust), distance=distance)
+
+
+def nearest_legal_flight(state: Battle, craft: Craft, stand: Pose) -> Flight | None:
+    """For a stand that no legal move explains: turn towards it at once, and fly as near as the DP allow."""
+    allowance = Allowance.of(state, craft)
+    flights = (Flight.of(craft, allowance, plan) for plan in _plans_towards(craft, allowance, stand))
+    legal = (flight for flight in flights if flight.length and not flight.breaches)
+    return min(legal, key=lambda flight: round(math.dist(flight.end.at, stand.at), 6), default=None)
+
+
+def _plans_towards(craft: Craft, allowance: Allowance, stand: Pose) -> Iterator[Plan]:
+    """For each number of steps of bend: with the stand's bow, and then with the bow as the burn leaves it."""
+    distance, bearing = math.dist(craft.position, stand.at), bearing_deg(craft.position, stand.at)
+    off_course = 0 if allowance.is_at_rest else turn_deg(craft.course, bearing)
+    for steps in range(1 + bend_steps(off_course if abs(off_course) > STRAIGHT_DEG else 0)):
+        bend = math.copysign(min(abs(off_course), (steps + 0.5) * STEP_DEG - 1), off_course) if steps else 0
+        ahead = distance * math.cos(math.radians(off_course - bend))
+        spare_dp = min(allowance.dp - allowance.bill(0, steps, 0)[0], allowance.top_speed - int(craft.speed))
+        thrust = max(0, min(spare_dp, round(ahead + craft.this_turn.flown - craft.speed)))
+        plan = Plan(thrust=thrust, bend_deg=bend, burn_heading=bearing if allowance.is_at_rest else None)
+        yield from (plan.but(heading=stand.heading_deg), plan)
 
 
 def _rank(flight: Flight) -> tuple[bool, int, float, int]:

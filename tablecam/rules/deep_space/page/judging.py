@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from tablecam.geometry.plane import Pose, advance
 from tablecam.rules import shapes
@@ -9,7 +10,7 @@ from tablecam.rules.deep_space import deployment, tables
 from tablecam.rules.deep_space.craft import Craft
 from tablecam.rules.deep_space.missiles import fuses
 from tablecam.rules.deep_space.movement import moves, solver
-from tablecam.rules.deep_space.movement.plans import Allowance, Flight, Plan
+from tablecam.rules.deep_space.movement.plans import Allowance, Flight, Plan, left_to_fly
 from tablecam.rules.deep_space.page import overlays
 from tablecam.rules.deep_space.rulebook import Breach, Rule
 from tablecam.rules.deep_space.state import Battle
@@ -29,16 +30,14 @@ def judge(
     flight, verdict, breaches = _ruling(state, craft, placement)
     if breaches := [*objections, *moves.hindrances(state, craft), *breaches]:
         verdict = breaches[0].verdict
-    mover = craft.but(heading=flight.heading)
-    passed = [other for other in state.in_space(craft.map) if fuses.passing(state, mover, flight.path, other)]
-    move, summary = moves.Move(unit=craft.id, **flight.plan.model_dump()), moves.describe(flight)
+    passed = _missiles_passed(state, flight)
+    is_free_to_move = not objections and not moves.hindrances(state, craft)
     return MoveVerdict(
         verdict,
-        summary=summary[0].upper() + summary[1:],
+        summary=_summary(flight),
         end=flight.end,
-        confirm=Offer(
-            "Confirm", move, plan_inputs(state), rank="main", rolls_dice=bool(passed), asks_first=False
-        ),
+        confirm=replace(flight_offer(state, "Confirm", flight), detail="", rank="main"),
+        alternatives=tuple(_alternatives(state, craft, placement.pose, verdict)) if is_free_to_move else (),
         details=(*_details(flight), *(breach.reason for breach in breaches[1:])),
         warnings=tuple(_warnings(flight, passed)),
         shapes=tuple(_evidence(flight, passed, verdict.tone)),
@@ -78,6 +77,13 @@ def after_move(state: Battle, craft: Craft, move: MoveVerdict) -> Craft:
     return craft.but(at=move.end.at, heading=move.end.heading_deg)
 
 
+def flight_offer(state: Battle, label: str, flight: Flight) -> Offer:
+    """A button that flies it in one tap, with the plan under Change."""
+    move = moves.Move(unit=flight.craft.id, **flight.plan.model_dump())
+    rolls_dice = bool(_missiles_passed(state, flight))
+    return Offer(label, move, plan_inputs(state), _summary(flight), rolls_dice=rolls_dice, asks_first=False)
+
+
 def plan_inputs(state: Battle) -> tuple[Input, ...]:
     names = ["thrust", "bend_deg", "bend_after", "distance", "heading", "thrust_after_bend", "burn_heading"]
     return inputs_for(Plan, [*names, "for_next_turn", *["climb"] * state.options.altitude])
@@ -107,6 +113,29 @@ def _explanation(state: Battle, craft: Craft, stand: Pose, slack: float) -> tupl
     return flight, breaches
 
 
+def _alternatives(state: Battle, craft: Craft, stand: Pose, verdict: Verdict) -> Iterator[Offer]:
+    """What else a player may mean by a stand: a halt part way, or a move that the hand got wrong."""
+    offers = []
+    halt = solver.leg_towards(state, craft, stand.at).but(heading=stand.heading_deg)
+    leg = Flight.of(craft, Allowance.of(state, craft), halt)
+    if not leg.breaches and state.tolerance < leg.length < left_to_fly(craft, leg.speed) - state.tolerance:
+        offers.append(flight_offer(state, "Stop here, then fly on", leg))
+    if not verdict.allows and (nearest := solver.nearest_legal_flight(state, craft, stand)):
+        offers.append(flight_offer(state, "Take the nearest legal move", nearest))
+    for place, offer in enumerate(offers):
+        yield replace(offer, inputs=(), rank="usual" if place or verdict.allows else "main")
+
+
+def _missiles_passed(state: Battle, flight: Flight) -> list[Craft]:
+    mover = flight.craft.but(heading=flight.heading)
+    return [other for other in state.in_space(mover.map) if fuses.passing(state, mover, flight.path, other)]
+
+
+def _summary(flight: Flight) -> str:
+    words = moves.describe(flight)
+    return words[0].upper() + words[1:]
+
+
 def _details(flight: Flight) -> Iterator[str]:
     plan, left = flight.plan, flight.allowance
     if plan.thrust:
@@ -119,8 +148,6 @@ def _details(flight: Flight) -> Iterator[str]:
     if flight.bow_steps:
         price = f"{flight.bow_steps * left.swing_price} DP" if left.swing_price else "free"
         yield f"The bow swings {counted(flight.bow_steps, 'step')} of {left.bow_steps}: {price}"
-    if flight.breaches and flight.speed < flight.craft.speed:
-        yield "Stopping part way to fire? Tap the ship, then the spot, then Fly a leg."
 
 
 def _warnings(flight: Flight, missiles_passed: list[Craft]) -> Iterator[str]:

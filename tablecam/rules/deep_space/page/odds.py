@@ -9,14 +9,20 @@ from tablecam.rules import shapes
 from tablecam.rules.deep_space.combat import damage, guns
 from tablecam.rules.deep_space.combat.guns import Shot
 from tablecam.rules.deep_space.combat.volley import COMPONENT_SILHOUETTE, JOINS_ON, POOLS_ON, Volley
+from tablecam.rules.deep_space.craft import Craft
 from tablecam.rules.deep_space.missiles import fuses
 from tablecam.rules.deep_space.missiles.guidance import Forecast
+from tablecam.rules.deep_space.missiles.salvos import Salvo
 from tablecam.rules.deep_space.page import overlays
 from tablecam.rules.deep_space.rulebook import Rule
 from tablecam.rules.deep_space.state import Battle
 from tablecam.rules.umpire import roll_instruction
 from tablecam.rules.verdicts import Chance, Histogram, Modifier, Odds, Verdict
 from tablecam.rules.views import Stat
+
+A_MISSILE_IS_WORTH = 0.5
+"""Against a gun's shot of the same odds: it is used up, and its target may dodge it or shoot it down."""
+_FRIENDLY_FIRE_IS_WORTH = 0.25
 
 
 def of_shot(shot: Shot) -> Odds:
@@ -44,17 +50,31 @@ def of_shot(shot: Shot) -> Odds:
     )
 
 
+def of_salvo(state: Battle, salvo: Salvo) -> Odds:
+    odds = of_shot(salvo.shot)
+    if salvo.forecast and odds.verdict.rule != Rule.LAUNCH:
+        odds = with_forecast(state, odds, salvo.forecast)
+    return replace(odds, worth=odds.worth * A_MISSILE_IS_WORTH)
+
+
 def with_forecast(state: Battle, odds: Odds, forecast: Forecast) -> Odds:
     """Add a missile's path, its time to impact, and what may come between."""
     evidence = [overlays.flight_path(forecast)]
-    if blast := _blast(state, forecast):
+    missile = forecast.runs[0].missile
+    meetings = fuses.passers_by(state, missile, forecast.runs[0].end)
+    passed = endangered = [craft for _, _, craft in meetings if craft.id != missile.target]
+    if forecast.arrived and (blast := _blast(state, forecast.arrived)):
         evidence.append(shapes.area(blast, "bad", "blast"))
-    outlook = Verdict("yes", f"If the target drifts, it {forecast.impact}.", Rule.FLIGHT.value)
+        endangered = [*passed, *fuses.caught_in_blast(state, forecast.arrived)]
+    friends = dict.fromkeys(c.name for c in endangered if c.side == missile.side and c.is_vessel)
+    outlook = f"If the target drifts, it {forecast.impact}."
+    if friends:
+        outlook = f"It endangers your own {', '.join(friends)}! {outlook}"
     return replace(
         odds,
-        verdict=outlook if odds.verdict.allows else odds.verdict,
-        worth=odds.worth if forecast.arrives else 0,
-        stats=(*_hazards(state, forecast), *odds.stats),
+        verdict=Verdict("yes", outlook, Rule.FLIGHT.value) if odds.verdict.allows else odds.verdict,
+        worth=odds.worth * (_FRIENDLY_FIRE_IS_WORTH if friends else 1) if forecast.arrives else 0,
+        stats=(*_hazards(state, forecast, passed), *odds.stats),
         shapes=tuple(evidence),
     )
 
@@ -82,21 +102,14 @@ def _modifiers(volley: Volley) -> Iterator[Modifier]:
         yield Modifier("On a D6, for each ship to join", f"{JOINS_ON}", Rule.SQUADRONS.value)
 
 
-def _blast(state: Battle, forecast: Forecast) -> shapely.Polygon | None:
-    arrived = forecast.arrived
-    if arrived and arrived.warhead.blast_radius and fuses.is_clear_of_launcher(state, arrived):
+def _blast(state: Battle, arrived: Craft) -> shapely.Polygon | None:
+    if arrived.warhead.blast_radius and fuses.is_clear_of_launcher(state, arrived):
         return shapely.Point(arrived.position).buffer(arrived.warhead.blast_radius)
     return None
 
 
-def _hazards(state: Battle, forecast: Forecast) -> Iterator[Stat]:
-    missile = forecast.runs[0].missile
+def _hazards(state: Battle, forecast: Forecast, passed: list[Craft]) -> Iterator[Stat]:
     if forecast.target and (chainguns := guns.unfired(state, forecast.target, "chaingun")):
         yield Stat("Must first get past", f"{chainguns} × chaingun", "warn")
-    passed = fuses.passers_by(state, missile, forecast.runs[0].end)
-    if others := [craft.name for _, _, craft in passed if craft.id != missile.target]:
-        yield Stat("May be set off by", ", ".join(others), "warn")
-    if forecast.arrived and _blast(state, forecast):
-        caught = fuses.caught_in_blast(state, forecast.arrived)
-        if friends := [craft.name for craft in caught if craft.side == missile.side and craft.is_vessel]:
-            yield Stat("The blast would catch", ", ".join(friends), "bad")
+    if passed:
+        yield Stat("May be set off by", ", ".join(craft.name for craft in passed), "warn")

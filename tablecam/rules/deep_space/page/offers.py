@@ -147,10 +147,12 @@ def _housekeeping(state: Battle, craft: Craft) -> Iterator[Offer]:
 
 def _casting_off(state: Battle, craft: Craft) -> Iterator[Offer]:
     if state.host_of(craft):
-        yield Offer("Undock", docking.Undock(unit=craft.id, guest=craft.id), rank="main")
+        leave = Offer("Undock", docking.Undock(unit=craft.id, guest=craft.id), rank="main")
+        yield _unless(docking.bars_to_undocking(craft), leave)
     for load in state.carried_by(craft):
         if load.docked_to == craft.id:
-            yield Offer(f"Undock {load.name}", docking.Undock(unit=craft.id, guest=load.id))
+            cast_off = Offer(f"Undock {load.name}", docking.Undock(unit=craft.id, guest=load.id))
+            yield _unless(docking.bars_to_undocking(load), cast_off)
         elif load.towed_by == craft.id:
             yield Offer(f"Release {load.name}", tractors.Release(unit=craft.id, target=load.id))
     if craft.kind == "drone" and craft.target:
@@ -170,7 +172,7 @@ def _between(state: Battle, craft: Craft, other: Craft) -> Iterator[Offer]:
         measured = ranging.measure(state, craft, other)
         yield _unless(tractors.bars_to_tractor(state, craft, other, measured, distance), catch)
     is_loaded_drone = craft.kind == "drone" and not why_adrift(craft) and flight.payload(state, craft)
-    if is_loaded_drone and other.side != craft.side:
+    if is_loaded_drone and other.side != craft.side and other.id != craft.target:
         send = launching.SendDrone(unit=craft.id, target=other.id)
         yield Offer("Send the drone at it", send, detail="It fires its whole load on arrival.")
 
@@ -187,7 +189,4 @@ def _leg(state: Battle, craft: Craft, spot: Point) -> Iterator[Offer]:
     plan = solver.leg_towards(state, craft, spot)
     flown = Flight.of(craft, Allowance.of(state, craft), plan)
     if flown.length and not flown.breaches:
-        move = moves.Move(unit=craft.id, **plan.model_dump())
-        yield Offer(
-            "Fly a leg to here", move, judging.plan_inputs(state), moves.describe(flown), asks_first=False
-        )
+        yield judging.flight_offer(state, "Fly a leg to here", flown)

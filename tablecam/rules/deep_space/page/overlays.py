@@ -17,6 +17,7 @@ from tablecam.rules.deep_space.movement.plans import left_to_fly, why_adrift
 from tablecam.rules.deep_space.state import Battle
 from tablecam.rules.deep_space.timing import is_its_turn
 from tablecam.rules.shapes import Shape, Tone
+from tablecam.rules.wording import counted
 
 _ENDLESS_ARC = 60
 """How far to draw the arc of a weapon that has no limit of range."""
@@ -69,7 +70,8 @@ def launch_arcs(state: Battle, craft: Craft, kind: str, tone: Tone) -> Iterator[
 
 def flight_path(forecast: guidance.Forecast, side: str = "") -> Shape:
     tone: Tone = "bad" if forecast.arrives else "faint"
-    return shapes.arrow(forecast.path, tone, forecast.impact, dashed=True, side=side)
+    label = counted(len(forecast.runs), "move") if forecast.arrives else forecast.impact
+    return shapes.arrow(forecast.path, tone, label, dashed=True, side=side)
 
 
 def ring(centre: Point, radius: float, tone: Tone, label: str = "", side: str = "") -> Shape:

@@ -16,14 +16,13 @@ from tablecam.rules.deep_space.missiles.launching import Launch
 from tablecam.rules.deep_space.page import odds, overlays
 from tablecam.rules.deep_space.rulebook import Breach, Rule
 from tablecam.rules.deep_space.state import Battle
-from tablecam.rules.deep_space.timing import out_of_turn
+from tablecam.rules.deep_space.timing import out_of_turn, plays_later_this_round
 from tablecam.rules.forms import Input, choice, inputs_for, number
 from tablecam.rules.shapes import Shape
-from tablecam.rules.verdicts import Measurement, Odds, OddsQuery
+from tablecam.rules.verdicts import Measurement, Odds, OddsQuery, Verdict
 from tablecam.rules.views import Offer
 
-_A_MISSILE_IS_WORTH = 0.5
-"""Against a gun's shot of the same odds: it is used up, and its target may dodge it or shoot it down."""
+_POINTLESS_BELOW = 0.005
 
 
 def shots(state: Battle, attacker: Craft, target: Craft) -> list[Odds]:
@@ -39,19 +38,8 @@ def shots(state: Battle, attacker: Craft, target: Craft) -> list[Odds]:
     listed = [*volleys.values(), *map(facing.salvo, stocked)]
     if kinds := [kind for kind, volley in volleys.items() if volley.verdict.allows]:
         listed += [*facing.at_a_component(kinds), *facing.with_squadron()]
-    return sorted(listed, key=lambda shot: (not shot.verdict.allows, -shot.worth))
-
-
-def best_of(state: Battle, pairs: Sequence[tuple[Craft, Craft]]) -> tuple[Odds, Craft, Craft] | None:
-    """The best volley of guns between any attacker and its target. Sight is dear, so it is tested last."""
-    ranked = [(shot, *pair) for pair in pairs for shot in _if_in_sight(state, *pair)]
-    sight: dict[tuple[str, str], Measurement] = {}
-    for shot, attacker, target in sorted(ranked, key=lambda entry: -entry[0].volley.breach_chance):
-        if (pair := (attacker.id, target.id)) not in sight:
-            sight[pair] = ranging.measure(state, attacker, target)
-        if not any(guns.blocked(sight[pair])):
-            return odds.of_shot(shot), attacker, target
-    return None
+    listed.sort(key=lambda shot: (not shot.verdict.allows, -shot.worth))
+    return [replace(shot, is_minor=shot.verdict.allows and shot.worth < _POINTLESS_BELOW) for shot in listed]
 
 
 def answer(state: Battle, attacker: Craft, target: Craft, query: OddsQuery) -> Odds:
@@ -69,9 +57,7 @@ def answer(state: Battle, attacker: Craft, target: Craft, query: OddsQuery) -> O
     order = Order(kind, mount, query.count, query.component)
     if kind in tables.GUNS:
         return odds.of_shot(guns.aim(state, attacker, target, order, measurement))
-    salvo = salvos.prepare(state, attacker, target, order, measurement)
-    shown = odds.of_shot(salvo.shot)
-    return odds.with_forecast(state, shown, salvo.forecast) if salvo.forecast else shown
+    return odds.of_salvo(state, salvos.prepare(state, attacker, target, order, measurement))
 
 
 @dataclass(frozen=True)
@@ -94,14 +80,17 @@ class _Facing:
         if parts:
             which = choice("component", "Component", parts)
             fire = Offer("Aim", action.but(component=next(iter(parts))), (which, *inputs), rolls_dice=True)
-        return replace(odds.of_shot(shot), fire=fire, shapes=tuple(self._evidence(shot)))
+        shown = odds.of_shot(shot)
+        if shown.verdict.answer == "yes" and plays_later_this_round(self.state, self.attacker.side):
+            caution = "These guns then cannot fire on their own turn this round."
+            shown = replace(shown, verdict=Verdict("yes", caution, Rule.RETURN_FIRE.value))
+        return replace(shown, fire=fire, shapes=tuple(self._evidence(shot)))
 
     def at_a_component(self, kinds: list[str]) -> Iterator[Odds]:
-        """One such shot is enough to list, and last: that of the guns best for it."""
+        """Each kind of gun that has a chance. They rank below every shot at the hull."""
         if parts := damage.components_of(self.target):
-            best = max((self.volley(kind, parts) for kind in kinds), key=lambda shot: shot.worth)
-            if best.worth:
-                yield replace(best, worth=0)
+            aimed = sorted((self.volley(kind, parts) for kind in kinds), key=lambda shot: -shot.worth)
+            yield from (replace(shot, worth=0) for shot in aimed if shot.worth)
 
     def with_squadron(self) -> Iterator[Odds]:
         for kind, volley in guns.joint_volleys(self.state, self.attacker, self.target).items():
@@ -114,19 +103,15 @@ class _Facing:
             yield replace(odds.of_shot(shot), fire=fire, shapes=(lines,))
 
     def salvo(self, kind: str) -> Odds:
-        """Rockets go all at once, and other missiles singly, unless the player changes that."""
         state, ship = self.state, self.attacker
-        order = Order(kind, count=None if kind == "rocket" else 1)
-        salvo = salvos.prepare(state, ship, self.target, order, self.measurement)
+        salvo = salvos.prepare(state, ship, self.target, salvos.usual_order(kind), self.measurement)
         action = Launch.parse(self._fields(kind, count=salvo.stores.count))
         inputs = self._choices(guns.unfired(state, ship, kind))
         launch = Offer("Launch", action, inputs, rank="main", rolls_dice=state.microscale, asks_first=False)
-        shown = odds.of_shot(salvo.shot.barred_by(*out_of_turn(state, ship)))
+        shown = odds.of_salvo(state, replace(salvo, shot=salvo.shot.barred_by(*out_of_turn(state, ship))))
         if shown.verdict.rule == Rule.LAUNCH:
             shown = replace(shown, shapes=tuple(overlays.launch_arcs(state, ship, kind, "bad")))
-        elif salvo.forecast:
-            shown = odds.with_forecast(state, shown, salvo.forecast)
-        return replace(shown, fire=launch, worth=shown.worth * _A_MISSILE_IS_WORTH)
+        return replace(shown, fire=launch)
 
     def _fields(self, kind: str, **more: object) -> dict[str, object]:
         return {"unit": self.attacker.id, "target": self.target.id, "weapon": kind, **more}
@@ -144,18 +129,6 @@ class _Facing:
             yield overlays.range_ring(
                 self.state, self.attacker, shot.reach, verdict.tone, f"{shot.reach:g} in"
             )
-
-
-def _if_in_sight(state: Battle, attacker: Craft, target: Craft) -> Iterator[Shot]:
-    """Each volley that range and arcs allow."""
-    if attacker.side != state.turn.side:  # Its guns will be ready again on its own turn.
-        attacker = attacker.but(weapons=tuple(weapon.but(used=0) for weapon in attacker.weapons))
-    measured = ranging.measure_range(state, attacker, target)
-    for kind in guns.gun_kinds(attacker):
-        if math.floor(measured.range - measured.error) <= tables.GUNS[kind].range:
-            shot = guns.aim(state, attacker, target, Order(kind), measured)
-            if shot.verdict.allows:
-                yield shot
 
 
 def _in_flight(state: Battle, missile: Craft, target: Craft) -> Odds:
