@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import combinations
 
 from pydantic import Field
 
@@ -20,10 +21,10 @@ from tablecam.rules.views import Offer, Panel
 SMALLEST_HEX_MM = 10
 LARGEST_HEX_MM = 500
 MOST_TAPS = 12
+MOST_STEPS = 200
 _WORST_FIT = 0.25
 """How far from its hex's centre, in hexes, a point may lie once the grid is fitted."""
 
-_STEPS_TITLE = "Steps between the first two"
 _STEPS_HELP = "Count along their row: neighbours are 1 apart. The further apart, the better the fit."
 
 
@@ -36,7 +37,7 @@ class FitGrid(Action[AnyHexState]):
         title="Centres of hexes",
         description="Tap two far apart in one straight row, one about halfway, then any others.",
     )
-    steps: int = Field(10, ge=1, le=200, title=_STEPS_TITLE, description=_STEPS_HELP)
+    steps: int = Field(10, ge=1, le=MOST_STEPS, title="Steps between the first two", description=_STEPS_HELP)
 
     def resolve(self, state: AnyHexState, umpire: Umpire) -> AnyHexState:
         labels = [f"Tap {number}" for number in range(1, len(self.points) + 1)]
@@ -48,7 +49,7 @@ class FitGridToStands(Action[AnyHexState]):
 
     first: Name
     second: Name
-    steps: int = Field(10, ge=1, le=200, title=_STEPS_TITLE, description=_STEPS_HELP)
+    steps: int = Field(10, ge=1, le=MOST_STEPS, title="Steps between them", description=_STEPS_HELP)
 
     def resolve(self, state: AnyHexState, umpire: Umpire) -> AnyHexState:
         pair = [state.unit(self.first), state.unit(self.second)]
@@ -76,15 +77,29 @@ GRID_ACTIONS = (FitGrid, FitGridToStands, SetGrid)
 def grid_panel(state: AnyHexState) -> Panel:
     taps, steps = inputs_for(FitGrid)
     offers = [Offer("Fit to taps", FitGrid(), (replace(taps, lowest=2, highest=MOST_TAPS), steps))]
-    stands = {unit.id: unit.name for unit in state.units if _stands_in_place(state, unit)}
+    stands = [unit for unit in state.units if _stands_in_place(state, unit)]
     if len(stands) >= 2:
-        first, second, *_ = stands
-        pair = (choice("first", "A stand", stands), choice("second", "Another in the same row", stands))
-        offers.append(Offer("Fit to stands", FitGridToStands(first=first, second=second), (*pair, steps)))
+        offers.append(_fit_to_stands_offer(stands))
     hex_mm = min(max(round(state.mm_per_unit, 1), SMALLEST_HEX_MM), LARGEST_HEX_MM)
     offers.append(Offer("Hex size, or no grid", SetGrid(grid=state.grid, hex_mm=hex_mm), inputs_for(SetGrid)))
-    advice = "If the drawn grid does not lie on your mat's, fit it. The models stay where they are."
+    advice = "To play on your own mat, fit the grid to it. The models stay where they are."
+    if len(stands) < 2:
+        advice += " Once two stands are down and confirmed, you can fit it to those."
     return Panel("Hex grid", (_describe(state), advice), offers=tuple(offers))
+
+
+def _fit_to_stands_offer(stands: Sequence[HexUnit]) -> Offer:
+    first, second = max(
+        combinations(stands, 2), key=lambda pair: math.dist(pair[0].position, pair[1].position)
+    )
+    names = {unit.id: unit.name for unit in stands}
+    inputs = (
+        choice("first", "A stand", names),
+        choice("second", "Another in its row", names),
+        *inputs_for(FitGridToStands, ["steps"]),
+    )
+    advice = "Every stand should be in the middle of a hex, and two of them far apart in one straight row."
+    return Offer("Fit to stands", FitGridToStands(first=first.id, second=second.id), inputs, advice)
 
 
 def _fit(state: AnyHexState, points: Sequence[tuple[str, Point]], steps: int, umpire: Umpire) -> AnyHexState:

@@ -1,10 +1,11 @@
 """The state of a game played in hexes, on a printed mat or on a bare table where a hex is a set length."""
 
 import math
-from typing import Any, ClassVar, Generic, TypeVar
+from contextlib import suppress
+from typing import Annotated, Any, ClassVar, Generic, TypeVar
 
 import shapely
-from pydantic import Field
+from pydantic import Field, TypeAdapter, ValidationError
 
 from tablecam.geometry.hexes import Hex, nearest_line
 from tablecam.geometry.plane import Point, Pose, advance, bearing_deg, turn_deg
@@ -16,6 +17,9 @@ ON_A_LINE_WITHIN = 0.07
 
 _DIGITS = 9
 """Distances are rounded to this, so that floating point never decides a limit."""
+
+_Coordinate = Annotated[int, Field(ge=-MAX_DISTANCE // 2, le=MAX_DISTANCE // 2)]
+_AXIAL = TypeAdapter(tuple[_Coordinate, _Coordinate])
 
 
 class HexUnit(Unit):
@@ -110,10 +114,7 @@ def hexes(count: float) -> str:
 
 
 def _parse_hex(value: object) -> Hex:
-    match value:
-        case [int() | float() as q, int() | float() as r] if all(
-            not isinstance(number, bool) and abs(number) <= MAX_DISTANCE / 2 and number == int(number)
-            for number in (q, r)
-        ):
-            return Hex(int(q), int(r))
+    if isinstance(value, list | tuple) and not any(isinstance(number, bool) for number in value):
+        with suppress(ValidationError):
+            return Hex(*_AXIAL.validate_python(value))
     raise ValueError(f"hex should be two whole numbers, like [3, -1], not {value!r:.40}.")

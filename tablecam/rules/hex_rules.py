@@ -13,8 +13,8 @@ from tablecam.geometry.plane import Point, Pose, turn_deg
 from tablecam.rules import shapes
 from tablecam.rules.action import Action
 from tablecam.rules.hex_fitting import grid_panel
-from tablecam.rules.hex_map import AnyHexState, H, hexes
-from tablecam.rules.protocol import IN_PLACE_DEG, Rules
+from tablecam.rules.hex_map import AnyHexState, H, HexUnit, hexes
+from tablecam.rules.protocol import IN_PLACE_DEG, IN_PLACE_MM, Rules
 from tablecam.rules.shapes import Shape
 from tablecam.rules.state import MAX_DISTANCE, Heading, Name, Position
 from tablecam.rules.umpire import Umpire
@@ -26,15 +26,17 @@ MOST_HEXES_DRAWN = 6000
 G = TypeVar("G", bound=AnyHexState)
 
 
-def uphold(veto: Verdict | None, umpire: Umpire) -> None:
-    """Refuse an action for the very reason that the page showed, unless the players overrule it."""
-    if veto:
-        umpire.require(veto.allows, veto.reason, veto.rule)
-
-
 def vetoed(odds: Odds, veto: Verdict | None) -> Odds:
     """A shot that it is not yet time for keeps its odds, so that players can plan."""
     return replace(odds, verdict=veto) if veto and odds.verdict.allows else odds
+
+
+def steadied(state: AnyHexState, unit: HexUnit, placement: Placement) -> Placement:
+    """A stand turned by hand never stays quite on its spot. With no grid to snap to, that is no move."""
+    slip = state.distance(unit.position, placement.pose.at)
+    if state.grid or not placement.error or slip > min(0.5, IN_PLACE_MM / state.mm_per_unit):
+        return placement
+    return replace(placement, pose=Pose(unit.position, placement.pose.heading_deg))
 
 
 class HexMove(Action[G], Generic[G]):
@@ -92,7 +94,7 @@ class HexRules(Rules[G, H], Generic[G, H]):
         self, state: G, unit: H, placement: Placement, limit: int, why: str, veto: Verdict | None = None
     ) -> MoveVerdict:
         """The verdict on a move of at most `limit` hexes. `why` says where the limit comes from."""
-        end = state.snap(placement.pose)
+        end = state.snap(steadied(state, unit, placement).pose)
         distance = state.distance(unit.position, end.at)
         error = state.distance_error(unit.error, placement.error)
         if veto:
@@ -108,7 +110,7 @@ class HexRules(Rules[G, H], Generic[G, H]):
         arrow = shapes.arrow(path if path[-1] == end.at else [*path, end.at], verdict.tone, hexes(distance))
         move = MoveVerdict(
             verdict,
-            f"Move {hexes(distance)} of {limit}" if distance > error else "Turn on the spot",
+            f"Move {hexes(distance)} of {limit}" if distance else "Turn on the spot",
             end,
             Offer("Confirm", action, rank="main"),
             shapes=(arrow,) if distance else (),

@@ -2,7 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tablecam.geometry.hexes import Hex
-from tests.browser.screens import move_stand
+from tests.browser.screens import SMALL_PHONE, move_stand
 
 
 def test_a_round_of_hex_fleets(serve, screen):
@@ -29,7 +29,7 @@ def test_a_round_of_hex_fleets(serve, screen):
     phone.check_layout()
     phone.press("My dice")
     for question, face in (("Torpedo 1 of 2", "5"), ("Torpedo 2 of 2", "10"), ("Critical hit", "3")):
-        expect(phone.dialog.get_by_role("status")).to_contain_text(question)
+        expect(phone.dialog).to_contain_text(question)
         phone.press(face)
     expect(phone.toast).to_contain_text("critical on the generator")
 
@@ -51,3 +51,33 @@ def test_two_taps_fit_the_grid_to_another_mat(serve, screen):
     phone.press("Use these (2)", "Fit to taps")
     expect(phone.toast).to_contain_text("The grid is fitted")
     assert venue.game.now.state.mm_per_unit == pytest.approx(120, abs=1)
+
+
+def test_from_a_grid_fitted_to_stands_through_a_jump_to_the_repairs(serve, screen):
+    venue = serve(demo=True, rules_id="hex-fleets")
+    phone = screen(venue.join_url, SMALL_PHONE).join("Ann", "red", "blue")
+    move_stand(venue, "Gnat", Hex(5, 8).centre, 0)
+    phone.press("Confirm")
+    phone.menu("Hex grid")
+    phone.press("Hex size, or no grid")
+    phone.dialog.get_by_label("Length of one hex").fill("55")
+    phone.press("Hex size, or no grid")
+    expect(phone.dialog).to_contain_text("55.0 mm apart")
+    phone.press("Fit to stands")
+    phone.dialog.get_by_label("A stand").select_option(label="Anvil")
+    phone.dialog.get_by_label("Another in its row").select_option(label="Halcyon")
+    phone.check_layout()
+    phone.press("Fit to stands")
+    expect(phone.toast).to_contain_text("The grid is fitted to 8 points")
+    assert venue.game.now.state.mm_per_unit == pytest.approx(80, abs=0.5)
+    phone.press("Back", "Close")
+
+    phone.tap_unit("Lancet")
+    phone.press("Jump to hyperspace", "Done")
+    phone.sheet.get_by_text("More", exact=True).click()
+    phone.press("red withdraws")
+    expect(phone.header).to_contain_text("blue wins")
+    phone.press("My dice", "5", "Repair blue's fleet")
+    expect(phone.toast).to_contain_text("Halcyon repairs its shields by 3")
+    phone.press("Set up the next battle")
+    expect(phone.header).to_contain_text("Build and deploy")

@@ -8,6 +8,7 @@ from tablecam.geometry.hexes import Hex
 from tablecam.geometry.plane import Pose, rotate
 from tablecam.rules.hex_fitting import FitGrid, FitGridToStands, SetGrid
 from tablecam.rules.hex_fleets import RULES
+from tablecam.rules.missile_bay import RULES as MISSILE_BAY
 from tablecam.rules.umpire import IllegalError
 from tablecam.rules.verdicts import Placement
 from tablecam.rules.views import HOST
@@ -136,3 +137,27 @@ def test_changing_the_hex_size_leaves_the_models_where_they_stand():
 
 def test_a_grid_too_fine_to_see_is_not_drawn():
     assert not RULES.map_shapes(table(scale=0.001), HOST, "main")
+
+
+def test_a_hex_may_be_typed_as_text():
+    assert table({"name": "A", "hex": ["2", 1.0]}).unit("A").at == Hex(2, 1).centre
+
+
+def test_the_stands_furthest_apart_are_suggested_for_a_fit():
+    units = ({"name": f"S{q}", "hex": [q, 0], "stand": [50 * q, 0, 0]} for q in (4, 9, 1))
+    offers = {offer.label: offer.action for offer in RULES.panels(table(*units), HOST)[-1].offers}
+    assert (offers["Fit to stands"].first, offers["Fit to stands"].second) == ("S9", "S1")
+
+
+@pytest.mark.parametrize(
+    ("rules", "phase", "spent"), [(RULES, "move", {"moved": True}), (MISSILE_BAY, "phase 1", {"speed": 0})]
+)
+def test_without_a_grid_a_stand_that_slips_as_it_is_turned_has_not_moved(rules, phase, spent):
+    turn = {"round": 1, "phase": phase, "side": "red"}
+    state = game(rules.id, {"name": "A", "side": "red", "at": [2, 2], **spent}, grid=False, turn=turn)
+    turned, moved = (
+        rules.propose_move(state, state.unit("A"), Placement(Pose((x, 2), 100), error=0.02))
+        for x in (2.1, 2.4)
+    )
+    assert (turned.verdict.answer, turned.summary, moved.verdict.answer) == ("yes", "Turn on the spot", "no")
+    assert play(state, turned.confirm.action).unit("A") == state.unit("A").but(heading=100)

@@ -12,10 +12,10 @@ from tablecam.rules.dice import Dice, Distribution
 from tablecam.rules.hex_fleets import tables
 from tablecam.rules.hex_fleets.state import FIRE, MOST_POINTS, Battle, Ship
 from tablecam.rules.hex_fleets.tables import BAND_LIMITS, BANDS, CLASSES, MOUNTS, Band, Critical, Weapon
-from tablecam.rules.hex_rules import uphold
 from tablecam.rules.state import Name
 from tablecam.rules.umpire import RefusedError, Umpire
-from tablecam.rules.verdicts import Verdict
+from tablecam.rules.verdicts import Verdict, enforce
+from tablecam.rules.wording import counted
 
 _FACES = range(tables.ATTACK_DIE.lowest, tables.ATTACK_DIE.highest + 1)
 
@@ -112,7 +112,9 @@ def mount_veto(attacker: Ship, weapon: Weapon, mounts: int) -> Verdict | None:
     if not ready:
         return Verdict("no", f"{attacker.name} has fired its {MOUNTS[weapon]} this round.", "Weapons")
     if mounts > ready:
-        return Verdict("no", f"{attacker.name} has only {ready} {weapon} to fire.", "Weapons")
+        return Verdict(
+            "no", f"{attacker.name} has only {counted(ready, f'{weapon} mount')} to fire.", "Weapons"
+        )
     if attacker.returned:
         return Verdict("no", f"{attacker.name} came back from hyperspace this round.", "Hyperdrive")
     return None
@@ -120,7 +122,7 @@ def mount_veto(attacker: Ship, weapon: Weapon, mounts: int) -> Verdict | None:
 
 def aim_veto(state: Battle, attacker: Ship, target: Ship, weapon: Weapon) -> Verdict | None:
     """Why the weapon cannot bear on this target, range apart."""
-    if absent := next((ship for ship in (attacker, target) if ship.exploded or ship.in_hyperspace), None):
+    if absent := next((ship for ship in (attacker, target) if ship.is_away), None):
         return Verdict("no", f"{absent.name} is not on the table.", "Weapons")
     if attacker.id == target.id:
         return Verdict("no", "A ship cannot fire at itself.", "Weapons")
@@ -176,16 +178,19 @@ class Fire(Action[Battle]):
         attacker, target = state.unit(self.unit), state.unit(self.target)
         if attacker.id == target.id:
             raise RefusedError("A ship cannot fire at itself.")
-        uphold(turn_veto(state, attacker, target), umpire)
-        uphold(mount_veto(attacker, self.weapon, self.mounts), umpire)
-        uphold(aim_veto(state, attacker, target, self.weapon), umpire)
+        enforce(
+            umpire,
+            turn_veto(state, attacker, target),
+            mount_veto(attacker, self.weapon, self.mounts),
+            aim_veto(state, attacker, target, self.weapon),
+        )
         distance = umpire.settle_range(
             state.distance(attacker.position, target.position),
             state.distance_error(attacker.error, target.error),
             BAND_LIMITS[self.weapon],
             state.length_unit,
         )
-        uphold(range_veto(self.weapon, distance), umpire)
+        enforce(umpire, range_veto(self.weapon, distance))
         target = raise_shields(target, umpire)
         volley = Volley(band_at(self.weapon, distance) or BANDS[-1], self.mounts, shield_chance(target))
         umpire.say(

@@ -44,7 +44,7 @@ def token(state: Battle, ship: Ship) -> Token:
         badge=_badge(ship),
         to_do=to_do,
         is_out=ship.exploded,
-        on_map=not ship.exploded and not ship.in_hyperspace,
+        on_map=not ship.is_away,
     )
 
 

@@ -5,10 +5,10 @@ from tablecam.rules.hex_fleets.attacks import zero_note
 from tablecam.rules.hex_fleets.state import MOVE, Battle, Ship
 from tablecam.rules.hex_fleets.tables import HYPERDRIVE_DIE
 from tablecam.rules.hex_map import hexes
-from tablecam.rules.hex_rules import HexMove, uphold
+from tablecam.rules.hex_rules import HexMove
 from tablecam.rules.state import Name
 from tablecam.rules.umpire import RefusedError, Umpire
-from tablecam.rules.verdicts import Verdict
+from tablecam.rules.verdicts import Verdict, enforce
 
 
 def reach(ship: Ship) -> int:
@@ -57,7 +57,7 @@ class RollMovement(Action[Battle]):
         ships = [ship for ship in wanted if must_roll(ship)]
         if not ships:
             raise RefusedError("There is no movement left to roll this round.")
-        uphold(turn_veto(state, ships[0]), umpire)
+        enforce(umpire, turn_veto(state, ships[0]))
         rolled = [
             ship.but(
                 move_roll=umpire.roll(
@@ -74,7 +74,7 @@ class Move(HexMove[Battle]):
     def resolve(self, state: Battle, umpire: Umpire) -> Battle:
         ship, end = state.unit(self.unit), self.end(state)
         distance = self.distance(state, reach(ship), umpire)
-        uphold(move_veto(state, ship, distance), umpire)
+        enforce(umpire, move_veto(state, ship, distance))
         umpire.require(distance <= reach(ship), f"{ship.name} can move {hexes(reach(ship))}.", "Movement")
         if distance:
             umpire.say(f"{ship.name} moves {hexes(distance)} to {state.place_name(end.at)}.")
@@ -94,7 +94,7 @@ class Hyperdrive(Action[Battle]):
         ship = state.unit(self.unit)
         if ship.exploded:
             raise RefusedError(f"{ship.name} has exploded.")
-        uphold(hyperdrive_veto(state, ship), umpire)
+        enforce(umpire, hyperdrive_veto(state, ship))
         ship = ship.but(tried_hyperdrive=True)
         engines, chance = ship.left("engines"), hyperdrive_chance(ship)
         label = f"{ship.name}'s hyperdrive, {engines} or less"

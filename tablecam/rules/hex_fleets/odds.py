@@ -26,8 +26,8 @@ from tablecam.rules.verdicts import Chance, Histogram, Modifier, Odds, Verdict
 from tablecam.rules.views import Offer, Stat
 
 _WEAPON_BY_WORD: dict[str, Weapon] = {
-    **dict.fromkeys(["torpedo", "torpedoes", "photon_torpedo"], "torpedo"),
-    **dict.fromkeys(["pulsar", "pulsars", "pulsar_beam"], "pulsar"),
+    **dict.fromkeys(["torpedo", "torpedoes", "photon_torpedo", "photon_torpedoes"], "torpedo"),
+    **dict.fromkeys(["pulsar", "pulsars", "pulsar_beam", "pulsar_beams"], "pulsar"),
 }
 _TONES: dict[Weapon, Tone] = {"torpedo": "warn", "pulsar": "info"}
 

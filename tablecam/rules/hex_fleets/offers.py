@@ -16,7 +16,14 @@ def side_offers(state: Battle) -> Iterator[Offer]:
     elif state.turn.phase == FIRE:
         yield from _while_firing(state)
     elif state.turn.phase == REPAIRS:
-        yield from _after_the_battle(state)
+        repairs_left = list(_fleet_repairs(state))
+        yield from repairs_left
+        yield Offer(
+            "Set up the next battle",
+            turn.NextBattle(),
+            detail="Survivors keep their damage.",
+            rank="rare" if repairs_left else "usual",
+        )
     else:
         sides = {side: side for side in state.all_sides}
         who_starts = (choice("first", "Who moves first", sides),) if sides else ()
@@ -76,7 +83,7 @@ def _while_firing(state: Battle) -> Iterator[Offer]:
         yield Offer("End the round", turn.CeaseFire(), detail="All fire takes effect.", rank="main")
 
 
-def _after_the_battle(state: Battle) -> Iterator[Offer]:
+def _fleet_repairs(state: Battle) -> Iterator[Offer]:
     for side in state.all_sides:
         ships, yards = state.units_of(side), len(repairs.repair_yards(state, side))
         if yards and side not in state.fleet_repair_points:
@@ -85,9 +92,6 @@ def _after_the_battle(state: Battle) -> Iterator[Offer]:
         elif any(repairs.points_for(state, ship, system) for ship in ships for system in SYSTEMS):
             hint = "Or tap a ship and choose."
             yield Offer(f"Repair {side}'s fleet", repairs.RepairFleet(side=side), detail=hint, rank="main")
-    yield Offer(
-        "Set up the next battle", turn.NextBattle(), detail="Survivors keep their damage.", rank="rare"
-    )
 
 
 def _hyperdrive(state: Battle, ship: Ship) -> Iterator[Offer]:
@@ -96,6 +100,6 @@ def _hyperdrive(state: Battle, ship: Ship) -> Iterator[Offer]:
         yield Offer(
             f"Bring {ship.name} back" if ship.in_hyperspace else "Jump to hyperspace",
             movement.Hyperdrive(unit=ship.id),
-            detail=f"{chance:.0%} to work.",
+            detail=f"{chance:.0%} to work." if chance < 1 else "",
             rolls_dice=chance < 1,
         )

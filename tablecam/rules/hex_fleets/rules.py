@@ -13,7 +13,7 @@ from tablecam.rules.hex_fleets import attacks, cards, movement, offers, repairs,
 from tablecam.rules.hex_fleets.odds import reach_shapes, shown_odds, volley_odds, weapon_named
 from tablecam.rules.hex_fleets.state import FIRE, MOVE, Battle, Ship
 from tablecam.rules.hex_fleets.tables import CLASSES
-from tablecam.rules.hex_rules import HexRules
+from tablecam.rules.hex_rules import HexRules, steadied
 from tablecam.rules.shapes import Shape
 from tablecam.rules.verdicts import Inspection, MoveVerdict, Odds, OddsQuery, Placement, Verdict
 from tablecam.rules.views import Card, Offer, Panel, Selection, Status, Token, Viewer
@@ -85,12 +85,13 @@ class HexFleets(HexRules[Battle, Ship]):
         return (shapes.area(region, "good", f"move {reach}"),)
 
     def judge_move(self, state: Battle, unit: Ship, placement: Placement) -> MoveVerdict:
-        return self._move(state, unit, placement, None)
+        veto = Verdict("no", f"{unit.name} is not on the table.", "Movement") if unit.is_away else None
+        return self._move(state, unit, placement, veto)
 
     def propose_move(self, state: Battle, unit: Ship, placement: Placement) -> MoveVerdict:
         if unit.at is None or state.turn.phase not in (MOVE, FIRE):
             return self.free_move(state, unit, placement)
-        distance = state.distance(unit.at, placement.pose.at)
+        distance = state.distance(unit.at, steadied(state, unit, placement).pose.at)
         return self._move(state, unit, placement, movement.move_veto(state, unit, distance))
 
     def shots(self, state: Battle, attacker: Ship, target: Ship) -> Sequence[Odds]:

@@ -63,8 +63,12 @@ class Ship(HexUnit):
         return self.movement or CLASSES[self.kind].movement
 
     @property
+    def is_away(self) -> bool:
+        return self.exploded or self.in_hyperspace
+
+    @property
     def is_present(self) -> bool:
-        return self.at is not None and not self.exploded and not self.in_hyperspace
+        return self.at is not None and not self.is_away
 
     @property
     def is_doomed(self) -> bool:

@@ -11,7 +11,7 @@ RULE = "The round"
 
 
 def unplaced(state: Battle) -> list[Ship]:
-    return [ship for ship in state.units if ship.at is None and not ship.exploded and not ship.in_hyperspace]
+    return [ship for ship in state.units if ship.at is None and not ship.is_away]
 
 
 def sides_with_shots(state: Battle) -> list[str]:
@@ -21,7 +21,7 @@ def sides_with_shots(state: Battle) -> list[str]:
 
 
 def next_to_move(state: Battle) -> str | None:
-    order = list(dict.fromkeys([*state.turn.order, *state.fighting_sides]))
+    order = state.turn_order
     later = order[order.index(state.turn.side) + 1 :] if state.turn.side in order else order
     return next((side for side in later if side in state.fighting_sides), None)
 
@@ -123,8 +123,8 @@ def _end_round(state: Battle, umpire: Umpire) -> Battle:
     if len(state.fighting_sides) < 2:
         return _end_battle(state, umpire)
     # Moving last is an advantage, so it goes round.
-    rotated = [*state.turn.order[1:], *state.turn.order[:1], *state.fighting_sides]
-    order = [side for side in dict.fromkeys(rotated) if side in state.fighting_sides]
+    first, *others = state.turn_order
+    order = [side for side in (*others, first) if side in state.fighting_sides]
     return _start_round(state, state.turn.round + 1, order, umpire)
 
 

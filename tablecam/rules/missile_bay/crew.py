@@ -1,7 +1,6 @@
 """What people do aboard: repair, move about, fight boarders, take the ship, or leave it."""
 
 from tablecam.rules.action import Action
-from tablecam.rules.hex_rules import uphold
 from tablecam.rules.missile_bay import checks
 from tablecam.rules.missile_bay.checks import Attempt
 from tablecam.rules.missile_bay.damage import set_adrift, wound
@@ -10,7 +9,7 @@ from tablecam.rules.missile_bay.state import Engagement
 from tablecam.rules.missile_bay.tables import CREW_DAMAGE, FIGHT_DIFFICULTY, REPAIR_DIFFICULTY
 from tablecam.rules.state import Name
 from tablecam.rules.umpire import RefusedError, Umpire
-from tablecam.rules.verdicts import Verdict
+from tablecam.rules.verdicts import Verdict, enforce
 
 RULE = "Crew"
 
@@ -56,7 +55,7 @@ class Repair(Action[Engagement]):
         ship = state.the(Ship, self.unit)
         if self.module not in ship.broken:
             raise RefusedError(f"Module {self.module} of {ship.name} is not broken.")
-        uphold(checks.turn_veto(state) or repair_veto(ship, self.module), umpire)
+        enforce(umpire, checks.turn_veto(state), repair_veto(ship, self.module))
         mended = repair_check(ship).passes("Engineering, to repair", umpire)
         umpire.say(f"{ship.name} {'repairs' if mended else 'fails to repair'} {self.module}.")
         broken = tuple(module for module in ship.broken if not mended or module != self.module)
@@ -95,16 +94,16 @@ class Fight(_Personal):
     def resolve(self, state: Engagement, umpire: Umpire) -> Engagement:
         ship = state.the(Ship, self.unit)
         person, foe = ship.person(self.who), ship.person(self.foe)
-        uphold(checks.turn_veto(state), umpire)
+        enforce(umpire, checks.turn_veto(state))
         umpire.require(person.can_act, f"{person.name} cannot act again this phase.", RULE)
         umpire.require(
             self.foe in foes_of(ship, self.who), f"{foe.name} is no enemy in that module.", "Boarding"
         )
         ship = ship.with_person(self.who, person.but(acted=True))
         if not checks.skill_check(person.combat, FIGHT_DIFFICULTY).passes(f"{person.name}'s Combat", umpire):
-            umpire.say(f"{person.name} misses {foe.name}.")
+            umpire.say(f"{ship.name_of(person)} misses {ship.name_of(foe)}.")
             return state.with_units(ship)
-        umpire.say(f"{person.name} hits {foe.name}.")
+        umpire.say(f"{ship.name_of(person)} hits {ship.name_of(foe)}.")
         return state.with_units(wound(ship, self.foe, umpire.roll("Damage", CREW_DAMAGE), umpire))
 
 

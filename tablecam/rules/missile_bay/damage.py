@@ -65,7 +65,7 @@ def set_adrift(state: Engagement, carrier: Piece, people: Iterable[Character], u
 
 def wound(ship: Ship, place: int, points: int, umpire: Umpire) -> Ship:
     person = ship.crew[place].hurt(points)
-    umpire.say(f"{person.name} takes {points} damage{'' if person.is_fit else ' and is down'}.")
+    umpire.say(f"{ship.name_of(person)} takes {points} damage{'' if person.is_fit else ' and is down'}.")
     return ship.with_person(place, person)
 
 
@@ -76,6 +76,6 @@ def _blast_modules(ship: Ship, modules: list[str], face: int, umpire: Umpire) ->
         ship = ship.but(broken=tuple(dict.fromkeys([*ship.broken, *modules])))
     for place, person in enumerate(ship.crew):
         if person.is_fit and ship.module_of(person) in modules:
-            points = umpire.roll(f"Damage to {person.name}", CREW_DAMAGE.times(2 if breaks else 1))
+            points = umpire.roll(f"Damage to {ship.name_of(person)}", CREW_DAMAGE.times(2 if breaks else 1))
             ship = wound(ship, place, points, umpire)
     return ship

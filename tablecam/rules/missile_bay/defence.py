@@ -5,7 +5,6 @@ from dataclasses import replace
 from tablecam.geometry.plane import Point, advance, bearing_deg
 from tablecam.rules.action import Action
 from tablecam.rules.hex_map import hexes
-from tablecam.rules.hex_rules import uphold
 from tablecam.rules.missile_bay import checks
 from tablecam.rules.missile_bay.checks import Attempt
 from tablecam.rules.missile_bay.damage import shoot_down
@@ -14,7 +13,7 @@ from tablecam.rules.missile_bay.state import Engagement
 from tablecam.rules.missile_bay.tables import DEFENCES, DODGE_CANNON_DIFFICULTY, Countermeasure
 from tablecam.rules.state import Name, Position
 from tablecam.rules.umpire import Umpire
-from tablecam.rules.verdicts import Verdict
+from tablecam.rules.verdicts import Verdict, enforce
 
 RULE = "Defence"
 
@@ -72,13 +71,13 @@ class Counter(Action[Engagement]):
             [defence.range],
             state.length_unit,
         )
-        uphold(checks.turn_veto(state) or self.veto(ship, missile, distance), umpire)
+        enforce(umpire, checks.turn_veto(state), self.veto(ship, missile, distance))
         outcome = self.attempt(ship, missile).roll(f"{defence.skill.capitalize()}, {defence.name}", umpire)
         energy = max(0, ship.gun_energy - defence.gun_energy)
         state = state.with_units(
             checks.with_action_spent(ship).but(gun_energy=energy, used=(*ship.used, self.using))
         )
-        verb = {"failed": "misses", "dodged": "is dodged by", "passed": "catches"}[outcome]
+        verb = {"failed": "misses", "dodged": "is dodged by", "passed": "hits"}[outcome]
         umpire.say(f"{ship.name}'s {defence.name} {verb} {missile.name}.")
         if outcome != "passed":
             return state
@@ -105,6 +104,6 @@ class Dodge(Action[Engagement]):
 
     def resolve(self, state: Engagement, umpire: Umpire) -> Engagement:
         ship = state.the(Ship, self.unit)
-        uphold(checks.turn_veto(state) or dodge_veto(ship), umpire)
+        enforce(umpire, checks.turn_veto(state), dodge_veto(ship))
         umpire.say(f"{ship.name} stands by to dodge.")
         return state.with_units(checks.with_action_spent(ship).but(dodging=True, used=(*ship.used, "dodge")))

@@ -1,10 +1,11 @@
 """Launching: the bay, the check, the gun energy, and who rides along."""
 
+from typing import Self
+
 from pydantic import Field
 
 from tablecam.geometry.plane import bearing_deg
 from tablecam.rules.action import Action
-from tablecam.rules.hex_rules import uphold
 from tablecam.rules.missile_bay import checks
 from tablecam.rules.missile_bay.checks import Attempt
 from tablecam.rules.missile_bay.pieces import MOST_ABOARD, Missile, ModuleName, Ship
@@ -12,7 +13,7 @@ from tablecam.rules.missile_bay.state import Engagement
 from tablecam.rules.missile_bay.tables import LAUNCH_GUN_ENERGY, MISSILES, MissileKind
 from tablecam.rules.state import Name, Position
 from tablecam.rules.umpire import RefusedError, Umpire
-from tablecam.rules.verdicts import Verdict
+from tablecam.rules.verdicts import Verdict, enforce
 
 RULE = "Launching"
 
@@ -56,6 +57,14 @@ class Launch(Action[Engagement]):
     passengers: tuple[int, ...] = Field((), max_length=MOST_ABOARD)
     """Their places in the ship's `crew`."""
 
+    def with_usual_passengers(self, ship: Ship) -> Self:
+        """The best fighter and the best pilot. Unless it is an escape pod, one of the crew stays behind."""
+        fit = [place for place, person in ship.own_crew.items() if person.is_fit]
+        fit.sort(key=lambda place: -ship.crew[place].combat)
+        fit[1:] = sorted(fit[1:], key=lambda place: -ship.crew[place].piloting)
+        spare = len(fit) - (self.kind == "boarding")
+        return self.but(passengers=tuple(fit[: min(MISSILES[self.kind].seats, spare)]))
+
     def is_remote(self, ship: Ship) -> bool:
         return self.remote or (ship.tracks_crew and not checks.free_hands(ship, self.bay))
 
@@ -91,7 +100,7 @@ class Launch(Action[Engagement]):
     def resolve(self, state: Engagement, umpire: Umpire) -> Engagement:
         ship = state.the(Ship, self.unit)
         missile = self.missile(state, ship)
-        uphold(checks.turn_veto(state) or self.veto(ship), umpire)
+        enforce(umpire, checks.turn_veto(state), self.veto(ship))
         for place in self.passengers:
             umpire.require(place in ship.own_crew, f"{ship.person(place).name} is not of this crew.", RULE)
         how = f"{'remotely ' if self.is_remote(ship) else ''}from {self.bay}"

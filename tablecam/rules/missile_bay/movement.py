@@ -5,7 +5,7 @@ from itertools import pairwise
 from tablecam.geometry.plane import Point, advance
 from tablecam.rules.action import Action
 from tablecam.rules.hex_map import hexes
-from tablecam.rules.hex_rules import HexMove, uphold
+from tablecam.rules.hex_rules import HexMove
 from tablecam.rules.missile_bay import checks
 from tablecam.rules.missile_bay.damage import damage_hull
 from tablecam.rules.missile_bay.pieces import Body, Piece, Ship, Speed
@@ -18,7 +18,7 @@ from tablecam.rules.missile_bay.tables import (
 )
 from tablecam.rules.state import Name
 from tablecam.rules.umpire import Umpire
-from tablecam.rules.verdicts import Verdict
+from tablecam.rules.verdicts import Verdict, enforce
 
 RULE = "Movement"
 
@@ -73,7 +73,7 @@ class Move(HexMove[Engagement]):
         piece, end = state.unit(self.unit), self.end(state)
         limit = hexes_left(state, piece)
         distance = self.distance(state, limit, umpire)
-        uphold(move_veto(piece), umpire)
+        enforce(umpire, move_veto(piece))
         umpire.require(distance <= limit, f"{piece.name} has {hexes(limit)} to move this phase.", RULE)
         piece = piece.but(heading=end.heading_deg)
         if not distance:
@@ -91,7 +91,7 @@ class SetSpeed(Action[Engagement]):
 
     def resolve(self, state: Engagement, umpire: Umpire) -> Engagement:
         ship = state.the(Ship, self.unit)
-        uphold(move_veto(ship), umpire)
+        enforce(umpire, move_veto(ship))
         is_gentle = abs(self.speed - ship.speed) <= SPEED_CHANGE_A_ROUND
         umpire.require(is_gentle, f"Speed changes by {SPEED_CHANGE_A_ROUND} a round.", RULE)
         umpire.say(f"{ship.name} will have speed {self.speed} next round.")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, BeforeValidator, Discriminator, Field, Tag, field_validator
+from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo, field_validator
 
 from tablecam.errors import InputError, suggestion
 from tablecam.model import Model, fold, literal_values
@@ -70,7 +70,7 @@ class Ship(HexUnit):
         (),
         max_length=50,
         title="Missile bays",
-        description="A1 is the top left. By default, the first module.",
+        description="With none ticked, the first module.",
     )
     speed: Speed = Field(0, description="Hexes a round, and what a missile must roll to hit.")
     hull_limit: int | None = Field(None, ge=1, le=MOST_DAMAGE, description="This much hull damage wrecks it.")
@@ -128,8 +128,16 @@ class Ship(HexUnit):
         has_hands = not self.tracks_crew or any(person.is_fit for person in self.own_crew.values())
         return has_hands and not self.is_wreck
 
+    @property
+    def is_boarded(self) -> bool:
+        return any(person.is_fit and self.side_of(person) != self.side for person in self.crew)
+
     def side_of(self, person: Character) -> str:
         return person.side or self.side
+
+    def name_of(self, person: Character) -> str:
+        """Both sides may have a Pilot aboard."""
+        return person.name if self.side_of(person) == self.side else f"{person.name} ({person.side})"
 
     def module_of(self, person: Character) -> str:
         """Someone whose module was edited away is in the first."""
@@ -204,32 +212,22 @@ class Spacewalker(HexUnit):
     dodges: bool = Field(True, title="Dodges an enemy's rescue pod")
 
 
-_CLASS_BY_KIND = {
-    str(kind): piece.__name__
+_CLASS_BY_KIND: Mapping[str, type[HexUnit]] = {
+    str(kind): piece
     for piece in (Ship, Missile, Body, Spacewalker)
     for kind in literal_values(piece.model_fields["kind"].annotation)
 }
 
 
-def _kind(piece: object) -> str:
-    if isinstance(piece, Mapping):
-        kind = next((value for key, value in piece.items() if fold(str(key)) == "kind"), "ship")
-    else:
-        kind = getattr(piece, "kind", "ship")
-    return fold(str(kind)).replace("_", "-")
-
-
-def _of_a_known_kind(piece: object) -> object:
-    if (kind := _kind(piece)) not in _CLASS_BY_KIND:
+def _as_its_kind(piece: object, info: ValidationInfo) -> object:
+    """Pydantic's own tagged unions would name our classes in every complaint about a file."""
+    if isinstance(piece, HexUnit):
+        return piece
+    keys = piece.items() if isinstance(piece, Mapping) else ()
+    kind = next((str(value) for key, value in keys if fold(str(key)) == "kind"), "ship")
+    if (model := _CLASS_BY_KIND.get(fold(kind).replace("_", "-"))) is None:
         raise ValueError(f"the kind {kind!r:.40} is unknown. {suggestion(kind, _CLASS_BY_KIND)}")
-    return piece
+    return model.model_validate(piece, context=info.context)
 
 
-Piece = Annotated[
-    Annotated[Ship, Tag("Ship")]
-    | Annotated[Missile, Tag("Missile")]
-    | Annotated[Body, Tag("Body")]
-    | Annotated[Spacewalker, Tag("Spacewalker")],
-    Discriminator(lambda piece: _CLASS_BY_KIND[_kind(piece)]),
-    BeforeValidator(_of_a_known_kind),
-]
+Piece = Annotated[Ship | Missile | Body | Spacewalker, BeforeValidator(_as_its_kind)]

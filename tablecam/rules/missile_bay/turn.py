@@ -1,7 +1,6 @@
 """Six phases a round. In each, missiles fly, and then every side moves its ships and acts."""
 
 from tablecam.rules.action import Action
-from tablecam.rules.hex_rules import uphold
 from tablecam.rules.missile_bay import checks
 from tablecam.rules.missile_bay.crew import capture
 from tablecam.rules.missile_bay.flight import fly_all
@@ -11,6 +10,7 @@ from tablecam.rules.missile_bay.state import PHASE_NAMES, Engagement
 from tablecam.rules.missile_bay.tables import PHASES
 from tablecam.rules.state import Name, Turn
 from tablecam.rules.umpire import RefusedError, Umpire
+from tablecam.rules.verdicts import enforce
 
 RULE = "The round"
 
@@ -33,7 +33,7 @@ class StartGame(Action[Engagement]):
 
 class NextPhase(Action[Engagement]):
     def resolve(self, state: Engagement, umpire: Umpire) -> Engagement:
-        uphold(checks.turn_veto(state), umpire)
+        enforce(umpire, checks.turn_veto(state))
         # A side that loses its last ship to boarders must not vanish from the game with it.
         state = drift_all(state.but(sides=state.all_sides), umpire)
         state = state.with_units(*(capture(ship, umpire).for_a_new_phase() for ship in state.every(Ship)))

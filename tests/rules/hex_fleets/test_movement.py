@@ -96,3 +96,9 @@ def test_a_ship_comes_back_anywhere_by_the_same_roll_and_cannot_fire_that_round(
         play(state, EndMovement(side="red"))
     state = play(state, RULES.propose_move(state, state.unit("A"), to(3, 9)).confirm.action)
     assert "came back" in odds(state, "pulsar").verdict.reason
+
+
+@pytest.mark.parametrize("away", ["exploded", "in_hyperspace"])
+def test_a_ship_that_is_off_the_table_cannot_move(away):
+    state = duel({away: True}, phase="move")
+    assert RULES.judge_move(state, state.unit("A"), Placement(Pose((1, 0), 0))).verdict.answer == "no"
