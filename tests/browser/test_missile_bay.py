@@ -1,7 +1,8 @@
 from playwright.sync_api import expect
 
 from tablecam.geometry.hexes import Hex
-from tests.browser.screens import move_stand
+from tests.browser.screens import SMALL_PHONE, move_stand
+from tests.rules.missile_bay.engagements import duel, missile
 
 
 def test_a_round_of_missile_bay(serve, screen):
@@ -28,7 +29,7 @@ def test_a_round_of_missile_bay(serve, screen):
     phone.press("My dice")
     rolls = {"Warhead at Marlin": 1, "Hit location, bow": 7, "die 1": 2, "die 2": 5, "Marlin pilot": 6}
     for question, result in rolls.items():
-        expect(phone.dialog.get_by_role("status")).to_contain_text(question)
+        expect(phone.dialog).to_contain_text(question)
         phone.press(str(result))
     expect(phone.toast).to_contain_text("Marlin takes 7 hull damage")
 
@@ -37,3 +38,30 @@ def test_a_round_of_missile_bay(serve, screen):
     state = venue.game.now.state
     assert state.unit("Marlin").broken == ("C1",)
     assert state.unit("Kestrel").pose == (Hex(2, 10).centre, 60)
+
+
+def test_a_missile_is_shot_down_and_boarders_take_the_ship(serve, screen):
+    red = {"hex": [6, 6], "crew": [{"name": "Gunner"}, {"name": "Marine", "combat": 3}, {"name": "Cook"}]}
+    blue = {"hex": [8, 6], "crew": [{"name": "Guard", "module": "A3", "hit_points": 2}]}
+    incoming = missile(side="blue", hex=[6, 11], launcher="T", target="A")
+    venue = serve()
+    venue.switch_to(venue.library.create(duel(red, blue, [incoming], layout={"size_mm": [800, 600]})))
+    phone = screen(venue.join_url, SMALL_PHONE).join("Ann", "red")
+
+    phone.tap_unit("A")
+    phone.tap_unit("M")
+    phone.press("My dice", "1")
+    expect(phone.toast).to_contain_text("M is destroyed")
+    phone.tap_unit("T")
+    phone.sheet.locator("article", has_text="Boarding missile").get_by_role("button", name="Launch").click()
+    phone.dialog.get_by_label("Gunner").uncheck()
+    phone.check_layout()
+    phone.press("My dice", "1", "Done", "My dice", "6")
+    expect(phone.sheet).to_contain_text("Boarders are on T")
+
+    phone.tap_unit("T")
+    expect(phone.sheet).to_contain_text("Marine (red) attacks")
+    phone.press("My dice", "1", "4")
+    expect(phone.toast).to_contain_text("Guard takes 4 damage and is down")
+    phone.press("Done", "Next phase")
+    expect(phone.header).to_contain_text("red wins")

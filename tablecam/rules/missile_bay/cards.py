@@ -33,7 +33,10 @@ def status(state: Engagement) -> Status:
     for missile in state.every(Missile):
         target = state.target_of(missile)
         if target and missile.hit_dice and _phases_left(state, missile) == 1:
-            reminders.append(f"{missile.name} attacks {target.name} next phase")
+            verb = "tries to dock with" if missile.passengers and target.side == missile.side else "attacks"
+            reminders.append(f"{missile.name} {verb} {target.name} next phase")
+    if boarded := ", ".join(ship.name for ship in state.every(Ship) if ship.is_boarded):
+        reminders.append(f"Boarders are on {boarded}")
     return Status(f"Round {state.turn.round}, phase {state.phase_number} of {PHASES}", tuple(reminders))
 
 
@@ -41,8 +44,8 @@ def token(state: Engagement, piece: Piece) -> Token:
     match piece:
         case Ship():
             left = movement.hexes_left(state, piece)
-            jobs = [f"move {left}"] * (left > 0) + ["launch"] * launching.can_launch(piece)
-            to_do = ", ".join(jobs) if state.is_under_way else ""
+            jobs = {f"move {left}": left, "launch": launching.can_launch(piece), "fight": piece.is_boarded}
+            to_do = ", ".join(job for job, is_due in jobs.items() if is_due and state.is_under_way)
             return Token("ship", _damage_badge(piece), to_do, is_out=not piece.is_manned)
         case Missile():
             phases = _phases_left(state, piece)
@@ -145,7 +148,7 @@ def _ship_card(state: Engagement, ship: Ship) -> Card:
         Stat(skill.capitalize(), str(getattr(ship, skill)))
         for skill in ("combat", "engineering", "piloting", "science")
     ]
-    crew = tuple((_named(ship, person), ship.module_of(person), _health(person)) for person in ship.crew)
+    crew = tuple((ship.name_of(person), ship.module_of(person), _health(person)) for person in ship.crew)
     sheets = (
         Sheet("Missile bays", ("Bay", "State"), tuple((bay, _bay_state(ship, bay)) for bay in ship.all_bays)),
         Sheet("Aboard", ("Name", "Module", "Health"), crew),
@@ -183,10 +186,6 @@ def _bay_state(ship: Ship, bay: str) -> str:
     return "used" if bay in ship.bays_used else "unusable" if launching.bay_veto(ship, bay) else "ready"
 
 
-def _named(ship: Ship, person: Character) -> str:
-    return person.name if ship.side_of(person) == ship.side else f"{person.name} ({person.side} boarder)"
-
-
 def _health(person: Character) -> str:
     return f"{person.hit_points - person.damage}/{person.hit_points}" if person.is_fit else "down"
 
@@ -197,7 +196,6 @@ def _missile_card(state: Engagement, missile: Missile) -> Card:
         "It missed, and attacks again every phase.": missile.chasing,
         "A tractor holds it for the next phase.": missile.held,
         "ECM steers it for the next phase.": missile.steered_to,
-        f"A passenger has picked module {missile.aim}.": missile.aim,
     }
     if (target := state.target_of(missile)) and missile.at is not None:
         odds = attack_odds(state, flight.facing_on_arrival(state, missile, target.position), target)

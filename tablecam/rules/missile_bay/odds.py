@@ -4,70 +4,25 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
 
-from tablecam.errors import InputError, suggestion
 from tablecam.geometry.plane import Point
-from tablecam.model import fold
 from tablecam.rules import shapes
 from tablecam.rules.forms import Input, Option, choice
 from tablecam.rules.missile_bay import defence, flight, launching
 from tablecam.rules.missile_bay.checks import Attempt, skill_check
 from tablecam.rules.missile_bay.defence import Counter
 from tablecam.rules.missile_bay.launching import Launch
-from tablecam.rules.missile_bay.pieces import Body, Missile, Piece, Ship, Spacewalker
+from tablecam.rules.missile_bay.pieces import Missile, Piece, Ship, Spacewalker
 from tablecam.rules.missile_bay.state import Engagement
-from tablecam.rules.missile_bay.strikes import Strike, picked_module, to_hit
+from tablecam.rules.missile_bay.strikes import Strike, face_attacked, picked_module, prospect, to_hit
 from tablecam.rules.missile_bay.tables import (
     DEFENCES,
     MISSILES,
     SURVIVAL_DIFFICULTY,
     Countermeasure,
-    MissileKind,
 )
 from tablecam.rules.verdicts import Chance, Histogram, Modifier, Odds, Verdict
 from tablecam.rules.views import Offer, Stat
 from tablecam.rules.wording import counted
-
-_KIND_BY_WORD = {
-    fold(word): kind for kind, spec in MISSILES.items() for word in (kind, spec.name, f"{kind} missile")
-}
-_ARMED: tuple[MissileKind, ...] = ("warhead", "seeker", "heavy")
-
-
-def missile_named(word: str) -> MissileKind:
-    if fold(word) not in _KIND_BY_WORD:
-        raise InputError(
-            f"There is no weapon called {word!r:.40}. {suggestion(word, [*MISSILES, *DEFENCES])}"
-        )
-    return _KIND_BY_WORD[fold(word)]
-
-
-def kinds_for(ship: Ship, target: Piece) -> tuple[MissileKind, ...]:
-    """What it makes sense to launch at a target."""
-    is_friend = target.side == ship.side
-    match target:
-        case Ship(is_wreck=True):
-            return ()
-        case Ship():
-            boarding: tuple[MissileKind, ...] = ("boarding",) if ship.own_crew else ()
-            return boarding if is_friend else (*_ARMED, *boarding, "probe")
-        case Missile():
-            return () if is_friend or target.kind == "beacon" else ("warhead", "seeker")
-        case Spacewalker():
-            return ("rescue-pod",)
-        case Body(kind="relay-station"):
-            return ("probe",) if is_friend else ("warhead", "probe")
-        case Body(kind="planet"):
-            return ("escape-pod", "probe")
-    return ("probe",)
-
-
-def with_usual_passengers(launch: Launch, ship: Ship) -> Launch:
-    """The best fighter and the best pilot. Unless it is an escape pod, one of the crew stays behind."""
-    fit = [place for place, person in ship.own_crew.items() if person.is_fit]
-    fit.sort(key=lambda place: -ship.crew[place].combat)
-    fit[1:] = sorted(fit[1:], key=lambda place: -ship.crew[place].piloting)
-    seats = MISSILES[launch.kind].seats
-    return launch.but(passengers=tuple(fit[: min(seats, len(fit) - (launch.kind == "boarding"))]))
 
 
 def launch_offer(label: str, launch: Launch, ship: Ship, detail: str = "") -> Offer:
@@ -87,7 +42,6 @@ def launch_odds(state: Engagement, ship: Ship, target: Piece, launch: Launch) ->
     """The launch check, and then the first attack as if it came from the launcher's bearing."""
     missile, check = launch.missile(state, ship), launch.check(state, ship)
     attack = attack_odds(state, missile, target)
-    warning = attack.verdict.reason
     difficulty = missile.type.launch_difficulty
     modifiers = [Modifier(f"Combat, to launch against {difficulty}", f"{ship.combat:+d}", "Launching")]
     if launch.is_remote(ship):
@@ -95,14 +49,14 @@ def launch_odds(state: Engagement, ship: Ship, target: Piece, launch: Launch) ->
             Modifier("Difficulty, for a remote launch", f"{state.remote_penalty:+d}", "Launching")
         )
     veto = launch.veto(ship)
-    offer = launch_offer("Launch anyway" if warning else "Launch", launch, ship, warning)
+    offer = launch_offer("Launch anyway" if attack.verdict.reason else "Launch", launch, ship)
     return replace(
         attack,
         verdict=veto or attack.verdict,
         chances=() if veto else (Chance("Launch", check.chance), *attack.chances),
         worth=check.chance * attack.worth,
         to_roll=f"Launch: {check.instruction}" + (attack.to_roll and f". {attack.to_roll}"),
-        modifiers=(*modifiers, *attack.modifiers),
+        modifiers=(*modifiers, *attack.modifiers, *_bent_route(state, missile, target)),
         fire=replace(offer, rank="main"),
         facts={"launch": check.chance, **attack.facts},
     )
@@ -119,20 +73,17 @@ def attack_odds(state: Engagement, missile: Missile, target: Piece) -> Odds:
         modifiers=tuple(_hazards(state, missile, route)),
         shapes=(shapes.arrow(route, "warn", dashed=True),),
     )
-    hit, mean_damage = 0.0, 0.0
+    ahead = prospect(state, missile, target)
     if isinstance(target, Ship) and missile.hit_dice:
-        strike = Strike(state, missile, target)
-        hit, mean_damage = strike.hit_chance, strike.hull_damage.mean
-        odds = _with_location(_with_hit_roll(odds, missile, target, hit), strike)
+        odds = _with_location(
+            _with_hit_roll(odds, missile, target, ahead.hit), Strike(state, missile, target)
+        )
     elif isinstance(target, Missile) and missile.type.damage_dice:
-        hit = to_hit(missile, target).chance
-        odds = _with_hit_roll(odds, missile, target, hit)
-    elif target.kind == "relay-station" and missile.type.damage_dice:
-        hit = 1.0
-        odds = replace(odds, chances=(Chance("Destroy", hit),))
+        odds = _with_hit_roll(odds, missile, target, ahead.hit)
+    elif ahead.hit:
+        odds = replace(odds, chances=(Chance("Destroy", ahead.hit),))
     distance = state.distance(missile.position, target.position)
-    facts = {"range": distance, "hit": hit, "mean_damage": mean_damage}
-    return replace(odds, worth=mean_damage + hit / 100, facts=facts)
+    return replace(odds, worth=ahead.worth, facts={"range": distance, **ahead._asdict()})
 
 
 def counter_odds(state: Engagement, ship: Ship, missile: Missile, using: Countermeasure) -> Odds:
@@ -157,8 +108,8 @@ def counter_odds(state: Engagement, ship: Ship, missile: Missile, using: Counter
         spec.name,
         verdict,
         (Chance(spec.outcome, attempt.chance),) if verdict.allows else (),
-        # Above any missile launched at it, which would take phases to get there.
-        worth=1 + attempt.chance,
+        # Above any missile launched at it, which would take phases to get there. Only a cannon ends it.
+        worth=(2 if using == "cannon" else 1) + attempt.chance,
         to_roll=attempt.instruction,
         modifiers=(skill, *_dodge(attempt)),
         shapes=tuple(evidence),
@@ -167,12 +118,23 @@ def counter_odds(state: Engagement, ship: Ship, missile: Missile, using: Counter
     )
 
 
+def _bent_route(state: Engagement, missile: Missile, target: Piece) -> Iterator[Modifier]:
+    """A route of hexes may end on another face than the one that the launcher sees."""
+    if isinstance(target, Ship) and missile.hit_dice:
+        arrival = Strike(state, flight.facing_on_arrival(state, missile, target.position), target)
+        if arrival.face != face_attacked(state, missile, target):
+            label = f"Hit, if nothing moves: its route ends at the {arrival.face}"
+            yield Modifier(label, f"{arrival.prospect.hit:.1%}", "Attacks")
+
+
 def _dodge(attempt: Attempt) -> Iterator[Modifier]:
     if attempt.dodger_piloting is not None:
         yield Modifier("Piloting, for the target to dodge", f"{attempt.dodger_piloting:+d}", defence.RULE)
 
 
 def _pointless(missile: Missile, target: Piece) -> str:
+    if isinstance(target, Ship) and target.is_wreck:
+        return f"{target.name} is a wreck already."
     if missile.kind == "escape-pod" and isinstance(target, Ship):
         return "An escape pod may not dock with a ship."
     if missile.kind == "rescue-pod" and not missile.passengers and not isinstance(target, Spacewalker):
@@ -200,7 +162,7 @@ def _with_hit_roll(odds: Odds, missile: Missile, target: Ship | Missile, hit: fl
     return replace(
         odds,
         chances=(Chance("Hit", hit),),
-        to_roll=f"Hit: {attempt.instruction}",
+        to_roll=f"Hit: {attempt.instruction}" if 0 < undodged < 1 else "",
         modifiers=(*odds.modifiers, roll, *_dodge(attempt)),
     )
 
@@ -210,10 +172,10 @@ def _with_location(odds: Odds, strike: Strike) -> Odds:
         location = Modifier("Module picked by a passenger", picked, "Boarding")
     else:
         location = Modifier(
-            f"Finds a module, from the {strike.face}", f"{strike.location_chance:.0%}", "Attacks"
+            f"Finds a module, from the {strike.face}", f"{strike.location_chance:.1%}", "Attacks"
         )
     odds = replace(odds, modifiers=(*odds.modifiers, location))
-    if not strike.missile.type.damage_dice:
+    if not strike.prospect.mean_damage:
         return odds
     damage = strike.hull_damage
     stats = (Stat("Hull damage", f"{damage.mean:.1f} on average"), *odds.stats)

@@ -58,7 +58,7 @@ def spot_offers(state: Engagement, ship: Ship, spot: Point) -> Iterator[Offer]:
         launch = Launch(unit=ship.id, kind=kind, spot=state.centre(spot), bay=launching.best_bay(ship))
         chance = f"{launch.check(state, ship).chance:.0%} to launch."
         yield odds.launch_offer(
-            f"{MISSILES[kind].name} to here", odds.with_usual_passengers(launch, ship), ship, chance
+            f"{MISSILES[kind].name} to here", launch.with_usual_passengers(ship), ship, chance
         )
 
 
@@ -88,10 +88,10 @@ def _fights(ship: Ship) -> Iterator[Offer]:
         if person.can_act and (foes := crew.foes_of(ship, place)):
             chance = checks.skill_check(person.combat, FIGHT_DIFFICULTY).chance
             yield Offer(
-                f"{person.name} attacks",
+                f"{ship.name_of(person)} attacks",
                 crew.Fight(unit=ship.id, who=place, foe=foes[0]),
                 (_who("foe", "Whom", ship, foes),) if len(foes) > 1 else (),
-                f"{chance:.0%} to hit {ship.crew[foes[0]].name}.",
+                f"{chance:.0%} to hit {ship.name_of(ship.crew[foes[0]])}.",
                 rank="main",
                 rolls_dice=True,
                 asks_first=False,

@@ -2,11 +2,10 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from heapq import nlargest
 
-from tablecam.errors import InputError
 from tablecam.geometry.hulls import wedge
 from tablecam.geometry.plane import Pose
-from tablecam.model import fold
 from tablecam.rules import shapes
 from tablecam.rules.forms import Input
 from tablecam.rules.hex_fitting import GRID_ACTIONS
@@ -21,15 +20,14 @@ from tablecam.rules.missile_bay import (
     flight,
     launching,
     movement,
-    odds,
     offers,
     scans,
     turn,
 )
 from tablecam.rules.missile_bay.launching import Launch
 from tablecam.rules.missile_bay.pieces import Body, Missile, Piece, Ship
+from tablecam.rules.missile_bay.shots import answer, every_shot, greatest_worth
 from tablecam.rules.missile_bay.state import Engagement
-from tablecam.rules.missile_bay.tables import DEFENCES
 from tablecam.rules.shapes import Shape
 from tablecam.rules.verdicts import Inspection, MoveVerdict, Odds, OddsQuery, Placement
 from tablecam.rules.views import Card, Offer, Selection, Status, Token, Viewer
@@ -145,36 +143,16 @@ class MissileBay(HexRules[Engagement, Piece]):
         return self.judge_move(state, unit, placement)
 
     def shots(self, state: Engagement, attacker: Piece, target: Piece) -> Sequence[Odds]:
-        return [vetoed(shot, checks.turn_veto(state)) for shot in _shots(state, attacker, target)]
+        return [vetoed(shot, checks.turn_veto(state)) for shot in every_shot(state, attacker, target)]
 
     def best_shot(self, state: Engagement, attacker: Piece, target: Piece) -> Odds | None:
-        shots = (shot for shot in _shots(state, attacker, target) if shot.verdict.allows and shot.worth)
+        shots = (shot for shot in every_shot(state, attacker, target) if shot.verdict.allows and shot.worth)
         return max(shots, key=lambda shot: shot.worth, default=None)
 
+    def best_of(
+        self, state: Engagement, pairs: Sequence[tuple[Piece, Piece]]
+    ) -> tuple[Odds, Piece, Piece] | None:
+        return super().best_of(state, nlargest(1, pairs, key=lambda pair: greatest_worth(state, *pair)))
+
     def odds(self, state: Engagement, attacker: Piece, target: Piece, query: OddsQuery) -> Odds:
-        if query.component:
-            raise InputError(
-                f"{self.title} has no shots at components: the hit location roll picks the module."
-            )
-        ship = state.the(Ship, attacker.id)
-        for using in DEFENCES:
-            if fold(query.weapon) == using:
-                return odds.counter_odds(state, ship, state.the(Missile, target.id), using)
-        bay = query.mount or launching.best_bay(ship)
-        launch = {"unit": ship.id, "kind": odds.missile_named(query.weapon), "target": target.id, "bay": bay}
-        return odds.launch_odds(state, ship, target, Launch.parse(launch))
-
-
-def _shots(state: Engagement, ship: Piece, target: Piece) -> list[Odds]:
-    if not isinstance(ship, Ship) or ship.is_wreck:
-        return []
-    bay = launching.best_bay(ship)
-    launches = (
-        Launch(unit=ship.id, kind=kind, target=target.id, bay=bay) for kind in odds.kinds_for(ship, target)
-    )
-    shots = [
-        odds.launch_odds(state, ship, target, odds.with_usual_passengers(each, ship)) for each in launches
-    ]
-    if isinstance(target, Missile):
-        shots += [odds.counter_odds(state, ship, target, using) for using in DEFENCES]
-    return shots
+        return answer(state, state.the(Ship, attacker.id), target, query)

@@ -1,15 +1,36 @@
 """A missile's attack in its target's hex: to hit, where, and what follows. `Strike` serves odds and dice."""
 
 from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import NamedTuple
 
 from tablecam.rules.dice import Dice, Distribution
 from tablecam.rules.missile_bay.checks import Attempt
 from tablecam.rules.missile_bay.damage import detonate, hull_damage_distribution, shoot_down
-from tablecam.rules.missile_bay.modules import Face
-from tablecam.rules.missile_bay.pieces import Missile, Ship
-from tablecam.rules.missile_bay.state import Engagement
+from tablecam.rules.missile_bay.modules import Face, ModuleGrid
+from tablecam.rules.missile_bay.pieces import Missile, Piece, Ship
+from tablecam.rules.missile_bay.state import Engagement, HitLocation
 from tablecam.rules.missile_bay.tables import CHECK_DICE
 from tablecam.rules.umpire import Umpire
+
+
+class Location(NamedTuple):
+    chance: float
+    module: str | None
+    """None for an empty lane."""
+
+
+Locations = tuple[Location, ...]
+
+
+class Prospect(NamedTuple):
+    hit: float
+    mean_damage: float = 0.0
+
+    @property
+    def worth(self) -> float:
+        """Hull damage first. The chance to hit ranks the shots that do none."""
+        return self.mean_damage + self.hit / 100
 
 
 def face_attacked(state: Engagement, missile: Missile, ship: Ship) -> Face:
@@ -46,25 +67,29 @@ class Strike:
     def face(self) -> Face:
         return face_attacked(self.state, self.missile, self.ship)
 
-    def module_struck(self, roll: int) -> str | None:
+    @cached_property
+    def locations(self) -> Locations:
         if picked := picked_module(self.missile, self.ship):
-            return picked
-        lane = next((row.lane for row in self.state.hit_location if row.roll == roll), None)
-        return None if lane is None else self.ship.grid.first_in_lane(self.face, lane)
+            return (Location(1.0, picked),)
+        return _locations(self.ship.grid, self.face, self.state.hit_location)
 
     @property
     def location_chance(self) -> float:
-        return min(1.0, sum(chance for roll, chance in CHECK_DICE.distribution if self.module_struck(roll)))
+        return min(1.0, sum(location.chance for location in self.locations if location.module))
 
     @property
-    def hit_chance(self) -> float:
-        return to_hit(self.missile, self.ship).chance * self.location_chance
+    def prospect(self) -> Prospect:
+        chance = to_hit(self.missile, self.ship).chance
+        return Prospect(chance * self.location_chance, chance * self._damage_once_hit.mean)
 
     @property
     def hull_damage(self) -> Distribution:
         """Misses count as 0."""
-        by_roll = ((chance, self._hull_damage(roll)) for roll, chance in CHECK_DICE.distribution)
-        return Distribution.mixture(by_roll).or_zero(to_hit(self.missile, self.ship).chance)
+        return self._damage_once_hit.or_zero(to_hit(self.missile, self.ship).chance)
+
+    @property
+    def _damage_once_hit(self) -> Distribution:
+        return _hull_damage(self.ship.grid, self.locations, self.missile.type.damage_dice)
 
     def resolve(self, umpire: Umpire) -> Engagement:
         state, missile, ship = self.state, self.missile, self.ship
@@ -77,9 +102,7 @@ class Strike:
             return _chase(
                 state, missile, f"{'is dodged by' if outcome == 'dodged' else 'misses'} {ship.name}", umpire
             )
-        struck = picked_module(missile, ship) or self.module_struck(
-            umpire.roll(f"Hit location, {self.face}", CHECK_DICE)
-        )
+        struck = picked_module(missile, ship) or self._roll_location(umpire)
         if struck is None:
             return _chase(state, missile, f"finds no module of {ship.name} in its lane", umpire)
         umpire.say(f"{missile.name} hits {ship.name} in {struck}, from the {self.face}.")
@@ -88,11 +111,36 @@ class Strike:
             return detonate(state, ship, struck, missile.type.damage_dice, umpire)
         return state.with_units(_board(missile, ship, struck, umpire))
 
-    def _hull_damage(self, roll: int) -> Distribution:
-        if (struck := self.module_struck(roll)) is None:
-            return Distribution.constant(0)
-        finds_a_module = tuple(bool(modules) for modules in self.ship.grid.blast(struck))
-        return hull_damage_distribution(self.missile.type.damage_dice, finds_a_module)
+    def _roll_location(self, umpire: Umpire) -> str | None:
+        roll = umpire.roll(f"Hit location, {self.face}", CHECK_DICE)
+        return self.locations[roll - CHECK_DICE.lowest].module
+
+
+@lru_cache(maxsize=256)
+def _locations(grid: ModuleGrid, face: Face, table: tuple[HitLocation, ...]) -> Locations:
+    """By the location roll, from the lowest."""
+    modules = {row.roll: grid.first_in_lane(face, row.lane) for row in table}
+    return tuple(Location(chance, modules.get(roll)) for roll, chance in CHECK_DICE.distribution)
+
+
+@lru_cache(maxsize=256)
+def _hull_damage(grid: ModuleGrid, locations: Locations, dice: int) -> Distribution:
+    def damage_in(module: str) -> Distribution:
+        return hull_damage_distribution(dice, tuple(map(bool, grid.blast(module))))
+
+    miss = Distribution.constant(0)
+    return Distribution.mixture(
+        (chance, damage_in(module) if module else miss) for chance, module in locations
+    )
+
+
+def prospect(state: Engagement, missile: Missile, target: Piece) -> Prospect:
+    """Of the missile's next attack on any kind of target."""
+    if isinstance(target, Ship) and missile.hit_dice:
+        return Strike(state, missile, target).prospect
+    if isinstance(target, Missile) and missile.type.damage_dice:
+        return Prospect(to_hit(missile, target).chance)
+    return Prospect(float(target.kind == "relay-station" and missile.type.damage_dice > 0))
 
 
 def intercept(state: Engagement, missile: Missile, target: Missile, umpire: Umpire) -> Engagement:

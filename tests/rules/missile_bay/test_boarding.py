@@ -1,9 +1,11 @@
 import pytest
 
+from tablecam.rules.missile_bay import RULES
 from tablecam.rules.missile_bay.crew import Fight, StepOutside, Walk
 from tablecam.rules.missile_bay.launching import Steer
 from tablecam.rules.missile_bay.strikes import to_hit
 from tablecam.rules.umpire import IllegalError
+from tablecam.rules.views import HOST
 from tests.rules.missile_bay.engagements import FAIL, PASS, duel, missile, next_phase, offered
 from tests.rules.playing import play
 
@@ -47,7 +49,7 @@ def test_a_passenger_with_free_hands_pilots(passengers, aim, dice):
 
 def test_boarders_fight_for_their_own_side_and_capture_the_ship():
     state = next_phase(duel(blue=GUARDED, others=[missile("boarding", passengers=[MARINE])]), 7)
-    fight = offered(state, "T")["Bo attacks"]
+    fight = offered(state, "T")["Bo (red) attacks"]
     assert fight.acting_side(state) == "red"
     state = next_phase(play(state, fight, [PASS, 5]))
     assert (state.unit("T").side, [p.name for p in state.unit("T").crew]) == ("red", ["Bo"])
@@ -81,3 +83,9 @@ def test_an_enemy_who_fails_to_dodge_is_taken_prisoner():
 def test_someone_who_steps_outside_is_a_spacewalker():
     state = play(duel({"crew": [PILOT, MARINE]}), StepOutside(unit="A", who=1))
     assert (state.unit("Bo").at, state.unit("Bo").person.combat, len(state.unit("A").crew)) == ((6, 0), 3, 1)
+
+
+def test_the_page_is_reminded_of_boarders():
+    state = next_phase(duel(blue=GUARDED, others=[missile("boarding", passengers=[MARINE])]), 7)
+    assert "Boarders are on T" in RULES.status(state, HOST).reminders
+    assert "fight" in RULES.token(state, state.unit("T")).to_do

@@ -94,3 +94,9 @@ def test_a_scenario_plays_from_set_up_to_a_result():
         launch = next((shot.fire.action for shot in warheads if shot.verdict.allows), None)
         state = play(state, launch or NextPhase(), seed=seed)
     assert "wins" in state.result
+
+
+@pytest.mark.parametrize(("piece", "key"), [({"speed": -1}, "speed"), ({"kind": "probe", "held": 7}, "held")])
+def test_a_fault_in_a_file_is_placed_by_the_file_s_own_words(piece, key):
+    with pytest.raises(InputError, match=rf"units #1 \(A\) > {key}: should be"):
+        game("missile-bay", {"name": "A", **piece})
