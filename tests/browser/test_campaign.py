@@ -1,8 +1,9 @@
-"""A Businessman's first run, over two evenings."""
+"""A Businessman's first run, over two evenings, and a Pirate's day in port."""
 
 from playwright.sync_api import expect
 
 from tablecam.rules.deep_space.campaign import sides
+from tests.rules.deep_space.campaign.voyages import campaign, dock, purse, ship
 from tests.rules.playing import game
 from tests.server.hosting import listening
 
@@ -88,3 +89,35 @@ def test_mine_dock_load_fly_sell_refit_close_reopen_and_go_on(tmp_path, screen):
     assert sides.account(state, "red").credits == 50
     assert [weapon.kind for weapon in state.unit("Packhorse").weapons] == ["laser"]
     assert (state.unit("Packhorse").docked_to, state.unit("Lode").aboard.cargo.ore) == ("Port", 60)
+
+
+def test_a_mission_a_vote_and_a_raid_on_an_npc(serve, screen):
+    venue = serve()
+    in_port = campaign(
+        dock(at=[20, 20], **MODEL),
+        ship(marines=4, docked_to="Dock"),
+        ship("Hulk", "gm", damage=3, crew=0, docked_to="Dock", aboard={"objects": ["the log"]}),
+        ship("Rival", "blue", at=[50, 10]),
+        books={
+            "missions": [
+                {"title": "Log", "giver": "Dock", "kind": "fetch", "target": "the log", "reward": 50}
+            ]
+        },
+    )
+    venue.switch_to(venue.library.create(in_port))
+    red, blue = screen(venue.join_url).join("Ann", "red"), screen(venue.join_url).join("Bo", "blue")
+
+    red.tap_unit("Dock")
+    red.press("Take mission: Log", "Take the log", "Claim reward: Log")
+    red.sheet.get_by_text("More", exact=True).click()
+    fill_in(red, "Offer troops to Dock")
+    blue.press("blue votes yes")
+    expect(red.sheet).to_contain_text("160")
+
+    fill_in(red, "Board Dock")
+    red.page.keyboard.press("Escape")
+    expect(red.button("Attack gm's Marine")).to_be_visible()
+    red.check_layout()
+    red.press("Undo")
+    expect(red.button("Attack gm's Marine")).to_be_hidden()
+    assert (purse(venue.game.now.state), venue.game.now.state.unit("Dock").aboard.barred) == (160, ())

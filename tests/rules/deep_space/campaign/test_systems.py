@@ -6,6 +6,7 @@ from tablecam.rules.deep_space.campaign.allegiances import DeclareWar, Enlist
 from tablecam.rules.deep_space.campaign.evenings import NewEvening
 from tablecam.rules.deep_space.campaign.systems import Jump, Land, LayOutSystem
 from tablecam.rules.umpire import IllegalError, Umpire
+from tablecam.rules.views import HOST
 from tests.rules.deep_space.campaign.voyages import RULES, campaign, hold, offers, purse, ship
 from tests.rules.playing import play
 
@@ -81,3 +82,11 @@ def test_a_new_evening_keeps_fleets_damage_cargo_and_credits():
 def test_a_battle_that_has_ended_offers_the_next_evening_without_its_missiles():
     state = galaxy(ship(), ship("Stray", kind="rocket"), result="red wins.")
     assert [unit.id for unit in play(state, offers(state)["Begin a new evening"].action).units] == ["Ship"]
+
+
+def test_a_map_that_is_no_star_system_is_pointed_out():
+    def warns(state):
+        return any("Name a star system main" in line for line in RULES.status(state, HOST).reminders)
+
+    assert warns(campaign(ship(), settings={"systems": SYSTEMS[1:]}))
+    assert not warns(galaxy(ship()))

@@ -89,6 +89,8 @@ def system_shapes(state: Battle, map_name: str) -> list[Shape]:
 def _reminders(state: Battle) -> Iterator[str]:
     for craft in filter(people.is_boarded, sides.vessels(state)):
         yield f"Boarders on {craft.name}: tap it for the fight."
+    if state.campaign.systems and systems.system_at(state, state.map_on_table) is None:
+        yield f"No ship can jump from this map. Name a star system {state.map_on_table} in Game settings."
     if deal := state.books.deal:
         waited_for = ["the game master"] if state.campaign.game_master else deals.yet_to_vote(state, deal)
         yield f"An offer waits for {', '.join(waited_for) or 'its seller to withdraw it'}."
