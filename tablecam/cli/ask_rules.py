@@ -10,7 +10,7 @@ import click
 from tablecam.errors import InputError
 from tablecam.game.gamefile import load_game
 from tablecam.geometry.lengths import parse_length
-from tablecam.geometry.plane import Pose
+from tablecam.geometry.plane import Point, Pose, bearing_deg, turn_deg
 from tablecam.rules.state import MAX_DISTANCE, numbered
 from tablecam.rules.verdicts import Inspection, OddsQuery, Placement, Verdict
 
@@ -57,6 +57,8 @@ def odds_command(
         [
             ("Can fire", _sentence(odds.verdict)),
             ("Range", state.length_unit.show(measurement.range)),
+            ("Bearing", _off_the_bow(firing.pose, fired_at.position)),
+            ("In sight", _sentence(measurement.sight) if measurement.sight else ""),
             ("Roll", odds.to_roll),
             *((f"  {modifier.label}", modifier.value) for modifier in odds.modifiers),
             *((chance.label, f"{chance.value:.1%}") for chance in odds.chances),
@@ -135,6 +137,13 @@ def _findings(inspections: Mapping[str, Inspection]) -> dict[str, object]:
 
 def _why(verdict: Verdict) -> dict[str, str]:
     return {"reason": verdict.reason, "rule": verdict.rule}
+
+
+def _off_the_bow(pose: Pose, target: Point) -> str:
+    degrees = round(turn_deg(pose.heading_deg, bearing_deg(pose.at, target)))
+    if degrees % 180 == 0:
+        return "dead astern" if degrees else "dead ahead"
+    return f"{abs(degrees)}° {'left' if degrees > 0 else 'right'}"
 
 
 def _sentence(verdict: Verdict) -> str:

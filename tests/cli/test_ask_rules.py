@@ -47,6 +47,22 @@ def test_odds_as_a_table_with_names_left_as_they_are(path):
     assert "Hit 90.3%" in text
 
 
+@pytest.mark.parametrize(
+    ("heading", "bearing"), [(0, "dead ahead"), (30, "30° right"), (270, "90° left"), (180, "dead astern")]
+)
+def test_the_table_gives_bearing_and_line_of_sight(tmp_path, heading, bearing):
+    units = [
+        {"name": "A", "side": "red", "at": [0, 0], "heading": heading, "weapons": [{"kind": "laser"}]},
+        {"name": "B", "side": "blue", "at": [30, 0]},
+    ]
+    rock = {"id": "Rock", "kind": "asteroid", "outline": [[14, -9], [16, -9], [16, 9], [14, 9]]}
+    (tmp_path / "game.json").write_text(
+        json.dumps({"rules": "deep-space", "units": units, "terrain": [rock]})
+    )
+    text = " ".join(run("odds", str(tmp_path / "game.json"), "A", "B", "--weapon", "laser").output.split())
+    assert f"Bearing {bearing} In sight no" in text
+
+
 def test_a_no_is_an_answer(tmp_path):
     shot = ask(tmp_path, GAME, "odds", VEGA, "Far", "--weapon", "cannon")
     move = ask(tmp_path, GAME, "move", VEGA, "--to", "-30,0", "--heading", "-180")
