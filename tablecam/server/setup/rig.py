@@ -8,6 +8,7 @@ from flask import current_app
 
 from tablecam.errors import InputError
 from tablecam.server.setup.choices import Choices, Memory, Preferences
+from tablecam.server.setup.kept_photos import KeptPhotos
 from tablecam.server.setup.layout import Layout, measured_table
 from tablecam.server.setup.sheets import print_scale
 from tablecam.server.setup.viewfinder import Viewfinder
@@ -28,7 +29,7 @@ class Rig:
         self.watcher = watcher
         self.simulated = simulated
         self.sitting = Sitting()
-        self.viewfinder = Viewfinder(watcher)
+        self.viewfinder = Viewfinder(watcher, KeptPhotos(folder / "photos"))
         self._memory = Memory(folder)
         self.choices = self._memory.load_choices()
         self.source: str | None = None
@@ -55,6 +56,8 @@ class Rig:
         self._has_own_table = table is None
         if table := table or self._memory.load_table():
             self.watcher.set_table(self._with_own_lens(table))
+        if not self.source:
+            self.viewfinder.bring_back_photos()
 
     def prefer(self, preferences: Preferences) -> None:
         given = {name: getattr(preferences, name) for name in preferences.model_fields_set}

@@ -8,9 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tablecam.errors import InputError
+from tablecam.errors import InputError, TablecamError
 from tablecam.geometry.plane import Pose
 from tablecam.printing.ids import CORNER_IDS
+from tablecam.server.setup.kept_photos import KeptPhotos
 from tablecam.vision.arrays import Floats, Picture
 from tablecam.vision.camera import Camera
 from tablecam.vision.detection import detect_tags
@@ -56,8 +57,10 @@ class Look:
 class Viewfinder:
     """Works only when asked, so it costs nothing while the set-up page is closed."""
 
-    def __init__(self, watcher: Watcher) -> None:
+    def __init__(self, watcher: Watcher, kept: KeptPhotos) -> None:
         self._watcher = watcher
+        self._kept = kept
+        self._showing = threading.Lock()
         self._photo: Picture | None = None
         self._photo_problem = ""
         self._look: Look | None = None
@@ -77,6 +80,28 @@ class Viewfinder:
 
     def show_photo(self, bgr: Picture) -> Observation | None:
         """Show a photo for want of a camera's picture. It is placed if there is a table."""
+        with self._showing:
+            observation = self._place(bgr)
+            table = self._watcher.table
+            is_whole = not (observation and table) or len(observation.anchors_seen) == len(table.anchors)
+            self._kept.keep(bgr, shows_whole_table=is_whole)
+        return observation
+
+    def bring_back_photos(self) -> None:
+        """Show the kept photos again, in the background, and ahead of any new one."""
+
+        def replay() -> None:
+            try:
+                for bgr in self._kept.recent():
+                    with suppress(TablecamError, TimeoutError):
+                        self._place(bgr)
+            finally:
+                self._showing.release()
+
+        self._showing.acquire()
+        threading.Thread(target=replay, name="tablecam-photos", daemon=True).start()
+
+    def _place(self, bgr: Picture) -> Observation | None:
         self._photo, self._photo_problem = bgr, ""
         try:
             return self._watcher.submit_photo(bgr).result(_PHOTO_PATIENCE_S) if self._watcher.table else None
