@@ -64,7 +64,11 @@ class Bulletins:
             "live": sight.live,
             "extent_mm": self._venue.extent_mm,
             "picture": sight.picture_number
-            and {"number": sight.picture_number, "bounds_mm": sight.bounds_mm},
+            and {
+                "number": sight.picture_number,
+                "bounds_mm": sight.bounds_mm,
+                "from_mm": sight.picture_from_mm,
+            },
             "stands": {unit_id: self._stand_view(now, unit_id, stand) for unit_id, stand in stands.items()},
             "tags": [
                 {"id": tag.id, "loose": tag.id not in taken and tag.seen, **_in_game(now, tag)}

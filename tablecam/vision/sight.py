@@ -30,6 +30,8 @@ class Sight:
     bounds_mm: Bounds | None = None
     picture_number: int = 0
     """Rises with each new picture of the table; 0 until there is one."""
+    picture_from_mm: tuple[float, float, float] | None = None
+    """Where that picture was taken from. Whatever is raised leans away from there."""
     anchors_seen: tuple[int, ...] = ()
 
     def looks_like(self, other: "Sight") -> bool:
@@ -56,6 +58,7 @@ class Scene:
         self.table: Table | None = None
         self.picture: TablePicture | None = None
         self._picture_number = 0
+        self._picture_from_mm: tuple[float, float, float] | None = None
         self._frame: Frame | None = None
         self._bounds: Bounds | None = None
         self._tracker: Tracker | None = None
@@ -84,7 +87,7 @@ class Scene:
         self._tracker = Tracker(self.table) if self.table else None
         self._frame, self._observation, self._rectifier = None, Observation(), None
         self._next_picture_s = 0.0
-        self._show(self._album.picture if self._album else None)
+        self._show_photos()
 
     def see(self, frame: Frame) -> None:
         self._frame = frame
@@ -99,7 +102,7 @@ class Scene:
         observation = self._album.add(bgr, [tag for tag in sight.tags if tag.resting])
         if not sight.live:
             self._rectifier = None
-            self._show(self._album.picture)
+            self._show_photos()
         return observation
 
     def refresh_picture(self, now_s: float) -> None:
@@ -113,7 +116,7 @@ class Scene:
         thumbnail = self._rectifier.thumbnail(self._frame.bgr)
         if self._thumbnail is None or look_different(thumbnail, self._thumbnail):
             self._thumbnail = thumbnail
-            self._show(TablePicture(self._frame.bgr, self._rectifier))
+            self._show(TablePicture(self._frame.bgr, self._rectifier), camera)
 
     def sight(self, trouble: str) -> Sight:
         """`trouble` is whatever keeps frames from being tracked; empty if nothing does."""
@@ -134,9 +137,14 @@ class Scene:
             camera=newest.camera,
             bounds_mm=self._bounds,
             picture_number=self._picture_number if self.picture else 0,
+            picture_from_mm=self._picture_from_mm,
             anchors_seen=newest.anchors_seen,
         )
 
-    def _show(self, picture: TablePicture | None) -> None:
-        self.picture = picture
+    def _show_photos(self) -> None:
+        album = self._album
+        self._show(album.picture if album else None, album.observation.camera if album else None)
+
+    def _show(self, picture: TablePicture | None, camera: Camera | None) -> None:
+        self.picture, self._picture_from_mm = picture, camera.position_mm if camera else None
         self._picture_number += picture is not None

@@ -2,6 +2,8 @@
 
 import io
 import re
+import socket
+from contextlib import closing
 
 import cv2
 import numpy as np
@@ -10,6 +12,9 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from tablecam.geometry.plane import advance
+from tablecam.server.app import create_app
+from tablecam.server.listener import Listener
+from tablecam.server.venue import Venue
 from tests.browser.screens import LAPTOP, move_stand
 from tests.rules.playing import game
 
@@ -227,6 +232,9 @@ def test_the_keyboard_reaches_range_and_odds(duel, screen):
     for name in ("Vega", "Rook"):
         host.page.locator(f'[data-unit="{name}"]').press("Enter")
     expect(host.sheet).to_contain_text(re.compile(r"30\.0 in.*Hit72\.2%"))
+    expect(host.page.locator("#spoken")).to_contain_text(re.compile(r"Vega → Rook\. 30\.0 in.*Hit 72\.2%"))
+    host.button("Done").press("Enter")
+    expect(host.sheet.locator(".scrolls")).to_be_focused()
 
 
 def test_two_fingers_zoom_and_one_pans(duel, screen):
@@ -244,3 +252,97 @@ def test_two_fingers_zoom_and_one_pans(duel, screen):
     zoomed, left = gesture([(150, 130), (250, 130)], [(100, 130), (300, 130)])
     assert zoomed == pytest.approx(2 * scale, rel=0.01)
     assert gesture([(150, 130)], [(190, 130)]) == pytest.approx([zoomed, left + 40], abs=0.5)
+
+
+def test_the_back_gesture_closes_one_thing_at_a_time_and_then_leaves(duel, screen):
+    ann = screen(duel().join_url).join("Ann", "red")
+    ann.tap_unit("Vega")
+    ann.menu("Log")
+    expect(ann.button("Back")).to_be_visible()
+
+    for name in ("Close", "Plan a move", "Vega"):
+        ann.page.evaluate("history.back()")
+        expect(ann.button(name)).to_be_visible()
+        expect(ann.dialog).to_be_visible(visible=name == "Close")
+    ann.press("Menu", "Close")
+    ann.page.evaluate("history.back()")
+    expect(ann.page).to_have_url("about:blank")
+
+
+def test_a_dialog_shows_results_and_a_refused_download(duel, screen):
+    venue = duel()
+    bo = screen(venue.join_url).join("Bo", "blue")
+    bo.menu("Forces")
+    bo.press("Ready fleet", re.compile("Raiders"))
+    expect(bo.dialog.locator("#toast")).to_contain_text("blue adds")
+
+    bo.press("Print")
+    bo.check_layout()
+    with bo.page.expect_download() as download:
+        bo.press("12 spare tags")
+    on_cards = len(venue.game.now.state.units_of("blue"))
+    assert download.value.suggested_filename == f"tags-{55 + on_cards}-{66 + on_cards}.pdf"
+    refusal = {"error": "That is not your side.", "kind": "refused"}
+    bo.page.route("**/fleet.pdf*", lambda route: route.fulfill(status=422, json=refusal))
+    bo.press("Cards with tags")
+    expect(bo.dialog.get_by_role("alert")).to_have_text("That is not your side.")
+
+
+def test_a_second_action_waits_for_the_first_instead_of_being_lost(duel, screen):
+    venue = duel()
+    host = screen(venue.host_url, LAPTOP)
+    expect(host.header).to_contain_text("red")
+
+    outcomes = host.page.evaluate("""async () => {
+        const { act } = await import("/web/play/acting.js");
+        return Promise.all(["green", "green", "grey"].map((name) => act({ type: "add-side", name })));
+    }""")
+
+    assert outcomes == [True, False, True]
+    assert list(venue.game.now.state.all_sides)[2:] == ["green", "grey"]
+
+
+def test_one_device_holds_two_sides_and_joins_by_the_enter_key(serve, screen):
+    venue = serve()
+    ann = screen(venue.join_url)
+    for side in ("red", "blue"):
+        ann.dialog.get_by_label(side, exact=True).check()
+    ann.dialog.get_by_label("Your name").fill("Ann")
+    ann.page.keyboard.press("Enter")
+
+    expect(ann.dialog).to_be_hidden()
+    assert [seat.sides for seat in venue.seats.now.seats] == [("red", "blue")]
+
+
+def test_the_shared_screen_keeps_the_last_roll_and_the_code_beside_a_selected_unit(duel, screen):
+    venue = duel()
+    host = screen(venue.host_url, LAPTOP)
+    host.tap_unit("Vega")
+    host.tap_unit("Rook")
+    host.press("Fire")
+
+    expect(host.sheet.locator(".scoreboard .huge").first).to_be_in_viewport()
+    expect(host.sheet).to_contain_text("Vega → ")
+    assert scan_qr_code(host) == venue.join_url
+    host.check_layout()
+
+
+def test_a_phone_comes_through_a_restart_and_is_told_of_a_new_key(tmp_path, screen):
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+
+    with closing(Venue(tmp_path)) as venue, Listener(create_app(venue), venue, "127.0.0.1", port):
+        ann = screen(venue.join_url).join("Ann", "red")
+    expect(ann.page.get_by_role("alert")).to_contain_text("out of date")
+
+    with closing(Venue(tmp_path)) as again, Listener(create_app(again), again, "127.0.0.1", port):
+        expect(ann.page.get_by_role("alert")).to_be_hidden()
+        ann.press("Forces")
+        expect(ann.button("Build a unit")).to_be_visible()
+        ann.press("Close")
+        again.issue_new_join_key()
+        expect(ann.page.get_by_role("alert")).to_contain_text("Scan the QR code")
+        ann.page.goto(again.join_url)
+        expect(ann.button("Undo")).to_be_visible()
+        ann.page.close()
+    ann.faults[:] = [fault for fault in ann.faults if "Failed to load resource" not in fault]

@@ -6,12 +6,17 @@ import pytest
 from playwright.sync_api import expect
 
 from tablecam.demo import SimulatedTable, Stand
+from tablecam.server.setup import lens_routes
+from tablecam.vision.calibration.board import OWN_BOARD
+from tablecam.vision.calibration.sitting import Sitting
+from tablecam.vision.calibration.views import BoardFinder
 from tablecam.vision.pictures import encode_jpeg
 from tablecam.vision.sources import webcam
 from tests.browser.screens import LAPTOP, PHONE, SMALL_PHONE
+from tests.rules.playing import game
 from tests.vision.calibration.boards import WEBCAM, tour
 from tests.vision.sources.fakes import FakeWebcam, network_camera
-from tests.vision.sources.small_table import SIZE_MM, picture
+from tests.vision.sources.small_table import MOVED_TO, SIZE_MM, TABLE, close_up, picture
 
 RED = Stand(10, 36, 38.4, (400, 400), 0, 130, 64, "#ff6b5e")
 BLUE = Stand(55, 36, 38.4, (400 + 12 * 25.4, 400), 180, 130, 64, "#5aa9ff")
@@ -57,7 +62,6 @@ def build_and_enrol(phone, name, tag_id):
     phone.press(re.compile("Add.*weapon", re.IGNORECASE), "Add to the force")
     expect(phone.button(f"Edit {name}")).to_be_visible()
     phone.page.keyboard.press("Escape")
-    expect(phone.button("Undo")).to_be_enabled()  # Until then, a tap counts as the last one's double.
     phone.press(f"New tag {tag_id}", name, "Save the tag", "Confirm")
     expect(phone.sheet).to_contain_text(f"{name} deploys")
 
@@ -78,7 +82,7 @@ def test_from_an_empty_data_folder_to_a_shown_shot(serve, screen, scene):
     laptop.page.get_by_role("link", name="Set up the table").click()
     laptop.press("HD Webcam", "Next: print")
     with laptop.page.expect_download() as download:
-        laptop.page.get_by_role("link", name="tags for Player 2").click()
+        laptop.page.get_by_role("button", name="tags for Player 2").click()
     assert download.value.suggested_filename == "tags-55-66.pdf"
     laptop.press("Next: lay the anchors")
     shows(laptop, "4 of 4 anchors seen")
@@ -202,3 +206,66 @@ def test_the_set_up_is_left_and_resumed_with_a_stream_whose_loss_is_explained(se
     expect(host.page.get_by_label("Check ruler")).to_have_value("97")
     step(host, "Camera")
     expect(host.page.get_by_label("Stream address or file")).to_have_value(url)
+
+
+def test_a_close_up_moves_one_stand_and_a_useless_photo_is_refused(serve, screen):
+    venue = serve(table=TABLE)
+    ann = screen(venue.join_url).join("Ann", "red")
+
+    def take_photo(bgr):
+        photo = {"name": "IMG_1.jpg", "mimeType": "image/jpeg", "buffer": encode_jpeg(bgr, 92)}
+        ann.page.get_by_label("Take a photo").set_input_files(photo)
+
+    take_photo(picture())
+    expect(ann.toast).to_contain_text("placed 6 tags")
+    take_photo(close_up(picture(moved=True)))
+    expect(ann.toast).to_contain_text("placed 5 tags")
+    places = {tag.id: (tag.x_mm, tag.y_mm) for tag in venue.watcher.sight.tags}
+    assert (*places[15], *places[14]) == pytest.approx((*MOVED_TO, 950, 600), abs=2)
+
+    take_photo(picture()[:200, :200])
+    expect(ann.toast.locator(".bad")).to_be_visible()
+    ann.faults[:] = [fault for fault in ann.faults if "status of 400" not in fault]
+
+
+def test_an_outline_dragged_onto_a_tall_model_in_the_picture_gives_its_true_offset(serve, screen, scene):
+    tall = Stand(10, 36, 153.6, (150, 150), 0, 130, 64, "#ff6b5e")
+    table = SimulatedTable(SIZE_MM, [tall])
+    scene.picture = table.render
+    venue = serve(source="0", table=table.table)
+    venue.switch_to(venue.library.create(game("measure-only", {"name": "Kite", "side": "red"})))
+    ann = screen(venue.join_url).join("Ann", "red")
+    ann.press("New tag 10", "Kite")
+    expect(ann.page.locator(".ghost")).to_be_visible()
+    camera = venue.watcher.sight.camera
+    ((x_mm, y_mm),) = camera.table_from_pixels(camera.pixels_from_table([(150 + 30, 150, 153.6)]))
+
+    pixel = ann.page.locator("#map image").evaluate(
+        "(image, [x, y]) => new DOMPoint(x, -y).matrixTransform(image.getScreenCTM()).toJSON()", [x_mm, y_mm]
+    )
+    ann.page.mouse.click(pixel["x"], pixel["y"])
+    ann.press("Save the tag")
+
+    expect(ann.sheet).not_to_contain_text("Tag 10 on Kite")
+    (mount,) = venue.game.now.state.unit("Kite").tags
+    assert (mount.ahead_mm, mount.left_mm) == pytest.approx((-30, 0), abs=3)
+
+
+def test_a_lens_is_calibrated_to_the_finish(serve, screen, scene, monkeypatch):
+    views, sitting = tour(WEBCAM), Sitting()
+    monkeypatch.setattr(lens_routes, "Sitting", lambda: sitting)
+    scene.picture = lambda: views[0]
+    venue = serve(source="0")
+    host = screen(setup_url(venue), LAPTOP)
+    host.press("Calibrate lens")
+    shows(host, "1 of 12")
+
+    # Showing each view for two looks would take a quarter of a minute.
+    for bgr in views[1:]:
+        sitting.views.append(BoardFinder(OWN_BOARD).find(bgr, "a view"))
+    shows(host, "That is enough")
+    host.press("Finish")
+
+    shows(host, "pinhole, 800 × 600", within="#check")
+    expect(host.button("Forget lens")).to_be_visible()
+    host.check_layout()

@@ -115,5 +115,5 @@ def test_a_player_cannot_read_another_sides_records(device):
     bo.act({"type": "add-units", "side": "blue", "units": [{"name": "Mule", "kind": "corvette"}]})
     assert ann.post("/ui/design", json={"unit": "Mule", "values": {}}).status_code == 403
     assert ann.get("/ui/fleet.toml?side=blue").status_code == 403
-    assert ann.get("/ui/fleet.pdf?side=blue").status_code == 403
+    assert ann.get("/ui/print/fleet.pdf?side=blue").status_code == 403
     assert ann.get("/ui/forces").json["units"] == {}

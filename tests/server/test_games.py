@@ -48,7 +48,7 @@ def test_a_fleet_loads_saves_and_prints(device):
     units = ann.post("/ui/fleets?name=mine.toml", data=FLEET).json["units"]
     assert ann.act({"type": "add-units", "side": "red", "units": units}).status_code == 200
     assert ann.post("/ui/fleets", data=ann.get("/ui/fleet.toml?side=red").data).json["units"] == units
-    assert ann.get("/ui/fleet.pdf?side=red").data.startswith(b"%PDF")
+    assert ann.get("/ui/print/fleet.pdf?side=red").data.startswith(b"%PDF")
 
 
 @pytest.mark.parametrize(

@@ -39,6 +39,25 @@ export function post(path, body = {}) {
   return ask(path, { method: "POST", headers, body: JSON.stringify(body) }, PATIENCE_MS);
 }
 
+/**
+ * Save what a path gives as a file. A plain link would show a refusal as a page of JSON, or save it.
+ * @param {string} path
+ */
+export async function download(path) {
+  const file = await ask(path, {}, UPLOAD_PATIENCE_MS, fileIn);
+  const href = URL.createObjectURL(file);
+  Object.assign(document.createElement("a"), { href, download: file.name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), UPLOAD_PATIENCE_MS);
+}
+
+/** @param {Response} response */
+async function fileIn(response) {
+  const header = response.headers.get("Content-Disposition") ?? "";
+  const name = /filename\*=UTF-8''([^;]+)/.exec(header) ?? /filename="?([^";]+)/.exec(header);
+  const content = await response.blob();
+  return new File([content], decodeURIComponent(name?.[1] ?? "tablecam"), { type: content.type });
+}
+
 /** @param {unknown} error */
 export function messageOf(error) {
   return error instanceof Error ? error.message : String(error);
@@ -48,9 +67,10 @@ export function messageOf(error) {
  * @param {string} path
  * @param {RequestInit} options
  * @param {number} patienceMs
+ * @param {(response: Response) => Promise<unknown>} [read]
  * @returns {Promise<any>}
  */
-async function ask(path, options, patienceMs) {
+async function ask(path, options, patienceMs, read = (response) => response.json()) {
   const giveUp = new AbortController();
   const timer = setTimeout(() => giveUp.abort(), patienceMs);
   try {
@@ -59,9 +79,9 @@ async function ask(path, options, patienceMs) {
       const tooLarge = await response.json().catch(() => ({ error: "That file is too large." }));
       throw new Refusal(tooLarge.error, "input");
     }
+    if (response.ok) return await read(response);
     const answer = await response.json();
-    if (!response.ok) throw new Refusal(answer.error, answer.kind, answer);
-    return answer;
+    throw new Refusal(answer.error, answer.kind, answer);
   } catch (error) {
     if (error instanceof Refusal) throw error;
     throw new Refusal("No answer from tablecam. Check the Wi-Fi, and that it still runs.", "offline");

@@ -26,14 +26,35 @@ const RESEND_PAUSE_MS = 700;
 /** The request whose answer never came. Repeating its action repeats its id, so that it cannot act twice. */
 let unanswered = { action: "", id: "" };
 
+/** @type {{action: string, over: Promise<unknown>} | null} */
+let underWay = null;
+
 /**
+ * Actions go one at a time. A repeat of the one under way is a double tap, and is dropped.
  * @param {Values} action
  * @param {Terms} [terms]
+ * @returns {Promise<boolean>} Whether it was recorded.
  */
-export async function act(action, { revision, ownDice = false, onDone } = {}) {
-  if (store.isActing) return false;
+export async function act(action, terms = {}) {
+  while (underWay) {
+    if (underWay.action === JSON.stringify(action)) return false;
+    await underWay.over;
+  }
+  const outcome = send(action, terms);
+  const over = Promise.allSettled([outcome, pause(DOUBLE_TAP_MS)]).then(() => {
+    underWay = null;
+    update({ isActing: false });
+  });
+  underWay = { action: JSON.stringify(action), over };
   update({ isActing: true });
-  const secondTapOver = pause(DOUBLE_TAP_MS);
+  return outcome;
+}
+
+/**
+ * @param {Values} action
+ * @param {Terms} terms
+ */
+async function send(action, { revision, ownDice = false, onDone }) {
   const dice = new DiceScreen();
   const seen = store.fault ?? game();
   const request = {
@@ -54,8 +75,6 @@ export async function act(action, { revision, ownDice = false, onDone } = {}) {
     dice.close();
     complain(messageOf(error));
     return false;
-  } finally {
-    secondTapOver.then(() => update({ isActing: false }));
   }
 }
 
@@ -126,7 +145,7 @@ export function openOffer(offer, terms = {}) {
   const values = { ...offer.action };
   let revision = terms.revision ?? game().revision;
   /** @param {boolean} ownDice */
-  async function send(ownDice) {
+  async function submit(ownDice) {
     if (await act(values, { ...terms, revision, ownDice })) closeDialog(view);
     else revision = game().revision;
   }
@@ -140,8 +159,8 @@ export function openOffer(offer, terms = {}) {
       h(
         "div",
         { class: "row" },
-        actionButton(offer.label, () => send(false), { class: "grow primary" }),
-        offer.rolls_dice && actionButton("My dice", () => send(true)),
+        actionButton(offer.label, () => submit(false), { class: "grow primary" }),
+        offer.rolls_dice && actionButton("My dice", () => submit(true)),
       ),
   });
 }

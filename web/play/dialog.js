@@ -17,9 +17,13 @@ import { complain, routeComplaints } from "./toast.js";
  * @property {() => void} [onClose]
  */
 
+const SHORT_FORM_FIELDS = 2;
+
 /** @type {{view: View, key: number, problem: string, isLoaded: boolean, loadedFor: string}[]} */
 const stack = [];
 let viewsOpened = 0;
+/** @type {Element | null} */
+let lastFocused = null;
 
 const element = /** @type {HTMLDialogElement} */ (byId("dialog"));
 element.addEventListener("cancel", (event) => {
@@ -27,6 +31,7 @@ element.addEventListener("cancel", (event) => {
   closeDialog();
 });
 element.addEventListener("pointerdown", (event) => event.target === element && closeDialog());
+element.addEventListener("keydown", submitShortForm);
 routeComplaints((text) => {
   const top = stack.at(-1);
   if (!top || store.mode.is === "picking") return false;
@@ -51,6 +56,10 @@ export function closeDialog(view = stack.at(-1)?.view) {
 
 export function closeAllDialogs() {
   while (stack.length) closeDialog();
+}
+
+export function dialogCount() {
+  return stack.length;
 }
 
 /** @param {View | undefined} view */
@@ -119,6 +128,7 @@ export function drawDialog() {
   const top = stack.at(-1);
   if (!top || store.mode.is === "picking") {
     element.close();
+    keepToastIn(byId("stage"));
     return;
   }
   const { view, key } = top;
@@ -133,9 +143,10 @@ export function drawDialog() {
   }
   const leave = stack.length > 1 ? "Back" : "Close";
   const footer = top.isLoaded && view.footer?.();
-  const wasShowing = element.open && element.firstElementChild;
+  const holder = byId("dialog-view");
+  const wasShowing = element.open && holder.firstElementChild;
   render(
-    element,
+    holder,
     h(
       "div",
       { class: "frame", key },
@@ -151,5 +162,30 @@ export function drawDialog() {
     ),
   );
   if (!element.open) element.showModal();
-  if (wasShowing !== element.firstElementChild) byId("dialog-title").focus();
+  keepToastIn(element);
+  if (wasShowing !== holder.firstElementChild) byId("dialog-title").focus();
+  const wanting = element.querySelector(".takes-focus input");
+  if (wanting !== lastFocused && wanting instanceof HTMLElement) wanting.focus();
+  lastFocused = wanting;
+}
+
+/**
+ * A modal dialog dims all that is outside it, and hides it from screen readers.
+ * @param {Element} parent
+ */
+function keepToastIn(parent) {
+  if (byId("toast").parentElement !== parent) parent.append(byId("toast"));
+}
+
+/**
+ * Enter presses the main button. Not in a long form, where a phone's Enter only means "next".
+ * @param {KeyboardEvent} event
+ */
+function submitShortForm(event) {
+  const fields = [...element.querySelectorAll("input:not([type]), select")];
+  const isTyping = event.target instanceof HTMLInputElement && fields.includes(event.target);
+  if (event.key !== "Enter" || event.isComposing || !isTyping || fields.length > SHORT_FORM_FIELDS) return;
+  event.preventDefault();
+  // The button may be waiting for the redraw that the last keystroke asked for.
+  requestAnimationFrame(() => /** @type {HTMLElement | null} */ (element.querySelector(".primary"))?.click());
 }

@@ -130,7 +130,7 @@ function numberWidget(input, value, set) {
   const box = h("input", {
     value: shortened(value),
     inputmode: input.whole && (input.lowest ?? -1) >= 0 ? "numeric" : null,
-    placeholder: input.optional ? "usual" : null,
+    placeholder: input.optional ? "optional" : null,
     "aria-label": input.whole ? input.label : null,
     oninput: (event) => take(event.target.value),
   });

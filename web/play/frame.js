@@ -9,6 +9,7 @@ import { icon } from "./icons.js";
 import { showWholeTable } from "./map/viewport.js";
 import { lineList, sideMark } from "./parts.js";
 import { photoButton } from "./photo.js";
+import { isFirstVisit } from "./sheet/start.js";
 import { backToWatching, board, game, isPlayer, prefer, setMode, shownMap, store } from "./store.js";
 
 export function drawFrame() {
@@ -18,7 +19,12 @@ export function drawFrame() {
   document.body.classList.toggle("offline", store.offline !== "");
   render(
     byId("header"),
-    h("h1", { class: "grow" }, sideMark(turn.side), status.headline),
+    h(
+      "h1",
+      { class: "grow" },
+      sideMark(turn.side),
+      isFirstVisit() ? "Welcome. First, set up the table" : status.headline,
+    ),
     isPlayer() && actionButton(icon("Undo"), () => act({ type: "undo" }), undoProps),
     h("button", { class: "quiet", "aria-label": "Menu", onclick: openMenu }, icon("Menu")),
   );
@@ -63,6 +69,7 @@ function problems() {
 
 function cameraNote() {
   const [first] = problems();
+  if (isFirstVisit() && !store.room?.notice) return null;
   if (first) return h("button", { class: "note warn", onclick: openProblems }, h("span", {}, `⚠ ${first}`));
   const map = Object.keys(board().maps).length > 1 ? shownMap() : "";
   const source = store.room?.is_demo ? "Simulated camera" : store.table.live ? "Live" : "From photos";

@@ -1,7 +1,9 @@
 // The play page: news from the server goes into the store, and every change redraws from it.
 
 import { byId } from "../lib/dom.js";
+import { keepHistory, watchForBack } from "./back.js";
 import { closeAllDialogs, drawDialog } from "./dialog.js";
+import { openGames } from "./dialogs/games.js";
 import { openSeat } from "./dialogs/players.js";
 import { drawAlarmAlone, drawFrame } from "./frame.js";
 import { watchGestures } from "./map/gestures.js";
@@ -39,6 +41,10 @@ function beginGame(game) {
   backToWatching();
   showWholeTable();
   if (!isPlayer() && store.preferences.hasChosenSeatIn !== game.id) openSeat();
+  if (location.hash === "#games" && store.room?.is_host) {
+    history.replaceState(null, "", "/");
+    openGames();
+  }
 }
 
 /** @param {Table | Fault} table */
@@ -75,6 +81,7 @@ function redraw() {
     drawAlarmAlone();
   }
   drawDialog();
+  keepHistory();
 }
 
 // The host's key must not stand in the address bar of a screen that everyone can see.
@@ -82,11 +89,7 @@ if (new URLSearchParams(location.search).has("host")) history.replaceState(null,
 
 onChange(redraw);
 addEventListener("resize", () => update());
-addEventListener("keydown", (event) => {
-  if (event.key !== "Escape" || document.querySelector("dialog[open]")) return;
-  if (store.mode.is === "picking") store.mode.finish(null);
-  else backToWatching();
-});
+watchForBack();
 watchGestures(
   byId("map"),
   (pixel) => store.game && tap(pixel),

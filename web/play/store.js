@@ -38,6 +38,7 @@ export const store = {
   showing: null,
   /** The map that the player chose to look at, or "" for the one on the table. */
   chosenMap: "",
+  hasSwitchedGame: false,
   isActing: false,
   isSheetTall: false,
   preferences: { ...USUAL_PREFERENCES, ...readPreferences() },
@@ -94,6 +95,8 @@ export function board() {
 }
 
 export function shownMap() {
+  const selected = "unit" in store.mode && store.mode.is !== "watching" ? unitById(store.mode.unit) : null;
+  if (selected?.on_map && selected.map in board().maps) return selected.map;
   return store.chosenMap in board().maps ? store.chosenMap : board().map_on_table;
 }
 

@@ -230,7 +230,7 @@ export interface Table {
   warnings: string[];
   live: boolean;
   extent_mm?: [number, number, number, number] | null;
-  picture: { number: number; bounds_mm: [number, number, number, number] } | 0;
+  picture: { number: number; bounds_mm: [number, number, number, number]; from_mm: number[] | null } | 0;
   stands: Record<string, Stand>;
   tags: Tag[];
 }

@@ -36,10 +36,26 @@ export function joinStep() {
   const { joining } = store;
   return [
     title("Invite the players", "Each scans the code, types a name, and picks a side or watches."),
+    joining && gameCard(joining),
     joining && codeCard(joining),
     joining && cures(joining),
     h("a", { class: "button primary next", href: "/" }, "Start playing"),
   ];
+}
+
+/** @param {Joining} joining */
+function gameCard({ game }) {
+  return h(
+    "div",
+    { class: "card row" },
+    h(
+      "p",
+      { class: "field grow" },
+      h("b", {}, game),
+      h("small", {}, "Choose the game first: sides belong to it."),
+    ),
+    h("a", { class: "button", href: "/#games" }, "Change game"),
+  );
 }
 
 /** @param {Joining} joining */

@@ -3,7 +3,7 @@
 import { h } from "../lib/dom.js";
 import { post } from "../lib/http.js";
 import { card, outcome, title } from "./controls.js";
-import { pdfLink, sheetRow } from "./print.js";
+import { pdfButton, sheetRow } from "./print.js";
 import { attempt, change, store } from "./store.js";
 
 let isFitting = false;
@@ -89,7 +89,7 @@ export function lensStep({ advice, views, wanted_views, share, can_finish }) {
     ),
     card(
       "No board yet?",
-      sheetRow("Calibration board", "Glue it to something flat", pdfLink("board", "board")),
+      sheetRow("Calibration board", "Glue it to something flat", pdfButton("board", "board")),
     ),
   ];
 }

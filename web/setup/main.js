@@ -53,7 +53,7 @@ function drawSteps() {
 
 function drawTheRest() {
   const { problems, simulated } = store.settings;
-  const troubles = [store.offline, store.outcomes.saving?.text, ...problems];
+  const troubles = [store.offline, store.outcomes.saving?.text, store.outcomes.pdf?.text, ...problems];
   render(
     byId("notices"),
     troubles.map((text) => text && remark("bad", text)),

@@ -1,7 +1,7 @@
 // Step 2: the anchors, each player's tags, and the printer's true scale.
 
 import { h } from "../lib/dom.js";
-import { withQuery } from "../lib/http.js";
+import { download, withQuery } from "../lib/http.js";
 import {
   card,
   choice,
@@ -29,9 +29,10 @@ function choose(changes) {
  * @param {string} label
  * @param {Record<string, string | number>} [query]
  */
-export function pdfLink(sheet, label, query = {}) {
-  const href = withQuery(`/ui/setup/${sheet}.pdf`, { paper: store.preferences.sheets.paper, ...query });
-  return h("a", { class: "button", href, download: true, "aria-label": `Get PDF: ${label}` }, "Get PDF");
+export function pdfButton(sheet, label, query = {}) {
+  const path = withQuery(`/ui/print/${sheet}.pdf`, { paper: store.preferences.sheets.paper, ...query });
+  const onclick = () => attempt("pdf", () => download(path));
+  return h("button", { onclick, "aria-label": `Get PDF: ${label}` }, "Get PDF");
 }
 
 export function printStep() {
@@ -43,7 +44,7 @@ export function printStep() {
   return [
     title("Print anchors and tags", "Use 100% size and matte paper. No camera needed."),
     choice("Paper", store.preferences.sheets.paper, papers, (paper) => choose({ paper })),
-    card("Anchors", sheetRow("Anchors 0 to 3", "One for each corner", pdfLink("anchors", "anchors"))),
+    card("Anchors", sheetRow("Anchors 0 to 3", "One for each corner", pdfButton("anchors", "anchors"))),
     tagsCard(),
     !store.settings.simulated && rulerCard(),
     nextButton("anchors", "lay the anchors"),
@@ -68,8 +69,8 @@ function tagsCard() {
       remark("poor", `By the map in step 1, part of the table needs ${needed} studs.`),
     store.settings.id_blocks.map((ids, index) => {
       const name = `Player ${index + 1}`;
-      const link = pdfLink("tags", `tags for ${name}`, { ids: ids.join(","), studs });
-      return sheetRow(name, `${ids.length} tags, ids ${ids[0]} to ${ids.at(-1)}`, link);
+      const button = pdfButton("tags", `tags for ${name}`, { ids: ids.join(","), studs });
+      return sheetRow(name, `${ids.length} tags, ids ${ids[0]} to ${ids.at(-1)}`, button);
     }),
   );
 }
@@ -97,10 +98,10 @@ function rulerCard() {
 /**
  * @param {string} name
  * @param {string} detail
- * @param {Element} link
+ * @param {Element} button
  */
-export function sheetRow(name, detail, link) {
-  return h("div", { class: "row" }, h("div", { class: "field grow" }, name, h("small", {}, detail)), link);
+export function sheetRow(name, detail, button) {
+  return h("div", { class: "row" }, h("div", { class: "field grow" }, name, h("small", {}, detail)), button);
 }
 
 /**

@@ -69,6 +69,7 @@ export interface TagMap {
 }
 
 export interface Joining {
+  game: string;
   url: string;
   address: string;
   addresses: { ip: string; adapter: string }[];

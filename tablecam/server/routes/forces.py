@@ -1,4 +1,4 @@
-"""Building forces: the shipyard, fleet files, printing, tags and the game's settings."""
+"""Building forces: the shipyard, fleet files, tags and the game's settings."""
 
 import io
 from typing import Any
@@ -63,19 +63,8 @@ def read_fleet() -> Response:
 
 @blueprint.get("/fleet.toml")
 def save_fleet() -> Response:
-    now, side = current_venue().game.now, _own_side()
+    now, side = current_venue().game.now, own_side()
     return download(fleet_file(now.rules, now.state, side).encode(), f"{side or 'fleet'}.toml")
-
-
-@blueprint.get("/fleet.pdf")
-def print_fleet() -> Response:
-    from tablecam.printing import game_pdf  # reportlab is slow to load, and most evenings never print.
-
-    now, side = current_venue().game.now, _own_side()
-    printout = game_pdf(
-        now.rules, now.state, request.args.get("paper", "a4"), side=side, viewer=current_viewer()
-    )
-    return download(printout.pdf, f"{side or 'fleet'}.pdf")
 
 
 @blueprint.get("/tags/<int:tag_id>")
@@ -92,7 +81,7 @@ def download(content: bytes, name: str) -> Response:
     return send_file(io.BytesIO(content), as_attachment=True, download_name=safe_name)
 
 
-def _own_side() -> str:
+def own_side() -> str:
     side = request.args.get("side", "")
     require_rights(current_viewer(), side)
     return side

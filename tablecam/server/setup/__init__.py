@@ -1,8 +1,8 @@
-"""The host's guided set-up, and players' photos of the table."""
+"""The host's guided set-up, and players' printing and photos of the table."""
 
 from flask import Flask
 
-from tablecam.server.setup import joining, lens_routes, photo_route, routes
+from tablecam.server.setup import joining, lens_routes, photo_route, print_routes, routes
 from tablecam.server.setup.rig import EXTENSION, Rig
 from tablecam.server.venue import Venue
 from tablecam.vision.table import Table
@@ -14,5 +14,5 @@ def attach(app: Flask, venue: Venue, source: str | None, table: Table | None) ->
     if not rig.simulated:
         rig.start(source, table)
     venue.preferred_address = rig.choices.address
-    for module in (routes, lens_routes, joining, photo_route):
+    for module in (routes, lens_routes, joining, photo_route, print_routes):
         app.register_blueprint(module.blueprint)

@@ -37,9 +37,11 @@ def joining() -> Response:
     if venue.address not in [address.ip for address in addresses]:
         # The laptop has changed networks, as it does when the host falls back on a hotspot.
         _announce(addresses[0].ip)
-    seats = [seat for seat in venue.seats.now.seats if seat.chose_in == venue.game.now.game_id]
+    now = venue.game.now
+    seats = [seat for seat in venue.seats.now.seats if seat.chose_in == now.game_id]
     return json_response(
         {
+            "game": now.state.name or now.rules.title,
             "url": venue.join_url,
             "address": venue.address,
             "addresses": addresses,

@@ -1,14 +1,10 @@
-"""The set-up page, and its routes for the camera, the sheets and the anchors. All are the host's alone."""
+"""The set-up page, and its routes for the camera and the anchors. All are the host's alone."""
 
-import io
-
-from flask import Blueprint, Response, redirect, render_template, request, send_file
+from flask import Blueprint, Response, redirect, render_template, request
 from werkzeug.wrappers import Response as AnyResponse
 
 from tablecam.errors import InputError
 from tablecam.model import Model
-from tablecam.printing import anchors_pdf, board_pdf, parse_ids, tags_pdf
-from tablecam.printing.sheets import USUAL_STUDS
 from tablecam.server.access import current_venue, host_only
 from tablecam.server.encoding import body_as, json_response
 from tablecam.server.setup.choices import Preferences
@@ -94,18 +90,6 @@ def choose_source() -> Response:
 @blueprint.get("/ui/setup/picture.jpg")
 def picture() -> Response:
     return _jpeg(current_rig().viewfinder.picture, _PICTURE_SIDE_PX)
-
-
-@blueprint.get("/ui/setup/<any(anchors, tags, board):sheet>.pdf")
-def printout(sheet: str) -> Response:
-    paper = request.args.get("paper", "a4")
-    if sheet == "tags":
-        ids = parse_ids(request.args.get("ids", "")).ids
-        pdf = tags_pdf(ids, request.args.get("studs", USUAL_STUDS, type=int), paper)
-        sheet = f"tags-{min(ids)}-{max(ids)}"
-    else:
-        pdf = anchors_pdf(paper) if sheet == "anchors" else board_pdf(paper)
-    return send_file(io.BytesIO(pdf), as_attachment=True, download_name=f"{sheet}.pdf")
 
 
 @blueprint.post("/ui/setup/ruler")

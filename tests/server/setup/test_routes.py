@@ -1,4 +1,5 @@
 import json
+import os
 from contextlib import closing, contextmanager
 
 import numpy as np
@@ -9,15 +10,17 @@ from tablecam.server.app import create_app
 from tablecam.server.network import Address
 from tablecam.server.setup import rig
 from tablecam.server.setup.joining import WiFi
+from tablecam.server.setup.kept_photos import KeptPhotos
 from tablecam.server.venue import Venue
 from tablecam.vision.detection import detect_tags
 from tablecam.vision.pictures import encode_jpeg
 from tablecam.vision.sources import Frame
 from tablecam.vision.table import Table
+from tests.rules.playing import game
 from tests.server.hosting import Device
 from tests.vision.calibration.boards import WEBCAM, tour, worst_miss_px
 from tests.vision.sources.fakes import wait_until
-from tests.vision.sources.small_table import TABLE, StagedCamera, picture
+from tests.vision.sources.small_table import MOVED_TO, TABLE, StagedCamera, close_up, picture
 
 SIDES = {"method": "sides", "distances": {"0-1": "120", "0-3": "0.8 m"}}
 
@@ -61,7 +64,7 @@ def watch(host, name="C920"):
 def test_every_route_but_the_photo_is_the_hosts_alone(app, device):
     player = device().join("Ann", "red")
     rules = [rule for rule in app.url_map.iter_rules() if "setup" in rule.rule]
-    paths = {rule.build({"number": 0, "sheet": "tags"}, False)[1]: rule.methods for rule in rules}
+    paths = {rule.build({"number": 0}, False)[1]: rule.methods for rule in rules}
 
     answers = {
         (player.post if "POST" in how else player.get)(path).status_code for path, how in paths.items()
@@ -181,11 +184,51 @@ def test_a_players_photo_sets_up_a_table_that_has_no_camera(host, device):
     assert player.post("/ui/photo", data=bytes(50_000_001)).status_code == 413
 
 
+def test_photos_come_back_after_a_restart_until_they_are_a_day_old(tmp_path):
+    def place_of_15(host):
+        return next(((tag.x_mm, tag.y_mm) for tag in host.venue.watcher.sight.tags if tag.id == 15), None)
+
+    with evening(tmp_path, table=TABLE) as host:
+        for bgr in (picture(moved=True), picture(), close_up(picture(moved=True))):
+            assert host.post("/ui/photo", data=encode_jpeg(bgr, 92)).status_code == 200
+        assert host.post("/ui/photo", data=encode_jpeg(picture()[:99, :99])).status_code == 400
+    kept = sorted((tmp_path / "photos").iterdir())
+    assert [path.name for path in kept] == ["000002.jpg", "000003.jpg"]
+
+    with evening(tmp_path, table=TABLE) as host:
+        wait_until(lambda: place_of_15(host) == pytest.approx(MOVED_TO, abs=2))
+        assert len(host.venue.watcher.sight.tags) == 10
+    for path in kept:
+        os.utime(path, (0, 0))
+    assert list(KeptPhotos(tmp_path / "photos").recent()) == []
+
+
+def test_endless_close_ups_keep_the_whole_table_and_the_newest(tmp_path):
+    photos = KeptPhotos(tmp_path)
+    for grey in range(20):
+        photos.keep(np.full((64, 64, 3), 10 * grey, np.uint8), shows_whole_table=grey == 0)
+    (tmp_path / "000015.jpg").write_bytes(b"cut")
+
+    assert [round(bgr.mean() / 10) for bgr in photos.recent()] == [0, 9, 10, 11, 12, 13, *range(15, 20)]
+
+
+def test_a_players_cards_take_new_tags_from_their_own_block(host, device):
+    ships = [{"name": "Vega", "side": "red"}, {"name": "Rook", "side": "blue"}]
+    host.venue.switch_to(host.venue.library.create(game("measure-only", *ships)))
+    bo = device().join("Bo", "blue")
+    block = bo.get("/ui/print").json["blocks"]["2"][1]
+
+    pdf = bo.get("/ui/print/fleet.pdf", query_string={"side": "blue", "ids": f"{block[0]}-{block[-1]}"}).data
+
+    pages = [np.ascontiguousarray(page.render(scale=1.2).to_numpy()) for page in pypdfium2.PdfDocument(pdf)]
+    assert [tag.id for page in pages for tag in detect_tags(page)] == [55]
+
+
 def test_a_players_sheet_holds_their_block_of_ids(host):
     ids = send(host, "preferences", sheets={"players": 3, "tags_each": 4})["id_blocks"][1]
 
     pdf = host.get(
-        "/ui/setup/tags.pdf", query_string={"ids": ",".join(map(str, ids)), "paper": "letter"}
+        "/ui/print/tags.pdf", query_string={"ids": ",".join(map(str, ids)), "paper": "letter"}
     ).data
 
     page = pypdfium2.PdfDocument(pdf)[0].render(scale=1.2).to_numpy()

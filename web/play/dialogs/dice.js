@@ -96,7 +96,11 @@ export class DiceScreen {
     const isPossible = Number.isInteger(total) && lowest <= total && total <= highest;
     const input = { name: "total", label: `${lowest} to ${highest}`, widget: "number" };
     return [
-      form([input], this.#draft, (changes) => Object.assign(this.#draft, changes)),
+      h(
+        "div",
+        { class: "takes-focus" },
+        form([input], this.#draft, (changes) => Object.assign(this.#draft, changes)),
+      ),
       h("button", { class: "primary", disabled: !isPossible, onclick: () => this.#take(total) }, "Enter"),
     ];
   }

@@ -1,13 +1,15 @@
 // Every side's force: what it costs, and adding to it from the shipyard, a ready fleet or a file.
 
 import { h } from "../../lib/dom.js";
-import { get, post, withQuery } from "../../lib/http.js";
-import { act, openOffer } from "../acting.js";
+import { download, get, post, withQuery } from "../../lib/http.js";
+import { act, actionButton, openOffer } from "../acting.js";
 import { askDialog, attempt, openDialog } from "../dialog.js";
 import { fileButton } from "../forms.js";
 import { findings, lineList, sideMark } from "../parts.js";
 import { game, isPlayer, store } from "../store.js";
 import { openDesigner } from "./designer.js";
+import { USUAL_SIDES } from "./players.js";
+import { openPrint } from "./print.js";
 import { openTags } from "./tags.js";
 
 /** @import { Inspection, Unit, Values } from "../types" */
@@ -52,17 +54,19 @@ export function openForces() {
         isPlayer() &&
           (sides.length > 0 || hasNeutrals) &&
           h("details", { open: hasNeutrals }, h("summary", {}, "Neutral units"), sideCard(forces, "", true)),
-        isPlayer() &&
-          h(
-            "button",
-            { class: !sides.length && "primary", onclick: () => openOffer(ADD_SIDE) },
-            ADD_SIDE.label,
-          ),
+        store.room?.is_host &&
+          !sides.length &&
+          actionButton(`Two sides: ${USUAL_SIDES.join(" and ")}`, addUsualSides, { class: "primary" }),
+        isPlayer() && h("button", { onclick: () => openOffer(ADD_SIDE) }, ADD_SIDE.label),
         store.room?.is_host &&
           fileButton("Load a file with several sides", (file) => attempt(() => loadFile(file, ""))),
       ];
     },
   });
+}
+
+function addUsualSides() {
+  return act({ type: "batch", actions: USUAL_SIDES.map((name) => ({ ...ADD_SIDE.action, name })) });
 }
 
 /**
@@ -73,9 +77,7 @@ export function openForces() {
 function sideCard(forces, side, isMine) {
   const units = game().units.filter((unit) => unit.side === side);
   const inspection = forces.sides[side];
-  /** @type {(label: string, path: string, query?: Values) => Element} */
-  const link = (label, path, query) =>
-    h("a", { class: "button", href: withQuery(path, { side, ...query }), download: "" }, label);
+  const save = () => attempt(() => download(withQuery("/ui/fleet.toml", { side })));
   return h(
     "section",
     { class: "card stack", key: side, "aria-label": side || "Neutral" },
@@ -98,11 +100,8 @@ function sideCard(forces, side, isMine) {
         Object.keys(forces.fleets).length > 0 &&
           h("button", { onclick: () => attempt(() => loadReady(forces, side)) }, "Ready fleet"),
         fileButton("Load a file", (file) => attempt(() => loadFile(file, side))),
-        units.length > 0 && [
-          link("Save as a file", "/ui/fleet.toml"),
-          link("Print (A4)", "/ui/fleet.pdf", { paper: "a4" }),
-          link("Print (Letter)", "/ui/fleet.pdf", { paper: "letter" }),
-        ],
+        units.length > 0 && h("button", { onclick: save }, "Save as a file"),
+        h("button", { onclick: () => openPrint(side) }, "Print"),
       ),
   );
 }

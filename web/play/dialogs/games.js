@@ -1,11 +1,11 @@
 // The host's games: starting, resuming, exporting and importing them, and the settings of the open one.
 
 import { h } from "../../lib/dom.js";
-import { get, post, withQuery } from "../../lib/http.js";
+import { download, get, post, withQuery } from "../../lib/http.js";
 import { act, actionButton } from "../acting.js";
 import { attempt, closeAllDialogs, closeDialog, confirmDialog, openDialog } from "../dialog.js";
 import { fileButton, form } from "../forms.js";
-import { store } from "../store.js";
+import { store, update } from "../store.js";
 
 /** @import { Input, Values } from "../types" */
 /** @typedef {{id: string, name: string, rules: string, entries: number, played: string, problem: string}} SavedGame */
@@ -47,6 +47,7 @@ export function openGames() {
           Object.assign(wanted, "rules" in changes && { scenario: "" }, changes),
         ),
         h("button", { class: "primary", onclick: () => switchGame("/ui/games", wanted) }, "Start"),
+        !!store.room?.seats.length && h("small", {}, "The open game is kept. Players pick their sides anew."),
       ),
       fileButton("Import a game or a scenario", (file) =>
         switchGame(withQuery("/ui/games/import", { name: file.name }), file),
@@ -86,7 +87,9 @@ export function openSettings() {
  * @param {object} [body]
  */
 async function switchGame(path, body) {
-  if (await attempt(() => post(path, body))) closeAllDialogs();
+  if (!(await attempt(() => post(path, body)))) return;
+  update({ hasSwitchedGame: true });
+  closeAllDialogs();
 }
 
 /**
@@ -125,6 +128,7 @@ function savedCard(saved, systems, remove) {
   const path = `/ui/games/${encodeURIComponent(saved.id)}`;
   const title = systems.find(({ id }) => id === saved.rules)?.title;
   const isOpen = saved.id === store.game?.id;
+  const actions = `${saved.entries} ${saved.entries === 1 ? "action" : "actions"}`;
   const played = new Date(saved.played).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
   return h(
     "section",
@@ -134,7 +138,7 @@ function savedCard(saved, systems, remove) {
       {},
       h("b", {}, saved.name || title),
       " ",
-      h("small", {}, [saved.name && title, played, `log: ${saved.entries}`].filter(Boolean).join(" · ")),
+      h("small", {}, [saved.name && title, played, actions].filter(Boolean).join(" · ")),
     ),
     saved.problem && h("p", { class: "bad" }, saved.problem),
     h(
@@ -146,7 +150,7 @@ function savedCard(saved, systems, remove) {
           { class: "grow", disabled: isOpen, onclick: () => switchGame(`${path}/resume`) },
           isOpen ? "Open now" : "Resume",
         ),
-        h("a", { class: "button", href: `${path}/export`, download: "" }, "Export"),
+        h("button", { onclick: () => attempt(() => download(`${path}/export`)) }, "Export"),
       ],
       !isOpen && h("button", { onclick: remove }, "Delete"),
     ),

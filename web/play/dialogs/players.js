@@ -9,12 +9,15 @@ import { game, prefer, store, update } from "../store.js";
 
 /** @import { View } from "../dialog.js" */
 
+/** On offer until a game has two sides of its own. */
+export const USUAL_SIDES = ["red", "blue"];
+
 const NAME_INPUT = { name: "name", label: "Your name", widget: "text" };
 const NEW_SIDE_INPUT = {
   name: "newSide",
   label: "Or start a new side",
   widget: "text",
-  help: "Name it red, blue, or anything.",
+  help: "A colour, such as green, also colours its units.",
 };
 
 /** @type {View | undefined} */
@@ -37,7 +40,7 @@ export function openSeat() {
     title: `Join ${game().name || game().rules.title}`,
     body: () => [
       form([NAME_INPUT], choice, onChange),
-      game().sides.length > 0 && sidePicker("Your side", choice.sides, (sides) => onChange({ sides }), true),
+      sidePicker("Your side", choice.sides, (sides) => onChange({ sides }), true),
       form([NEW_SIDE_INPUT], choice, onChange),
     ],
     footer() {
@@ -57,18 +60,17 @@ export function openSeat() {
   });
 }
 
-export function joinCode() {
-  const { join_url, join_version = "" } = store.room ?? {};
+export function joinPicture() {
+  const src = `/ui/join.svg?version=${store.room?.join_version}`;
+  return h("img", { class: "code", src, alt: "QR code for joining", width: 220, height: 220 });
+}
+
+function joinCode() {
   return h(
     "figure",
     { class: "join stack" },
-    h("img", {
-      src: `/ui/join.svg?version=${join_version}`,
-      alt: "QR code for joining",
-      width: 220,
-      height: 220,
-    }),
-    h("figcaption", {}, h("b", {}, "Scan to join"), h("small", {}, join_url)),
+    joinPicture(),
+    h("figcaption", {}, h("b", {}, "Scan to join"), h("small", {}, store.room?.join_url)),
     h("a", { class: "button", href: "/setup#join" }, "A phone cannot connect?"),
   );
 }
@@ -106,19 +108,22 @@ export function openPlayers() {
  * @param {string} legend
  * @param {string[]} chosen
  * @param {(sides: string[]) => void} set
- * @param {boolean} namesHolders
+ * @param {boolean} isOwnSeat
  */
-function sidePicker(legend, chosen, set, namesHolders) {
-  const rows = game().sides.map(({ name }) => {
+function sidePicker(legend, chosen, set, isOwnSeat) {
+  const sides = game().sides.map(({ name }) => name);
+  const isShort = isOwnSeat && sides.length < USUAL_SIDES.length;
+  const unused = USUAL_SIDES.filter((usual) => !sides.some((side) => side.toLowerCase() === usual));
+  const rows = [...sides, ...(isShort ? unused : [])].map((name) => {
     const holders = store.room?.seats.filter((seat) => seat.sides.includes(name)).map((seat) => seat.name);
     return h(
       "div",
-      { class: "row" },
+      { class: "row", key: name },
       checkbox(name, chosen.includes(name), (isOn) =>
         set(isOn ? [...chosen, name] : chosen.filter((side) => side !== name)),
       ),
       sideMark(name),
-      namesHolders && h("small", {}, holders?.join(", ")),
+      isOwnSeat && h("small", {}, holders?.join(", ")),
     );
   });
   return h("fieldset", {}, h("legend", {}, legend), rows);

@@ -1,6 +1,7 @@
 // Text on the map. Labels keep their size at any zoom, and one that would cover another is moved or left out.
 
 import { svg } from "../../lib/dom.js";
+import { TOOLS_PX } from "./viewport.js";
 
 /** @import { Point } from "../types" */
 /** @typedef {{text: string, spots: Point[], tone?: string, colour?: string}} Label The first free spot is used. */
@@ -18,7 +19,7 @@ export function drawLabels(labels, { clientWidth, clientHeight }) {
   return labels.flatMap(({ text, spots, tone = "", colour }) => {
     const halfWidth = (text.length * CHARACTER_PX) / 2;
     const box = spots
-      .filter(([x, y]) => x >= 0 && x <= clientWidth && y >= 0 && y <= clientHeight)
+      .filter(([x, y]) => x >= 0 && x <= clientWidth && y >= TOOLS_PX + LINE_PX / 2 && y <= clientHeight)
       .map(([x, y]) => ({ x: Math.min(Math.max(x, halfWidth), clientWidth - halfWidth), y, halfWidth }))
       .find(({ x, y }) =>
         taken.every((t) => Math.abs(t.x - x) > t.halfWidth + halfWidth || Math.abs(t.y - y) >= LINE_PX),

@@ -1,16 +1,28 @@
 // The map, layer by layer: the table and its picture, shapes, units, labels.
 
 import { byId, render, svg } from "../../lib/dom.js";
-import { showsTable, store } from "../store.js";
+import { game, showsTable, store, unitById } from "../store.js";
 import { evidence } from "./evidence.js";
 import { drawLabels } from "./labels.js";
 import { tablePicture } from "./picture.js";
 import { drawArrowhead, drawShape, shapeLabel } from "./shapes.js";
 import { drawTokens, tokenLabels } from "./tokens.js";
-import { centrePixel, follow, screenFromGame, screenFromMm, tableExtentMm, through } from "./viewport.js";
+import { currentHandle } from "./touch.js";
+import {
+  centrePixel,
+  closeUp,
+  endCloseUp,
+  follow,
+  screenFromGame,
+  screenFromMm,
+  tableExtentMm,
+  through,
+} from "./viewport.js";
+
+const LEAST_CLOSE_UP_MM = 240;
 
 export function drawMap() {
-  follow();
+  aim();
   const toScreen = screenFromGame();
   const { standing, current } = evidence();
   const shapes = [...standing, ...current];
@@ -45,6 +57,15 @@ export function drawMap() {
   );
 }
 
+/** Fitting an outline to a model takes a close look. */
+function aim() {
+  const handle = store.mode.is === "mounting" && currentHandle();
+  if (handle)
+    closeUp(handle.pose.at, Math.max(LEAST_CLOSE_UP_MM, 2 * handle.unit.length * game().mm_per_unit));
+  else endCloseUp();
+  follow();
+}
+
 function drawTable() {
   const [left, bottom, right, top] = tableExtentMm();
   return svg("rect", { class: "table", x: left, y: bottom, width: right - left, height: top - bottom });
@@ -59,6 +80,18 @@ function drawPicture({ url, boundsMm: [left, bottom, right, top] }) {
     href: url,
     class: isStale && "stale",
     preserveAspectRatio: "none",
-    transform: "scale(1 -1)",
+    transform: `${levelledWithTag()} scale(1 -1)`,
   });
+}
+
+/**
+ * The picture is true at the table's surface, so a raised model shows too large and too far out. While an
+ * outline is being fitted to one, the picture is shrunk towards the camera until it is true at the tag's height.
+ */
+function levelledWithTag() {
+  const { mode, table } = store;
+  if (mode.is !== "mounting" || !table.picture || !table.picture.from_mm) return "";
+  const [x, y, z] = table.picture.from_mm;
+  const heightMm = unitById(mode.unit)?.tags.find(({ id }) => id === mode.mount.id)?.height_mm ?? 0;
+  return `translate(${x} ${y}) scale(${Math.max(0, 1 - heightMm / z)}) translate(${-x} ${-y})`;
 }

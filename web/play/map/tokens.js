@@ -7,7 +7,7 @@ import { showsTable, store } from "../store.js";
 import { chooseUnit, currentHandle, knobOf, placedUnits } from "./touch.js";
 import { pxPerGameUnit, screenAngle, through } from "./viewport.js";
 
-/** @import { Point, Pose, Unit } from "../types" */
+/** @import { Point, Pose, Tag, Unit } from "../types" */
 /** @import { Label } from "./labels.js" */
 
 const LEAST_LENGTH_PX = 15;
@@ -16,6 +16,7 @@ const LABEL_GAP_PX = 9;
 // A unit with this many others this near goes unnamed until the player zooms in or taps it.
 const CROWD = 2;
 const CROWD_PX = 42;
+const FEW_TAGS = 4;
 
 /** @param {DOMMatrix} toScreen */
 export function drawTokens(toScreen) {
@@ -37,7 +38,7 @@ export function drawTokens(toScreen) {
     svg(
       "g",
       {},
-      loose.map((tag) => svg("path", { class: "loose", d: "M-8-8H8L13 0 8 8H-8Z", transform: placing(tag) })),
+      loose.map((tag) => drawLooseTag(tag, placing(tag))),
     ),
     svg("g", {}, drawHandle(toScreen, placing)),
   ];
@@ -56,7 +57,7 @@ export function tokenLabels(toScreen) {
   const names = units.flatMap((unit) => {
     const stand = showsTable() ? store.table.stands[unit.id] : undefined;
     const at = unit.at ?? stand?.at;
-    if (!at) return [];
+    if (!at || (store.mode.is === "mounting" && store.mode.unit === unit.id)) return [];
     const [x, y] = through(toScreen, at);
     const [halfLength, halfWidth] = halfSizePx(unit);
     const angle = (screenAngle(unit.heading) * Math.PI) / 180;
@@ -75,11 +76,18 @@ export function tokenLabels(toScreen) {
     ];
     return { text: text.filter(Boolean).join(" "), spots, colour: unit.colour };
   });
+  const looseCount = store.table.tags.filter((tag) => tag.loose).length;
   const tags = store.table.tags
     .filter((tag) => tag.loose && showsTable())
+    .sort((first, second) => Number(isEnrolling(second)) - Number(isEnrolling(first)))
     .map((tag) => {
       const [x, y] = through(toScreen, tag.at);
-      return { text: `new tag ${tag.id}`, spots: [/** @type {Point} */ ([x, y + 22])], tone: "warn" };
+      /** @type {Point[]} */
+      const spots = [
+        [x, y + 20],
+        [x, y - 20],
+      ];
+      return { text: `${looseCount > FEW_TAGS ? "" : "new tag "}${tag.id}`, spots, tone: "warn" };
     });
   return [...tags, ...names];
 }
@@ -138,15 +146,35 @@ function drawHandle(toScreen, placing) {
   const [centre, knob] = [through(toScreen, handle.pose.at), through(toScreen, knobOf(handle))];
   const stand = store.table.stands[handle.unit.id];
   const hasArrived = store.mode.is === "planning" && stand && !guidance(stand, handle.pose);
+  // White would vanish against a tag's paper.
+  const usualTone = store.mode.is === "mounting" ? "warn" : "plain";
   const isIllegal = store.mode.is === "planning" && store.planAnswer?.move.verdict.answer === "no";
   return svg(
     "g",
-    { class: `handle ${isIllegal ? "bad" : hasArrived ? "good" : "plain"}` },
+    { class: `handle ${isIllegal ? "bad" : hasArrived ? "good" : usualTone}` },
     store.mode.is !== "watching" &&
       svg("path", { class: "ghost", d: hullPath(handle.unit), transform: placing(handle.pose) }),
     svg("path", { class: "stalk", d: `M${centre}L${knob}` }),
     svg("circle", { cx: knob[0], cy: knob[1], r: 8 }),
   );
+}
+
+/**
+ * @param {Tag} tag
+ * @param {string} transform
+ */
+function drawLooseTag(tag, transform) {
+  return svg(
+    "g",
+    { transform },
+    svg("path", { class: "loose", d: "M-8-8H8L13 0 8 8H-8Z" }),
+    isEnrolling(tag) && svg("circle", { class: "halo", r: 28 }),
+  );
+}
+
+/** @param {Tag} tag */
+function isEnrolling(tag) {
+  return store.mode.is === "enrolling" && store.mode.tag === tag.id;
 }
 
 /** @param {Unit} unit */

@@ -23,6 +23,8 @@ import { gamePointAt, pxPerGameUnit } from "./viewport.js";
 const REACH_PX = 24;
 const SAME_PLACE_PX = 5;
 const KNOB_CLEARANCE_PX = 34;
+const ON_MARKER_PX = 10;
+const STAND_IN_HULL_MM = [96, 48];
 
 const sendToHand = newestOnly();
 
@@ -50,12 +52,21 @@ export function currentHandle() {
   if (mode.is === "planning" && unit) return planHandle(unit, mode.pose);
   if (mode.is === "mounting" && unit) {
     const pose = modelPose(mode.mount);
-    return (
-      pose && { unit, pose, moveTo: (moved) => setMode({ ...mode, mount: mountFor(mode.mount, moved) }) }
-    );
+    /** @param {Pose} moved */
+    const moveTo = (moved) => setMode({ ...mode, mount: mountFor(mode.mount, moved) });
+    return pose && { unit: withAnOutline(unit), pose, moveTo };
   }
   const moved = proposal();
   return moved?.unit.mine && store.room?.is_demo ? standHandle(moved.unit, moved.stand) : null;
+}
+
+/**
+ * A unit that is measured from its centre has no size, but its model has.
+ * @param {Unit} unit
+ */
+function withAnOutline(unit) {
+  const [length, width] = STAND_IN_HULL_MM.map((mm) => mm / board().mm_per_unit);
+  return unit.length ? unit : { ...unit, length, width };
 }
 
 /**
@@ -117,7 +128,8 @@ export function grab(pixel) {
 function select(point) {
   const { mode } = store;
   const first = mode.is === "asking" ? unitById(mode.unit) : undefined;
-  const near = unitsNear(point);
+  // Beside the selected unit, a tap means that spot: short moves would be out of reach otherwise.
+  const near = unitsNear(point).filter(({ unit, gap }) => unit !== first || gap < ON_MARKER_PX);
   const tag = looseTagNear(point);
   if (first?.mine && !first.at && !tag) {
     setMode({ is: "planning", unit: first.id, pose: { at: point, heading: first.heading } });
@@ -152,10 +164,9 @@ function unitsNear(point) {
   const hits = placedUnits().flatMap((unit) => {
     const stand = showsTable() ? store.table.stands[unit.id] : undefined;
     const poses = [unit.at && { at: unit.at, heading: unit.heading }, stand].flatMap((pose) => pose ?? []);
-    const centres = poses
-      .filter((pose) => gapPx(unit, pose, point) < REACH_PX)
-      .map((pose) => distance(pose.at, point) * pxPerGameUnit());
-    return centres.length ? { unit, centrePx: Math.min(...centres) } : [];
+    const gap = Math.min(...poses.map((pose) => gapPx(unit, pose, point)));
+    const centrePx = Math.min(...poses.map((pose) => distance(pose.at, point) * pxPerGameUnit()));
+    return gap < REACH_PX ? { unit, gap, centrePx } : [];
   });
   return hits.sort((first, second) => first.centrePx - second.centrePx);
 }

@@ -5,13 +5,17 @@ import { board, shownMap, store, update } from "../store.js";
 
 /** @import { Point } from "../types" */
 
+/** The height of the row of tools along the top of the map. */
+export const TOOLS_PX = 52;
+
 const MARGIN_PX = 8;
 const TABLE_RIM_MM = 60;
-const TOOLS_PX = 52;
 const SHEET_SHARE = 0.51;
 const PX_PER_MM_RANGE = [0.005, 8];
 
 const view = { centreMm: new DOMPoint(), pxPerMm: 0.2, followsTable: true };
+/** @type {typeof view | null} The view to go back to. */
+let beforeCloseUp = null;
 
 export function screenFromMm() {
   const { width, height } = clearArea();
@@ -75,6 +79,24 @@ export function carry(fromPixel, toPixel, zoom = 1) {
 export function showWholeTable() {
   view.followsTable = true;
   update();
+}
+
+/**
+ * Zoom in on a place, until `endCloseUp`. The player may still pan and zoom meanwhile.
+ * @param {Point} at
+ * @param {number} acrossMm
+ */
+export function closeUp(at, acrossMm) {
+  if (beforeCloseUp) return;
+  beforeCloseUp = { ...view };
+  const { width, height } = clearArea();
+  const centreMm = new DOMPoint(...through(mmFromGame(), at));
+  Object.assign(view, { centreMm, pxPerMm: Math.min(width, height) / acrossMm, followsTable: false });
+}
+
+export function endCloseUp() {
+  Object.assign(view, beforeCloseUp);
+  beforeCloseUp = null;
 }
 
 /** Until the player pans or zooms, keep the table and every unit that has left it in sight. */

@@ -33,6 +33,7 @@ export function enrolSheet({ tag }) {
   const give = (unit) => attempt(() => giveTag(unit, tag));
   return [
     heading(`Whose is tag ${tag}?`),
+    !own.length && h("p", { class: "muted" }, "You have no units yet. Add one, then give it this tag."),
     unitChips(bare, give),
     tagged.length > 0 && [h("small", {}, "These have a tag already:"), unitChips(tagged, give)],
     !bare.length && h("button", { onclick: openForces }, "Add a unit"),

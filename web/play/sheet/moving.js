@@ -33,7 +33,7 @@ export function proposalSheet(unit, stand) {
       sideMark(unit.side),
       unit.name,
       " ",
-      h("small", {}, stand.resting ? "was moved" : "is on its way…"),
+      h("small", {}, !stand.resting ? "is on its way…" : unit.at ? "was moved" : "was put down"),
     ),
     verdictOn(move),
     unit.mine && stand.resting && confirmation(move, store.table.revision),
@@ -43,7 +43,9 @@ export function proposalSheet(unit, stand) {
     h(
       "div",
       { class: "row" },
-      unit.mine && stand.resting && actionButton("Just knocked", knocked, { class: "grow" }),
+      unit.mine &&
+        stand.resting &&
+        actionButton(unit.at ? "Just knocked" : "Not yet", knocked, { class: "grow" }),
       h("button", { class: "grow", onclick: () => setMode({ is: "asking", unit: unit.id }) }, "Its card"),
     ),
     queue(unit),

@@ -4,22 +4,21 @@ import { h } from "../../lib/dom.js";
 import { post } from "../../lib/http.js";
 import { offerList } from "../acting.js";
 import { attempt } from "../dialog.js";
-import { openForces } from "../dialogs/forces.js";
-import { openGames } from "../dialogs/games.js";
-import { joinCode, openSeat } from "../dialogs/players.js";
-import { entryText, lineList, sideMark, statList } from "../parts.js";
-import { game, isPlayer, proposal, setMode, store, strays } from "../store.js";
+import { openSeat } from "../dialogs/players.js";
+import { lineList, sideMark, statList } from "../parts.js";
+import { game, isPlayer, proposal, setMode, shownMap, store, strays } from "../store.js";
 import { standGuide } from "./moving.js";
+import { hasScoreboard, lastEntry } from "./scoreboard.js";
+import { firstSteps, newTags } from "./start.js";
 
 /** @import { Unit } from "../types" */
 
 const MOST_GUIDES = 3;
 
 export function overviewSheet() {
-  const { status, offers, last, units, revision } = game();
+  const { status, offers, last, units, revision, in_set_up } = game();
   const own = units.filter((unit) => unit.mine && (unit.side || !unit.at));
   const toCarry = strays("aside").filter(({ unit }) => unit.mine && unit.at);
-  const loose = isPlayer() ? store.table.tags.filter((tag) => tag.loose) : [];
   const guides = toCarry.map(({ unit, stand }) => standGuide(unit, stand));
   return h(
     "div",
@@ -30,7 +29,8 @@ export function overviewSheet() {
       revision === 0 &&
       h("p", { class: "info" }, DEMO_HINT),
     !isPlayer() && h("button", { onclick: openSeat }, "Watching. Take a side"),
-    firstSteps(own),
+    firstSteps(),
+    in_set_up && newTags(),
     lineList(status.reminders),
     offerList(
       offers.filter((offer) => offer.rank !== "urgent"),
@@ -47,18 +47,10 @@ export function overviewSheet() {
         h("summary", {}, `${guides.length - MOST_GUIDES} more to carry`),
         h("div", { class: "stack" }, guides.slice(MOST_GUIDES)),
       ),
-    h(
-      "div",
-      { class: "row wrap" },
-      loose.map(({ id }) =>
-        h("button", { class: "warn", onclick: () => setMode({ is: "enrolling", tag: id }) }, `New tag ${id}`),
-      ),
-    ),
-
+    !in_set_up && newTags(),
     statList(status.stats),
-    last && h("div", { class: "card" }, h("small", {}, `Last, by ${last.author}`), entryText(last)),
+    last && !hasScoreboard() && lastEntry(last),
     unitChips(own, (unit) => setMode({ is: "asking", unit: unit.id })),
-    store.room?.is_host && h("div", { class: "wide-only" }, joinCode()),
   );
 }
 
@@ -70,7 +62,7 @@ const DEMO_HINT = "Drag a model to move its stand. Tap one, then an enemy, for r
  */
 export function unitChips(units, choose) {
   const chips = units.map((unit) => {
-    const note = !unit.on_map ? "not on the map" : !unit.at ? "not placed" : unit.to_do;
+    const note = whereabouts(unit) || unit.to_do;
     const props = { class: unit.is_out ? "chip muted" : "chip", key: unit.id, onclick: () => choose(unit) };
     return h(
       "button",
@@ -82,24 +74,17 @@ export function unitChips(units, choose) {
   return chips.length > 0 && h("div", { class: "chips" }, chips);
 }
 
+/** @param {Unit} unit */
+function whereabouts(unit) {
+  if (!unit.on_map) return "not on the map";
+  if (!unit.at) return "not placed";
+  return unit.map === shownMap() ? "" : `in ${unit.map}`;
+}
+
 /** @param {{unit: Unit}[]} toCarry */
 function carryAll(toCarry) {
   const moves = toCarry.map(({ unit: { id, at, heading } }) =>
     post("/ui/demo/move", { unit: id, at, heading }),
   );
   return attempt(() => Promise.all(moves));
-}
-
-/** @param {Unit[]} own */
-function firstSteps(own) {
-  if (!isPlayer() || !game().in_set_up) return null;
-  const isHost = store.room?.is_host;
-  const needsCamera = isHost && !store.table.live && !store.table.picture && !store.room?.is_demo;
-  return h(
-    "div",
-    { class: "offers" },
-    needsCamera && h("a", { class: "button primary", href: "/setup" }, "Set up the table"),
-    isHost && !game().units.length && h("button", { onclick: openGames }, "Choose a game"),
-    h("button", { class: !own.length && !needsCamera && "primary", onclick: openForces }, "Forces"),
-  );
 }

@@ -7,6 +7,8 @@ import { game, proposal, store, unitById, update } from "../store.js";
 import { enrolSheet, mountSheet } from "./mounting.js";
 import { planSheet, proposalSheet } from "./moving.js";
 import { overviewSheet } from "./overview.js";
+import { hasScoreboard, scoreboard } from "./scoreboard.js";
+import { speak } from "./speaking.js";
 import { targetSheet } from "./target.js";
 import { pickingSheet, replaySheet, rulerSheet } from "./tools.js";
 import { unitSheet } from "./unit.js";
@@ -28,6 +30,7 @@ export function drawSheet() {
     "target" in mode && mode.target,
     proposal()?.unit.id,
   ];
+  const hadFocus = byId("sheet").contains(document.activeElement);
   byId("sheet").classList.toggle("tall", isSheetTall);
   render(
     byId("sheet"),
@@ -43,7 +46,15 @@ export function drawSheet() {
         ),
       content(),
     ),
+    hasScoreboard() && scoreboard(),
   );
+  // The button that changed the subject is gone, and would take the keyboard's place on the page with it.
+  if (hadFocus && document.activeElement === document.body) focusSheet();
+  speak(mode.is === "watching" && !proposal() ? "" : subject.join());
+}
+
+function focusSheet() {
+  /** @type {HTMLElement | null} */ (byId("sheet").querySelector(".scrolls"))?.focus({ preventScroll: true });
 }
 
 function content() {
