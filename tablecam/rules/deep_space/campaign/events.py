@@ -82,8 +82,7 @@ def docked(state: Battle, ship_id: str, host_id: str, umpire: Umpire) -> Battle:
     ship, host = state.unit(ship_id), state.unit(host_id)
     if not (state.campaign.is_on and host.is_station):
         return state
-    is_free = len(ports.guests(state, host)) <= ports.airlocks(host)
-    umpire.require(is_free, f"Every airlock of {host.name} is taken.", "Airlocks")
+    ports.require_airlocks(state, host, umpire)
     if sides.is_on_autopilot(state, host.side):
         return autopilot.inspect_arrival(state, ship, host, umpire)
     return state

@@ -105,6 +105,12 @@ def require_computer(state: Battle, craft: Craft, umpire: Umpire) -> None:
     umpire.require(is_online, f"{craft.name} has no computer to pay or be paid through.", "Computers")
 
 
+def require_airlocks(state: Battle, station: Craft, umpire: Umpire) -> None:
+    """Checked once the newcomer is docked."""
+    fits = len(guests(state, station)) <= airlocks(station)
+    umpire.require(fits, f"Every airlock of {station.name} is taken.", "Airlocks")
+
+
 def require_turn(state: Battle, side: str, umpire: Umpire) -> None:
     is_playing = not (state.in_set_up or state.result) and state.turn.side == side
     umpire.require(is_playing, f"It is not {side}'s turn.", Rule.TURN)

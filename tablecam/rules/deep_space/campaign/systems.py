@@ -16,6 +16,8 @@ from tablecam.rules.state import Name
 from tablecam.rules.umpire import RefusedError, Umpire
 
 _ARRIVAL_SPACING = 6
+_RULE = "Star systems"
+_DEED = "jumped"
 
 
 def system_at(state: Battle, map_name: str) -> StarSystem | None:
@@ -30,6 +32,10 @@ def jump_line(system: StarSystem) -> Pose:
 
 def short_of_jump(system: StarSystem, at: Point) -> float:
     return max(0.0, -jump_line(system).to_local(at)[0] - EPSILON)
+
+
+def has_jumped(ship: Craft) -> bool:
+    return _DEED in ship.aboard.acted
 
 
 def is_near_planet(system: StarSystem, at: Point) -> bool:
@@ -49,7 +55,7 @@ def _under_way(state: Battle, unit_id: str, umpire: Umpire) -> tuple[Craft, Star
         raise RefusedError(f"{ship.name} is not a ship under way.")
     ports.require_turn(state, ship.side, umpire)
     is_able = not ship.is_wrecked and not ship.engine_lost
-    umpire.require(is_able, f"{ship.name} has no working drive.", "Star systems")
+    umpire.require(is_able, f"{ship.name} has no working drive.", _RULE)
     return ship, _named(state, ship.map)
 
 
@@ -64,12 +70,10 @@ class Jump(Action[Battle]):
         if there == here:
             raise RefusedError(f"{ship.name} is in that system already.")
         short = short_of_jump(here, ship.position)
-        umpire.require(not short, f"{ship.name} is {short:.1f} in short of the jump line.", "Star systems")
-        umpire.require(
-            "jumped" not in ship.aboard.acted, f"{ship.name} has jumped this turn.", "Star systems"
-        )
+        umpire.require(not short, f"{ship.name} is {short:.1f} in short of the jump line.", _RULE)
+        umpire.require(not has_jumped(ship), f"{ship.name} has jumped this turn.", _RULE)
         umpire.say(f"{ship.name} jumps from {here.planet} to {there.planet}.")
-        state = sides.with_aboard(state, ship.id, acted=(*ship.aboard.acted, "jumped"))
+        state = sides.with_aboard(state, ship.id, acted=(*ship.aboard.acted, _DEED))
         for craft in (state.unit(ship.id), *state.carried_by(ship)):
             state = state.with_units(_arrived(state, craft, there))
         return state
@@ -102,9 +106,7 @@ class Land(Action[Battle]):
     def resolve(self, state: Battle, umpire: Umpire) -> Battle:
         ship, system = _under_way(state, self.unit, umpire)
         can_land = is_near_planet(system, ship.position) and not ship.speed
-        umpire.require(
-            can_land, f"Come to rest within {tables.LANDING_RANGE} in of {system.planet}.", "Star systems"
-        )
+        umpire.require(can_land, f"Come to rest within {tables.LANDING_RANGE} in of {system.planet}.", _RULE)
         umpire.say(f"{ship.name} lands on {system.planet} and resupplies.")
         if price := resupplying(state, ship):
             ports.require_computer(state, ship, umpire)

@@ -37,7 +37,7 @@ class Work:
 
     def settle(self, state: Battle, customer: Craft, port: Craft, umpire: Umpire) -> Battle:
         """Pay the port, and use up its ore and production."""
-        umpire.say(f"{port.name} works for {customer.name}: {self.title}.")
+        umpire.say(f"{port.name} works on {customer.name}: {self.title}.")
         ledger = Ledger(umpire, "yard work", f"{self.title} at {port.name}")
         state = ledger.pay(state, customer.side, sides.owner(state, port), self.price(state, customer, port))
         return stations.work_ore(state, port.id, self.ore, ledger)

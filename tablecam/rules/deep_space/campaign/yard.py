@@ -159,8 +159,10 @@ class BuildVessel(_YardOrder):
         )
         hull = hulls[self.hull].but(id=name, name=name, side=customer.side, dp=self.dp, armor=armor)
         hull = _berthed(hull, dock)
-        job = work.building_work(state, hull, f"{hull.hull.title} {hull.name}")
-        return self._refit(state, hull, job, umpire)
+        ports.require_airlocks(state.with_units(hull), dock, umpire)
+        return self._refit(
+            state, hull, work.building_work(state, hull, f"a new {hull.hull.title.lower()}"), umpire
+        )
 
 
 class Refurbish(_YardOrder):
@@ -178,9 +180,8 @@ class Refurbish(_YardOrder):
         whole = _berthed(whole, dock) if state.host_of(dock) is None else whole
         state = sides.with_aboard(state.with_units(whole.but(ships_lost=0)), wreck.id, bounty_paid=False)
         whole, _ = self._open(state, umpire)
-        return self._refit(
-            state, whole, work.building_work(state, whole, f"{whole.name} refurbished"), umpire
-        )
+        ports.require_airlocks(state, dock, umpire)
+        return self._refit(state, whole, work.building_work(state, whole, "refurbishing"), umpire)
 
 
 @cache

@@ -30,6 +30,8 @@ def test_a_ship_jumps_from_within_5_of_the_far_side_with_all_that_it_carries():
     assert jumped.unit("Hulk").at != arrival.at
     assert RULES.token(jumped, arrival).to_do == ""
     assert hold(jumped) == {"ore": 3}
+    assert "Jump to Away" in offers(state, "Ship")
+    assert "Jump to Home" not in offers(jumped, "Ship")
     with pytest.raises(IllegalError, match="jumped this turn"):
         play(jumped, Jump(unit="Ship", to="main"))
     with pytest.raises(IllegalError, match=r"0\.5 in short"):

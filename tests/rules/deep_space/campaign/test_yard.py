@@ -160,3 +160,9 @@ def test_a_new_platform_is_crewed_and_towed_to_its_asteroid():
     state = next_round(state)
     assert hold(state, "Rig") == {}
     assert hold(end_turn(play(state, Release(unit="Ship", target="Rig"))), "Rig") == {"ore": 10}
+
+
+def test_a_new_hull_needs_a_free_airlock():
+    state, order = campaign(dock(side="red", size=0)), BuildVessel(unit="Dock", dock="Dock")
+    with pytest.raises(IllegalError, match="Every airlock"):
+        play(play(play(state, order), order), order)

@@ -80,7 +80,8 @@ def journeys(state: Battle, ship: Craft) -> Iterator[Offer]:
     here = systems.system_at(state, ship.map)
     if here is None or not ship.is_ship or ship.is_wrecked or not state.is_in_space(ship) or state.in_set_up:
         return
-    if elsewhere := {system.name: system.planet for system in state.campaign.systems if system != here}:
+    elsewhere = {system.name: system.planet for system in state.campaign.systems if system != here}
+    if elsewhere and not systems.has_jumped(ship):
         short, (first, *others) = systems.short_of_jump(here, ship.position), elsewhere
         label, form = (
             ("Jump", (choice("to", "To", elsewhere),)) if others else (f"Jump to {elsewhere[first]}", ())
