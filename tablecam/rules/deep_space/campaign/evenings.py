@@ -4,9 +4,9 @@ from typing import ClassVar
 
 from tablecam.rules.action import Action
 from tablecam.rules.deep_space.campaign import sides
+from tablecam.rules.deep_space.combat.guns import reloaded
 from tablecam.rules.deep_space.craft import Craft, TurnRecord
 from tablecam.rules.deep_space.state import Battle
-from tablecam.rules.deep_space.tables import GUNS
 from tablecam.rules.state import Turn
 from tablecam.rules.umpire import Umpire
 
@@ -27,7 +27,6 @@ class NewEvening(Action[Battle]):
 
 
 def _before_round_one(craft: Craft) -> Craft:
-    weapons = tuple(weapon.but(used=0) if weapon.kind in GUNS else weapon for weapon in craft.weapons)
     attacked_round = None if craft.aboard.attacked_round is None else 0
     aboard = craft.aboard.but(acted=(), drink_round=None, attacked_round=attacked_round)
-    return craft.but(weapons=weapons, this_turn=TurnRecord(), aboard=aboard)
+    return reloaded(craft).but(this_turn=TurnRecord(), aboard=aboard)

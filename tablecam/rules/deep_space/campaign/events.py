@@ -12,12 +12,11 @@ from tablecam.rules.deep_space.campaign import (
     prizes,
     sides,
     stations,
-    tables,
 )
 from tablecam.rules.deep_space.campaign.ledger import Ledger
 from tablecam.rules.deep_space.craft import Craft
 from tablecam.rules.deep_space.state import Battle
-from tablecam.rules.deep_space.tables import OVERSPEED_CREW_DAMAGE, SAFE_SPEED
+from tablecam.rules.deep_space.tables import OVERSPEED_CREW_DAMAGE, SAFE_SPEED, WRECK_CREW_DAMAGE
 from tablecam.rules.umpire import Umpire
 
 
@@ -64,7 +63,9 @@ def ship_wrecked(state: Battle, unit_id: str, by_side: str, umpire: Umpire) -> B
     if not state.campaign.is_on:
         return state
     if state.campaign.has_minifigs:
-        craft = people.after_damage(craft, people.roster(craft), tables.WRECK_DAMAGE, "The wreck", umpire)
+        craft = people.after_damage(
+            craft, people.roster(craft), WRECK_CREW_DAMAGE, "The wreck", umpire.on_the_side()
+        )
     return prizes.award_bounty(state.with_units(craft), craft.id, by_side, umpire)
 
 

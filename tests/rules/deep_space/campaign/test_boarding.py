@@ -1,3 +1,4 @@
+from collections import Counter
 from random import Random
 
 import icepool
@@ -99,9 +100,14 @@ def test_a_minifig_in_space_is_shot_at_silhouette_9_or_lands():
 
 
 def test_a_wreck_does_2d6_plus_2_to_everyone_aboard():
-    umpire = Umpire(typed_rolls=[10, 3, 1])
+    umpire = Umpire(Random(4), typed_rolls=[10], own_dice=True)
     state = damage.strike(boarded(damage=3), "Prize", 11, umpire)
-    assert crew(state, "Prize") == {("blue", "Crewman"): 1, ("red", MARINE): 3}
+    crewmen, marines = (
+        sum(total + 2 <= armor for total in roll.shown)
+        for roll, armor in zip(umpire.rolls[1:], (4, 7), strict=True)
+    )
+    assert Counter(crew(state, "Prize")) == Counter({("blue", "Crewman"): crewmen, ("red", MARINE): marines})
+    assert 0 < marines < 4
     assert [roll.instruction for roll in umpire.rolls[1:]] == ["4 × 2D6, need 3+", "4 × 2D6, need 6+"]
 
 
