@@ -86,7 +86,7 @@ class Launch(Action[Engagement]):
         places = dict.fromkeys(self.passengers)
         if len(places) > (seats := MISSILES[self.kind].seats):
             raise RefusedError(f"{MISSILES[self.kind].name}: there is room for {seats}, not {len(places)}.")
-        return Missile(kind=self.kind, name=state.free_name(MISSILES[self.kind].name)).but(
+        return Missile(kind=self.kind, name=MISSILES[self.kind].name).but(
             side=ship.side,
             map=ship.map,
             at=start,
@@ -99,7 +99,8 @@ class Launch(Action[Engagement]):
 
     def resolve(self, state: Engagement, umpire: Umpire) -> Engagement:
         ship = state.the(Ship, self.unit)
-        missile = self.missile(state, ship)
+        name = state.free_name(MISSILES[self.kind].name)
+        missile = self.missile(state, ship).but(id=name, name=name)
         enforce(umpire, checks.turn_veto(state), self.veto(ship))
         for place in self.passengers:
             umpire.require(place in ship.own_crew, f"{ship.person(place).name} is not of this crew.", RULE)

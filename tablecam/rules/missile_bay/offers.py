@@ -8,17 +8,17 @@ from tablecam.rules.missile_bay import checks, crew, defence, launching, movemen
 from tablecam.rules.missile_bay.launching import Launch, Steer
 from tablecam.rules.missile_bay.pieces import FASTEST, Missile, Piece, Ship
 from tablecam.rules.missile_bay.state import Engagement
-from tablecam.rules.missile_bay.tables import FIGHT_DIFFICULTY, MISSILES, PHASES, MissileKind
+from tablecam.rules.missile_bay.tables import FIGHT_DIFFICULTY, PHASES, MissileKind
 from tablecam.rules.views import Offer
 
-_FOR_A_SPOT: tuple[MissileKind, ...] = ("probe", "beacon", "escape-pod")
+_FOR_A_SPOT: dict[MissileKind, str] = {"probe": "Probe", "beacon": "Beacon", "escape-pod": "Escape pod"}
 
 
 def table_offers(state: Engagement) -> Iterator[Offer]:
     for probe in state.every(Missile):
-        for label, yes in (("Yes", True), ("No", False)) if probe.question else ():
+        for word, yes in (("Yes", True), ("No", False)) if probe.question else ():
             answer = scans.AnswerScan(unit=probe.id, yes=yes)
-            yield Offer(label, answer, detail=f"{probe.name} asks: {probe.question}", rank="urgent")
+            yield Offer(f"{word}, to {probe.name}", answer, detail=probe.question, rank="urgent")
     if not state.phase_number:
         yield Offer("Start the game", turn.StartGame(), rank="main")
     elif state.is_under_way:
@@ -54,12 +54,10 @@ def ship_offers(state: Engagement, ship: Ship) -> Iterator[Offer]:
 
 
 def spot_offers(state: Engagement, ship: Ship, spot: Point) -> Iterator[Offer]:
-    for kind in _FOR_A_SPOT if launching.can_launch(ship) else ():
+    for kind, label in _FOR_A_SPOT.items() if launching.can_launch(ship) else ():
         launch = Launch(unit=ship.id, kind=kind, spot=state.centre(spot), bay=launching.best_bay(ship))
         chance = f"{launch.check(state, ship).chance:.0%} to launch."
-        yield odds.launch_offer(
-            f"{MISSILES[kind].name} to here", launch.with_usual_passengers(ship), ship, chance
-        )
+        yield odds.launch_offer(f"{label} here", launch.with_usual_passengers(ship), ship, chance)
 
 
 def missile_offers(state: Engagement, missile: Missile) -> Iterator[Offer]:

@@ -33,7 +33,7 @@ def greatest_worth(state: Engagement, ship: Piece, target: Piece) -> float:
     launches = (
         launch.check(state, ship).chance * prospect(state, launch.missile(state, ship), target).worth
         for launch in _launches(ship, target)
-        if not launch.veto(ship)
+        if MISSILES[launch.kind].to_hit and not launch.veto(ship)
     )
     counters = (odds.worth for odds in _counters(state, ship, target) if odds.verdict.allows)
     return max([0.0, *launches, *counters])

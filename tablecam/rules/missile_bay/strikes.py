@@ -105,14 +105,15 @@ class Strike:
         struck = picked_module(missile, ship) or self._roll_location(umpire)
         if struck is None:
             return _chase(state, missile, f"finds no module of {ship.name} in its lane", umpire)
-        umpire.say(f"{missile.name} hits {ship.name} in {struck}, from the {self.face}.")
+        verb = "hits" if missile.type.damage_dice else "docks with"
+        umpire.say(f"{missile.name} {verb} {ship.name} in {struck}, from the {self.face}.")
         state = state.without_units(missile.id)
         if missile.type.damage_dice:
             return detonate(state, ship, struck, missile.type.damage_dice, umpire)
         return state.with_units(_board(missile, ship, struck, umpire))
 
     def _roll_location(self, umpire: Umpire) -> str | None:
-        roll = umpire.roll(f"Hit location, {self.face}", CHECK_DICE)
+        roll = umpire.roll(f"Hit location, {self.face} of {self.ship.name}", CHECK_DICE)
         return self.locations[roll - CHECK_DICE.lowest].module
 
 

@@ -86,9 +86,9 @@ def test_a_probe_does_no_harm_and_its_target_answers_one_question_a_round():
     state = next_phase(duel(others=[missile("probe")]))
     state = play(state, offered(state, "M")["Scan"].but(question="Are you armed?"))
     assert "Scan" not in offered(state, "M")
-    answer = offered(state)["Yes"]
+    answer = offered(state)["Yes, to M"]
     assert answer.acting_side(state) == "blue"
-    assert "Yes" not in offered(play(state, answer))
+    assert "Yes, to M" not in offered(play(state, answer))
 
 
 @pytest.mark.parametrize("speed", range(20))
