@@ -29,7 +29,7 @@ def free_line(first: Geometry, second: Geometry, obstacles: Sequence[Geometry]) 
     any shape, and one that is only a point blocks nothing.
     """
     shortest = nearest_points(first, second)
-    if not obstacles or first.intersects(second):
+    if not obstacles or shapely.intersects(first, second):
         return shortest
     corridor = shapely.GeometryCollection([first, second]).convex_hull
     near = compress(obstacles, shapely.intersects(obstacles, corridor) & (shapely.length(obstacles) > 0))
@@ -55,14 +55,14 @@ def free_line(first: Geometry, second: Geometry, obstacles: Sequence[Geometry]) 
 
 
 def _solid(obstacle: Geometry) -> Geometry:
-    if not obstacle.area and obstacle.geom_type == "LineString":
+    if isinstance(obstacle, shapely.LineString):
         return obstacle.buffer(20 * _HAIR, cap_style="flat")
-    return obstacle if obstacle.is_valid else shapely.make_valid(obstacle)
+    return obstacle if shapely.is_valid(obstacle) else shapely.make_valid(obstacle)
 
 
 def _corners(first: Geometry, second: Geometry, wall: Geometry) -> _Points:
     """(N, 2): the corners of all three, and the places where the wall meets a hull's edge."""
-    parts = [first, second, wall, wall.intersection(first), wall.intersection(second)]
+    parts = [first, second, wall, shapely.intersection(wall, first), shapely.intersection(wall, second)]
     return np.unique(shapely.get_coordinates(parts), axis=0)
 
 
@@ -87,7 +87,7 @@ def _gaps(origins: _Points, through: _Points, first: Geometry, second: Geometry)
 
 def _spans(origins: _Points, directions: _Points, hull: Geometry) -> tuple[_Points, _Points]:
     """How far along each line it enters and leaves a convex hull. A line that misses leaves first."""
-    padded = hull.buffer(_HAIR, cap_style="square", join_style="mitre")
+    padded = shapely.buffer(hull, _HAIR, cap_style="square", join_style="mitre")
     ring = shapely.get_coordinates(shapely.normalize(padded))  # Clockwise.
     outwards = np.diff(ring, axis=0)[:, ::-1] * (-1, 1)
     room = np.einsum("lek,ek->le", ring[:-1] - origins[:, None], outwards)

@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 from tablecam.game.gamefile import ready_game
 from tablecam.game.referee import find_stands
+from tablecam.geometry.plane import advance
 from tablecam.rules.deep_space import RULES
 from tests.browser.screens import move_stand
 from tests.vision.sources.fakes import wait_until
@@ -84,3 +85,19 @@ def test_two_phones_play_from_deployment_to_a_wreck(serve, screen):
     expect(bob.header).to_contain_text("red wins")
     wreck = venue.game.now.state.unit("Kestrel")
     assert (wreck.is_wrecked, wreck.destroyed) == (True, False)
+
+
+def test_a_stand_stopped_short_flies_a_leg_and_one_dragged_too_far_is_reined_in(serve, screen):
+    venue = serve(demo=True)
+    ann = screen(venue.join_url).join("Ann", "red")
+    dart = venue.game.now.state.unit("Dart")
+
+    put_down(venue, "Dart", advance(dart.at, dart.heading, 6), dart.heading)
+    ann.press("Stop here, then fly on")
+    expect(ann.toast).to_contain_text("still to fly")
+
+    put_down(venue, "Dart", advance(dart.at, dart.heading, 42), dart.heading)
+    expect(ann.sheet).to_contain_text("Illegal")
+    ann.check_layout()
+    ann.press("Take the nearest legal move")
+    expect(ann.toast).to_contain_text("thrust +24, speed 36")

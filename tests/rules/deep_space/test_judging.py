@@ -232,5 +232,22 @@ def test_an_illegal_stand_is_offered_the_nearest_legal_move(ship, stand, end):
     assert play(state, alternatives(state, stand)["Take"]).unit("A").at == pytest.approx(end)
 
 
+def test_a_stand_turned_about_behind_the_ship_is_offered_full_braking():
+    state = battle(red(speed=25))
+    assert play(state, alternatives(state, (-9, 0), 180)["Take"]).unit("A").pose == Pose((5, 0), 180)
+
+
+def test_a_slight_bend_may_be_taken_as_straight():
+    state = battle(red(speed=8))
+    assert play(state, alternatives(state, polar(18, 8))["Keep"]).unit("A").at == (18, 0)
+    assert alternatives(state, polar(18, 30)) == {}
+
+
 def test_nothing_else_is_offered_out_of_turn():
     assert alternatives(battle(blue("A", at=(0, 0), speed=10), red("R", at=(0, 30))), (4, 0)) == {}
+
+
+def test_a_ship_whose_move_is_closed_is_told_so():
+    for speed in (0, 5):
+        state = battle(red(speed=speed, this_turn={"moved": True}))
+        assert judge(state, (7, 0), 0).verdict.reason == "A's move is over for this turn."

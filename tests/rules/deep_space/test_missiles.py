@@ -221,6 +221,6 @@ def test_the_best_shot_is_a_missile_when_the_guns_are_out_of_range():
 
 def test_a_launch_that_endangers_a_friend_says_so_and_ranks_below_the_guns():
     state = battle(red(weapons=[armed(HEAVY), armed("laser")]), blue(at=(30, 0)), red("B", at=(15, 3)))
-    laser, missile = RULES.shots(state, state.unit("A"), state.unit("T"))
+    laser, missile, _ = RULES.shots(state, state.unit("A"), state.unit("T"))
     assert laser.label == "1 × laser"
     assert missile.verdict.reason.startswith("It endangers your own B!")

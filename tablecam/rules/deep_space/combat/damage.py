@@ -56,8 +56,8 @@ def strike(
         umpire.say(f"{score}: {target.name} loses a component: {components_of(target)[component]}.")
         return state.with_units(_without_component(target, component))
     is_overkill = damage > _OVERKILL_TIMES_ARMOR * armor
-    umpire.say(f"{score}: {target.name} is breached{', with overkill' if is_overkill else ''}.")
     is_outright = is_overkill and (target.hp == 1 or state.options.overkill_on_any_blow)
+    umpire.say(f"{score}: {target.name} is breached{', with overkill' if is_outright else ''}.")
     return _lose_hp(state, target, umpire, by_side, is_outright=is_outright)
 
 

@@ -25,7 +25,8 @@ def rise(state: Battle, first: Craft, second: Craft) -> float:
 
 
 def range_between(state: Battle, first: Craft, second: Craft) -> float:
-    return math.hypot(state.outline(first).distance(state.outline(second)), rise(state, first, second))
+    gap = shapely.distance(state.outline(first), state.outline(second))
+    return math.hypot(gap, rise(state, first, second))
 
 
 def bears(
@@ -66,7 +67,7 @@ def measure(state: Battle, attacker: Craft, target: Craft) -> Measurement:
         evidence = [] if line == measured.ends else [shapes.line(line, "good", "sight line", dashed=True)]
     else:
         corridor = shapely.GeometryCollection([near, far]).convex_hull
-        in_the_way = [(name, outline) for name, outline in obstacles if outline.intersects(corridor)]
+        in_the_way = [(name, outline) for name, outline in obstacles if corridor.intersects(outline)]
         sight = Breach(f"Blocked by {', '.join(name for name, _ in in_the_way)}.", Rule.SIGHT).verdict
         evidence = [shapes.area(outline, "bad") for _, outline in in_the_way]
     return replace(measured, sight=sight, shapes=tuple(evidence))

@@ -39,7 +39,8 @@ def _armed_stretch(state: Battle, missile: Craft, end: Point) -> Geometry | None
     path = shapely.LineString([missile.position, end])
     if not (launcher := state.launcher_of(missile)):
         return path
-    unarmed = hulls.vertices(path.intersection(state.outline(launcher).buffer(missile.warhead.blast_radius)))
+    too_near = shapely.buffer(state.outline(launcher), missile.warhead.blast_radius, quad_segs=16)
+    unarmed = hulls.vertices(path.intersection(too_near))
     return substring(
         path, max((math.dist(missile.position, point) for point in unarmed), default=0), path.length
     )

@@ -112,7 +112,7 @@ def _fans(craft: Craft, allowance: Allowance, speeds: range) -> Iterator[Geometr
         left, right = _merged(s for s in paid if s[0] >= 0), _merged(s for s in paid if s[0] < 0)
         for low, high in (*left, *right):
             rim = _arc(length, (low + _MARGIN_DEG, high - _MARGIN_DEG))
-            yield shapely.multipoints(np.array([(length, 0), *rim])).convex_hull
+            yield shapely.LineString([(length, 0), *rim]).convex_hull
         if len(paid) == len(slices[_sign(thrust)]):
             return  # A whole disc, which holds the fans of every lower speed.
 

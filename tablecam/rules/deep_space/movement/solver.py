@@ -58,21 +58,25 @@ def nearest_legal_flight(state: Battle, craft: Craft, stand: Pose) -> Flight | N
     """For a stand that no legal move explains: turn towards it at once, and fly as near as the DP allow."""
     allowance = Allowance.of(state, craft)
     flights = (Flight.of(craft, allowance, plan) for plan in _plans_towards(craft, allowance, stand))
-    legal = (flight for flight in flights if flight.length and not flight.breaches)
+    legal = (flight for flight in flights if (flight.length or flight.dp) and not flight.breaches)
     return min(legal, key=lambda flight: round(math.dist(flight.end.at, stand.at), 6), default=None)
 
 
 def _plans_towards(craft: Craft, allowance: Allowance, stand: Pose) -> Iterator[Plan]:
-    """For each number of steps of bend: with the stand's bow, and then with the bow as the burn leaves it."""
+    """For each number of steps of bend, with the stand's bow or else the bow that the burn leaves."""
     distance, bearing = math.dist(craft.position, stand.at), bearing_deg(craft.position, stand.at)
     off_course = 0 if allowance.is_at_rest else turn_deg(craft.course, bearing)
     for steps in range(1 + bend_steps(off_course if abs(off_course) > STRAIGHT_DEG else 0)):
         bend = math.copysign(min(abs(off_course), (steps + 0.5) * STEP_DEG - 1), off_course) if steps else 0
         ahead = distance * math.cos(math.radians(off_course - bend))
         spare_dp = min(allowance.dp - allowance.bill(0, steps, 0)[0], allowance.top_speed - int(craft.speed))
-        thrust = max(0, min(spare_dp, round(ahead + craft.this_turn.flown - craft.speed)))
-        plan = Plan(thrust=thrust, bend_deg=bend, burn_heading=bearing if allowance.is_at_rest else None)
-        yield from (plan.but(heading=stand.heading_deg), plan)
+        wanted = round(max(0, ahead) + craft.this_turn.flown - craft.speed)
+        thrust = max(-max(0, spare_dp), min(spare_dp, wanted))
+        plan = Plan(bend_deg=bend, burn_heading=bearing if allowance.is_at_rest else None)
+        yield plan.but(thrust=thrust, heading=stand.heading_deg)
+        # Only a stand that was turned about asks for braking.
+        yield plan.but(thrust=max(0, thrust), heading=stand.heading_deg)
+        yield plan.but(thrust=max(0, thrust))
 
 
 def _rank(flight: Flight) -> tuple[bool, int, float, int]:
@@ -108,7 +112,7 @@ def _plans_from_rest(craft: Craft, allowance: Allowance, stand: Pose, tolerance:
     speed = min(MAX_SPEED, math.ceil(distance - tolerance))
     length, bearing = left_to_fly(craft, speed), bearing_deg(craft.position, stand.at)
     edges = _either_side([*step_edges(craft.heading), *step_edges(stand.heading_deg)])
-    plans = []
+    plans: list[Plan] = []
     for burn_heading in (stand.heading_deg, craft.heading, bearing, *edges):
         straight = Plan(thrust=speed, burn_heading=burn_heading % 360, heading=stand.heading_deg)
         local = Pose(craft.position, burn_heading).to_local(stand.at)

@@ -20,6 +20,9 @@ from tablecam.rules.verdicts import MoveVerdict, Placement, Verdict
 from tablecam.rules.views import Offer
 from tablecam.rules.wording import counted
 
+_SLIP_DEG = 10
+"""A bend this slight costs a whole step, and is likelier a slip of the hand than a wish."""
+
 
 def judge(
     state: Battle, craft: Craft, placement: Placement, objections: Sequence[Breach] = ()
@@ -37,7 +40,7 @@ def judge(
         summary=_summary(flight),
         end=flight.end,
         confirm=replace(flight_offer(state, "Confirm", flight), detail="", rank="main"),
-        alternatives=tuple(_alternatives(state, craft, placement.pose, verdict)) if is_free_to_move else (),
+        alternatives=tuple(_alternatives(state, flight, placement.pose, verdict)) if is_free_to_move else (),
         details=(*_details(flight), *(breach.reason for breach in breaches[1:])),
         warnings=tuple(_warnings(flight, passed)),
         shapes=tuple(_evidence(flight, passed, verdict.tone)),
@@ -108,20 +111,27 @@ def _ruling(state: Battle, craft: Craft, placement: Placement) -> tuple[Flight, 
 def _explanation(state: Battle, craft: Craft, stand: Pose, slack: float) -> tuple[Flight, list[Breach]]:
     flight = solver.best_flight(state, craft, stand, slack)
     breaches = list(flight.breaches)
-    if not breaches and not solver.fits(state, flight, stand.at, slack):
+    is_explained = solver.fits(state, flight, stand.at, slack)
+    if craft.this_turn.moved and not is_explained:
+        breaches = [Breach(f"{craft.name}'s move is over for this turn.", Rule.TURN)]
+    elif not breaches and not is_explained:
         breaches.append(Breach("No whole speed ends within the tolerance of the stand.", Rule.STAND))
     return flight, breaches
 
 
-def _alternatives(state: Battle, craft: Craft, stand: Pose, verdict: Verdict) -> Iterator[Offer]:
+def _alternatives(state: Battle, flight: Flight, stand: Pose, verdict: Verdict) -> Iterator[Offer]:
     """What else a player may mean by a stand: a halt part way, or a move that the hand got wrong."""
-    offers = []
+    craft, offers = flight.craft, []
     halt = solver.leg_towards(state, craft, stand.at).but(heading=stand.heading_deg)
-    leg = Flight.of(craft, Allowance.of(state, craft), halt)
+    leg = Flight.of(craft, flight.allowance, halt)
     if not leg.breaches and state.tolerance < leg.length < left_to_fly(craft, leg.speed) - state.tolerance:
         offers.append(flight_offer(state, "Stop here, then fly on", leg))
     if not verdict.allows and (nearest := solver.nearest_legal_flight(state, craft, stand)):
         offers.append(flight_offer(state, "Take the nearest legal move", nearest))
+    elif verdict.allows and flight.allowance.bend_price and 0 < abs(flight.plan.bend_deg) < _SLIP_DEG:
+        straight = Flight.of(craft, flight.allowance, flight.plan.but(bend_deg=0))
+        if not straight.breaches:
+            offers.append(flight_offer(state, "Keep the course instead", straight))
     for place, offer in enumerate(offers):
         yield replace(offer, inputs=(), rank="usual" if place or verdict.allows else "main")
 

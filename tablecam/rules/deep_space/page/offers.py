@@ -120,10 +120,10 @@ def _banking(craft: Craft, left: Allowance) -> Iterator[Offer]:
         steps = number(
             "steps", "Steps of 45° to turn", worthwhile[0], worthwhile[-1], f"Each costs {craft.speed:g} DP."
         )
-        rank = "usual" if worthwhile[0] == 1 or craft.banked_dp else "rare"
-        yield Offer(
-            "Bank DP", moves.BankDp(unit=craft.id, steps=worthwhile[0]), (steps,), "Save up for a turn.", rank
+        bank = Offer(
+            "Bank DP", moves.BankDp(unit=craft.id, steps=worthwhile[0]), (steps,), "Save up for a turn."
         )
+        yield bank if worthwhile[0] == 1 or craft.banked_dp else replace(bank, rank="rare")
 
 
 def _housekeeping(state: Battle, craft: Craft) -> Iterator[Offer]:

@@ -81,7 +81,7 @@ def ring(centre: Point, radius: float, tone: Tone, label: str = "", side: str = 
 
 
 def range_ring(state: Battle, craft: Craft, reach: float, tone: Tone, label: str = "") -> Shape:
-    return shapes.outline(state.outline(craft).buffer(reach, quad_segs=12), tone, label)
+    return shapes.outline(_within(state, craft, reach), tone, label)
 
 
 def arc(
@@ -92,7 +92,11 @@ def arc(
     fan = wedge(
         Pose(craft.position, craft.heading + middle_deg), half_deg, reach + 2 * ranging.reach(state, craft)
     )
-    return shapes.outline(fan.intersection(state.outline(craft).buffer(reach, quad_segs=12)), tone, label)
+    return shapes.outline(fan.intersection(_within(state, craft, reach)), tone, label)
+
+
+def _within(state: Battle, craft: Craft, reach: float) -> shapely.Geometry:
+    return shapely.buffer(state.outline(craft), reach, quad_segs=12)
 
 
 def _ghost(state: Battle, craft: Craft) -> Iterator[Shape]:
@@ -100,7 +104,7 @@ def _ghost(state: Battle, craft: Craft) -> Iterator[Shape]:
     to_go = left_to_fly(craft, craft.speed) if is_its_turn(state, craft) else 0
     ghost = craft.but(at=advance(craft.position, craft.course, to_go if to_go > 0.01 else craft.speed))
     yield shapes.line([craft.position, ghost.position], "faint", dashed=True, side=craft.side)
-    if (hull := state.hull(ghost)).area:
+    if shapely.area(hull := state.hull(ghost)):
         yield shapes.outline(hull, "faint", dashed=True, side=craft.side)
     else:
         yield ring(ghost.position, _POINT_GHOST / state.scale, "faint", side=craft.side)
