@@ -8,13 +8,14 @@ from itertools import product
 
 from tablecam.demo.scenery import Plot
 from tablecam.demo.simulator import SimulatedTable
-from tablecam.demo.stand import ModelKind, Stand
+from tablecam.demo.stand import Stand
 from tablecam.errors import InputError
 from tablecam.geometry.lengths import STUD_MM
 from tablecam.geometry.plane import Point, Pose
 from tablecam.rules.colours import NEUTRAL, side_colours
 from tablecam.rules.protocol import AnyRules
 from tablecam.rules.state import AnyState, TagMount, Unit
+from tablecam.rules.views import ModelKind
 from tablecam.vision.watcher import Watcher
 
 _BASEPLATE_MM = 32 * STUD_MM
