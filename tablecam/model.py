@@ -16,7 +16,7 @@ from tablecam.errors import InputError, suggestion
 
 _MOST_PROBLEMS_SHOWN = 5
 _MOST_ITEMS_BY_DEFAULT = 10_000
-_COLLECTION = list | dict
+_COLLECTIONS = (list, dict)
 _NEVER_AMISS = frozenset({int, float, type(None)})
 
 
@@ -135,7 +135,7 @@ def _is_model(kind: object) -> bool:
 
 def _tidy_value(name: str, value: object, expected: _Expectation) -> object:
     # Pydantic would first find fault with each item of an endless list, and would read `true` as 1.
-    if isinstance(value, _COLLECTION) and len(value) > expected.most_items:
+    if isinstance(value, _COLLECTIONS) and len(value) > expected.most_items:
         raise _FieldError(name, f"should have at most {expected.most_items} items, not {len(value)}.")
     if expected.is_numeric and _holds_a_truth_value(value):
         raise _FieldError(name, "should be a number, not true or false.")
@@ -143,7 +143,7 @@ def _tidy_value(name: str, value: object, expected: _Expectation) -> object:
 
 
 def _holds_a_truth_value(value: object) -> bool:
-    if isinstance(value, _COLLECTION):
+    if isinstance(value, _COLLECTIONS):
         return any(map(_holds_a_truth_value, value.values() if isinstance(value, dict) else value))
     return isinstance(value, bool)
 
