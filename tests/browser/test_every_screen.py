@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from tests.browser.screens import LAPTOP, PHONE, SMALL_PHONE
 
 
-@pytest.mark.parametrize("size", [SMALL_PHONE, PHONE, LAPTOP], ids=str)
+@pytest.mark.parametrize("size", [SMALL_PHONE, PHONE, SMALL_PHONE[::-1], LAPTOP], ids=str)
 def test_the_main_screens(serve, screen, size):
     venue = serve(demo=True)
     ann = screen(venue.join_url, size)

@@ -214,6 +214,43 @@ def test_a_phone_that_lost_the_wifi_looks_stale_and_catches_up_in_its_seat(duel,
     bo.faults[:] = [fault for fault in bo.faults if "ERR_INTERNET_DISCONNECTED" not in fault]
 
 
+def test_a_stream_that_dies_without_a_word_is_replaced(duel, screen):
+    venue = duel()
+    bo, host = screen(venue.join_url).join("Bo", "blue"), screen(venue.host_url, LAPTOP)
+    bo.page.add_init_script("""window.EventSource = class extends EventSource {
+        constructor(url) { super(url); window.stream = this; }
+    }""")
+    bo.page.reload()
+    expect(bo.header).to_contain_text("red")
+
+    bo.page.evaluate("stream.close()")
+    host.press("End red's turn")
+
+    expect(bo.button("End blue's turn")).to_be_visible()
+
+
+def test_a_total_too_large_for_buttons_is_typed_without_a_tap(duel, screen):
+    venue = duel(weapons=[{"kind": "laser", "count": 10}])
+    host = screen(venue.host_url, LAPTOP)
+    host.press("End red's turn")
+    expect(host.header).to_contain_text("blue")
+    host.tap_unit("Rook")
+    host.tap_unit("Vega")
+    host.press("My dice", "10")
+    expect(host.dialog.get_by_role("textbox")).to_be_focused()
+
+    host.page.keyboard.type("77\n")
+
+    expect(host.dialog.get_by_role("listitem").last).to_contain_text("77")
+
+
+def test_a_tap_just_beside_the_selected_unit_means_that_spot(duel, screen):
+    ann = screen(duel().join_url).join("Ann", "red")
+    ann.tap_unit("Vega")
+    ann.tap_spot((13.5, 20))
+    expect(ann.button("Move here")).to_be_visible()
+
+
 def test_the_ruler_is_shown_on_every_screen(duel, screen):
     venue = duel()
     ann, host = screen(venue.join_url).join("Ann"), screen(venue.host_url, LAPTOP)

@@ -59,7 +59,8 @@ export function verdictLine(verdict, words) {
   return h(
     "p",
     { class: "verdict" },
-    h("b", { class: TONE_OF_ANSWER[verdict.answer] }, icon(verdict.answer), words[verdict.answer]),
+    words[verdict.answer] &&
+      h("b", { class: TONE_OF_ANSWER[verdict.answer] }, icon(verdict.answer), words[verdict.answer]),
     verdict.reason && ` ${verdict.reason}`,
     verdict.rule && h("small", {}, ` Rule: ${verdict.rule}`),
   );

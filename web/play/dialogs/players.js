@@ -62,7 +62,15 @@ export function openSeat() {
 
 export function joinPicture() {
   const src = `/ui/join.svg?version=${store.room?.join_version}`;
-  return h("img", { class: "code", src, alt: "QR code for joining", width: 220, height: 220 });
+  // Lazily, or each redraw's throwaway copy would fetch it again.
+  return h("img", {
+    class: "code",
+    loading: "lazy",
+    src,
+    alt: "QR code for joining",
+    width: 220,
+    height: 220,
+  });
 }
 
 function joinCode() {

@@ -3,11 +3,11 @@
 import { byId, render, svg } from "../../lib/dom.js";
 import { game, showsTable, store, unitById } from "../store.js";
 import { evidence } from "./evidence.js";
-import { drawLabels } from "./labels.js";
+import { drawLabels, keepClear, labelSizePx } from "./labels.js";
 import { tablePicture } from "./picture.js";
 import { drawArrowhead, drawShape, shapeLabel } from "./shapes.js";
 import { drawTokens, tokenLabels } from "./tokens.js";
-import { currentHandle } from "./touch.js";
+import { currentHandle, placedUnits } from "./touch.js";
 import {
   centrePixel,
   closeUp,
@@ -30,6 +30,7 @@ export function drawMap() {
   const labels = [
     ...[...current].reverse().flatMap((shape) => (shape.kind === "line" ? shapeLabel(shape, toScreen) : [])),
     ...tokenLabels(toScreen),
+    ...placedUnits().flatMap(({ at }) => (at ? keepClear(through(toScreen, at)) : [])),
     ...[...current.filter((shape) => shape.kind !== "line"), ...standing].flatMap((shape) =>
       shapeLabel(shape, toScreen),
     ),
@@ -52,7 +53,11 @@ export function drawMap() {
       {},
       tapped.map(([cx, cy]) => svg("circle", { class: "tapped", cx, cy, r: 5 })),
     ),
-    svg("g", { class: "labels", "aria-hidden": true }, drawLabels(labels, byId("stage"))),
+    svg(
+      "g",
+      { class: "labels", "font-size": labelSizePx(), "aria-hidden": true },
+      drawLabels(labels, byId("stage")),
+    ),
     svg("path", { class: "crosshair", d: `M${centrePixel()}m-12 0h24m-12-12v24` }),
   );
 }

@@ -4,6 +4,7 @@ import { svg } from "../../lib/dom.js";
 import { distance, guidance } from "../lengths.js";
 import { sideGlyph, TONE_OF_ANSWER } from "../parts.js";
 import { showsTable, store } from "../store.js";
+import { labelSizePx } from "./labels.js";
 import { chooseUnit, currentHandle, knobOf, placedUnits } from "./touch.js";
 import { pxPerGameUnit, screenAngle, through } from "./viewport.js";
 
@@ -12,7 +13,7 @@ import { pxPerGameUnit, screenAngle, through } from "./viewport.js";
 
 const LEAST_LENGTH_PX = 15;
 const LEAST_WIDTH_PX = 11;
-const LABEL_GAP_PX = 9;
+const LABEL_GAP_EM = 0.75;
 // A unit with this many others this near goes unnamed until the player zooms in or taps it.
 const CROWD = 2;
 const CROWD_PX = 42;
@@ -50,7 +51,9 @@ export function drawTokens(toScreen) {
  */
 export function tokenLabels(toScreen) {
   const units = placedUnits().sort((first, second) => Number(isChosen(second)) - Number(isChosen(first)));
-  const pixels = units.flatMap((unit) => (unit.at ? { unit, pixel: through(toScreen, unit.at) } : []));
+  const pixels = units.flatMap((unit) =>
+    unit.at && unit.model !== "missile" ? { unit, pixel: through(toScreen, unit.at) } : [],
+  );
   /** @type {(unit: Unit, pixel: Point) => boolean} */
   const isCrowded = (unit, pixel) =>
     pixels.filter((other) => other.unit !== unit && distance(other.pixel, pixel) < CROWD_PX).length >= CROWD;
@@ -61,7 +64,10 @@ export function tokenLabels(toScreen) {
     const [x, y] = through(toScreen, at);
     const [halfLength, halfWidth] = halfSizePx(unit);
     const angle = (screenAngle(unit.heading) * Math.PI) / 180;
-    const gap = Math.abs(halfLength * Math.sin(angle)) + Math.abs(halfWidth * Math.cos(angle)) + LABEL_GAP_PX;
+    const gap =
+      Math.abs(halfLength * Math.sin(angle)) +
+      Math.abs(halfWidth * Math.cos(angle)) +
+      LABEL_GAP_EM * labelSizePx();
     if (isCrowded(unit, [x, y]) && !isChosen(unit)) return [];
     const text = [
       !isMarker(unit) && sideGlyph(unit.side),

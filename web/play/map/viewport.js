@@ -140,6 +140,6 @@ function mmFromGame() {
 /** The part of the map that the sheet leaves clear at its usual height, so that no tap makes the map jump. */
 function clearArea() {
   const { clientWidth: width, clientHeight } = byId("stage");
-  const isSheetBelow = width === document.body.clientWidth;
+  const isSheetBelow = byId("sheet").offsetLeft === 0;
   return { width, height: clientHeight * (isSheetBelow ? 1 - SHEET_SHARE : 1) - TOOLS_PX };
 }

@@ -3,9 +3,9 @@
 import { h } from "../../lib/dom.js";
 import { joinPicture, openPlayers } from "../dialogs/players.js";
 import { entryText } from "../parts.js";
-import { game, store } from "../store.js";
+import { game, proposal, store } from "../store.js";
 
-/** @import { Entry } from "../types" */
+/** @import { Entry, Room } from "../types" */
 
 const roomy = matchMedia("(min-width: 900px) and (min-height: 600px)");
 
@@ -15,21 +15,13 @@ export function hasScoreboard() {
 
 export function scoreboard() {
   const { last } = game();
-  const { is_host, seats = [] } = store.room ?? {};
-  const players = seats.map(({ name, sides }) => `${name} (${sides.join(", ") || "watching"})`);
-  const invitation = h(
+  const isBrief = store.mode.is !== "watching" || proposal();
+  return h(
     "div",
-    { class: "row" },
-    joinPicture(),
-    h(
-      "div",
-      { class: "stack grow" },
-      h("b", {}, "Scan to join"),
-      h("small", { class: "clamped" }, players.join(", ") || "No one has joined yet."),
-      h("button", { onclick: openPlayers }, "Larger, and help"),
-    ),
+    { class: isBrief ? "scoreboard brief stack" : "scoreboard stack" },
+    last && lastEntry(last),
+    store.room?.is_host && invitation(store.room.seats),
   );
-  return h("div", { class: "scoreboard stack" }, last && lastEntry(last), is_host && invitation);
 }
 
 /** @param {Entry} entry */
@@ -43,5 +35,22 @@ export function lastEntry(entry) {
     h("small", {}, `Last, by ${entry.author}`),
     hasScoreboard() && rolls.length > 0 && h("dl", { class: "stats" }, rolls),
     entryText(entry),
+  );
+}
+
+/** @param {Room["seats"]} seats */
+function invitation(seats) {
+  const players = seats.map(({ name, sides }) => `${name} (${sides.join(", ") || "watching"})`);
+  return h(
+    "div",
+    { class: "row" },
+    joinPicture(),
+    h(
+      "div",
+      { class: "stack grow" },
+      h("b", {}, "Scan to join"),
+      h("small", { class: "clamped" }, players.join(", ") || "No one has joined yet."),
+      h("button", { onclick: openPlayers }, "Larger, and help"),
+    ),
   );
 }

@@ -2,7 +2,8 @@
 
 import { byId } from "../../lib/dom.js";
 
-const SPOKEN_PARTS = "h2, .scrolls .huge, [role=status], .odds:first-child :is(h3, .row > .stats)";
+const SPOKEN_PARTS =
+  "h2, .scrolls .huge, [role=status], .scrolls > .stack > .odds:first-child :is(h3, .row > .stats)";
 const SPEAKING_DELAY_MS = 700;
 
 let spokenSubject = "";
