@@ -90,7 +90,7 @@ class Rectifier:
         if bgr.shape not in self._maps:
             step = _MESH_STEP_PX
             fine = cv2.resize(self._mesh_for(source, bgr), None, fx=step, fy=step)
-            self._maps[bgr.shape] = _as_map(fine[step:-step, step:-step])
+            self._maps[bgr.shape] = _as_map(np.asarray(fine[step:-step, step:-step], np.float32))
         canvas = np.full((*self._size[::-1], 3), _BACKGROUND, np.uint8) if over is None else over.copy()
         return _sample(source, self._maps[bgr.shape], canvas)
 

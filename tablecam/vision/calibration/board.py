@@ -46,4 +46,4 @@ _OWN_CELLS_A_SQUARE = 20  # A tag's 7 cells take 14 of them, and the margin 3 on
 def own_board_cells() -> NDArray[np.bool_]:
     """`OWN_BOARD` as an exact grid of equal cells, top row first: True where there is ink."""
     size = (OWN_BOARD.columns * _OWN_CELLS_A_SQUARE, OWN_BOARD.rows * _OWN_CELLS_A_SQUARE)
-    return np.asarray(OWN_BOARD.to_opencv().generateImage(size)) == 0
+    return ~np.asarray(OWN_BOARD.to_opencv().generateImage(size), np.bool_)

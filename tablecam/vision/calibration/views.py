@@ -86,11 +86,11 @@ class BoardFinder:
         )
         if ids is None or len(ids) < _FEWEST_CORNERS:
             return None
-        points = np.asarray(board.getChessboardCorners(), np.float64).reshape(-1, 3)[ids.ravel()]
+        points = np.asarray(board.getChessboardCorners(), np.float64).reshape(-1, 3)[ids.ravel().astype(int)]
         length, width = np.linalg.svd(points - points.mean(axis=0), compute_uv=False)[:2]
         if width < _THINNEST_VIEW * length:
             return None
-        pixels = _refine(grey, pixels, tags, layout.marker_ratio)
+        pixels = _refine(grey, np.asarray(pixels, np.float32), tags, layout.marker_ratio)
         return View(name, (grey.shape[1], grey.shape[0]), pixels, points, self._quirks(layout))
 
     def _find_tags(self, grey: Picture) -> _Tags:
