@@ -39,10 +39,10 @@ def _best_volley(state: Battle, pairs: Pairs) -> Threat | None:
 
 def _if_in_sight(state: Battle, attacker: Craft, target: Craft) -> Iterator[Shot]:
     """Each volley that range and arcs allow. Out of its turn, a ship is weighed with its guns ready."""
-    if attacker.side != state.turn.side:
+    if attacker.side != state.turn.side and any(weapon.used for weapon in attacker.weapons):
         attacker = guns.reloaded(attacker)
     measured = ranging.measure_range(state, attacker, target)
-    for kind in guns.gun_kinds(attacker):
+    for kind in guns.gun_kinds(attacker) if target.is_missile else guns.main_gun_kinds(attacker):
         if math.floor(measured.range - measured.error) <= tables.GUNS[kind].range:
             shot = guns.aim(state, attacker, target, Order(kind), measured)
             if shot.verdict.allows:
