@@ -10,12 +10,16 @@ from tests.vision.filming import assert_right, look
 from tests.vision.scenes import Tag, usual_scene
 
 SCENE = usual_scene()
+CODES = cv2.aruco.getPredefinedDictionary(cv2.aruco.DICT_4X4_100)
 HARD = {
     "dim": replace(SCENE, light=0.12, noise=5.0),
     "soft": replace(SCENE, blur_px=1.2),
     "overexposed": replace(SCENE, light=2.5),
     "small": replace(SCENE, stands=tuple(replace(tag, size_mm=21.0) for tag in SCENE.stands), blur_px=0.6),
     "shadow edge": replace(SCENE, shadow=SCENE.pixel_of(15)),
+    "white on black under a shadow edge": replace(
+        SCENE, stands=tuple(replace(tag, inverted=True) for tag in SCENE.stands), shadow=SCENE.pixel_of(15)
+    ),
 }
 
 
@@ -51,13 +55,54 @@ def test_other_dictionaries(dictionary):
 
 @pytest.mark.parametrize("side_px", [24, 150, 900])
 def test_a_perfectly_sharp_tag_of_any_size(side_px):
-    marker = cv2.aruco.getPredefinedDictionary(cv2.aruco.DICT_4X4_100).generateImageMarker(17, side_px)
+    marker = CODES.generateImageMarker(17, side_px)
     margin = side_px // 6
     (tag,) = detect_tags(np.pad(marker, margin, constant_values=255))
     assert (tag.id, tag.mirrored, tag.inverted) == (17, False, False)
     assert tag.corners == pytest.approx(
         (UNIT_SQUARE + 0.5) * side_px + margin - 0.5, abs=0.1 + side_px / 1000
     )
+
+
+def cut_out(tag_id, cell_px, margin_cells, ground, white=230):
+    """A slightly turned tag on a plain ground, and its corners."""
+    marker = CODES.generateImageMarker(tag_id, 6 * cell_px)
+    margin_px = round(margin_cells * cell_px)
+    paper = np.pad(np.where(marker, white, 40).astype(np.uint8), margin_px, constant_values=230)
+    picture = np.pad(paper, 3 * cell_px - margin_px, constant_values=ground)
+    turn = cv2.getRotationMatrix2D((6 * cell_px - 0.5,) * 2, 7 * tag_id, 1)
+    picture = cv2.warpAffine(picture, turn, picture.shape, borderMode=cv2.BORDER_REPLICATE)
+    corners = 6 * cell_px * UNIT_SQUARE @ turn[:, :2].T + 6 * cell_px - 0.5
+    return cv2.GaussianBlur(picture, (0, 0), 0.8), corners
+
+
+@pytest.mark.parametrize("cell_px", [10, 30])
+@pytest.mark.parametrize(
+    "paper",
+    [
+        {"margin_cells": 0.2, "ground": 60},
+        {"margin_cells": 0.1, "ground": 90},
+        {"margin_cells": 0, "ground": 100},
+        {"margin_cells": 1, "ground": 230, "white": 160},
+    ],
+    ids=["thin margin", "sliver", "no margin", "cut from black plastic"],
+)
+def test_large_tags_whatever_their_margin(paper, cell_px):
+    for tag_id in range(0, 20, 2):
+        picture, corners = cut_out(tag_id, cell_px, **paper)
+        (tag,) = detect_tags(picture)
+        assert tag.id == tag_id
+        assert tag.centre == pytest.approx(corners.mean(axis=0), abs=0.03 * cell_px)
+        assert tag.corners == pytest.approx(corners, abs=0.15 * cell_px)
+
+
+@pytest.mark.parametrize("mirrored", [False, True])
+def test_tiny_tags_that_opencv_reads_are_not_lost(mirrored):
+    scene = replace(SCENE, stands=tuple(replace(tag, size_mm=14.5) for tag in SCENE.stands), blur_px=0.4)
+    picture = scene.picture()
+    read_by_stock = set(cv2.aruco.ArucoDetector(CODES).detectMarkers(picture)[1].ravel().tolist()) - {17}
+    assert len(read_by_stock) > 8
+    assert read_by_stock <= {tag.id for tag in detect_tags(cv2.flip(picture, 1) if mirrored else picture)}
 
 
 @pytest.mark.parametrize("blur_px", [0.7, 1.6])

@@ -23,8 +23,9 @@ class Guess(NamedTuple):
     """(4, 2), in the printed tag's own order."""
     inverted: bool = False
     trimmed: bool = False
-    """Its margin was cut down to a sliver."""
-    blur_px: float = 1.0
+    """Its margin is cut away, or is not the white of its cells."""
+    blur_px: float = 0.0
+    """Zero if it is not known yet."""
 
 
 class Codebook:
@@ -64,7 +65,7 @@ class Codebook:
         for i in np.flatnonzero(trimmed | (contrast != 0)):
             cells = with_sliver[i] if trimmed[i] else with_margin[i]
             inverted = not trimmed[i] and contrast[i] < 0
-            readings = [-cells[2:-2, 2:-2]] if inverted else [cells[2:-2, 2:-2], _unshaded(cells)]
+            readings = (-bits if inverted else bits for bits in (cells[2:-2, 2:-2], _unshaded(cells)))
             best = max((self.match(bits, outlines[i]) for bits in readings), key=lambda guess: guess.likeness)
             if best.likeness >= _LEAST_LIKENESS:
                 guesses.append(best._replace(inverted=bool(inverted), trimmed=bool(trimmed[i])))

@@ -1,19 +1,19 @@
 """Reading tags: each outline's likeliest code is fitted, and kept only if the whole pattern is there."""
 
-import math
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from typing import NamedTuple
 
 import numpy as np
 
 from tablecam.vision.arrays import Floats, Picture
+from tablecam.vision.detection import stock
 from tablecam.vision.detection.codebook import Codebook, Guess, codebook
 from tablecam.vision.detection.light import grey
 from tablecam.vision.detection.outlines import find_outlines
 from tablecam.vision.detection.pattern import PatternFit, fit_pattern
 from tablecam.vision.detection.result import Detection, side_of
+from tablecam.vision.detection.standards import fair_misfit, standards_for
 from tablecam.vision.table import DEFAULT_DICTIONARY, dictionary_name
 
 Box = tuple[int, int, int, int]
@@ -22,31 +22,8 @@ Box = tuple[int, int, int, int]
 _TRIES_AT_ONE_PLACE = 2
 _MOST_FITS = 1500
 _CLEAN_MISFIT = 0.05
-_SHADE_PENALTY = 1.5  # free to choose its lighting, a fit always looks better
+_SMALLEST_TRIMMED_CELL_PX = 4  # without its outer edge, a smaller pattern is too easily imitated
 _LIKENESS_OF_A_STRANGER, _LIKENESS_OF_A_REREADING = 0.8, 0.9
-
-
-class _Standard(NamedTuple):
-    """The worst that a fit may be."""
-
-    misfit: float
-    cell_error: float
-    blur_cells: float
-    cell_px: float
-
-    def is_met(self, fit: PatternFit, ink: Floats, spare_bits: int) -> bool:
-        cell_px = side_of(fit.corners) / len(ink)
-        return bool(
-            fit.misfit * (_SHADE_PENALTY if fit.shaded else 1) <= self.misfit
-            and np.count_nonzero(np.abs(fit.ink - ink) > self.cell_error) <= spare_bits
-            and fit.blur_px <= self.blur_cells * cell_px
-            and cell_px >= self.cell_px
-        )
-
-
-_SURE = _Standard(misfit=0.14, cell_error=0.3, blur_cells=0.42, cell_px=2.3)
-_SURE_IF_PLAIN = _Standard(misfit=0.1, cell_error=0.2, blur_cells=0.36, cell_px=2.8)
-_PLAUSIBLE = _Standard(misfit=0.22, cell_error=0.45, blur_cells=0.55, cell_px=1.7)
 
 
 @dataclass(frozen=True)
@@ -94,7 +71,10 @@ class Detector:
         return sum(10 if tag.id in self.expected_ids else 1 for tag in tags if not tag.doubtful)
 
     def _read(self, values: Picture, outlines: Floats) -> list[Detection]:
-        return self._confirm(values, self._book.guess(values, outlines, mirrored=self.mirrored), ())
+        found = self._confirm(values, self._book.guess(values, outlines, mirrored=self.mirrored), ())
+        return found + self._confirm(
+            values, stock.guesses(values, self.dictionary, mirrored=self.mirrored), found
+        )
 
     def _confirm(self, picture: Picture, guesses: list[Guess], known: Iterable[Detection]) -> list[Detection]:
         taken, found = list(known), []
@@ -124,37 +104,33 @@ class Detector:
                 fit = fit_pattern(picture, guess, self._book.ink[guess.id])
         return self._judge(picture, guess, fit)
 
-    def _judge(self, picture: Picture, guess: Guess, evenly_lit: PatternFit | None) -> Detection | None:
-        ink, fits = self._book.ink[guess.id], [evenly_lit] if evenly_lit else []
-        misfit = evenly_lit.misfit if evenly_lit else math.inf
-        if misfit > _CLEAN_MISFIT and guess.likeness >= _LIKENESS_OF_A_STRANGER and not guess.inverted:
-            shaded = fit_pattern(picture, guess, ink, shaded=True)
-            if shaded and shaded.misfit * _SHADE_PENALTY < misfit:
-                fits.insert(0, shaded)
-        fits = [fit for fit in fits if _PLAUSIBLE.is_met(fit, ink, self._book.spare_bits)]
-        if not fits or not _is_inside(fits[0].corners, picture):
-            return None
-        doubtful = not any(self._is_sure(fit, guess.id) for fit in fits)
-        if doubtful and guess.id not in self.expected_ids:
-            return None
-        best = fits[0]
-        return Detection(
-            guess.id,
-            best.corners,
-            self.mirrored,
-            best.inverted,
-            guess.trimmed,
-            best.noise_px,
-            best.blur_px,
-            doubtful,
+    def _judge(self, picture: Picture, guess: Guess, first_fit: PatternFit | None) -> Detection | None:
+        fits = self._with_allowances(picture, guess, first_fit)
+        standards = standards_for(guess.id, self._book)
+        best = next(filter(standards.plausible.is_met, fits), None) or next(
+            filter(standards.seconded.is_met, fits), None
         )
+        if best is None or not _is_inside(best.corners, picture):
+            return None
+        tag = Detection(
+            guess.id, best.corners, self.mirrored, best.inverted, best.trimmed, best.noise_px, best.blur_px
+        )
+        if any(standard.is_met(fit) for standard in standards.sure for fit in fits):
+            return tag
+        if any(map(standards.seconded.is_met, fits)) and stock.reads(picture, tag, self.dictionary):
+            return tag
+        is_wanted = guess.id in self.expected_ids and standards.plausible.is_met(best)
+        return replace(tag, doubtful=True) if is_wanted else None
 
-    def _is_sure(self, fit: PatternFit, tag_id: int) -> bool:
-        ink = self._book.ink[tag_id]
-        if tag_id in self._book.plain_ids:
-            return not fit.shaded and _SURE_IF_PLAIN.is_met(fit, ink, spare_bits=0)
-        is_whole_and_long = self._book.is_long and _PLAUSIBLE.is_met(fit, ink, spare_bits=0)
-        return is_whole_and_long or _SURE.is_met(fit, ink, self._book.spare_bits)
+    def _with_allowances(self, picture: Picture, guess: Guess, first: PatternFit | None) -> list[PatternFit]:
+        """The first fit and, unless it is clean, fits that allow for a shadow or a bad margin. Best first."""
+        ink, fits = self._book.ink[guess.id], [first]
+        is_clean = first and fair_misfit(first) <= _CLEAN_MISFIT
+        if not is_clean and guess.likeness >= _LIKENESS_OF_A_STRANGER:
+            fits.append(fit_pattern(picture, guess, ink, shaded=True))
+            if guess.trimmed or side_of(guess.corners) >= _SMALLEST_TRIMMED_CELL_PX * len(ink):
+                fits.append(fit_pattern(picture, guess._replace(trimmed=not guess.trimmed), ink))
+        return sorted(filter(None, fits), key=fair_misfit)
 
 
 def detect_tags(bgr: Picture, dictionary: str = DEFAULT_DICTIONARY) -> list[Detection]:

@@ -21,6 +21,7 @@ _MOST_STEPS = 10
 _SETTLED_PX = 0.04
 _HOPELESS_MISFIT = 0.3
 _BLUR_RANGE_CELLS = (0.05, 0.6)
+_OPENING_BLUR_CELLS = 0.2  # a sharp pattern cannot feel its way from a rough outline
 _LARGEST_CELL_PX = 16  # larger tags are shrunk first
 _SHADE_CELLS = 0.6
 _STEEP_SHADE = 0.25  # change of log light over one cell
@@ -41,21 +42,25 @@ class PatternFit:
     misfit: float
     """The root mean square of what the pattern does not explain, as a share of its contrast."""
     shaded: bool
+    trimmed: bool
     ink: Floats
     """(cells, cells): how black each cell is with the blur undone, from about 0 to 1."""
+    cell_errors: Floats
+    """(cells, cells): how far that is from the pattern."""
 
 
 class _Grid:
-    """Sample points over a tag and half a cell of its margin, or a sliver. The tag's side is the unit."""
+    """Sample points over a tag and, unless `trimmed`, half a cell of its margin. Its side is the unit."""
 
     def __init__(self, cells: int, per_cell: int, trimmed: bool) -> None:
-        self.size = cells * per_cell + (2 if trimmed else per_cell)
+        self.size = cells * per_cell + (0 if trimmed else per_cell)
         self.per_cell = per_cell
         self.spacing = 1 / (cells * per_cell)
         along = (np.arange(self.size) - (self.size - 1) / 2) * self.spacing
         self.x, self.y = (axis.ravel().astype(np.float32) for axis in np.meshgrid(along, along))
         self.tag_from_grid = np.array([[self.spacing, 0, along[0]], [0, self.spacing, along[0]], [0, 0, 1]])
-        edges = np.arange(-1, cells + 2) / cells - 0.5
+        margin = 0 if trimmed else 1
+        edges = np.array([-margin, *range(cells + 1), cells + margin]) / cells - 0.5
         self._past_edge = (along[:, None] - edges).astype(np.float32)
 
     def profiles(self, blur: float) -> tuple[Floats, Floats, Floats, Floats]:
@@ -87,7 +92,8 @@ def fit_pattern(picture: Picture, guess: Guess, ink: Floats, *, shaded: bool = F
         return None
     origin = np.array([left, top]) + (factor - 1) / 2
     light = linear_light(shrink(grey(crop), factor))
-    start = guess._replace(corners=(corners - origin) / factor, blur_px=max(guess.blur_px / factor, 0.5))
+    blur_px = guess.blur_px or max(1.0, _OPENING_BLUR_CELLS * cell_px)
+    start = guess._replace(corners=(corners - origin) / factor, blur_px=max(blur_px / factor, 0.5))
     fit = _fit(light, start, ink, shaded=shaded)
     if fit is None:
         return None
@@ -109,7 +115,8 @@ def _fit(light: Floats, guess: Guess, ink: Floats, *, shaded: bool) -> PatternFi
     least_px, most_px = (share * side_px / cells for share in _BLUR_RANGE_CELLS)
     for count in range(_MOST_STEPS):
         blur_px = min(max(blur_px, least_px, 0.45 * spacing_px), most_px)
-        step = _Step(grid, ink, _resample(light, homography, grid), blur_px * tags_per_px, shaded=shaded)
+        samples = _resample(light, homography, grid)
+        step = _Step(grid, ink, samples, blur_px * tags_per_px, shaded=shaded, inverted=guess.inverted)
         if step.misfit > _HOPELESS_MISFIT * (1 if count else 1.5):
             return None
         homography = homography @ step.warp
@@ -121,8 +128,9 @@ def _fit(light: Floats, guess: Guess, ink: Floats, *, shaded: bool) -> PatternFi
             break
     # Samples closer than a pixel share their noise, and compression spreads it further.
     noise_px = step.noise() * side_px * max(1.0, 2 / spacing_px)
+    inverted, extra = step.contrast < 0, step.extra_ink()
     return PatternFit(
-        corners, step.contrast < 0, blur_px, noise_px, step.misfit, shaded, ink + step.extra_ink()
+        corners, inverted, blur_px, noise_px, step.misfit, shaded, guess.trimmed, ink + extra, np.abs(extra)
     )
 
 
@@ -159,11 +167,13 @@ def _lighting(grid: _Grid, samples: Floats, paper: Floats) -> tuple[Floats, Floa
 class _Step:
     """One linear least-squares fit of the samples, about the present alignment."""
 
-    def __init__(self, grid: _Grid, ink: Floats, samples: Floats, blur: Floats, *, shaded: bool) -> None:
+    def __init__(
+        self, grid: _Grid, ink: Floats, samples: Floats, blur: Floats, *, shaded: bool, inverted: bool
+    ) -> None:
         self._across, self._down = grid.profiles(float(blur[0])), grid.profiles(float(blur[1]))
         terms = self._terms(grid, ink)
         if shaded:
-            light, trust = _lighting(grid, samples, 1 - terms[_INK])
+            light, trust = _lighting(grid, samples, terms[_INK] if inverted else 1 - terms[_INK])
             samples, terms = samples / light * trust, terms * trust
         self._normal = (terms @ terms.T).astype(float) + 1e-3 * np.eye(_TERMS)
         weights = np.linalg.solve(self._normal, terms @ samples)

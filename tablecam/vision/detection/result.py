@@ -24,7 +24,7 @@ class Detection:
     inverted: bool = False
     """Printed white on black."""
     trimmed: bool = False
-    """Its margin was cut down to a sliver."""
+    """Its margin is cut away, or is not the white of its cells."""
     noise_px: float = 0.1
     """The standard error of the centre, along each axis."""
     blur_px: float = 1.0
