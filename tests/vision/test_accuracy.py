@@ -6,6 +6,9 @@ import cv2
 import numpy as np
 import pytest
 
+from tablecam.vision.detection.result import UNIT_SQUARE, Detection, transform
+from tablecam.vision.solving.anchoring import anchor_camera
+from tablecam.vision.solving.marks import marks_of
 from tablecam.vision.table import TagSpec
 from tablecam.vision.tracker import Tracker
 from tests.vision.filming import assert_right, by_id, look, off_mm
@@ -21,6 +24,8 @@ VIEWS = {
         (400, 100, 430), (400, 200), focal_px=480, distortion=(-0.02, 0.005, 0, 0), fisheye=True
     ),
 }
+INNER_CORNERS = [(600, 600), (2400, 600), (2400, 1400), (600, 1400)]
+WIDE_VIEW = Viewpoint((1500, -100, 1300), (1500, 800), (1600, 1200), 800, (-0.03, 0.01, 0, 0), fisheye=True)
 
 
 @pytest.mark.parametrize("view", VIEWS)
@@ -85,7 +90,8 @@ def test_camera_height_settles_the_focal_length_when_nothing_else_can():
     unsized = scene.table().with_tags([TagSpec(id=10, height=150)])
     guessed, told = (by_id(look(scene, table))[10] for table in (unsized, unsized.but(camera_height=1300)))
     assert off_mm(guessed, scene) <= guessed.error_mm
-    assert off_mm(told, scene) <= told.error_mm < min(3, guessed.error_mm)
+    assert off_mm(told, scene) < 0.5
+    assert told.error_mm < guessed.error_mm / 10
 
 
 def test_the_error_holds_when_anchors_and_heights_are_as_wrong_as_it_assumes():
@@ -101,12 +107,51 @@ def test_the_error_holds_when_anchors_and_heights_are_as_wrong_as_it_assumes():
     assert np.mean(held) >= 0.95
 
 
+@pytest.mark.parametrize("lens", [True, False])
+def test_the_error_holds_when_every_height_is_a_brick_out_in_dim_light(lens):
+    listed = [TagSpec(id=tag.id, size=tag.size_mm, height=tag.height_mm + 9.6) for tag in SCENE.stands]
+    tags = look(replace(SCENE, light=0.12, noise=5.0), SCENE.table(lens=lens).with_tags(listed)).tags
+    assert max(off_mm(tag, SCENE) for tag in tags) > 2
+    assert all(off_mm(tag, SCENE) <= tag.error_mm for tag in tags)
+
+
+def test_four_curled_anchors_do_not_bend_the_estimated_lens():
+    anchors = tuple(replace(anchor, size_mm=50.0) for anchor in SCENE.anchors)
+    places = np.array([(x, y, 0) for x in (0, 400, 800) for y in (0, 210, 420)], float)
+    random = np.random.default_rng(0)
+    for _ in range(25):
+        position_mm = (random.normal(400, 80), random.uniform(-100, 210), 900)
+        view = Viewpoint(position_mm, (400, 210), (4032, 3024), 3100, (0, 0, 0, 0))
+        table, tags = Scene(anchors, (), view).table(), []
+        for anchor in anchors:
+            corners = replace(anchor, size_mm=random.normal(50, 0.2)).points(UNIT_SQUARE)
+            corners[:, 2] = 50 * UNIT_SQUARE @ random.normal(0, 0.015, 2)
+            tags.append(Detection(anchor.id, view.project(corners), noise_px=0.03))
+        marks = list(marks_of(tags, table).values())
+        camera = anchor_camera(table, view.size, marks, mirrored=False).solution.camera
+        assert camera.table_from_pixels(view.project(places)) == pytest.approx(places[:, :2], abs=1.5)
+
+
+@pytest.mark.parametrize(
+    "misfit", [{"focal_px": 812}, {"distortion": (-0.04, 0.012, 0, 0)}, {"distortion": (-0.02, 0, 0, 0)}]
+)
+def test_beyond_the_anchors_a_misfit_lens_does_no_worse_than_a_homography(misfit):
+    anchors = tuple(Tag(20 + i, x, y, 90 * i, 100.0) for i, (x, y) in enumerate(INNER_CORNERS))
+    scene, filed = Scene(anchors, (), WIDE_VIEW), replace(WIDE_VIEW, **misfit).lens
+    places = np.array([(200, 500, 0), (2800, 500, 0), (3000, 2000, 0), (0, 2000, 0)], float)
+    pixels = WIDE_VIEW.project(places)
+    seen = np.array([[scene.pixel_of(anchor.id) for anchor in anchors], pixels]).reshape(-1, 1, 2)
+    flat = cv2.fisheye.undistortPoints(seen, np.array(filed.camera_matrix), np.array(filed.dist_coeffs))
+    homography = cv2.findHomography(flat[:4], np.array(INNER_CORNERS, float))[0]
+    rival_mm = np.linalg.norm(transform(flat[4:, 0], homography) - places[:, :2], axis=1)
+    ours = look(scene, scene.table().but(lens=filed)).camera.table_from_pixels(pixels)
+    assert np.linalg.norm(ours - places[:, :2], axis=1).max() < rival_mm.max() + 0.5
+
+
 def test_a_three_metre_table_through_a_fisheye_that_its_file_does_not_quite_fit():
-    corners = [(600, 600), (2400, 600), (2400, 1400), (600, 1400)]
-    anchors = tuple(Tag(20 + i, x, y, 90 * i, 100.0) for i, (x, y) in enumerate(corners))
-    view = Viewpoint((1500, -100, 1300), (1500, 800), (1600, 1200), 800, (-0.03, 0.01, 0, 0), fisheye=True)
-    scene = Scene(anchors, (Tag(30, 200, 1000, 10, 100.0), Tag(31, 1500, 1000, 70, 100.0)), view)
-    filed = replace(view, focal_px=812, distortion=(-0.04, 0.012, 0, 0)).lens
+    anchors = tuple(Tag(20 + i, x, y, 90 * i, 100.0) for i, (x, y) in enumerate(INNER_CORNERS))
+    scene = Scene(anchors, (Tag(30, 200, 1000, 10, 100.0), Tag(31, 1500, 1000, 70, 100.0)), WIDE_VIEW)
+    filed = replace(WIDE_VIEW, focal_px=812, distortion=(-0.04, 0.012, 0, 0)).lens
     observation = look(scene, scene.table(tags=[]).but(lens=filed))
     assert_right(observation, scene, 8)
     assert max(off_mm(by_id(observation)[anchor.id], scene) for anchor in anchors) < 0.01

@@ -23,7 +23,9 @@ LENS = slice(ZOOM, PARAMETERS)
 
 _PLACES, _ANCHOR_SHAPES, _STAND_SIZES, _STAND_SHAPES, _UNLISTED_SHAPES = range(1, 6)
 _CAMERA_HEIGHT_SIGMA = 0.02
-_PAPER_SIGMA = 3e-4  # no print is truer than this, nor any stand more level
+# How far from true a printed square is taken to be, by the number of tags. Many tags show their own scatter;
+# with only a few, the lens would be bent to explain a curled corner.
+_PAPER_SIGMAS = (4, 6, 9, 14), (1e-2, 5e-3, 1.5e-3, 3e-4)
 
 
 @dataclass(frozen=True)
@@ -135,7 +137,8 @@ class _Shapes(_Block):
         self._sized = np.isfinite(self._sizes)
         self._is_stand = np.array([not mark.is_anchor for mark in marks])
         self._sides_px = np.array([mark.side_px for mark in marks])
-        self._sigmas = np.hypot([mark.shape_sigma for mark in marks], _PAPER_SIGMA)
+        paper_sigma = np.interp(len(marks), *_PAPER_SIGMAS)
+        self._sigmas = np.hypot([mark.shape_sigma for mark in marks], paper_sigma)
         size_groups = np.where(self._is_stand, _STAND_SIZES, _ANCHOR_SHAPES)[self._sized]
         shape_groups = np.where(self._is_stand, _STAND_SHAPES, _ANCHOR_SHAPES)
         shape_groups[~self._sized] = _UNLISTED_SHAPES

@@ -19,6 +19,7 @@ _HEIGHT_SIGMAS_MM = (0, 3.2, 200, 5000), (0.5, 1.0, 1.6, 40)  # by height; 19 ti
 _LENS_FILE_ZOOM_SIGMA = 0.003
 _UNMODELLED_SIGMA_PX = 0.2
 _FIT_OPTIMISM = 1.5  # a fit's covariance leaves out errors that its tags share
+_SHARED_NOISE = 7e-4  # in the size of all stands together
 _NUDGE = 1e-6
 
 
@@ -82,11 +83,13 @@ class Solution:
         heights, own = heights_of(marks), self.size_errors(marks, squares)
         # When all stands are out alike, their sheet or their heights may be to blame: allow for either.
         shared = self._stands_size_error * np.array([not mark.is_anchor for mark in marks])
-        errors, noise = np.array([own, own + shared]), [2 * mark.shape_sigma for mark in marks]
-        unexplained = np.sign(errors) * np.maximum(np.abs(errors) - noise, 0)
+        noise = 2 * np.array([mark.shape_sigma for mark in marks])
+        unexplained = np.array(
+            [_beyond(own, noise), _beyond(own + shared, noise), _beyond(shared, _SHARED_NOISE)]
+        )
         higher_mm = np.maximum(-below_mm * np.expm1(-unexplained), -heights)
         stated_mm = np.interp(heights, *_HEIGHT_SIGMAS_MM)
-        return np.asarray(np.hypot(stated_mm, 0.6 * np.abs(higher_mm).max(axis=0)))
+        return np.asarray(np.hypot(stated_mm, 0.7 * np.abs(higher_mm).max(axis=0)))
 
     def _sensitivity(self, pixels: Points, heights_mm: Floats) -> Floats:
         """(N, 2, PARAMETERS): how places change with the camera's parameters."""
@@ -160,6 +163,11 @@ def _fix_a_homography(marks: Sequence[Mark]) -> bool:
     """It takes four places of which no three are in a line: not one line and a single place off it."""
     places = as_pairs(places_of(marks)).tolist()
     return len(places) > 3 and not any(in_a_line(places[:i] + places[i + 1 :]) for i in range(len(places)))
+
+
+def _beyond(errors: Floats, noise: Floats | float) -> Floats:
+    """Zero for errors within the noise, and nearly the whole of those far beyond it."""
+    return np.asarray(errors * (1 - noise**2 / np.maximum(errors**2, noise**2)))
 
 
 def _shared_stretch(stretches: Points) -> float:
