@@ -39,17 +39,11 @@ _MIND_THE_UNIT = 'A bare number is millimetres, so write "1.7 m" or "60 in".'
 _THINNEST_LAYOUT = 0.03  # width over length; below it, the table could tilt about the line unnoticed
 
 
-def _refuse_truth_values(value: object) -> object:
-    if isinstance(value, bool):
-        raise ValueError(f"should be a number, not {str(value).lower()}.")
-    return value
-
-
 def _parse_ratio(value: object) -> object:
     """Takes `0.97`, `"0,97"` and `"97%"`."""
     if isinstance(value, str) and (typed := re.fullmatch(r"\s*(\d{1,3}(?:[.,]\d{1,9})?)\s*(%?)\s*", value)):
         return float(typed[1].replace(",", ".")) / (100 if typed[2] else 1)
-    return _refuse_truth_values(value)
+    return value
 
 
 def _refuse_metres(height_mm: float) -> float:
@@ -58,7 +52,7 @@ def _refuse_metres(height_mm: float) -> float:
     return height_mm
 
 
-_Id = Annotated[int, BeforeValidator(_refuse_truth_values), Field(ge=0)]
+_Id = Annotated[int, Field(ge=0)]
 _Coordinate = Annotated[Millimetres, Field(ge=-MAX_REACH_MM, le=MAX_REACH_MM)]
 _Size = Annotated[Millimetres, Field(ge=1, le=2000)]
 

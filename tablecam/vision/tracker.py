@@ -18,6 +18,7 @@ from tablecam.vision.tracking.scene import Scene
 _PATIENCE_S = 0.5  # between attempts to solve the camera from scratch, and before saying that it is lost
 _SURVEY_INTERVAL_S = 3.0
 _ASSUMED_FRAME_S = 1 / 30
+_LONGEST_STEP_S = 3600.0  # a far longer leap would leave the clock too coarse to count frames
 
 
 class Tracker:
@@ -82,7 +83,8 @@ class Tracker:
         if not math.isfinite(time_s):
             raise InputError(f"A frame's time must be a finite number of seconds, not {time_s}.")
         if self._last_time_s is not None:
-            self._clock_s += time_s - self._last_time_s if time_s > self._last_time_s else _ASSUMED_FRAME_S
+            step_s = time_s - self._last_time_s
+            self._clock_s += min(step_s, _LONGEST_STEP_S) if step_s > 0 else _ASSUMED_FRAME_S
         self._last_time_s = time_s
 
     def _locate(self, finder: Finder, tags: list[Detection]) -> None:

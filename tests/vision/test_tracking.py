@@ -325,3 +325,12 @@ def test_odd_frames_give_a_warning_and_no_camera(shape):
         observation = film.show(random.integers(0, 256, shape, np.uint8))
         assert (observation.camera, observation.tags) == (None, ())
         assert "No anchors" in the_warning(observation)
+
+
+def test_stands_still_come_to_rest_after_the_clock_leaps():
+    tracker = Tracker(SCENE.table())
+    for time_s in (0, 1.7e18):
+        tracker.update(SCENE.picture(), time_s)
+    moved = SCENE.moved(10, 20, 0)
+    observations = [tracker.update(moved.picture(frame), frame / 30) for frame in range(20)]
+    assert by_id(observations[-1])[10].resting
