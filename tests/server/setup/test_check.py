@@ -16,7 +16,7 @@ HEALTHY = SimpleNamespace(fps=30.0, codec="MJPG", focus_locked=True)
 
 def problems(bgr, camera=HEALTHY):
     watcher = SimpleNamespace(frame=Frame(bgr, 0), table=None, sight=Sight(), placed_photo=None)
-    findings = check_camera(Viewfinder(watcher).look(), camera)
+    findings = check_camera(Viewfinder(watcher, kept=None).look(), camera)
     assert all(finding.cure for finding in findings if finding.level != "good")
     return {finding.name: finding.value for finding in findings if finding.level != "good"}
 
