@@ -3,7 +3,8 @@ import re
 import pytest
 
 OPEN_TO_PLAYERS = re.compile(
-    r"/$|/api/|/ui/(events|actions|inspect|plan|show|panel|log|past|picture|forces|design|fleet|tags|seat$|demo|photo)"
+    r"/$|/api/|/ui/(events|actions|inspect|plan|show|panel|log|past|picture|"
+    r"forces|design|fleet|tags|seat$|demo|photo|print)"
 )
 NOTE = {"revision": 0, "request_id": "a", "type": "note", "text": "Hello"}
 
