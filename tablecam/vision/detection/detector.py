@@ -125,12 +125,13 @@ class Detector:
     def _with_allowances(self, picture: Picture, guess: Guess, first: PatternFit | None) -> list[PatternFit]:
         """The first fit and, unless it is clean, fits that allow for a shadow or a bad margin. Best first."""
         ink, fits = self._book.ink[guess.id], [first]
-        is_clean = first and fair_misfit(first) <= _CLEAN_MISFIT
+        is_clean = first and not first.trimmed and first.misfit <= _CLEAN_MISFIT
         if not is_clean and guess.likeness >= _LIKENESS_OF_A_STRANGER:
             fits.append(fit_pattern(picture, guess, ink, shaded=True))
             if guess.trimmed or side_of(guess.corners) >= _SMALLEST_TRIMMED_CELL_PX * len(ink):
                 fits.append(fit_pattern(picture, guess._replace(trimmed=not guess.trimmed), ink))
-        return sorted(filter(None, fits), key=fair_misfit)
+        # The outer edge gives much of a fit's precision, so it is left out only where it is plainly bad.
+        return sorted(filter(None, fits), key=lambda fit: fair_misfit(fit) * (1 + fit.trimmed))
 
 
 def detect_tags(bgr: Picture, dictionary: str = DEFAULT_DICTIONARY) -> list[Detection]:
