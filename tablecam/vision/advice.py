@@ -16,6 +16,10 @@ CAMERA_MOVED = (
     "The camera has moved or is covered, and cannot see enough anchors, so positions are frozen. "
     "Aim it at the table and uncover the anchors."
 )
+FOREIGN_LENS = (
+    "The lens file does not fit this camera, or its present zoom, so the lens is estimated from the picture. "
+    "Calibrate again, or leave the lens file out."
+)
 TOO_FEW_LANDMARKS = (
     "This photo shows too little to be placed on the table. Take it again with three anchors in it, "
     "or three anchors and stands in all that have not moved."

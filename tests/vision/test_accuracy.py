@@ -64,6 +64,13 @@ def test_a_pixel_above_the_horizon_has_no_place():
     assert np.isnan(sky).all()
 
 
+def test_a_cropped_picture_has_its_lens_centre_elsewhere():
+    scene = replace(SCENE, view=replace(VIEWS["from the side"], size=(1500, 900)))
+    observation = Tracker(scene.table()).update(scene.picture()[250:, 270:], 0)
+    assert_right(observation, scene, 1.2)
+    assert observation.warnings == ()
+
+
 def test_unlisted_tags_lie_on_the_table():
     flat = replace(SCENE, stands=tuple(replace(tag, height_mm=0) for tag in SCENE.stands))
     observation = look(flat, flat.table(tags=[]))

@@ -171,3 +171,20 @@ def test_a_lens_file_of_another_shape():
     observation = look(SCENE, SCENE.table().but(lens=other))
     assert observation.camera is None
     assert "640x480" in the_warning(observation)
+
+
+def test_another_cameras_lens_file():
+    other = replace(SCENE.view, focal_px=560, distortion=(0.03, 0, 0, 0)).lens
+    observation = look(SCENE, SCENE.table().but(lens=other))
+    assert "lens file does not fit this camera" in the_warning(observation)
+    assert_right(observation, SCENE)
+
+
+def test_a_second_set_of_many_anchors_on_the_table():
+    anchors = (*SCENE.anchors, Tag(4, 400, -20, 30, 40.0), Tag(5, 400, 440, 60, 40.0))
+    spares = tuple(Tag(i, 130 + 105 * i, 210, 0, 62.0) for i in range(6))
+    stands = tuple(tag for tag in SCENE.stands if abs(tag.y_mm - 210) > 70)
+    scene = replace(SCENE, anchors=anchors, stands=stands)
+    observation = look(replace(scene, stands=(*stands, *spares)), scene.table())
+    assert [warning[:19] for warning in observation.warnings] == [f"Tag {i} is seen twice" for i in range(6)]
+    assert_right(observation, scene)

@@ -58,7 +58,7 @@ def standards_for(tag_id: int, book: Codebook) -> Standards:
         standard._replace(smudged_cells=book.spare_bits) for standard in (_SHARP, _SOFT, _PLAUSIBLE, _LENIENT)
     )
     if tag_id in book.plain_ids:
-        return Standards((_STRICT,), _SHARP._replace(may_be_trimmed=True), plausible)
+        return Standards((_STRICT,), _FAIR._replace(misfit=0.14, cell_error=0.3), plausible)
     if book.is_long:
         return Standards((sharp, soft, _PLAUSIBLE), lenient, plausible)
     return Standards((sharp, soft), lenient if book.spare_bits else _FAIR, plausible)

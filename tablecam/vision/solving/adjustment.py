@@ -98,8 +98,8 @@ class _Priors(_Block):
     def __init__(self, optics: Optics, belief: Belief) -> None:
         self._optics, self._belief = optics, belief
         (self._held,) = np.nonzero((belief.sigma > 0) & np.isfinite(belief.sigma))
-        # Printers do shrink pages, fisheyes exist, and a typed height may be a wild guess.
-        heavy = np.isin(self._held, [PRINT_SCALE, STAND_SCALE, BEND.start]).tolist()
+        # Printers shrink pages, pictures get cropped, fisheyes exist, and a typed height may be a wild guess.
+        heavy = np.isin(self._held, np.r_[PRINT_SCALE, STAND_SCALE, CENTRE, BEND.start]).tolist()
         heavy += [True] * bool(belief.camera_height_mm)
         if belief.earlier_lens:
             self._whiten_lens = np.linalg.inv(np.linalg.cholesky(belief.earlier_lens[1])).T

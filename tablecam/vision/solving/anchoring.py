@@ -1,5 +1,6 @@
 """Solving a camera from scratch, and naming the cause when the anchors do not allow it."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations, islice, product
@@ -18,7 +19,8 @@ from tablecam.vision.table import Table
 
 _MOST_ANCHOR_CHOICES, _MOST_SUSPECTS = 16, 6
 _WORST_STRETCH = 0.12
-_STANDS_TO_OVERRULE_AN_ANCHOR = 5
+_STANDS_TO_OVERRULE_AN_ANCHOR, _STANDS_TO_OVERRULE_A_LENS = 5, 8
+_FOREIGN_LENS_NOISE = 1.7  # times the scatter that is left with an estimated lens
 DECISIVE_COST = 6.0  # a likelihood ratio of 400
 _LEAST_STRAY_MM = 3.0
 
@@ -35,14 +37,14 @@ def anchor_camera(table: Table, size: tuple[int, int], marks: Sequence[Mark], *,
     candidates = _candidates(table, marks)
     if lie_in_a_line([twins[0] for twins in candidates]):
         raise InputError(advice.too_few_anchors(table, {twins[0].id for twins in candidates}))
-    stands = [mark for mark in marks if not (mark.is_anchor or mark.doubtful)]
+    stands = _witnesses(marks)
     pivot = complex(*np.mean([anchor.at for anchor in table.anchors], axis=0))
     # A lens file may have been made with the camera's mirroring on or off.
     lenses = [table.lens, _flipped(table.lens)] if mirrored and table.lens else [table.lens]
     every_optics = [Optics(size, lens, mirrored=mirrored, pivot_mm=pivot) for lens in lenses]
 
     results, problems = [], []
-    for optics, anchors in product(every_optics, islice(product(*candidates), _MOST_ANCHOR_CHOICES)):
+    for optics, anchors in product(every_optics, product(*_few_enough(candidates))):
         try:
             _check_order(anchors, mirrored=mirrored)
             results.append(_solve(optics, [*anchors, *stands], Belief.about(optics, table.camera_height)))
@@ -50,7 +52,22 @@ def anchor_camera(table: Table, size: tuple[int, int], marks: Sequence[Mark], *,
             problems.append(problem)
     if not results:
         raise problems[0]
-    return min(results, key=lambda result: result.solution.estimate.cost)
+    best = min(results, key=lambda result: result.solution.estimate.cost)
+    return _without_a_foreign_lens(table, best.solution, marks) or best
+
+
+def _without_a_foreign_lens(table: Table, filed: Solution, marks: Sequence[Mark]) -> Anchoring | None:
+    """Many stands, far truer in size and shape without the lens file, show that it is another camera's."""
+    witnesses = sum(1 for mark in _witnesses(marks) if mark.size_mm)
+    optics, noise = filed.camera.optics, filed.estimate.noise
+    if not table.lens or witnesses < _STANDS_TO_OVERRULE_A_LENS or np.median(noise) < _FOREIGN_LENS_NOISE:
+        return None
+    try:
+        estimated = anchor_camera(table.but(lens=None), optics.size, marks, mirrored=optics.mirrored)
+    except InputError:
+        return None
+    gain = filed.estimate.cost - estimated.solution.estimate.cost
+    return estimated if gain > len(noise) * np.log(_FOREIGN_LENS_NOISE) else None
 
 
 def _candidates(table: Table, marks: Sequence[Mark]) -> list[list[Mark]]:
@@ -60,6 +77,26 @@ def _candidates(table: Table, marks: Sequence[Mark]) -> list[list[Mark]]:
     least = min((px_per_mm[mark] for mark in anchors if not mark.doubtful), default=0) / 3
     by_anchor = ([m for m in anchors if m.id == spec.id and px_per_mm[m] > least] for spec in table.anchors)
     return [twins for twins in by_anchor if twins]
+
+
+def _few_enough(candidates: list[list[Mark]]) -> list[list[Mark]]:
+    """Every choice among twins costs a fit, so anchors that would make too many choices are left out."""
+    kept: list[list[Mark]] = []
+    choices = 1
+    for twins in candidates:
+        is_needed = lie_in_a_line([others[0] for others in kept]) or len(kept) < 4
+        likeliest = twins[: max(_MOST_ANCHOR_CHOICES // choices, 1)]
+        if is_needed or likeliest == twins:
+            kept.append(likeliest)
+            choices *= len(likeliest)
+    return kept
+
+
+def _witnesses(marks: Sequence[Mark]) -> list[Mark]:
+    """The stands that say something of the camera. One of two twins may be on a screen, or another table."""
+    stands = [mark for mark in marks if not (mark.is_anchor or mark.doubtful)]
+    readings = Counter(mark.id for mark in stands if mark.is_listed)
+    return [mark for mark in stands if readings[mark.id] < 2]
 
 
 def _solve(optics: Optics, marks: list[Mark], belief: Belief) -> Anchoring:

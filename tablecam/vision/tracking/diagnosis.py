@@ -24,6 +24,7 @@ _WRONG_PLACE_SHARE = 0.005  # of the distance across the anchors
 def diagnose(table: Table, solution: Solution, resting: Sequence[Mark], ids_known: set[int]) -> list[str]:
     """`resting` holds the tags that are at rest, `ids_known` all that were ever seen."""
     return [
+        *([advice.FOREIGN_LENS] if table.lens and not solution.camera.optics.lens else []),
         *_misfit(table, solution),
         *_print_scale(table, solution, resting),
         *_contradicted_heights(solution, resting),
