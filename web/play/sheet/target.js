@@ -76,7 +76,7 @@ function rangeLine({ range, error, ends }, offBowDeg) {
       h("span", { class: "huge" }, gameLength(range)),
       h("small", {}, error >= 0.005 && ` ±${error.toFixed(2)}`),
       " ",
-      h("small", { class: "unbroken" }, notes),
+      h("small", { class: "own-line" }, notes),
     ),
     showButton(ends, gameLength(range)),
   );
