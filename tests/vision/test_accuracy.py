@@ -65,8 +65,8 @@ def test_a_pixel_above_the_horizon_has_no_place():
 
 
 def test_a_cropped_picture_has_its_lens_centre_elsewhere():
-    scene = replace(SCENE, view=replace(VIEWS["from the side"], size=(1500, 900)))
-    observation = Tracker(scene.table()).update(scene.picture()[250:, 270:], 0)
+    scene = replace(SCENE, view=replace(SCENE.view, size=(1920, 1080)))
+    observation = Tracker(scene.table()).update(scene.picture()[270:, 480:], 0)
     assert_right(observation, scene, 1.2)
     assert observation.warnings == ()
 
@@ -128,7 +128,7 @@ def test_four_curled_anchors_do_not_bend_the_estimated_lens():
     random = np.random.default_rng(0)
     for _ in range(25):
         position_mm = (random.normal(400, 80), random.uniform(-100, 210), 900)
-        view = Viewpoint(position_mm, (400, 210), (4032, 3024), 3100, (0, 0, 0, 0))
+        view = Viewpoint(position_mm, (400, 210), (4032, 3024), 3100, (0.0,) * 4)
         table, tags = Scene(anchors, (), view).table(), []
         for anchor in anchors:
             corners = replace(anchor, size_mm=random.normal(50, 0.2)).points(UNIT_SQUARE)
