@@ -13,7 +13,7 @@ def test_a_round_of_measuring_with_a_change_of_unit(serve, screen):
     move_stand(venue, "Red Tank", (22, 20), 0)
     expect(phone.sheet).to_contain_text(re.compile(r"Moved (5\.9|6\.0|6\.1) in"))
     phone.press("Confirm")
-    expect(phone.button("Next round")).to_be_visible()
+    expect(phone.sheet).not_to_contain_text("was moved")
 
     phone.menu("Game settings")
     phone.dialog.get_by_label("Measure in").select_option(label="Centimetres")
@@ -23,7 +23,7 @@ def test_a_round_of_measuring_with_a_change_of_unit(serve, screen):
     move_stand(venue, "Red Tank", (22 * 2.54 + 5, 20 * 2.54), 0)
     expect(phone.sheet).to_contain_text(re.compile(r"Moved (4\.[89]|5\.[012]) cm"))
     phone.press("Confirm")
-    expect(phone.button("Next round")).to_be_visible()
+    expect(phone.sheet).not_to_contain_text("was moved")
     assert venue.game.now.state.unit("Red Tank").moved == pytest.approx(6 * 2.54 + 5, abs=0.4)
 
     phone.tap_unit("Red Tank")
