@@ -101,11 +101,18 @@ class Screen:
         serious = [v for v in violations if v["impact"] in ("serious", "critical")]
         assert [(v["id"], v["nodes"][0]["html"]) for v in serious] == []
 
+    def _wait_until_settled(self):
+        """As a player would, see the last action through before aiming at the map."""
+        self.page.evaluate("new Promise((drawn) => requestAnimationFrame(drawn))")
+        expect(self.header.locator('[aria-disabled="true"]')).to_have_count(0)
+
     def _centre_of(self, name):
+        self._wait_until_settled()
         token = self.page.locator(f'#map [data-unit="{name}"]')
         return token.evaluate("(token) => { const m = token.getScreenCTM(); return [m.e, m.f]; }")
 
     def _pixel_of(self, at):
+        self._wait_until_settled()
         project = "(world, [x, y]) => { const p = new DOMPoint(x, y).matrixTransform(world.getScreenCTM());"
         return self.page.locator("#world").evaluate(f"{project} return [p.x, p.y]; }}", list(at))
 

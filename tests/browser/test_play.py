@@ -5,9 +5,8 @@ import re
 import socket
 from contextlib import closing
 
-import cv2
-import numpy as np
 import pytest
+import zxingcpp
 from PIL import Image
 from playwright.sync_api import expect
 
@@ -39,9 +38,7 @@ def duel(serve):
 def scan_qr_code(host):
     shown = host.page.get_by_alt_text("QR code for joining")
     expect(shown).to_have_js_property("complete", True)
-    grey = np.asarray(Image.open(io.BytesIO(shown.screenshot())).convert("L"))
-    picture = cv2.resize(np.pad(grey, 20, constant_values=255), None, fx=3, fy=3)
-    return cv2.QRCodeDetectorAruco().detectAndDecode(picture)[0]
+    return zxingcpp.read_barcode(Image.open(io.BytesIO(shown.screenshot()))).text
 
 
 def wait_for_stands(screen):
@@ -383,3 +380,15 @@ def test_a_phone_comes_through_a_restart_and_is_told_of_a_new_key(tmp_path, scre
         expect(ann.button("Undo")).to_be_visible()
         ann.page.close()
     ann.faults[:] = [fault for fault in ann.faults if "Failed to load resource" not in fault]
+
+
+def test_a_slow_answer_leaves_alone_what_the_player_has_tapped_since(duel, screen):
+    ann, held = screen(duel().join_url).join("Ann", "red"), []
+    ann.drag_unit("Vega", (15, 20))
+    ann.page.route("**/ui/actions", lambda route: held.append(route))
+    ann.press("Confirm", "Ruler")
+    expect(ann.sheet).to_contain_text("Tap two spots.")
+    held[0].continue_()
+    expect(ann.toast).to_contain_text("Vega")
+    ann.tap_spot((30, 5))
+    expect(ann.sheet).to_contain_text("Tap the other end.")

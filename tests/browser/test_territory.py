@@ -82,6 +82,7 @@ def test_waypoints_a_ride_and_the_clock_with_no_camera(serve, screen):
     phone.drag_unit("Abe", (60, 99))
     expect(phone.sheet).to_contain_text("Get into Car")
     phone.press("Confirm", "End red's turn", "End blue's turn")
+    expect(phone.header).to_contain_text("Round 2")
     expect(phone.sheet).to_contain_text("20 minutes left")
 
     began_s = venue.game.now.state.turn_began_s - 21 * 60

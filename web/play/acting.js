@@ -22,9 +22,14 @@ import { complain } from "./toast.js";
 const DOUBLE_TAP_MS = 450;
 const RESENDS = 3;
 const RESEND_PAUSE_MS = 700;
+const CATCH_UP_MS = 3000;
+const CATCH_UP_CHECK_MS = 20;
 
 /** The request whose answer never came. Repeating its action repeats its id, so that it cannot act twice. */
 let unanswered = { action: "", id: "" };
+
+/** The revision of the last action that this page had recorded. */
+let recordedRevision = 0;
 
 /** @type {{action: string, over: Promise<unknown>} | null} */
 let underWay = null;
@@ -41,7 +46,7 @@ export async function act(action, terms = {}) {
     await underWay.over;
   }
   const outcome = send(action, terms);
-  const over = Promise.allSettled([outcome, pause(DOUBLE_TAP_MS)]).then(() => {
+  const over = Promise.allSettled([outcome.then(streamCaughtUp), pause(DOUBLE_TAP_MS)]).then(() => {
     underWay = null;
     update({ isActing: false });
   });
@@ -216,7 +221,8 @@ async function deliver(request) {
   for (let resends = 0; ; resends++) {
     unanswered = { action: "", id: "" };
     try {
-      return await post("/ui/actions", request);
+      recordedRevision = (await post("/ui/actions", request)).revision;
+      return;
     } catch (error) {
       if (!(error instanceof Refusal) || error.kind !== "offline") throw error;
       unanswered = { action: JSON.stringify(request.action), id: request.request_id };
@@ -244,6 +250,17 @@ function settle(reason) {
       h("button", { onclick: () => answer({ tape: "roll-off" }) }, "Roll off"),
     ];
   });
+}
+
+/**
+ * The answer can outrun the stream, and until that arrives the buttons are those of the moment before.
+ * @param {boolean} isRecorded
+ */
+async function streamCaughtUp(isRecorded) {
+  const giveUpMs = Date.now() + CATCH_UP_MS;
+  while (isRecorded && (store.fault ?? game()).revision < recordedRevision && Date.now() < giveUpMs) {
+    await pause(CATCH_UP_CHECK_MS);
+  }
 }
 
 /** Plain HTTP has no `crypto.randomUUID`. */

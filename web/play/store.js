@@ -69,6 +69,12 @@ export function setMode(mode) {
   update({ mode, isSheetTall: false });
 }
 
+/** For when a slow answer ends what the player is doing now, unless they have gone on to something else. */
+export function leavingThisMode() {
+  const { mode } = store;
+  return () => store.mode === mode && backToWatching();
+}
+
 export function backToWatching() {
   setMode({ is: "watching" });
 }

@@ -8,7 +8,7 @@ import { openForces } from "../dialogs/forces.js";
 import { form } from "../forms.js";
 import { toLocal, toWorld, turnDeg } from "../lengths.js";
 import { sideMark } from "../parts.js";
-import { backToWatching, game, setMode, store, update } from "../store.js";
+import { backToWatching, game, leavingThisMode, setMode, store, update } from "../store.js";
 import { heading } from "./heading.js";
 import { turnButtons } from "./moving.js";
 import { unitChips } from "./overview.js";
@@ -88,7 +88,7 @@ export function mountSheet(unit, mode) {
   const save = () =>
     JSON.stringify(tags) === JSON.stringify(unit.tags)
       ? backToWatching()
-      : act({ type: "set-tags", unit: unit.id, tags }, { onDone: backToWatching });
+      : act({ type: "set-tags", unit: unit.id, tags }, { onDone: leavingThisMode() });
   const isInSight = modelPose(mount) !== null;
   return [
     heading([sideMark(unit.side), `Tag ${mount.id} on ${unit.name}`]),

@@ -6,7 +6,7 @@ import { icon } from "../icons.js";
 import { guidance } from "../lengths.js";
 import { currentHandle, moveDemoStand } from "../map/touch.js";
 import { chancesText, lineList, sideMark, TONE_OF_ANSWER, verdictLine } from "../parts.js";
-import { backToWatching, setMode, store, strays } from "../store.js";
+import { leavingThisMode, setMode, store, strays } from "../store.js";
 import { heading } from "./heading.js";
 
 /** @import { MoveVerdict, Pose, Stand, Threat, Unit } from "../types" */
@@ -141,7 +141,7 @@ function confirmation({ confirm, verdict, alternatives }, revision) {
   if (!confirm) return null;
   const isPrimary = verdict.answer !== "no";
   const label = isPrimary ? confirm.label : `${confirm.label} anyway`;
-  const terms = { revision, onDone: backToWatching };
+  const terms = { revision, onDone: leavingThisMode() };
   const asPlaced = offerButtons({ ...confirm, asks_first: false }, { ...terms, isPrimary, label });
   const others = alternatives.map((offer) => offerButtons(offer, terms));
   return isPrimary ? [asPlaced, others] : [others, asPlaced];
