@@ -3,6 +3,7 @@
 import os
 import re
 import shutil
+import time
 from urllib.parse import urlsplit
 
 import pytest
@@ -23,6 +24,8 @@ _NO_BROWSER = (
 _QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 # Chromium logs every answer that is not a success, and these two are how the server asks for dice or a retry.
 _PART_OF_PLAY = re.compile(r"status of (409|422)")
+_IS_BUSY_ONCE_DRAWN = """() => new Promise((answer) => requestAnimationFrame(() => requestAnimationFrame(() =>
+    answer(Boolean(document.querySelector("body:not(:has(dialog[open])) #header [aria-disabled=true]"))))))"""
 _SMALL_TARGETS = """() => [...document.querySelectorAll("button, a.button, select, summary, input")]
     .filter((control) => control.checkVisibility() && !control.closest(".unseen, .check"))
     .filter((control) => Math.min(control.offsetWidth, control.offsetHeight) < 43.5)
@@ -47,7 +50,7 @@ class Screen:
         width, height = size
         context = browser.new_context(viewport={"width": width, "height": height}, has_touch=width < 800)
         context.set_default_timeout(PATIENCE_MS)
-        self.faults = []
+        self.faults, self._unanswered = [], set()
         self.page = page = context.new_page()
         self.sheet, self.dialog = page.locator("#sheet"), page.locator("#dialog")
         self.header, self.toast = page.locator("#header"), page.locator("#toast")
@@ -55,6 +58,8 @@ class Screen:
         page.on("pageerror", lambda error: self.faults.append(str(error)))
         page.on("console", self._on_console)
         page.on("request", self._on_request)
+        for ending in ("requestfinished", "requestfailed"):
+            page.on(ending, lambda request: self._unanswered.discard(request))
         page.goto(url)
 
     def join(self, name, *sides):
@@ -74,16 +79,19 @@ class Screen:
     def press(self, *names):
         for name in names:
             self.button(name).click()
+            self._settle()
 
     def menu(self, name):
         self.press("Menu", name)
 
     def tap_unit(self, name):
         self.page.mouse.click(*self._centre_of(name))
+        self._settle()
 
     def tap_spot(self, at):
         """Tap the map at a point in game distances."""
         self.page.mouse.click(*self._pixel_of(at))
+        self._settle()
 
     def drag_unit(self, name, to):
         """Drag on the map. In the demo that moves the unit's stand; otherwise it plans a move."""
@@ -92,6 +100,7 @@ class Screen:
         self.page.mouse.down()
         self.page.mouse.move(*end, steps=4)
         self.page.mouse.up()
+        self._settle()
 
     def check_layout(self):
         """No sideways scrolling, no small tap target and no serious axe-core finding."""
@@ -101,18 +110,19 @@ class Screen:
         serious = [v for v in violations if v["impact"] in ("serious", "critical")]
         assert [(v["id"], v["nodes"][0]["html"]) for v in serious] == []
 
-    def _wait_until_settled(self):
-        """As a player would, see the last action through before aiming at the map."""
-        self.page.evaluate("new Promise((drawn) => requestAnimationFrame(drawn))")
-        expect(self.header.locator('[aria-disabled="true"]')).to_have_count(0)
+    def _settle(self):
+        """As a player would, wait for the page to answer one tap before making the next."""
+        give_up_s = time.monotonic() + PATIENCE_MS / 1000
+        while self.page.evaluate(_IS_BUSY_ONCE_DRAWN) or self._unanswered:
+            assert time.monotonic() < give_up_s, f"still busy, with {self._unanswered}"
 
     def _centre_of(self, name):
-        self._wait_until_settled()
+        self._settle()
         token = self.page.locator(f'#map [data-unit="{name}"]')
         return token.evaluate("(token) => { const m = token.getScreenCTM(); return [m.e, m.f]; }")
 
     def _pixel_of(self, at):
-        self._wait_until_settled()
+        self._settle()
         project = "(world, [x, y]) => { const p = new DOMPoint(x, y).matrixTransform(world.getScreenCTM());"
         return self.page.locator("#world").evaluate(f"{project} return [p.x, p.y]; }}", list(at))
 
@@ -121,6 +131,8 @@ class Screen:
             self.faults.append(f"{message.text} at {message.location['url']}")
 
     def _on_request(self, request):
+        if request.url.endswith(("/ui/actions", "/ui/inspect", "/ui/plan")):
+            self._unanswered.add(request)
         if not request.url.startswith("blob:") and urlsplit(request.url).netloc != self._server:
             self.faults.append(f"a request to {request.url}")
 

@@ -386,7 +386,8 @@ def test_a_slow_answer_leaves_alone_what_the_player_has_tapped_since(duel, scree
     ann, held = screen(duel().join_url).join("Ann", "red"), []
     ann.drag_unit("Vega", (15, 20))
     ann.page.route("**/ui/actions", lambda route: held.append(route))
-    ann.press("Confirm", "Ruler")
+    for name in ("Confirm", "Ruler"):
+        ann.button(name).click()
     expect(ann.sheet).to_contain_text("Tap two spots.")
     held[0].continue_()
     expect(ann.toast).to_contain_text("Vega")

@@ -1,3 +1,4 @@
+import math
 import re
 from dataclasses import replace
 from types import SimpleNamespace
@@ -15,11 +16,16 @@ from tablecam.vision.sources import webcam
 from tests.browser.screens import LAPTOP, PHONE, SMALL_PHONE
 from tests.rules.playing import game
 from tests.vision.calibration.boards import WEBCAM, tour
-from tests.vision.sources.fakes import FakeWebcam, network_camera
+from tests.vision.sources.fakes import FakeWebcam, network_camera, wait_until
 from tests.vision.sources.small_table import MOVED_TO, SIZE_MM, TABLE, close_up, picture
 
 RED = Stand(10, 36, 38.4, (400, 400), 0, 130, 64, "#ff6b5e")
 BLUE = Stand(55, 36, 38.4, (400 + 12 * 25.4, 400), 180, 130, 64, "#5aa9ff")
+STAND_SHOWN_AT_MM = """() => {
+    const toGame = document.querySelector("#world").getCTM().inverse();
+    const place = toGame.multiply(document.querySelector("#map .stand")?.getCTM());
+    return [25.4 * place.e, 25.4 * place.f];
+}"""
 
 
 @pytest.fixture
@@ -56,13 +62,16 @@ def start_side(phone, name, side):
     return phone
 
 
-def build_and_enrol(phone, name, tag_id):
+def build_and_enrol(phone, name, stand):
     phone.press("Forces", "Build a unit", "Fighter")
     phone.dialog.get_by_label("Name", exact=True).fill(name)
     phone.press(re.compile("Add.*weapon", re.IGNORECASE), "Add to the force")
     expect(phone.button(f"Edit {name}")).to_be_visible()
     phone.page.keyboard.press("Escape")
-    phone.press(f"New tag {tag_id}", name, "Save the tag", "Confirm")
+    phone.press(f"New tag {stand.tag_id}", name, "Save the tag")
+    # The tag's height takes a moment to reach the tracker, and shifts the stand when it does.
+    wait_until(lambda: math.dist(phone.page.evaluate(STAND_SHOWN_AT_MM), stand.at_mm) < 4)
+    phone.press("Confirm")
     expect(phone.sheet).to_contain_text(f"{name} deploys")
 
 
@@ -102,8 +111,8 @@ def test_from_an_empty_data_folder_to_a_shown_shot(serve, screen, scene):
     shows(laptop, "Joined: Ann (red), Bo (blue).")
     laptop.page.get_by_role("link", name="Start playing").click()
     table.set_stands([RED, BLUE])
-    build_and_enrol(ann, "Vega", 10)
-    build_and_enrol(bo, "Wasp", 55)
+    build_and_enrol(ann, "Vega", RED)
+    build_and_enrol(bo, "Wasp", BLUE)
     phone, own, enemy = start_battle(ann, bo)
 
     phone.tap_unit(own)
@@ -132,8 +141,8 @@ def test_a_game_is_set_up_and_played_from_photos(serve, screen):
     fill(laptop, Anchor_0_to_2="144.2")
     laptop.press("Set the anchors")
     expect(laptop.page.locator("#grid")).to_be_visible()
-    build_and_enrol(ann, "Vega", 10)
-    build_and_enrol(bo, "Wasp", 55)
+    build_and_enrol(ann, "Vega", RED)
+    build_and_enrol(bo, "Wasp", BLUE)
     phone, own, enemy = start_battle(ann, bo)
 
     mover, other = (RED, BLUE) if own == "Vega" else (BLUE, RED)

@@ -83,8 +83,15 @@ async function send(action, { revision, ownDice = false, onDone }) {
   }
 }
 
+/** Whether another action is under way, or the verdict on show is for where the ghost was a moment ago. */
+function mustWait() {
+  const { isActing, mode, planAnswer } = store;
+  if (isActing || mode.is !== "planning" || planAnswer?.about.is !== "planning") return isActing;
+  return JSON.stringify(planAnswer.about.pose) !== JSON.stringify(mode.pose);
+}
+
 /**
- * A button that acts. It ignores taps while another action is under way.
+ * A button that acts. It ignores taps while what it would do is not settled.
  * @param {Children} label
  * @param {() => unknown} onclick
  * @param {Props} [props]
@@ -92,7 +99,7 @@ async function send(action, { revision, ownDice = false, onDone }) {
 export function actionButton(label, onclick, props = {}) {
   return h(
     "button",
-    { ...props, "aria-disabled": store.isActing, onclick: () => store.isActing || onclick() },
+    { ...props, "aria-disabled": mustWait(), onclick: () => mustWait() || onclick() },
     label,
   );
 }

@@ -68,7 +68,7 @@ function currentQuestion() {
   }
   const plan = mode.is === "planning" ? { unit: mode.unit, ...mode.pose } : proposedPlan();
   if (!plan) return null;
-  const fetch = async () => ({ planAnswer: { ...(await post("/ui/plan", plan)), unit: plan.unit } });
+  const fetch = async () => ({ planAnswer: { ...(await post("/ui/plan", plan)), about: mode } });
   return { subject: `${mode.is} ${plan.unit}`, about: plan, fetch };
 }
 

@@ -135,7 +135,8 @@ export interface Threat {
 }
 export interface PlanAnswer {
   revision: number;
-  unit: string;
+  /** The mode in which it was asked for. */
+  about: Mode;
   move: MoveVerdict;
   shapes: Shape[];
   best_shot: Threat | null;
