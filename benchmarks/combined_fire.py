@@ -9,9 +9,9 @@ import sys
 import time
 from itertools import product
 
+from tablecam.games.starship_combat import RULES, codes
+from tablecam.games.starship_combat.state import Battle
 from tablecam.rules import dice
-from tablecam.rules.starship_combat import RULES, codes
-from tablecam.rules.starship_combat.state import Battle
 
 GUNNERS = 60
 RUNS = 40

@@ -13,13 +13,13 @@ from pathlib import Path
 import psutil
 
 from tablecam.demo import SimulatedTable
-from tablecam.game.requests import Request
+from tablecam.play.requests import Request
 from tablecam.rules.views import HOST
 from tablecam.server.access import Visitor
-from tablecam.server.bulletins import Bulletins
-from tablecam.server.venue import Venue
+from tablecam.server.stream_cache import StreamCache
+from tablecam.server.table_server import TableServer
 from tablecam.vision.arrays import Picture
-from tablecam.vision.sight import Scene
+from tablecam.vision.live.table_view import TableViewBuilder
 from tablecam.vision.sources import Frame
 
 FRAMES_PER_S = 10
@@ -38,43 +38,43 @@ def pictures_of(table: SimulatedTable) -> list[Picture]:
     return pictures
 
 
-def act(venue: Venue) -> None:
+def act(server: TableServer) -> None:
     """Whole turns pass, drifts and all, between corrections that keep the ships on the table."""
-    now = venue.game.now
+    now = server.match.now
     unit = now.state.units[now.revision % len(now.state.units)]
     place = {"type": "place", "unit": unit.id, "at": [20 + now.revision % 80, 10 + now.revision % 57]}
     action = {"type": "end-turn", "side": now.state.turn.side} if now.revision % 8 == 0 else place
-    venue.submit(Request(revision=now.revision, request_id=str(now.revision), action=action), HOST, "Host")
+    server.submit(Request(revision=now.revision, request_id=str(now.revision), action=action), HOST, "Host")
 
 
-def play(venue: Venue, table: SimulatedTable) -> list[float]:
+def play(server: TableServer, table: SimulatedTable) -> list[float]:
     """The process's memory in MB at even steps through the game."""
-    pictures, scene, bulletins = pictures_of(table), Scene(), Bulletins(venue)
+    pictures, scene, stream_cache = pictures_of(table), TableViewBuilder(), StreamCache(server)
     scene.set_table(table.table)
     memory_mb = []
     for number in range(1, FRAMES + 1):
         time_s = number / FRAMES_PER_S
         scene.see(Frame(pictures[number // FRAMES_PER_MOVE % len(pictures)], time_s))
         scene.refresh_picture(time_s)
-        venue.watcher.sight = scene.sight("")
-        if venue.game.now.revision < number * ACTIONS // FRAMES:
-            act(venue)
-        bulletins.for_page(Visitor(is_host=True, seat_id=None, join_fingerprint=""))
+        server.tracking.table_view = scene.table_view("")
+        if server.match.now.revision < number * ACTIONS // FRAMES:
+            act(server)
+        stream_cache.for_page(Visitor(is_host=True, seat_id=None, join_fingerprint=""))
         if number % (FRAMES // REPORTS) == 0:
             memory_mb.append(psutil.Process().memory_info().rss / 1e6)
     return memory_mb
 
 
 def main() -> None:
-    with tempfile.TemporaryDirectory() as folder, closing(Venue(Path(folder), demo=True)) as venue:
-        assert venue.stage
-        assert venue.stage.table
-        venue.watcher.close()
-        memory_mb = play(venue, venue.stage.table)
+    with tempfile.TemporaryDirectory() as folder, closing(TableServer(Path(folder), demo=True)) as server:
+        assert server.demo_table
+        assert server.demo_table.table
+        server.tracking.close()
+        memory_mb = play(server, server.demo_table.table)
         print(f"MB each half hour: {' '.join(f'{mb:.0f}' for mb in memory_mb)}")
         print(f"last over first: {memory_mb[-1] / memory_mb[0]:.2f}")
         started_s = time.perf_counter()
-        game = venue.library.open(venue.game.now.game_id)
+        game = server.saved_games.open(server.match.now.game_id)
         print(f"reopened {game.now.revision} actions in {time.perf_counter() - started_s:.2f} s")
         print(f"the save takes {game.store.path.stat().st_size / 1e6:.1f} MB")
         game.store.close()

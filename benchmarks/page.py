@@ -18,7 +18,7 @@ from playwright.sync_api import Page, sync_playwright
 from tablecam.demo import SimulatedTable
 from tablecam.server.app import create_app
 from tablecam.server.listener import Listener
-from tablecam.server.venue import Venue
+from tablecam.server.table_server import TableServer
 from tablecam.vision.sources import Frame
 
 FRAMES_PER_S = 30
@@ -72,14 +72,14 @@ class GlidingCamera:
         pass
 
 
-def measure(page: Page, venue: Venue, camera: GlidingCamera) -> None:
-    page.goto(venue.host_url)
+def measure(page: Page, server: TableServer, camera: GlidingCamera) -> None:
+    page.goto(server.host_url)
     page.locator("#map .stand").wait_for(state="attached")
     print(f"first load, before the picture: {page.evaluate(_BYTES_BEFORE_THE_PICTURE) / 1000:.0f} kB")
     page.wait_for_timeout(2000)
     page.evaluate(_NOTE_EACH_DRAWING)
     page.wait_for_timeout(1000 * DURATION_S)
-    mm_per_unit = venue.game.now.state.mm_per_unit
+    mm_per_unit = server.match.now.state.mm_per_unit
     ages_ms = [1000 * camera.age_s(x * mm_per_unit, drawn_s) for drawn_s, x in page.evaluate("drawings")]
     median_ms, p95_ms = statistics.median(ages_ms), statistics.quantiles(ages_ms, n=20)[-1]
     print(f"frame to page, {len(ages_ms)} redraws: median {median_ms:.0f} ms, p95 {p95_ms:.0f} ms")
@@ -88,16 +88,16 @@ def measure(page: Page, venue: Venue, camera: GlidingCamera) -> None:
 def main() -> None:
     with (
         tempfile.TemporaryDirectory() as folder,
-        closing(Venue(Path(folder), demo=True)) as venue,
-        Listener(create_app(venue), venue, "127.0.0.1", 0),
+        closing(TableServer(Path(folder), demo=True)) as server,
+        Listener(create_app(server), server, "127.0.0.1", 0),
         sync_playwright() as playwright,
     ):
-        assert venue.stage
-        assert venue.stage.table
-        venue.watcher.set_source(None)
-        venue.watcher.set_source(camera := GlidingCamera(venue.stage.table))
+        assert server.demo_table
+        assert server.demo_table.table
+        server.tracking.set_source(None)
+        server.tracking.set_source(camera := GlidingCamera(server.demo_table.table))
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        measure(browser.new_page(viewport={"width": 390, "height": 844}), venue, camera)
+        measure(browser.new_page(viewport={"width": 390, "height": 844}), server, camera)
 
 
 if __name__ == "__main__":

@@ -12,11 +12,11 @@ from collections.abc import Callable
 from functools import partial
 from random import Random
 
-from tablecam.game import taps
+from tablecam.games.deep_space.state import Battle
+from tablecam.games.deep_space_campaign import RULES
 from tablecam.geometry.plane import Pose, advance
+from tablecam.play import taps
 from tablecam.rules import dice
-from tablecam.rules.deep_space import RULES
-from tablecam.rules.deep_space.state import Battle
 from tablecam.rules.verdicts import Placement
 from tablecam.rules.views import HOST, Selection
 from tablecam.server.encoding import encode

@@ -5,11 +5,11 @@ import time
 from collections.abc import Callable, Iterable
 from functools import partial
 
-from tablecam.game.gamefile import ready_game
-from tablecam.game.taps import inspect, weigh_move
-from tablecam.game.view import board_view
+from tablecam.games.territory import RULES
 from tablecam.geometry.plane import Pose, advance
-from tablecam.rules.territory import RULES
+from tablecam.play.gamefile import ready_game
+from tablecam.play.taps import inspect, weigh_move
+from tablecam.play.view import board_view
 from tablecam.rules.verdicts import Placement
 from tablecam.rules.views import HOST, Selection
 

@@ -23,7 +23,7 @@ import psutil
 import pyapriltags
 
 from tablecam import Table, Tracker
-from tablecam.demo import SimulatedTable, Stand
+from tablecam.demo import SimulatedModel, SimulatedTable
 from tablecam.vision.arrays import Picture
 from tablecam.vision.sources import open_recording
 
@@ -131,7 +131,7 @@ def _simulation(stand_count: int, scale: int) -> tuple[Table, Iterator[tuple[Pic
         for i in range(stand_count)
     ]
     stands = [
-        Stand(10 + i, 36, 9.6 * (1 + i % 6), at, 37 * i, 80, 48, "#3070c0", "ship")
+        SimulatedModel(10 + i, 36, 9.6 * (1 + i % 6), at, 37 * i, 80, 48, "#3070c0", "ship")
         for i, at in enumerate(places)
     ]
     now_s = 0.0

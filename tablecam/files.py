@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from tablecam.errors import InputError
-from tablecam.model import fold
+from tablecam.model import normalise_key
 
 FILE_FORMAT = 1
 MAX_FILE_BYTES = 4_000_000
@@ -63,7 +63,7 @@ def parse_document(content: bytes, source: str, max_bytes: int = MAX_FILE_BYTES)
         raise InputError(" ".join([problem, *_advice(text, str(error))])) from None
     if not isinstance(document, dict):
         raise InputError(f"{source} should hold keys with values, in curly brackets.")
-    for key in [key for key in document if fold(key) == "format"]:
+    for key in [key for key in document if normalise_key(key) == "format"]:
         _check_format(document.pop(key), source)
     return document
 

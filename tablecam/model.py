@@ -20,7 +20,7 @@ _COLLECTIONS = (list, dict)
 _NEVER_AMISS = frozenset({int, float, type(None)})
 
 
-def fold(word: str) -> str:
+def normalise_key(word: str) -> str:
     """One spelling for 'Tractor Beam', 'tractor-beam' and 'TRACTOR_BEAM'."""
     return re.sub(r"[\s_-]+", "_", unicodedata.normalize("NFC", word).strip().lower())
 
@@ -65,7 +65,7 @@ class Model(BaseModel):
         fields = cls.model_fields
         tidy: dict[str, Any] = {}
         for key, value in data.items():
-            name = key if key in fields else fold(str(key))
+            name = key if key in fields else normalise_key(str(key))
             if name in tidy:
                 raise ValueError(f"'{key!s:.80}' is given twice. Keep one.")
             tidy[name] = value
@@ -115,7 +115,7 @@ def _expectation(field: FieldInfo) -> _Expectation:
     kinds = _plain_types(field.annotation)
     limits = [rule.max_length for rule in field.metadata if isinstance(rule, MaxLen)]
     return _Expectation(
-        {fold(word): word for word in words},
+        {normalise_key(word): word for word in words},
         bool(kinds & {int, float}) and not kinds & {bool, Any} and not any(map(_is_model, kinds)),
         min(limits, default=_MOST_ITEMS_BY_DEFAULT),
     )
@@ -150,7 +150,7 @@ def _holds_a_truth_value(value: object) -> bool:
 
 def _respell(value: object, words: dict[str, str]) -> object:
     if isinstance(value, str):
-        return words.get(fold(value), value)
+        return words.get(normalise_key(value), value)
     if isinstance(value, list):
         return [_respell(item, words) for item in value]
     if isinstance(value, dict):
@@ -211,4 +211,4 @@ def _place(steps: tuple[int | str, ...], data: object) -> str:
 
 def _value_of(data: object, name: str) -> object:
     pairs = data.items() if isinstance(data, dict) else ()
-    return next((value for key, value in pairs if fold(str(key)) == name), None)
+    return next((value for key, value in pairs if normalise_key(str(key)) == name), None)

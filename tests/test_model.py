@@ -4,7 +4,7 @@ import pytest
 from pydantic import Field
 
 from tablecam.errors import InputError, suggestion
-from tablecam.model import Model, fold
+from tablecam.model import Model, normalise_key
 
 
 class Gun(Model):
@@ -30,11 +30,13 @@ def complaint(ship):
 
 
 def test_case_spaces_and_hyphens_fold_to_one_spelling():
-    assert {fold(word) for word in ("Tractor Beam", " tractor-beam", "TRACTOR__BEAM")} == {"tractor_beam"}
+    assert {normalise_key(word) for word in ("Tractor Beam", " tractor-beam", "TRACTOR__BEAM")} == {
+        "tractor_beam"
+    }
 
 
 def test_an_accent_folds_alike_however_it_was_typed():
-    assert fold("Zoe\N{COMBINING DIAERESIS}") == "zoë"
+    assert normalise_key("Zoe\N{COMBINING DIAERESIS}") == "zoë"
 
 
 def test_keys_and_kinds_match_in_any_spelling_but_names_are_kept():

@@ -8,9 +8,9 @@ from pathlib import Path
 import click
 
 from tablecam.errors import InputError
-from tablecam.game.gamefile import load_game
 from tablecam.geometry.lengths import parse_length
 from tablecam.geometry.plane import Point, Pose, bearing_deg, turn_deg
+from tablecam.play.gamefile import load_game
 from tablecam.rules.state import MAX_DISTANCE, numbered
 from tablecam.rules.verdicts import Inspection, OddsQuery, Placement, Verdict
 

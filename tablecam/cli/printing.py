@@ -76,7 +76,7 @@ def board(paper: str, output: Path) -> None:
 @_output_option("fleet.pdf")
 def fleet(file: Path, side: str | None, ids: str, studs: int, paper: str, output: Path) -> None:
     """A stat card and a named tag for each unit of a game file."""
-    from tablecam.game.gamefile import load_game
+    from tablecam.play.gamefile import load_game
     from tablecam.printing import game_pdf, parse_ids
 
     rules, state = load_game(file)

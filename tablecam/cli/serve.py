@@ -69,7 +69,7 @@ def _serve(
     from tablecam.server.app import create_app
     from tablecam.server.listener import Listener
     from tablecam.server.network import qr_text
-    from tablecam.server.venue import Venue
+    from tablecam.server.table_server import TableServer
     from tablecam.vision.table import Table
 
     if not address.strip():
@@ -81,19 +81,19 @@ def _serve(
     folder = folder.expanduser() if folder else user_data_path("tablecam", appauthor=False)
     with (
         suppress(KeyboardInterrupt),
-        closing(Venue(folder, demo=demo, rules_id=rules_id)) as venue,
-        Listener(create_app(venue, source, table), venue, address, port),
+        closing(TableServer(folder, demo=demo, rules_id=rules_id)) as server,
+        Listener(create_app(server, source, table), server, address, port),
     ):
         # In one write, since a script may close the pipe as soon as it has the first line.
         click.echo(
-            f"Players join at {venue.join_url}\n{qr_text(venue.join_url)}\n"
-            f"The host's page, for you alone: {venue.host_url}\n"
+            f"Players join at {server.join_url}\n{qr_text(server.join_url)}\n"
+            f"The host's page, for you alone: {server.host_url}\n"
             f"Games are saved in {folder}. Press Ctrl+C to stop."
         )
-        if venue.notice:
-            click.echo(venue.notice, err=True)
+        if server.notice:
+            click.echo(server.notice, err=True)
         if open_browser:
-            webbrowser.open(venue.host_url)
+            webbrowser.open(server.host_url)
         with keep.presenting(on_fail="pass"):
             while True:
                 time.sleep(3600)

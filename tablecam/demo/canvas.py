@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 import cv2
 import numpy as np
 
-from tablecam.demo.optics import PICTURE, Box
+from tablecam.demo.camera import PICTURE, Box
 from tablecam.demo.sprites import Sprite, paste
 from tablecam.vision.arrays import Picture
 

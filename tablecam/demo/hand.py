@@ -8,9 +8,9 @@ import cv2
 import numpy as np
 
 from tablecam.demo.bricks import Colour, colour_of, shade
-from tablecam.demo.optics import PICTURE, Box, Optics
+from tablecam.demo.camera import PICTURE, Box, SimulatedCamera
+from tablecam.demo.simulated_model import SimulatedModel
 from tablecam.demo.sprites import SHADOW_PER_MM, Sprite
-from tablecam.demo.stand import Stand
 from tablecam.geometry.plane import Point, Pose, advance, turn_deg
 
 _REACH_S, _LINGER_S, _WITHDRAW_S = 0.2, 0.15, 0.25
@@ -86,7 +86,9 @@ _LIMBS = [
 ]
 
 
-def draw_hand(optics: Optics, stand: Stand, arm_deg: float, withdrawn: float) -> Sprite | None:
+def draw_hand(
+    optics: SimulatedCamera, stand: SimulatedModel, arm_deg: float, withdrawn: float
+) -> Sprite | None:
     """The sprite of a hand that pinches `stand` beside its tag, or None if it is out of the picture."""
     fingertips = Pose(advance(stand.at_mm, arm_deg, stand.tag_size_mm + 16 + 400 * withdrawn**2), arm_deg)
     ends = [end for limb in _LIMBS for end in (limb.start, limb.end)]

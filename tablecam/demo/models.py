@@ -23,17 +23,17 @@ from tablecam.demo.bricks import (
     symmetric,
 )
 from tablecam.demo.ships import Layer, build_layers, missile, ship
-from tablecam.demo.stand import Stand
+from tablecam.demo.simulated_model import SimulatedModel
 from tablecam.geometry.lengths import BRICK_MM
 from tablecam.geometry.plane import advance
 from tablecam.rules.views import ModelKind
 
 
-def pieces_of(stand: Stand) -> list[Piece]:
+def pieces_of(stand: SimulatedModel) -> list[Piece]:
     return list(_BUILDERS[stand.model](stand))
 
 
-def _station(stand: Stand) -> Iterator[Piece]:
+def _station(stand: SimulatedModel) -> Iterator[Piece]:
     colour = plastic(stand.colour)
     pods = [advance((0, 0), angle, 0.74) for angle in range(45, 360, 90)]
     layers = [
@@ -49,7 +49,7 @@ def _station(stand: Stand) -> Iterator[Piece]:
     return build_layers(stand, layers, (stand.length_mm / 2, stand.width_mm / 2))
 
 
-def _vehicle(stand: Stand) -> Iterator[Piece]:
+def _vehicle(stand: SimulatedModel) -> Iterator[Piece]:
     colour = plastic(stand.colour)
     wheels = [side for x in (-0.6, 0.55) for side in both_sides(rectangle(x - 0.22, x + 0.22, 0.7, 1.06))]
     layers = [
@@ -69,7 +69,7 @@ def _vehicle(stand: Stand) -> Iterator[Piece]:
     return build_layers(stand, layers, half_size)
 
 
-def _figure(stand: Stand) -> Iterator[Piece]:
+def _figure(stand: SimulatedModel) -> Iterator[Piece]:
     """A minifig on a small plate, just behind a tag that is framed in its side's colour."""
     colour = plastic(stand.colour)
     edge = stand.tag_size_mm * 2 / 3
@@ -97,7 +97,7 @@ def _minifig(colour: Colour) -> Iterator[Piece]:
     yield Piece(disc((0, 0), 2.5, 8), 38, 40, shade(YELLOW, 1.3))
 
 
-def _rock(stand: Stand) -> Iterator[Piece]:
+def _rock(stand: SimulatedModel) -> Iterator[Piece]:
     random = np.random.default_rng(stand.tag_id)
     layers = [Layer(0, shade(DARK_GREY, 0.85), [disc((0, 0), 0.92, 9)], taper=0.9)]
     for deck in np.linspace(1, 5, 12):
@@ -108,7 +108,7 @@ def _rock(stand: Stand) -> Iterator[Piece]:
     return build_layers(stand, layers, (stand.length_mm / 2, stand.width_mm / 2))
 
 
-_BUILDERS: dict[ModelKind, Callable[[Stand], Iterator[Piece]]] = {
+_BUILDERS: dict[ModelKind, Callable[[SimulatedModel], Iterator[Piece]]] = {
     "ship": ship,
     "station": _station,
     "figure": _figure,

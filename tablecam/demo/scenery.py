@@ -21,7 +21,7 @@ from tablecam.demo.bricks import (
     rectangle,
     shade,
 )
-from tablecam.demo.stand import Stand
+from tablecam.demo.simulated_model import SimulatedModel
 from tablecam.geometry.lengths import BRICK_MM, PLATE_MM
 from tablecam.geometry.plane import Point, Pose
 
@@ -38,7 +38,7 @@ class Plot(NamedTuple):
     outline_mm: Sequence[Point]
 
 
-def invented_plots(size_mm: Point, stands: Sequence[Stand]) -> list[Plot]:
+def invented_plots(size_mm: Point, stands: Sequence[SimulatedModel]) -> list[Plot]:
     """A few buildings and trees, clear of the middle roads, the anchors and the stands."""
     random = np.random.default_rng(5)
     taken = [(stand.at_mm, max(stand.length_mm / 2, 50.0)) for stand in stands]

@@ -22,7 +22,7 @@ from tablecam.demo.bricks import (
     shade,
     symmetric,
 )
-from tablecam.demo.stand import Stand
+from tablecam.demo.simulated_model import SimulatedModel
 from tablecam.geometry.lengths import PLATE_MM, STUD_MM
 from tablecam.geometry.plane import Point
 from tablecam.vision.arrays import Floats
@@ -42,7 +42,7 @@ class Layer(NamedTuple):
     taper: float | Point = 1.0
 
 
-def build_layers(stand: Stand, layers: Iterable[Layer], scale: Point = (1, 1)) -> Iterator[Piece]:
+def build_layers(stand: SimulatedModel, layers: Iterable[Layer], scale: Point = (1, 1)) -> Iterator[Piece]:
     """Pieces that hang below the stand's tag, squeezed together if it is low."""
     deck_mm = min(PLATE_MM, max(stand.tag_height_mm, 1) / (_TOP_DECK + 1))
     for layer in layers:
@@ -52,7 +52,7 @@ def build_layers(stand: Stand, layers: Iterable[Layer], scale: Point = (1, 1)) -
             yield Piece(outline * scale, bottom_mm, top_mm, layer.colour, layer.studded, layer.taper)
 
 
-def ship(stand: Stand) -> Iterator[Piece]:
+def ship(stand: SimulatedModel) -> Iterator[Piece]:
     colour = plastic(stand.colour)
     half_length, half_width = stand.length_mm / 2, stand.width_mm / 2
     if stand.length_mm <= _LONGEST_FIGHTER_MM:
@@ -65,7 +65,7 @@ def ship(stand: Stand) -> Iterator[Piece]:
     yield from build_layers(stand, _turrets(stand, colour))
 
 
-def missile(stand: Stand) -> Iterator[Piece]:
+def missile(stand: SimulatedModel) -> Iterator[Piece]:
     half_length = max(stand.length_mm / 2, stand.tag_size_mm * 1.2)
     colour = plastic(stand.colour)
     layers = [
@@ -148,7 +148,7 @@ def _details(hull: list[Piece], seed: int) -> Iterator[Piece]:
                     yield Piece(outline, deck.top_mm, deck.top_mm + 0.5, colour, studded=False)
 
 
-def _turrets(stand: Stand, colour: Colour) -> Iterator[Layer]:
+def _turrets(stand: SimulatedModel, colour: Colour) -> Iterator[Layer]:
     """Twin guns along the spine, spaced out between the tag and each end."""
     spacing_mm = max(34, round(stand.length_mm / 11))
     for way in (1, -1):

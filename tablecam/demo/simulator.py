@@ -7,13 +7,13 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import cached_property
 
+from tablecam.demo.camera import BARREL_K1, CENTRE_PX, FOCAL_PX, HEIGHT_PX, PICTURE, WIDTH_PX, SimulatedCamera
 from tablecam.demo.canvas import Canvas, vignetted
 from tablecam.demo.hand import Carry, draw_hand
 from tablecam.demo.models import pieces_of
-from tablecam.demo.optics import BARREL_K1, CENTRE_PX, FOCAL_PX, HEIGHT_PX, PICTURE, WIDTH_PX, Optics
 from tablecam.demo.scenery import Plot, build_on, invented_plots
+from tablecam.demo.simulated_model import SimulatedModel, Surface
 from tablecam.demo.sprites import Card, Sprite, draw_model, paste
-from tablecam.demo.stand import Stand, Surface
 from tablecam.demo.surfaces import draw_surface
 from tablecam.errors import InputError
 from tablecam.geometry.plane import Point, Pose
@@ -43,7 +43,7 @@ class SimulatedTable:
     def __init__(
         self,
         size_mm: Point,
-        stands: Iterable[Stand] = (),
+        stands: Iterable[SimulatedModel] = (),
         surface: Surface = "space",
         grid_mm: float | None = None,
         plots: Iterable[Plot] = (),
@@ -56,7 +56,7 @@ class SimulatedTable:
             _check_range("A side of the simulated table", side_mm, *_SIDE_RANGE_MM)
         _check_range("The simulated table's grid", self._grid_mm, *_GRID_RANGE_MM)
         self._clock_s = clock_s
-        self._optics = Optics.over(size_mm)
+        self._optics = SimulatedCamera.over(size_mm)
         corners = [(0, 0), (size_mm[0], 0), size_mm, (0, size_mm[1])]
         self._anchors = tuple(Anchor(id=index, at=at) for index, at in enumerate(corners))
 
@@ -70,10 +70,10 @@ class SimulatedTable:
         self._plots = [plot for plot in plots if all(map(self._is_near, plot.outline_mm))]
         if surface == "plates" and not self._plots:
             self._plots = invented_plots(size_mm, self.stands)
-        self._sprites: dict[Stand, Sprite | None] = {}
+        self._sprites: dict[SimulatedModel, Sprite | None] = {}
 
     @property
-    def stands(self) -> tuple[Stand, ...]:
+    def stands(self) -> tuple[SimulatedModel, ...]:
         """Where each stand is, or will be once the hand has put it down."""
         with self._changed:
             return tuple(self._stands.values())
@@ -86,7 +86,7 @@ class SimulatedTable:
         tags = [TagSpec(id=s.tag_id, size=s.tag_size_mm, height=s.tag_height_mm) for s in self.stands]
         return Table(lens=lens, anchors=self._anchors, anchor_error=0).with_tags(tags)
 
-    def set_stands(self, stands: Iterable[Stand]) -> None:
+    def set_stands(self, stands: Iterable[SimulatedModel]) -> None:
         """Show exactly these stands from the next frame on. One that is on its way there goes on."""
         with self._changed:
             self._stands = {stand.tag_id: stand for stand in stands}
@@ -155,7 +155,7 @@ class SimulatedTable:
         self._busy_until_s = max(self._busy_until_s, until_s + _SETTLING_S)
         self._changed.notify_all()
 
-    def _scene(self, now_s: float) -> tuple[list[Stand], list[tuple[Stand, float, float]]]:
+    def _scene(self, now_s: float) -> tuple[list[SimulatedModel], list[tuple[SimulatedModel, float, float]]]:
         """The stands in sight, and for each hand its stand, its arm's direction and how far off it is."""
         with self._changed:
             carries = {tag_id: carry for tag_id, carry in self._carries.items() if now_s < carry.finish_s}
@@ -169,7 +169,7 @@ class SimulatedTable:
         ]
         return stands, hands[:_MOST_HANDS]
 
-    def _can_show(self, stand: Stand) -> bool:
+    def _can_show(self, stand: SimulatedModel) -> bool:
         """A game may hold anything: a unit far off the table, or a tag that is not tablecam's own."""
         return (
             self._is_near(stand.at_mm)
@@ -181,7 +181,7 @@ class SimulatedTable:
         off_table_mm = max(max(-at, at - side) for at, side in zip(at_mm, self.size_mm, strict=True))
         return off_table_mm < _OUT_OF_SIGHT_MM
 
-    def _draw(self, stand: Stand) -> Sprite | None:
+    def _draw(self, stand: SimulatedModel) -> Sprite | None:
         card = Card(stand.tag_id, stand.tag_size_mm, stand.tag_height_mm)
         return draw_model(self._optics, stand.pose, pieces_of(stand), card)
 
@@ -201,7 +201,7 @@ class SimulatedTable:
         return Canvas(picture)
 
 
-def _placed(stand: Stand, pose: Pose) -> Stand:
+def _placed(stand: SimulatedModel, pose: Pose) -> SimulatedModel:
     return replace(stand, at_mm=pose.at, heading_deg=pose.heading_deg)
 
 

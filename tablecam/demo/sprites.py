@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tablecam.demo.bricks import STUD_RADIUS_MM, Colour, Piece, outward_normals, rectangle, shade
-from tablecam.demo.optics import PICTURE, Box, Optics
+from tablecam.demo.camera import PICTURE, Box, SimulatedCamera
 from tablecam.geometry.plane import Pose
 from tablecam.vision.arrays import Floats, Picture
 
@@ -69,7 +69,7 @@ def paste(picture: Picture, box: Box, sprites: Sequence[Sprite]) -> None:
 
 
 def draw_model(
-    optics: Optics, pose: Pose, pieces: Sequence[Piece], card: Card | None = None
+    optics: SimulatedCamera, pose: Pose, pieces: Sequence[Piece], card: Card | None = None
 ) -> Sprite | None:
     """The sprite of a model, or None if it is out of the picture."""
     solids = sorted(pieces, key=lambda piece: piece.top_mm)
@@ -96,7 +96,7 @@ class _View(NamedTuple):
     shadow: Floats
 
     @classmethod
-    def of(cls, optics: Optics, pose: Pose, piece: Piece) -> "_View":
+    def of(cls, optics: SimulatedCamera, pose: Pose, piece: Piece) -> "_View":
         corners = _to_table(pose, np.concatenate([piece.outline_mm, piece.top_outline_mm]))
         heights = np.repeat([piece.bottom_mm, piece.top_mm], len(piece.outline_mm))
         bottom, top = np.split(optics.project(corners, heights), 2)
@@ -106,7 +106,7 @@ class _View(NamedTuple):
 class _Painter:
     """Paints from the lowest piece up, on a finer grid than the picture's so that edges come out smooth."""
 
-    def __init__(self, optics: Optics, pose: Pose, box: Box) -> None:
+    def __init__(self, optics: SimulatedCamera, pose: Pose, box: Box) -> None:
         self._optics, self._pose, self._box = optics, pose, box
         self._bgra = np.zeros((*(side * _SAMPLES_PER_PX for side in box.shape), 4), np.uint8)
 

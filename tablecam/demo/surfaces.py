@@ -8,9 +8,9 @@ import cv2
 import numpy as np
 
 from tablecam.demo.bricks import Colour, colour_of, disc, shade
-from tablecam.demo.optics import PICTURE, Optics
+from tablecam.demo.camera import PICTURE, SimulatedCamera
 from tablecam.demo.scenery import Plot
-from tablecam.demo.stand import Surface
+from tablecam.demo.simulated_model import Surface
 from tablecam.geometry.lengths import STUD_MM
 from tablecam.geometry.plane import Point
 from tablecam.vision.arrays import Picture
@@ -23,7 +23,7 @@ _ASPHALT, _ROAD_PAINT = colour_of("#565a60"), colour_of("#d9d9d2")
 
 
 def draw_surface(
-    optics: Optics, size_mm: Point, surface: Surface, grid_mm: float, plots: Sequence[Plot]
+    optics: SimulatedCamera, size_mm: Point, surface: Surface, grid_mm: float, plots: Sequence[Plot]
 ) -> Picture:
     """The camera's picture of the bare table."""
     table_mm = optics.table_map(PICTURE)

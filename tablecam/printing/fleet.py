@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from tablecam.errors import InputError, suggestion
-from tablecam.model import fold
+from tablecam.model import normalise_key
 from tablecam.printing.cards import UnitCard, draw_cards
 from tablecam.printing.document import Document
 from tablecam.printing.ids import IMITATED_ID, STAND_IDS, TAG_COUNT, check_stand_ids
@@ -68,7 +68,7 @@ def game_pdf(
 
 def _spelt_as_in(state: AnyState, side: str) -> str:
     for known in (*state.all_sides, ""):
-        if fold(known) == fold(side):
+        if normalise_key(known) == normalise_key(side):
             return known
     raise InputError(f"There is no side called {side!r:.62}. {suggestion(side, state.all_sides)}")
 

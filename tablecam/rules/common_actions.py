@@ -6,7 +6,7 @@ import shapely
 from pydantic import AfterValidator, Field
 
 from tablecam.errors import InputError
-from tablecam.model import fold
+from tablecam.model import normalise_key
 from tablecam.rules.action import Action, AnyAction
 from tablecam.rules.state import (
     MAIN_MAP,
@@ -26,7 +26,7 @@ from tablecam.rules.umpire import Umpire
 MAX_NOTE_CHARACTERS = 2000
 _LONGEST_VALUE_QUOTED = 24
 
-_Changes = Annotated[dict[Annotated[str, AfterValidator(fold)], Any], Field(min_length=1)]
+_Changes = Annotated[dict[Annotated[str, AfterValidator(normalise_key)], Any], Field(min_length=1)]
 
 
 class Note(Action[AnyState]):
@@ -71,13 +71,16 @@ class AddUnits(Action[AnyState]):
 
     def needs_host(self) -> bool:
         """Units that bring their own sides may be anybody's."""
-        sides = (value for unit in self.units for key, value in unit.items() if fold(key) == "side")
+        sides = (value for unit in self.units for key, value in unit.items() if normalise_key(key) == "side")
         return not self.side and any(sides)
 
     def resolve(self, state: AnyState, umpire: Umpire) -> AnyState:
         fleet = {"rules": state.rules, "units": list(self.units)}
         arrivals = type(state).parse(fleet, unit_mm=state.length_unit.mm).units
-        side = next((known for known in state.all_sides if fold(known) == fold(self.side)), self.side)
+        side = next(
+            (known for known in state.all_sides if normalise_key(known) == normalise_key(self.side)),
+            self.side,
+        )
         for unit in arrivals:
             name = state.free_name(unit.name)
             taken = {tag.id for other in state.units for tag in other.tags}
@@ -152,7 +155,7 @@ class AddSide(Action[AnyState]):
     name: Name = Field(min_length=1)
 
     def resolve(self, state: AnyState, umpire: Umpire) -> AnyState:
-        if fold(self.name) in map(fold, state.all_sides):
+        if normalise_key(self.name) in map(normalise_key, state.all_sides):
             raise InputError(f"There is a side called {self.name} already.")
         umpire.say(f"{self.name} joins the game.")
         return state.but(sides=(*state.all_sides, self.name))

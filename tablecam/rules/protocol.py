@@ -9,7 +9,7 @@ import shapely
 from tablecam.errors import InputError, suggestion
 from tablecam.geometry.hulls import nearest_points
 from tablecam.geometry.plane import Point, Pose
-from tablecam.model import fold
+from tablecam.model import normalise_key
 from tablecam.rules import shapes
 from tablecam.rules.action import AnyAction
 from tablecam.rules.common_actions import Place
@@ -44,14 +44,16 @@ class Rules(Generic[S, U]):
 
     def with_known_terrain(self, state: S) -> S:
         """`state` with each area's kind spelt as this game spells it. Any other kind is refused."""
-        spelling = {fold(kind): kind for kind in self.terrain_kinds}
+        spelling = {normalise_key(kind): kind for kind in self.terrain_kinds}
         for number, area in enumerate(state.terrain, 1):
-            if fold(area.kind) not in spelling:
+            if normalise_key(area.kind) not in spelling:
                 advice = suggestion(area.kind, self.terrain_kinds)
                 raise InputError(
                     f"terrain #{number} > kind: '{area.kind}' is unknown in {self.title}. {advice}"
                 )
-        return state.but(terrain=tuple(area.but(kind=spelling[fold(area.kind)]) for area in state.terrain))
+        return state.but(
+            terrain=tuple(area.but(kind=spelling[normalise_key(area.kind)]) for area in state.terrain)
+        )
 
     # Building forces
 

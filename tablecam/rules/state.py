@@ -12,7 +12,7 @@ from tablecam.errors import InputError, suggestion
 from tablecam.geometry import hulls
 from tablecam.geometry.lengths import INCH_MM, Millimetres, parse_length
 from tablecam.geometry.plane import Point, Pose, rotate
-from tablecam.model import Model, fold
+from tablecam.model import Model, normalise_key
 
 MAX_UNITS = 500
 MAX_SIDES = 12
@@ -123,7 +123,7 @@ class Turn(Model):
     order: tuple[Name, ...] = Field((), max_length=MAX_SIDES)
 
 
-class Layout(Model):
+class MapPlacement(Model):
     """How the game's map lies on the physical table."""
 
     size_mm: tuple[_TableSide, _TableSide] = (1700, 1000)
@@ -142,7 +142,7 @@ class State(Model, Generic[U]):
     rules: str
     name: Name = ""
     scale: Length = Field(1, ge=0.001, le=1000, title="Table length of one game unit")
-    layout: Layout = Layout()
+    layout: MapPlacement = MapPlacement()
     sides: tuple[Name, ...] = Field((), max_length=MAX_SIDES)
     """Sides with no unit yet. `all_sides` adds the rest."""
     map_on_table: Name = MAIN_MAP
@@ -169,8 +169,8 @@ class State(Model, Generic[U]):
             raise ValueError(f"tag {tags[0]} is on both {owners[0]} and {owners[1]}. Give each its own.")
         if len(self.all_sides) > MAX_SIDES:
             raise ValueError(f"a game has at most {MAX_SIDES} sides.")
-        if spellings := _repeated(map(fold, self.all_sides)):
-            first, second, *_ = (side for side in self.all_sides if fold(side) == spellings[0])
+        if spellings := _repeated(map(normalise_key, self.all_sides)):
+            first, second, *_ = (side for side in self.all_sides if normalise_key(side) == spellings[0])
             raise ValueError(f"one side is spelt both '{first}' and '{second}'. Keep one spelling.")
         return self
 
@@ -201,7 +201,7 @@ class State(Model, Generic[U]):
 
     def unit(self, id_or_name: str) -> U:
         found = self.find(id_or_name) or next(
-            (u for u in self.units if fold(u.name) == fold(id_or_name)), None
+            (u for u in self.units if normalise_key(u.name) == normalise_key(id_or_name)), None
         )
         if found is None:
             names = (unit.name for unit in self.units)

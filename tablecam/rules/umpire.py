@@ -55,7 +55,7 @@ class RollNeededError(TablecamError):
 
 
 @dataclass(frozen=True)
-class Roll:
+class RollRecord:
     label: str
     instruction: str
     result: int
@@ -82,12 +82,12 @@ class Umpire:
     now_s: float = 0
     """Seconds since 1970, for games that end by the clock. 0 where there is no clock."""
     lines: list[Line] = field(default_factory=list)
-    rolls: list[Roll] = field(default_factory=list)
+    rolls: list[RollRecord] = field(default_factory=list)
     overruled: list[str] = field(default_factory=list)
     _typed_rolls_used: int = 0
     _settled: dict[float, float] = field(default_factory=dict)
 
-    def on_the_side(self) -> "Umpire":
+    def rolling_automatically(self) -> "Umpire":
         """An umpire who writes to the same entry, but rolls for the players whatever they chose."""
         return replace(self, typed_rolls=(), own_dice=False, _typed_rolls_used=0)
 
@@ -177,7 +177,7 @@ class Umpire:
         typed = self._typed(request)
         shown = throw() if typed is None else ()
         result = read(shown) if typed is None else typed
-        self.rolls.append(Roll(request.label, request.instruction, result, shown))
+        self.rolls.append(RollRecord(request.label, request.instruction, result, shown))
         return result
 
 

@@ -12,10 +12,10 @@ from urllib.parse import urlsplit
 from flask import Response, current_app, g, request, session
 
 from tablecam.errors import TablecamError
-from tablecam.game.requests import ForbiddenError
+from tablecam.play.requests import ForbiddenError
 from tablecam.rules.views import Viewer
 from tablecam.server.keys import fingerprint, matches
-from tablecam.server.venue import Venue
+from tablecam.server.table_server import TableServer
 
 _HEADERS = {
     "Content-Security-Policy": (
@@ -43,24 +43,24 @@ class Visitor:
     """None for a script, which has a key but no cookie."""
     join_fingerprint: str
 
-    def is_welcome(self, venue: Venue) -> bool:
-        return self.is_host or self.join_fingerprint == fingerprint(venue.keys.join)
+    def is_welcome(self, server: TableServer) -> bool:
+        return self.is_host or self.join_fingerprint == fingerprint(server.keys.join)
 
-    def name(self, venue: Venue) -> str:
-        seat = venue.seats.now.find(self.seat_id)
+    def name(self, server: TableServer) -> str:
+        seat = server.seats.now.find(self.seat_id)
         return seat.name if seat else "Host" if self.is_host else "A guest" if self.seat_id else "A script"
 
-    def viewer(self, venue: Venue) -> Viewer:
-        seating, now = venue.seats.now, venue.game.now
+    def viewer(self, server: TableServer) -> Viewer:
+        seating, now = server.seats.now, server.match.now
         seat = seating.find(self.seat_id)
         # A side's name may recur in another game, where it is for someone else to choose.
         sides = frozenset(seat.sides) if seat and seat.chose_in == now.game_id else frozenset()
         return Viewer(frozenset(now.state.all_sides) if sides and seating.any_side else sides, self.is_host)
 
 
-def current_venue() -> Venue:
-    venue: Venue = current_app.extensions["tablecam"]
-    return venue
+def current_server() -> TableServer:
+    server: TableServer = current_app.extensions["tablecam"]
+    return server
 
 
 def current_visitor() -> Visitor:
@@ -69,7 +69,7 @@ def current_visitor() -> Visitor:
 
 
 def current_viewer() -> Viewer:
-    return current_visitor().viewer(current_venue())
+    return current_visitor().viewer(current_server())
 
 
 def host_only(route: Callable[P, T]) -> Callable[P, T]:
@@ -84,18 +84,18 @@ def host_only(route: Callable[P, T]) -> Callable[P, T]:
 
 def admit() -> None:
     """Runs before every request."""
-    venue = current_venue()
-    _refuse_other_sites(venue)
+    server = current_server()
+    _refuse_other_sites(server)
     if request.endpoint == "static":
         return
-    has_host_key = matches(request.args.get("host"), venue.keys.host)
-    has_join_key = matches(request.args.get("key"), venue.keys.join)
+    has_host_key = matches(request.args.get("host"), server.keys.host)
+    has_join_key = matches(request.args.get("key"), server.keys.join)
     if request.path in _PAGES and (has_host_key or has_join_key):
-        _give_seat(venue, has_host_key)
-    is_host = has_host_key or matches(session.get("host"), fingerprint(venue.keys.host))
-    joined_with = fingerprint(venue.keys.join) if has_join_key else session.get("join", "")
+        _give_seat(server, has_host_key)
+    is_host = has_host_key or matches(session.get("host"), fingerprint(server.keys.host))
+    joined_with = fingerprint(server.keys.join) if has_join_key else session.get("join", "")
     g.visitor = Visitor(is_host, session.get("seat"), joined_with)
-    if not g.visitor.is_welcome(venue):
+    if not g.visitor.is_welcome(server):
         raise NotJoinedError("Scan the QR code on the host's screen to join this table.")
 
 
@@ -105,18 +105,18 @@ def add_headers(response: Response) -> Response:
     return response
 
 
-def _give_seat(venue: Venue, as_host: bool) -> None:
+def _give_seat(server: TableServer, as_host: bool) -> None:
     session.permanent = True
     session.setdefault("seat", secrets.token_hex(8))
     if as_host:
-        session["host"] = fingerprint(venue.keys.host)
+        session["host"] = fingerprint(server.keys.host)
     else:
-        session["join"] = fingerprint(venue.keys.join)
-        venue.phone_arrived = True
+        session["join"] = fingerprint(server.keys.join)
+        server.phone_arrived = True
 
 
-def _refuse_other_sites(venue: Venue) -> None:
-    if not _is_our_name(venue):
+def _refuse_other_sites(server: TableServer) -> None:
+    if not _is_our_name(server):
         raise ForbiddenError("Open tablecam by the address in its QR code, not by another name.")
     is_foreign = request.headers.get("Sec-Fetch-Site") in ("cross-site", "same-site")
     opens_a_page = request.method == "GET" and request.path in _PAGES
@@ -125,12 +125,12 @@ def _refuse_other_sites(venue: Venue) -> None:
         raise ForbiddenError("That request came from another web site, so it was ignored.")
 
 
-def _is_our_name(venue: Venue) -> bool:
+def _is_our_name(server: TableServer) -> bool:
     """A site can point its own name at this machine, so only addresses and our own names pass."""
     machine = socket.gethostname().lower().removesuffix(".local")
     try:
         name = urlsplit(f"//{request.host}").hostname or ""
-        return name in ("localhost", machine, f"{machine}.local", venue.listening_on.lower()) or bool(
+        return name in ("localhost", machine, f"{machine}.local", server.listening_on.lower()) or bool(
             ip_address(name)
         )
     except ValueError:

@@ -7,39 +7,56 @@ from pathlib import Path
 from flask import Flask, render_template
 
 from tablecam.files import MAX_FILE_BYTES
-from tablecam.server import access, setup
-from tablecam.server.bulletins import Bulletins
+from tablecam.server import access
 from tablecam.server.failures import answer_failure
 from tablecam.server.keys import fingerprint
-from tablecam.server.routes import api, demo, forces, games, play, seating
-from tablecam.server.venue import Venue
+from tablecam.server.routes import (
+    api,
+    demo,
+    forces,
+    games,
+    joining,
+    lens,
+    photos,
+    play,
+    printing,
+    seating,
+    setup,
+)
+from tablecam.server.setup.camera_setup import EXTENSION, CameraSetup
+from tablecam.server.stream_cache import StreamCache
+from tablecam.server.table_server import TableServer
 from tablecam.vision.table import Table
 
 
-def create_app(venue: Venue, source: str | None = None, table: Table | None = None) -> Flask:
+def create_app(server: TableServer, source: str | None = None, table: Table | None = None) -> Flask:
     """`source` and `table` come from the command line, and override the remembered set-up."""
     # Windows takes types from its registry, where scripts are often plain text, which browsers will not run.
     mimetypes.add_type("text/javascript", ".js")
     mimetypes.add_type("text/css", ".css")
     app = Flask(__name__, static_folder=web_folder(), static_url_path="/web", template_folder=web_folder())
     app.config.update(
-        SECRET_KEY=venue.keys.signing,
+        SECRET_KEY=server.keys.signing,
         # Cookies ignore ports, so two tablecams on one machine need two names.
-        SESSION_COOKIE_NAME=f"tablecam-{fingerprint(venue.keys.signing)[:8]}",
+        SESSION_COOKIE_NAME=f"tablecam-{fingerprint(server.keys.signing)[:8]}",
         SESSION_COOKIE_SAMESITE="Lax",
         SESSION_REFRESH_EACH_REQUEST=False,
         PERMANENT_SESSION_LIFETIME=timedelta(days=365),
         MAX_CONTENT_LENGTH=MAX_FILE_BYTES,
     )
-    app.extensions |= {"tablecam": venue, "tablecam.bulletins": Bulletins(venue)}
+    app.extensions |= {"tablecam": server, "tablecam.bulletins": StreamCache(server)}
     app.before_request(access.admit)
     app.after_request(access.add_headers)
     app.register_error_handler(Exception, answer_failure)
     app.add_url_rule("/", "page", lambda: render_template("index.html"))
-    for routes in (api, play, forces, games, seating, demo):
+    for routes in (api, play, forces, games, seating, demo, setup, lens, joining, photos, printing):
         app.register_blueprint(routes.blueprint)
-    setup.attach(app, venue, source, table)
-    venue.follow_game()
+    camera_setup = CameraSetup(server.tracking, server.folder, simulated=server.demo_table is not None)
+    app.extensions[EXTENSION] = camera_setup
+    if not camera_setup.simulated:
+        camera_setup.start(source, table)
+    server.preferred_address = camera_setup.choices.address
+    server.follow_game()
     return app
 
 

@@ -6,11 +6,11 @@ from flask import Response, render_template, request
 from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 
 from tablecam.errors import TablecamError
-from tablecam.game.game import StaleError
-from tablecam.game.requests import ForbiddenError
-from tablecam.game.store import StorageError
+from tablecam.play.match import StaleError
+from tablecam.play.requests import ForbiddenError
+from tablecam.play.store import StorageError
 from tablecam.rules.umpire import IllegalError, RefusedError, RollNeededError, TooCloseError
-from tablecam.server.access import NotJoinedError, current_venue
+from tablecam.server.access import NotJoinedError, current_server
 from tablecam.server.encoding import json_response
 from tablecam.server.streams import FullError
 
@@ -52,7 +52,7 @@ def answer_failure(error: Exception) -> Response:
     elif isinstance(error, IllegalError):
         details["rule"] = error.rule
     elif isinstance(error, StaleError):
-        details["revision"] = current_venue().game.now.revision
+        details["revision"] = current_server().match.now.revision
     status, kind = next(known, (500, "fault"))
     return _answer(status, kind, explain(error), **details)
 

@@ -15,9 +15,9 @@ from cheroot import wsgi
 from cheroot.server import HTTPConnection
 
 from tablecam.errors import TablecamError
-from tablecam.game.library import MAX_EXPORT_BYTES
+from tablecam.play.saved_games import MAX_EXPORT_BYTES
 from tablecam.server.streams import MAX_STREAMS
-from tablecam.server.venue import Venue
+from tablecam.server.table_server import TableServer
 
 log = logging.getLogger(__name__)
 
@@ -48,8 +48,8 @@ class _Server(wsgi.Server):
 class Listener:
     """Serves in a background thread for the length of a `with` block."""
 
-    def __init__(self, app: WSGIApplication, venue: Venue, address: str, port: int) -> None:
-        self._venue = venue
+    def __init__(self, app: WSGIApplication, server: TableServer, address: str, port: int) -> None:
+        self._table_server = server
         self._address, self._port = address, port
         self._server = _Server(
             (address, port),
@@ -70,12 +70,12 @@ class Listener:
         if hasattr(socket, "TCP_USER_TIMEOUT"):
             # Connections inherit this, so a phone that vanished mid-stream is given up within seconds.
             self._server.socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, _STALL_LIMIT_S * 1000)
-        self._venue.listens(self._address, self._server.socket.getsockname()[1])
+        self._table_server.listens(self._address, self._server.socket.getsockname()[1])
         self._thread.start()
         return self
 
     def __exit__(self, _kind: object, _error: object, _traceback: TracebackType | None) -> None:
-        self._venue.streams.close()
+        self._table_server.streams.close()
         self._server.stop()
         self._thread.join()
 

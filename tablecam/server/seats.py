@@ -8,8 +8,8 @@ from pathlib import Path
 
 from tablecam.errors import InputError
 from tablecam.files import FILE_FORMAT, read_document, write_atomically
-from tablecam.game.requests import ForbiddenError
 from tablecam.model import Model
+from tablecam.play.requests import ForbiddenError
 from tablecam.rules.state import Name
 
 log = logging.getLogger(__name__)

@@ -13,7 +13,7 @@ from tablecam.vision.lens import Lens
 
 # A camera is a vector of parameters. AIM is where the pivot appears and RANGE how large, so neither changes
 # with ZOOM: from overhead, focal length and distance trade off, and this keeps that valley straight.
-ROTATION, AIM, RANGE, ZOOM, CENTRE, BEND = slice(0, 3), slice(3, 5), 5, 6, slice(7, 9), slice(9, 14)
+ROTATION, AIM, RANGE, ZOOM, CENTRE, DISTORTION = slice(0, 3), slice(3, 5), 5, 6, slice(7, 9), slice(9, 14)
 POSE = slice(0, 6)
 PARAMETERS = 14
 
@@ -22,7 +22,7 @@ _HORIZON_SLOPE = 1e-3
 _FURTHEST_HEIGHTS = 100
 
 
-class Optics:
+class CameraModel:
     """What is fixed about a camera: its picture size, its lens file if any, and whether it mirrors."""
 
     def __init__(
@@ -49,7 +49,7 @@ class Optics:
         each = parameters.T[..., None]
         x, y = each[CENTRE]
         image = (through(self._inverse_matrix, pixels) - (x + 1j * y)) * np.exp(-each[ZOOM])
-        sideways, forward = self._distortion.rays(image, each[BEND])
+        sideways, forward = self._distortion.rays(image, each[DISTORTION])
         return -sideways.conj() if self.mirrored else sideways, forward
 
     def cast(self, parameters: Floats, pixels: Points, heights_mm: Floats) -> Points:
@@ -66,7 +66,7 @@ class Optics:
         """(N,) pixels of (N,) places, for one camera."""
         (rotation,), (position,) = self.poses(parameters[None])
         x, y, z = rotation @ (np.stack([places.real, places.imag, heights_mm]) - position[:, None])
-        image = self._distortion.image((-x if self.mirrored else x) + 1j * y, z, parameters[BEND])
+        image = self._distortion.image((-x if self.mirrored else x) + 1j * y, z, parameters[DISTORTION])
         return through(self._matrix, image * np.exp(parameters[ZOOM]) + complex(*parameters[CENTRE]))
 
     def poses(self, parameters: Floats) -> tuple[Floats, Floats]:
@@ -89,9 +89,9 @@ class Optics:
 
 @dataclass(frozen=True, eq=False)
 class Camera:
-    optics: Optics
+    optics: CameraModel
     parameters: Floats
-    landing: Floats = field(default_factory=lambda: np.eye(3))
+    residual_homography: Floats = field(default_factory=lambda: np.eye(3))
     """A homography of the table, near the identity, that takes the anchors onto their stated places."""
 
     @cached_property
@@ -104,7 +104,7 @@ class Camera:
         places = self.cast(as_points(np.reshape(pixels, (-1, 2))), np.asarray(height_mm, float), landed=False)
         *foot, height = self.position_mm
         in_reach = np.abs(places - complex(*foot)) < _FURTHEST_HEIGHTS * height
-        return np.where(in_reach[:, None], as_pairs(through(self.landing, places)), np.nan)
+        return np.where(in_reach[:, None], as_pairs(through(self.residual_homography, places)), np.nan)
 
     def pixels_from_table(self, points_mm: ArrayLike) -> Floats:
         """(N, 2) pixels of (N, 3) points: x, y and height."""
@@ -115,10 +115,10 @@ class Camera:
         """The places of pixels of any shape, at heights that broadcast to it."""
         heights = np.broadcast_to(heights_mm, pixels.shape).ravel()
         places = self.optics.cast(self.parameters[None], pixels.ravel(), heights).reshape(pixels.shape)
-        return through(self.landing, places) if landed else places
+        return through(self.residual_homography, places) if landed else places
 
     def project(self, places: Points, heights_mm: Floats) -> Points:
         """The inverse of `cast`."""
         heights = np.broadcast_to(heights_mm, places.shape).ravel()
-        unlanded = through(np.linalg.inv(self.landing), places.ravel())
+        unlanded = through(np.linalg.inv(self.residual_homography), places.ravel())
         return self.optics.project(self.parameters, unlanded, heights).reshape(places.shape)

@@ -12,16 +12,16 @@ import numpy as np
 from tablecam.errors import InputError
 from tablecam.vision import advice
 from tablecam.vision.arrays import Flags, Floats, Picture, Points
-from tablecam.vision.camera import Optics
+from tablecam.vision.camera import CameraModel
 from tablecam.vision.detection import Detector
 from tablecam.vision.observation import Observation, TrackedTag
 from tablecam.vision.solving import guesses
-from tablecam.vision.solving.adjustment import Belief, adjust
+from tablecam.vision.solving.adjustment import Prior, adjust
 from tablecam.vision.solving.anchoring import Anchoring, anchor_camera
-from tablecam.vision.solving.marks import (
+from tablecam.vision.solving.evidence import (
     SIGMAS_IN_95,
-    Mark,
     Squares,
+    TagEvidence,
     lie_in_a_line,
     marks_of,
     places_of,
@@ -30,7 +30,7 @@ from tablecam.vision.solving.marks import (
 from tablecam.vision.solving.solution import Solution
 from tablecam.vision.solving.unanchored import solve_unanchored
 from tablecam.vision.table import Table
-from tablecam.vision.tracking.scene import Scene
+from tablecam.vision.tracking.tracked_table import TrackedTable
 
 _SLACK_MM, _SLACK_SHARE, _SLACK_RADIANS = 2.0, 0.015, math.radians(3)
 _MOST_PAIRED = 24
@@ -50,7 +50,7 @@ def locate_photo(bgr: Picture, table: Table, known: Iterable[TrackedTag] = ()) -
     anchors = {mark.id: mark for mark in marks if mark.is_anchor}
     try:
         if lie_in_a_line(list(anchors.values())):
-            anchoring = _by_landmarks(Optics(size, lens, mirrored=detector.mirrored), marks, known)
+            anchoring = _by_landmarks(CameraModel(size, lens, mirrored=detector.mirrored), marks, known)
         else:
             anchoring = anchor_camera(table, size, marks, mirrored=detector.mirrored)
     except InputError as problem:
@@ -58,16 +58,16 @@ def locate_photo(bgr: Picture, table: Table, known: Iterable[TrackedTag] = ()) -
     # What is missing from a close photo is out of view, not too small.
     ids = {mark.id for mark in marks}
     in_view = table.but(tags=tuple(tag for tag in table.tags if tag.id in ids))
-    scene = Scene(in_view, anchoring, marks, time_s=0.0)
+    scene = TrackedTable(in_view, anchoring, marks, time_s=0.0)
     return Observation(scene.report(), scene.warnings(), scene.solution.camera, tuple(sorted(anchors)))
 
 
-def _by_landmarks(optics: Optics, marks: list[Mark], known: Iterable[TrackedTag]) -> Anchoring:
+def _by_landmarks(optics: CameraModel, marks: list[TagEvidence], known: Iterable[TrackedTag]) -> Anchoring:
     uses = Counter(mark.id for mark in marks)
     marks = [mark for mark in marks if uses[mark.id] == 1 and not mark.doubtful]
     resting = {tag.id: tag for tag in known if tag.resting}
     landmarks = [_placed(mark, resting) for mark in marks if mark.is_anchor or mark.id in resting]
-    rough = solve_unanchored(optics, marks, Belief.about(optics)) if len(landmarks) >= 2 else None
+    rough = solve_unanchored(optics, marks, Prior.about(optics)) if len(landmarks) >= 2 else None
     if rough is None:
         raise InputError(advice.TOO_FEW_LANDMARKS)
     squares = Squares.seen_by(rough.camera, landmarks)
@@ -79,24 +79,24 @@ def _by_landmarks(optics: Optics, marks: list[Mark], known: Iterable[TrackedTag]
 
     placed = list(unmoved.values())
     middle = complex(places_of(placed).mean())
-    optics = Optics(optics.size, optics.lens, mirrored=optics.mirrored, pivot_mm=middle)
+    optics = CameraModel(optics.size, optics.lens, mirrored=optics.mirrored, pivot_mm=middle)
     turn, shift = _rigid_fit(squares.centre[agree], places_of(placed))
     start = guesses.in_another_frame(rough.camera, optics, turn, shift)
     if start is None:
         raise InputError(advice.TOO_FEW_LANDMARKS)
     marks = [unmoved.get(mark.id) or replace(mark, place=None) for mark in marks]
-    belief = Belief.about(optics)
-    return Anchoring(Solution.of(optics, marks, belief, adjust(optics, marks, belief, start, near=True)))
+    prior = Prior.about(optics)
+    return Anchoring(Solution.of(optics, marks, prior, adjust(optics, marks, prior, start, near=True)))
 
 
-def _placed(mark: Mark, resting: dict[int, TrackedTag]) -> Mark:
+def _placed(mark: TagEvidence, resting: dict[int, TrackedTag]) -> TagEvidence:
     if mark.is_anchor:
         return mark
     tag = resting[mark.id]
     return replace(mark, place=complex(tag.x_mm, tag.y_mm), place_sigma_mm=tag.error_mm / SIGMAS_IN_95)
 
 
-def _consensus(landmarks: list[Mark], squares: Squares, headings: Floats) -> Flags:
+def _consensus(landmarks: list[TagEvidence], squares: Squares, headings: Floats) -> Flags:
     """The best supported set of landmarks that lie, and point, as they did. None, if two sets tie."""
     places = places_of(landmarks)
     slack_mm = _SLACK_MM + SIGMAS_IN_95 * np.array([mark.place_sigma_mm for mark in landmarks])

@@ -10,10 +10,10 @@ from tablecam.vision.arrays import Picture
 from tablecam.vision.detection import Detection, Detector
 from tablecam.vision.observation import Observation
 from tablecam.vision.solving.anchoring import anchor_camera
-from tablecam.vision.solving.marks import Mark, marks_of
+from tablecam.vision.solving.evidence import TagEvidence, marks_of
 from tablecam.vision.table import Table
 from tablecam.vision.tracking.finder import Finder
-from tablecam.vision.tracking.scene import Scene
+from tablecam.vision.tracking.tracked_table import TrackedTable
 
 _PATIENCE_S = 0.5  # between attempts to solve the camera from scratch, and before saying that it is lost
 _SURVEY_INTERVAL_S = 3.0
@@ -32,8 +32,8 @@ class Tracker:
 
     def _forget(self) -> None:
         self._finder: Finder | None = None
-        self._scene: Scene | None = None
-        self._marks: dict[Detection, Mark | None] = {}
+        self._scene: TrackedTable | None = None
+        self._marks: dict[Detection, TagEvidence | None] = {}
         self._anchors_seen: tuple[int, ...] = ()
         self._observation, self._is_stale = Observation(), True
         self._problem = ""
@@ -107,7 +107,7 @@ class Tracker:
         if self._clock_s >= self._next_solve_s or self._anchors_seen != anchors_before:
             self._solve(marks, size, mirrored=mirrored)
 
-    def _solve(self, marks: list[Mark], size: tuple[int, int], *, mirrored: bool) -> None:
+    def _solve(self, marks: list[TagEvidence], size: tuple[int, int], *, mirrored: bool) -> None:
         self._next_solve_s = self._clock_s + _PATIENCE_S
         try:
             anchoring = anchor_camera(self._table, size, marks, mirrored=mirrored)
@@ -119,7 +119,7 @@ class Tracker:
         if self._scene:
             self._scene.adopt(anchoring, marks, self._clock_s)
         else:
-            self._scene = Scene(self._table, anchoring, marks, self._clock_s)
+            self._scene = TrackedTable(self._table, anchoring, marks, self._clock_s)
 
     def _observe(self) -> Observation:
         if self._scene is None:

@@ -17,7 +17,7 @@ def browser():
 
 @pytest.fixture
 def serve(tmp_path):
-    """Starts a tablecam, as in `serve(demo=True, rules_id="territory")`, and gives its `Venue`."""
+    """Starts a tablecam, as in `serve(demo=True, rules_id="territory")`, and gives its `TableServer`."""
     with ExitStack() as running:
         yield lambda **options: running.enter_context(listening(tmp_path / "data", **options))
 

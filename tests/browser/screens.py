@@ -137,7 +137,7 @@ class Screen:
             self.faults.append(f"a request to {request.url}")
 
 
-def move_stand(venue, name, at, heading):
+def move_stand(server, name, at, heading):
     """Have the demo's hand carry a unit's model to a place in game distances."""
-    state = venue.game.now.state
-    venue.stage.move(state, state.unit(name), Pose(at, heading))
+    state = server.match.now.state
+    server.demo_table.move(state, state.unit(name), Pose(at, heading))

@@ -2,8 +2,8 @@
 
 from playwright.sync_api import expect
 
-from tablecam.rules.deep_space.campaign import sides
-from tests.rules.deep_space.campaign.voyages import campaign, dock, purse, ship
+from tablecam.games.deep_space_campaign import sides
+from tests.games.deep_space_campaign.voyages import campaign, dock, purse, ship
 from tests.rules.playing import game
 from tests.server.hosting import listening
 
@@ -46,9 +46,9 @@ def dock_with(phone, station):
 
 
 def test_mine_dock_load_fly_sell_refit_close_reopen_and_go_on(tmp_path, screen):
-    with listening(tmp_path / "campaign") as venue:
-        venue.switch_to(venue.library.create(first_evening()))
-        phone = screen(venue.join_url).join("Ann", "red")
+    with listening(tmp_path / "campaign") as server:
+        server.switch_to(server.saved_games.create(first_evening()))
+        phone = screen(server.join_url).join("Ann", "red")
 
         end_turn(phone, 2)
         dock_with(phone, "Lode")
@@ -59,7 +59,7 @@ def test_mine_dock_load_fly_sell_refit_close_reopen_and_go_on(tmp_path, screen):
 
         phone.press("Packhorse", "Undock")
         expect(phone.page.locator('#map [data-unit="Packhorse"]')).to_have_count(1)
-        x, y = venue.game.now.state.unit("Packhorse").at
+        x, y = server.match.now.state.unit("Packhorse").at
         phone.drag_unit("Packhorse", (x + 16, y))
         phone.press("Confirm")
         end_turn(phone, 4)
@@ -75,8 +75,8 @@ def test_mine_dock_load_fly_sell_refit_close_reopen_and_go_on(tmp_path, screen):
         fill_in(phone, "Fit a weapon")
         phone.page.goto("about:blank")
 
-    with listening(tmp_path / "campaign") as venue:
-        phone = screen(venue.host_url)
+    with listening(tmp_path / "campaign") as server:
+        phone = screen(server.host_url)
         phone.menu("Ledger: red")
         expect(phone.dialog).to_contain_text("+60 credits")
         expect(phone.dialog).to_contain_text("yard work: 1 × Laser at Port")
@@ -84,7 +84,7 @@ def test_mine_dock_load_fly_sell_refit_close_reopen_and_go_on(tmp_path, screen):
         phone.page.reload()
         end_turn(phone, 5)
         phone.page.goto("about:blank")
-        state = venue.game.now.state
+        state = server.match.now.state
 
     assert sides.account(state, "red").credits == 50
     assert [weapon.kind for weapon in state.unit("Packhorse").weapons] == ["laser"]
@@ -92,7 +92,7 @@ def test_mine_dock_load_fly_sell_refit_close_reopen_and_go_on(tmp_path, screen):
 
 
 def test_a_mission_a_vote_and_a_raid_on_an_npc(serve, screen):
-    venue = serve()
+    server = serve()
     in_port = campaign(
         dock(at=[20, 20], **MODEL),
         ship(marines=4, docked_to="Dock"),
@@ -104,8 +104,8 @@ def test_a_mission_a_vote_and_a_raid_on_an_npc(serve, screen):
             ]
         },
     )
-    venue.switch_to(venue.library.create(in_port))
-    red, blue = screen(venue.join_url).join("Ann", "red"), screen(venue.join_url).join("Bo", "blue")
+    server.switch_to(server.saved_games.create(in_port))
+    red, blue = screen(server.join_url).join("Ann", "red"), screen(server.join_url).join("Bo", "blue")
 
     red.tap_unit("Dock")
     red.press("Take mission: Log", "Take the log", "Claim reward: Log")
@@ -120,4 +120,4 @@ def test_a_mission_a_vote_and_a_raid_on_an_npc(serve, screen):
     red.check_layout()
     red.press("Undo")
     expect(red.button("Attack gm's Marine")).to_be_hidden()
-    assert (purse(venue.game.now.state), venue.game.now.state.unit("Dock").aboard.barred) == (160, ())
+    assert (purse(server.match.now.state), server.match.now.state.unit("Dock").aboard.barred) == (160, ())

@@ -3,20 +3,20 @@ import re
 
 from playwright.sync_api import expect
 
-from tablecam.game.gamefile import ready_game
-from tablecam.game.referee import find_stands
+from tablecam.games.deep_space_campaign import RULES
 from tablecam.geometry.plane import advance
-from tablecam.rules.deep_space import RULES
+from tablecam.play.gamefile import ready_game
+from tablecam.play.stands import find_stands
 from tests.browser.screens import move_stand
 from tests.vision.sources.fakes import wait_until
 
 
-def put_down(venue, name, at, heading):
+def put_down(server, name, at, heading):
     """Move a stand, and wait until the camera has it at rest there."""
-    move_stand(venue, name, at, heading)
+    move_stand(server, name, at, heading)
 
     def is_there():
-        stand = find_stands(RULES, venue.game.now.state, venue.watcher.sight.tags).get(name)
+        stand = find_stands(RULES, server.match.now.state, server.tracking.table_view.tags).get(name)
         return stand and stand.resting and math.dist(stand.pose.at, at) < 0.5
 
     wait_until(is_there)
@@ -41,11 +41,11 @@ def aim(phone, ship, target, weapon):
 
 
 def test_two_phones_play_from_deployment_to_a_wreck(serve, screen):
-    venue = serve(demo=True)
-    venue.switch_to(venue.library.create(ready_game(RULES, "scenarios", "duel")))
-    put_down(venue, "Vega", (25, 40), 0)
-    put_down(venue, "Kestrel", (95, 40), 180)
-    ann, bob = (screen(venue.join_url).join(*seat) for seat in (("Ann", "red"), ("Bob", "blue")))
+    server = serve(demo=True)
+    server.switch_to(server.saved_games.create(ready_game(RULES, "scenarios", "duel")))
+    put_down(server, "Vega", (25, 40), 0)
+    put_down(server, "Kestrel", (95, 40), 180)
+    ann, bob = (screen(server.join_url).join(*seat) for seat in (("Ann", "red"), ("Bob", "blue")))
 
     for phone in (ann, bob):
         expect(phone.sheet).to_contain_text(re.compile("Deploy at rest.*Legal"))
@@ -58,7 +58,7 @@ def test_two_phones_play_from_deployment_to_a_wreck(serve, screen):
     roll(ann, ("red's roll", 5), ("blue's roll", 2))
     expect(bob.header).to_contain_text("Round 1: red's turn")
 
-    move_stand(venue, "Vega", (42.5, 40), 0)
+    move_stand(server, "Vega", (42.5, 40), 0)
     expect(ann.sheet).to_contain_text(re.compile(r"Thrust \+7, speed 17, 7 DP.*Legal"))
     ann.press("Confirm")
     aim(ann, "Vega", "Kestrel", "4 × laser").get_by_role("button", name="My dice").click()
@@ -83,20 +83,20 @@ def test_two_phones_play_from_deployment_to_a_wreck(serve, screen):
     aim(ann, "Vega", "Kestrel", "4 × laser").get_by_role("button", name="My dice").click()
     roll(ann, ("4 × 2D6", 2), ("4D6+6", 20), ("armor", 15))
     expect(bob.header).to_contain_text("red wins")
-    wreck = venue.game.now.state.unit("Kestrel")
+    wreck = server.match.now.state.unit("Kestrel")
     assert (wreck.is_wrecked, wreck.destroyed) == (True, False)
 
 
 def test_a_stand_stopped_short_flies_a_leg_and_one_dragged_too_far_is_reined_in(serve, screen):
-    venue = serve(demo=True)
-    ann = screen(venue.join_url).join("Ann", "red")
-    dart = venue.game.now.state.unit("Dart")
+    server = serve(demo=True)
+    ann = screen(server.join_url).join("Ann", "red")
+    dart = server.match.now.state.unit("Dart")
 
-    put_down(venue, "Dart", advance(dart.at, dart.heading, 6), dart.heading)
+    put_down(server, "Dart", advance(dart.at, dart.heading, 6), dart.heading)
     ann.press("Stop here, then fly on")
     expect(ann.toast).to_contain_text("still to fly")
 
-    put_down(venue, "Dart", advance(dart.at, dart.heading, 42), dart.heading)
+    put_down(server, "Dart", advance(dart.at, dart.heading, 42), dart.heading)
     expect(ann.sheet).to_contain_text("Illegal")
     ann.check_layout()
     ann.press("Take the nearest legal move")

@@ -8,8 +8,8 @@ from tests.browser.screens import LAPTOP, PHONE, SMALL_PHONE
 
 @pytest.mark.parametrize("size", [SMALL_PHONE, PHONE, SMALL_PHONE[::-1], LAPTOP], ids=str)
 def test_the_main_screens(serve, screen, size):
-    venue = serve(demo=True)
-    ann = screen(venue.join_url, size)
+    server = serve(demo=True)
+    ann = screen(server.join_url, size)
     expect(ann.dialog).to_be_visible()
     ann.check_layout()
     ann.join("Ann", "red").check_layout()
@@ -44,8 +44,8 @@ def test_the_hosts_dialogs_on_a_small_phone(serve, screen):
 
 
 def test_a_fleet_is_built_in_the_shipyard_with_its_limits_named(serve, screen):
-    venue = serve()
-    ann = screen(venue.join_url)
+    server = serve()
+    ann = screen(server.join_url)
     ann.dialog.get_by_label("Your name").fill("Ann")
     ann.dialog.get_by_label("Or start a new side").fill("green")
     ann.press("Play", "Forces", "Build a unit")
@@ -58,5 +58,5 @@ def test_a_fleet_is_built_in_the_shipyard_with_its_limits_named(serve, screen):
     expect(tally).not_to_contain_text("✕")
     ann.press("Add to the force")
     expect(ann.button("Edit Zoë")).to_be_visible()
-    ship = venue.game.now.state.unit("Zoë")
+    ship = server.match.now.state.unit("Zoë")
     assert (ship.side, ship.kind, ship.dp) == ("green", "corvette", 20)

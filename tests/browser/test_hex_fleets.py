@@ -6,13 +6,13 @@ from tests.browser.screens import SMALL_PHONE, move_stand
 
 
 def test_a_round_of_hex_fleets(serve, screen):
-    venue = serve(demo=True, rules_id="hex-fleets")
-    phone = screen(venue.join_url).join("Ann", "red", "blue")
+    server = serve(demo=True, rules_id="hex-fleets")
+    phone = screen(server.join_url).join("Ann", "red", "blue")
 
     x, y = Hex(6, 5).centre
-    move_stand(venue, "Ember", (x + 0.49, y), 0)
+    move_stand(server, "Ember", (x + 0.49, y), 0)
     expect(phone.sheet).to_contain_text("sits on the line between")
-    move_stand(venue, "Ember", (x + 1.2, y), 2)
+    move_stand(server, "Ember", (x + 1.2, y), 2)
     expect(phone.sheet).to_contain_text("Legal.")
     expect(phone.sheet).to_contain_text("Move 4 hexes of 4")
     phone.press("Confirm", "End red's movement", "Roll blue's movement")
@@ -35,14 +35,14 @@ def test_a_round_of_hex_fleets(serve, screen):
 
     phone.press("Done", "red is done firing", "blue is done firing")
     expect(phone.header).to_contain_text("Round 2: blue moves")
-    state = venue.game.now.state
+    state = server.match.now.state
     assert state.unit("Ember").pose == (Hex(7, 5).centre, 0)
     assert (state.unit("Halcyon").shields, state.unit("Halcyon").generator) == (3, False)
 
 
 def test_two_taps_fit_the_grid_to_another_mat(serve, screen):
-    venue = serve(demo=True, rules_id="hex-fleets")
-    phone = screen(venue.join_url).join("Ann", "red")
+    server = serve(demo=True, rules_id="hex-fleets")
+    phone = screen(server.join_url).join("Ann", "red")
     phone.menu("Hex grid")
     phone.press("Fit to taps", "Tap on the map")
     # Ten steps of this mat span fifteen of the demo's 80 mm hexes.
@@ -50,13 +50,13 @@ def test_two_taps_fit_the_grid_to_another_mat(serve, screen):
     phone.tap_spot((17, 1))
     phone.press("Use these (2)", "Fit to taps")
     expect(phone.toast).to_contain_text("The grid is fitted")
-    assert venue.game.now.state.mm_per_unit == pytest.approx(120, abs=1)
+    assert server.match.now.state.mm_per_unit == pytest.approx(120, abs=1)
 
 
 def test_from_a_grid_fitted_to_stands_through_a_jump_to_the_repairs(serve, screen):
-    venue = serve(demo=True, rules_id="hex-fleets")
-    phone = screen(venue.join_url, SMALL_PHONE).join("Ann", "red", "blue")
-    move_stand(venue, "Gnat", Hex(5, 8).centre, 0)
+    server = serve(demo=True, rules_id="hex-fleets")
+    phone = screen(server.join_url, SMALL_PHONE).join("Ann", "red", "blue")
+    move_stand(server, "Gnat", Hex(5, 8).centre, 0)
     phone.press("Confirm")
     phone.menu("Hex grid")
     phone.press("Hex size, or no grid")
@@ -69,7 +69,7 @@ def test_from_a_grid_fitted_to_stands_through_a_jump_to_the_repairs(serve, scree
     phone.check_layout()
     phone.press("Fit to stands")
     expect(phone.toast).to_contain_text("The grid is fitted to 8 points")
-    assert venue.game.now.state.mm_per_unit == pytest.approx(80, abs=0.5)
+    assert server.match.now.state.mm_per_unit == pytest.approx(80, abs=0.5)
     phone.press("Back", "Close")
 
     phone.tap_unit("Lancet")

@@ -7,10 +7,10 @@ from tests.browser.screens import move_stand
 
 
 def test_a_round_of_measuring_with_a_change_of_unit(serve, screen):
-    venue = serve(demo=True, rules_id="measure-only")
-    phone = screen(venue.host_url)
+    server = serve(demo=True, rules_id="measure-only")
+    phone = screen(server.host_url)
 
-    move_stand(venue, "Red Tank", (22, 20), 0)
+    move_stand(server, "Red Tank", (22, 20), 0)
     expect(phone.sheet).to_contain_text(re.compile(r"Moved (5\.9|6\.0|6\.1) in"))
     phone.press("Confirm")
     expect(phone.sheet).not_to_contain_text("was moved")
@@ -20,11 +20,11 @@ def test_a_round_of_measuring_with_a_change_of_unit(serve, screen):
     phone.press("Save", "Close")
     expect(phone.sheet).to_contain_text("edge to edge, in centimetres")
 
-    move_stand(venue, "Red Tank", (22 * 2.54 + 5, 20 * 2.54), 0)
+    move_stand(server, "Red Tank", (22 * 2.54 + 5, 20 * 2.54), 0)
     expect(phone.sheet).to_contain_text(re.compile(r"Moved (4\.[89]|5\.[012]) cm"))
     phone.press("Confirm")
     expect(phone.sheet).not_to_contain_text("was moved")
-    assert venue.game.now.state.unit("Red Tank").moved == pytest.approx(6 * 2.54 + 5, abs=0.4)
+    assert server.match.now.state.unit("Red Tank").moved == pytest.approx(6 * 2.54 + 5, abs=0.4)
 
     phone.tap_unit("Red Tank")
     phone.tap_unit("Blue Tank")

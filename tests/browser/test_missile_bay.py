@@ -2,14 +2,14 @@ from playwright.sync_api import expect
 
 from tablecam.geometry.hexes import Hex
 from tests.browser.screens import SMALL_PHONE, move_stand
-from tests.rules.missile_bay.engagements import duel, missile
+from tests.games.missile_bay.engagements import duel, missile
 
 
 def test_a_round_of_missile_bay(serve, screen):
-    venue = serve(demo=True, rules_id="missile-bay")
-    phone = screen(venue.join_url).join("Ann", "red")
+    server = serve(demo=True, rules_id="missile-bay")
+    phone = screen(server.join_url).join("Ann", "red")
 
-    move_stand(venue, "Kestrel", Hex(2, 5).centre, 55)
+    move_stand(server, "Kestrel", Hex(2, 5).centre, 55)
     expect(phone.sheet).to_contain_text("Move 1 hex of 1")
     phone.press("Confirm")
     expect(phone.toast).to_contain_text("Kestrel moves 1 hex to hex 2, 5")
@@ -35,7 +35,7 @@ def test_a_round_of_missile_bay(serve, screen):
 
     phone.press("Next round")
     expect(phone.header).to_contain_text("Round 2, phase 1")
-    state = venue.game.now.state
+    state = server.match.now.state
     assert state.unit("Marlin").broken == ("C1",)
     assert state.unit("Kestrel").pose == (Hex(2, 10).centre, 60)
 
@@ -44,9 +44,9 @@ def test_a_missile_is_shot_down_and_boarders_take_the_ship(serve, screen):
     red = {"hex": [6, 6], "crew": [{"name": "Gunner"}, {"name": "Marine", "combat": 3}, {"name": "Cook"}]}
     blue = {"hex": [8, 6], "crew": [{"name": "Guard", "module": "A3", "hit_points": 2}]}
     incoming = missile(side="blue", hex=[6, 11], launcher="T", target="A")
-    venue = serve()
-    venue.switch_to(venue.library.create(duel(red, blue, [incoming], layout={"size_mm": [800, 600]})))
-    phone = screen(venue.join_url, SMALL_PHONE).join("Ann", "red")
+    server = serve()
+    server.switch_to(server.saved_games.create(duel(red, blue, [incoming], layout={"size_mm": [800, 600]})))
+    phone = screen(server.join_url, SMALL_PHONE).join("Ann", "red")
 
     phone.tap_unit("A")
     phone.tap_unit("M")

@@ -13,7 +13,7 @@ from playwright.sync_api import expect
 from tablecam.geometry.plane import advance
 from tablecam.server.app import create_app
 from tablecam.server.listener import Listener
-from tablecam.server.venue import Venue
+from tablecam.server.table_server import TableServer
 from tests.browser.screens import LAPTOP, move_stand
 from tests.rules.playing import game
 
@@ -26,11 +26,11 @@ def duel(serve):
     """Two ships at rest on a table with no camera. Keywords change the blue one."""
 
     def start(**blue):
-        venue = serve()
+        server = serve()
         red_ship = {**LASERS, "name": "Vega", "side": "red", "at": [10, 20]}
         blue_ship = {**LASERS, "name": "Rook", "side": "blue", "at": [40, 20], **blue}
-        venue.switch_to(venue.library.create(game("deep-space", red_ship, blue_ship, turn=RED_TO_PLAY)))
-        return venue
+        server.switch_to(server.saved_games.create(game("deep-space", red_ship, blue_ship, turn=RED_TO_PLAY)))
+        return server
 
     return start
 
@@ -46,28 +46,28 @@ def wait_for_stands(screen):
 
 
 def test_from_the_qr_code_to_a_confirmed_move_and_the_odds(serve, screen):
-    venue = serve(demo=True)
-    host = screen(venue.host_url, LAPTOP)
+    server = serve(demo=True)
+    host = screen(server.host_url, LAPTOP)
     ann = screen(scan_qr_code(host)).join("Ann", "red")
-    assert venue.keys.host not in host.page.url
+    assert server.keys.host not in host.page.url
     wait_for_stands(ann)
-    vega = venue.game.now.state.unit("Vega")
+    vega = server.match.now.state.unit("Vega")
 
-    move_stand(venue, "Vega", advance(vega.at, vega.heading, vega.speed + 24), vega.heading)
+    move_stand(server, "Vega", advance(vega.at, vega.heading, vega.speed + 24), vega.heading)
     expect(ann.sheet).to_contain_text(re.compile(r"was moved.*Illegal\..*DP"))
     end = advance(vega.at, vega.heading, vega.speed + 4)
     host.sheet.get_by_text("was moved").wait_for()
-    move_stand(venue, "Vega", end, vega.heading)
+    move_stand(server, "Vega", end, vega.heading)
     expect(ann.sheet).to_contain_text(re.compile(r"was moved.*4 DP.*Legal\..*Best shot from there"))
     ann.press("Confirm")
     expect(host.toast).to_contain_text("Vega")
-    assert venue.game.now.state.unit("Vega").at == pytest.approx(end)
+    assert server.match.now.state.unit("Vega").at == pytest.approx(end)
 
     expect(ann.sheet).to_contain_text("Last, by Ann")
     ann.tap_unit("Vega")
     expect(ann.page.locator("#world .area").first).to_be_attached()
     ann.tap_unit("Kestrel")
-    rules, state = venue.game.now.rules, venue.game.now.state
+    rules, state = server.match.now.rules, server.match.now.state
     lasers = next(
         s for s in rules.shots(state, state.unit("Vega"), state.unit("Kestrel")) if "laser" in s.label
     )
@@ -80,18 +80,18 @@ def test_from_the_qr_code_to_a_confirmed_move_and_the_odds(serve, screen):
 
 
 def test_dragged_stands_queue_up_to_be_confirmed_together_or_put_down_to_a_knock(serve, screen):
-    venue = serve(demo=True)
-    ann = screen(venue.host_url, LAPTOP)
+    server = serve(demo=True)
+    ann = screen(server.host_url, LAPTOP)
     wait_for_stands(ann)
-    before = venue.game.now.state
+    before = server.match.now.state
     for ship in map(before.unit, ("Altair", "Dart")):
         ann.drag_unit(ship.name, advance(ship.at, ship.heading, ship.speed))
         expect(ann.sheet).to_contain_text(f"{ship.name} was moved")
-    move_stand(venue, "Vega", (20, 40), 10)
+    move_stand(server, "Vega", (20, 40), 10)
     expect(ann.sheet).to_contain_text("Vega was moved")
     ann.press("Confirm all legal (2)", "Just knocked")
     expect(ann.sheet).to_contain_text("Vega stands aside")
-    after = venue.game.now.state
+    after = server.match.now.state
     assert [after.unit(name).at != before.unit(name).at for name in ("Altair", "Dart", "Vega")] == [
         True,
         True,
@@ -102,23 +102,23 @@ def test_dragged_stands_queue_up_to_be_confirmed_together_or_put_down_to_a_knock
 
 
 def test_a_new_tag_is_enrolled_by_a_tap_with_its_height_suggested(serve, screen):
-    venue = serve(demo=True)
-    ann = screen(venue.join_url).join("Ann", "red")
+    server = serve(demo=True)
+    ann = screen(server.join_url).join("Ann", "red")
     ann.menu("Put down a new stand")
     ann.press("New tag 99", "Dart", "Swap it for tag 12")
     expect(ann.sheet).to_contain_text("Tag 99 on Dart")
-    (suggested,) = venue.game.now.state.unit("Dart").tags
+    (suggested,) = server.match.now.state.unit("Dart").tags
     assert (suggested.id, suggested.size_mm) == (99, 36)
     assert suggested.height_mm == pytest.approx(28.8, abs=13)
     ann.press("Turn 45° left", "Height: bricks: one more", "Save the tag")
     expect(ann.sheet).not_to_contain_text("Tag 99 on Dart")
-    (saved,) = venue.game.now.state.unit("Dart").tags
+    (saved,) = server.match.now.state.unit("Dart").tags
     assert (saved.rotation_deg, saved.height_mm) == (-45, pytest.approx(suggested.height_mm + 9.6))
 
 
 def test_with_no_camera_the_page_says_so_and_a_volley_takes_four_taps(duel, screen):
-    venue = duel()
-    ann = screen(venue.join_url).join("Ann", "red")
+    server = duel()
+    ann = screen(server.join_url).join("Ann", "red")
     expect(ann.page.locator("#overlay")).to_contain_text("No camera")
     ann.tap_unit("Vega")
     ann.tap_unit("Rook")
@@ -131,21 +131,21 @@ def test_with_no_camera_the_page_says_so_and_a_volley_takes_four_taps(duel, scre
     expect(ann.dialog).to_contain_text("3D10")
     ann.press("24")
     expect(ann.dialog).to_be_hidden()
-    assert venue.game.now.state.unit("Rook").hp == 2
+    assert server.match.now.state.unit("Rook").hp == 2
 
     ann.press("Undo")
     expect(ann.toast).to_contain_text("Undone")
-    assert venue.game.now.state.unit("Rook").hp == 3
+    assert server.match.now.state.unit("Rook").hp == 3
 
 
 def test_a_plan_is_judged_overruled_and_replayed(duel, screen):
-    venue = duel()
-    ann = screen(venue.join_url).join("Ann", "red")
+    server = duel()
+    ann = screen(server.join_url).join("Ann", "red")
     ann.drag_unit("Vega", (55, 20))
     expect(ann.sheet).to_contain_text("Illegal.")
     ann.press("Confirm anyway", "Overrule")
     expect(ann.sheet).to_contain_text("Overruled:")
-    assert venue.game.now.state.unit("Vega").at[0] == pytest.approx(55, abs=1)
+    assert server.match.now.state.unit("Vega").at[0] == pytest.approx(55, abs=1)
     moved = ann.page.locator('[data-unit="Vega"]').get_attribute("transform")
     ann.menu("Log")
     ann.press("Step back", "Earlier")
@@ -154,8 +154,8 @@ def test_a_plan_is_judged_overruled_and_replayed(duel, screen):
 
 
 def test_a_close_call_takes_the_tapes_word(duel, screen):
-    venue = duel(at=[46.02, 20], error=0.1)
-    ann = screen(venue.join_url).join("Ann", "red")
+    server = duel(at=[46.02, 20], error=0.1)
+    ann = screen(server.join_url).join("Ann", "red")
     ann.tap_unit("Vega")
     ann.tap_unit("Rook")
     expect(ann.sheet).to_contain_text("Close call.")
@@ -166,8 +166,8 @@ def test_a_close_call_takes_the_tapes_word(duel, screen):
 
 
 def test_a_double_tap_and_a_lost_answer_each_act_once(duel, screen):
-    venue = duel()
-    host = screen(venue.host_url, LAPTOP)
+    server = duel()
+    host = screen(server.host_url, LAPTOP)
     host.button("End red's turn").dblclick()
     expect(host.header).to_contain_text("blue")
 
@@ -180,12 +180,12 @@ def test_a_double_tap_and_a_lost_answer_each_act_once(duel, screen):
         lambda response: response.url.endswith("/actions") and "Round 2" in response.text()
     ):
         host.press("End blue's turn")
-    assert (venue.game.now.revision, venue.game.now.state.turn.side) == (2, "red")
+    assert (server.match.now.revision, server.match.now.state.turn.side) == (2, "red")
 
 
 def test_typing_survives_another_players_action_and_names_stay_text(duel, screen):
-    venue = duel(name="<img src=x>")
-    ann, host = screen(venue.join_url).join("<b>Ann</b>", "red"), screen(venue.host_url, LAPTOP)
+    server = duel(name="<img src=x>")
+    ann, host = screen(server.join_url).join("<b>Ann</b>", "red"), screen(server.host_url, LAPTOP)
     ann.menu("Log")
     ann.press("Add a note")
     ann.dialog.get_by_label("Note", exact=True).fill("<i>Mind")
@@ -198,8 +198,8 @@ def test_typing_survives_another_players_action_and_names_stay_text(duel, screen
 
 
 def test_a_phone_that_lost_the_wifi_looks_stale_and_catches_up_in_its_seat(duel, screen):
-    venue = duel()
-    bo, host = screen(venue.join_url).join("Bo", "blue"), screen(venue.host_url, LAPTOP)
+    server = duel()
+    bo, host = screen(server.join_url).join("Bo", "blue"), screen(server.host_url, LAPTOP)
     bo.page.context.set_offline(True)
     bo.page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
     expect(bo.page.get_by_role("alert")).to_contain_text("out of date")
@@ -212,8 +212,8 @@ def test_a_phone_that_lost_the_wifi_looks_stale_and_catches_up_in_its_seat(duel,
 
 
 def test_a_stream_that_dies_without_a_word_is_replaced(duel, screen):
-    venue = duel()
-    bo, host = screen(venue.join_url).join("Bo", "blue"), screen(venue.host_url, LAPTOP)
+    server = duel()
+    bo, host = screen(server.join_url).join("Bo", "blue"), screen(server.host_url, LAPTOP)
     bo.page.add_init_script("""window.EventSource = class extends EventSource {
         constructor(url) { super(url); window.stream = this; }
     }""")
@@ -227,8 +227,8 @@ def test_a_stream_that_dies_without_a_word_is_replaced(duel, screen):
 
 
 def test_a_total_too_large_for_buttons_is_typed_without_a_tap(duel, screen):
-    venue = duel(weapons=[{"kind": "laser", "count": 10}])
-    host = screen(venue.host_url, LAPTOP)
+    server = duel(weapons=[{"kind": "laser", "count": 10}])
+    host = screen(server.host_url, LAPTOP)
     host.press("End red's turn")
     expect(host.header).to_contain_text("blue")
     host.tap_unit("Rook")
@@ -249,8 +249,8 @@ def test_a_tap_just_beside_the_selected_unit_means_that_spot(duel, screen):
 
 
 def test_the_ruler_is_shown_on_every_screen(duel, screen):
-    venue = duel()
-    ann, host = screen(venue.join_url).join("Ann"), screen(venue.host_url, LAPTOP)
+    server = duel()
+    ann, host = screen(server.join_url).join("Ann"), screen(server.host_url, LAPTOP)
     host.press("Menu")
     host.dialog.get_by_label("Tape distances in").select_option(label="cm")
     host.press("Close", "Ruler")
@@ -304,8 +304,8 @@ def test_the_back_gesture_closes_one_thing_at_a_time_and_then_leaves(duel, scree
 
 
 def test_a_dialog_shows_results_and_a_refused_download(duel, screen):
-    venue = duel()
-    bo = screen(venue.join_url).join("Bo", "blue")
+    server = duel()
+    bo = screen(server.join_url).join("Bo", "blue")
     bo.menu("Forces")
     bo.press("Ready fleet", re.compile("Raiders"))
     expect(bo.dialog.locator("#toast")).to_contain_text("blue adds")
@@ -314,7 +314,7 @@ def test_a_dialog_shows_results_and_a_refused_download(duel, screen):
     bo.check_layout()
     with bo.page.expect_download() as download:
         bo.press("12 spare tags")
-    on_cards = len(venue.game.now.state.units_of("blue"))
+    on_cards = len(server.match.now.state.units_of("blue"))
     assert download.value.suggested_filename == f"tags-{55 + on_cards}-{66 + on_cards}.pdf"
     refusal = {"error": "That is not your side.", "kind": "refused"}
     bo.page.route("**/fleet.pdf*", lambda route: route.fulfill(status=422, json=refusal))
@@ -323,8 +323,8 @@ def test_a_dialog_shows_results_and_a_refused_download(duel, screen):
 
 
 def test_a_second_action_waits_for_the_first_instead_of_being_lost(duel, screen):
-    venue = duel()
-    host = screen(venue.host_url, LAPTOP)
+    server = duel()
+    host = screen(server.host_url, LAPTOP)
     expect(host.header).to_contain_text("red")
 
     outcomes = host.page.evaluate("""async () => {
@@ -333,31 +333,31 @@ def test_a_second_action_waits_for_the_first_instead_of_being_lost(duel, screen)
     }""")
 
     assert outcomes == [True, False, True]
-    assert list(venue.game.now.state.all_sides)[2:] == ["green", "grey"]
+    assert list(server.match.now.state.all_sides)[2:] == ["green", "grey"]
 
 
 def test_one_device_holds_two_sides_and_joins_by_the_enter_key(serve, screen):
-    venue = serve()
-    ann = screen(venue.join_url)
+    server = serve()
+    ann = screen(server.join_url)
     for side in ("red", "blue"):
         ann.dialog.get_by_label(side, exact=True).check()
     ann.dialog.get_by_label("Your name").fill("Ann")
     ann.page.keyboard.press("Enter")
 
     expect(ann.dialog).to_be_hidden()
-    assert [seat.sides for seat in venue.seats.now.seats] == [("red", "blue")]
+    assert [seat.sides for seat in server.seats.now.seats] == [("red", "blue")]
 
 
 def test_the_shared_screen_keeps_the_last_roll_and_the_code_beside_a_selected_unit(duel, screen):
-    venue = duel()
-    host = screen(venue.host_url, LAPTOP)
+    server = duel()
+    host = screen(server.host_url, LAPTOP)
     host.tap_unit("Vega")
     host.tap_unit("Rook")
     host.press("Fire")
 
     expect(host.sheet.locator(".scoreboard .huge").first).to_be_in_viewport()
     expect(host.sheet).to_contain_text("Vega → ")
-    assert scan_qr_code(host) == venue.join_url
+    assert scan_qr_code(host) == server.join_url
     host.check_layout()
 
 
@@ -365,11 +365,11 @@ def test_a_phone_comes_through_a_restart_and_is_told_of_a_new_key(tmp_path, scre
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
 
-    with closing(Venue(tmp_path)) as venue, Listener(create_app(venue), venue, "127.0.0.1", port):
-        ann = screen(venue.join_url).join("Ann", "red")
+    with closing(TableServer(tmp_path)) as server, Listener(create_app(server), server, "127.0.0.1", port):
+        ann = screen(server.join_url).join("Ann", "red")
     expect(ann.page.get_by_role("alert")).to_contain_text("out of date")
 
-    with closing(Venue(tmp_path)) as again, Listener(create_app(again), again, "127.0.0.1", port):
+    with closing(TableServer(tmp_path)) as again, Listener(create_app(again), again, "127.0.0.1", port):
         expect(ann.page.get_by_role("alert")).to_be_hidden()
         ann.press("Forces")
         expect(ann.button("Build a unit")).to_be_visible()

@@ -6,10 +6,10 @@ from types import SimpleNamespace
 import pytest
 from playwright.sync_api import expect
 
-from tablecam.demo import SimulatedTable, Stand
-from tablecam.server.setup import lens_routes
+from tablecam.demo import SimulatedModel, SimulatedTable
+from tablecam.server.routes import lens
 from tablecam.vision.calibration.board import OWN_BOARD
-from tablecam.vision.calibration.sitting import Sitting
+from tablecam.vision.calibration.run import CalibrationRun
 from tablecam.vision.calibration.views import BoardFinder
 from tablecam.vision.pictures import encode_jpeg
 from tablecam.vision.sources import webcam
@@ -19,8 +19,8 @@ from tests.vision.calibration.boards import WEBCAM, tour
 from tests.vision.sources.fakes import FakeWebcam, network_camera, wait_until
 from tests.vision.sources.small_table import MOVED_TO, SIZE_MM, TABLE, close_up, picture
 
-RED = Stand(10, 36, 38.4, (400, 400), 0, 130, 64, "#ff6b5e")
-BLUE = Stand(55, 36, 38.4, (400 + 12 * 25.4, 400), 180, 130, 64, "#5aa9ff")
+RED = SimulatedModel(10, 36, 38.4, (400, 400), 0, 130, 64, "#ff6b5e")
+BLUE = SimulatedModel(55, 36, 38.4, (400 + 12 * 25.4, 400), 180, 130, 64, "#5aa9ff")
 STAND_SHOWN_AT_MM = """() => {
     const toGame = document.querySelector("#world").getCTM().inverse();
     const place = toGame.multiply(document.querySelector("#map .stand")?.getCTM());
@@ -38,8 +38,8 @@ def scene(monkeypatch):
     return scene
 
 
-def setup_url(venue):
-    return venue.host_url.replace("/?", "/setup?")
+def setup_url(server):
+    return server.host_url.replace("/?", "/setup?")
 
 
 def fill(screen, **by_label):
@@ -85,8 +85,8 @@ def start_battle(ann, bo):
 def test_from_an_empty_data_folder_to_a_shown_shot(serve, screen, scene):
     table = SimulatedTable(SIZE_MM)
     scene.picture = table.render
-    venue = serve()
-    laptop = screen(venue.host_url, LAPTOP)
+    server = serve()
+    laptop = screen(server.host_url, LAPTOP)
 
     laptop.page.get_by_role("link", name="Set up the table").click()
     laptop.press("HD Webcam", "Next: print")
@@ -118,15 +118,15 @@ def test_from_an_empty_data_folder_to_a_shown_shot(serve, screen, scene):
     phone.tap_unit(own)
     phone.tap_unit(enemy)
     expect(phone.sheet.locator(".odds").first).to_contain_text("%")
-    vega, wasp = venue.game.now.state.units
+    vega, wasp = server.match.now.state.units
     assert (wasp.at[0] - vega.at[0], wasp.at[1] - vega.at[1]) == pytest.approx((12, 0), abs=0.1)
 
 
 def test_a_game_is_set_up_and_played_from_photos(serve, screen):
     table = SimulatedTable(SIZE_MM, [RED, BLUE])
-    venue = serve()
-    laptop = screen(setup_url(venue), LAPTOP)
-    ann, bo = (start_side(screen(venue.join_url), *seat) for seat in [("Ann", "red"), ("Bo", "blue")])
+    server = serve()
+    laptop = screen(setup_url(server), LAPTOP)
+    ann, bo = (start_side(screen(server.join_url), *seat) for seat in [("Ann", "red"), ("Bo", "blue")])
 
     def take_photo():
         photo = {"name": "IMG_1.jpg", "mimeType": "image/jpeg", "buffer": encode_jpeg(table.render(), 90)}
@@ -154,7 +154,7 @@ def test_a_game_is_set_up_and_played_from_photos(serve, screen):
     phone.tap_unit(enemy)
 
     expect(phone.sheet.locator(".odds").first).to_contain_text("%")
-    vega, wasp = venue.game.now.state.units
+    vega, wasp = server.match.now.state.units
     assert wasp.at[0] - vega.at[0] == pytest.approx(10, abs=0.15)
 
 
@@ -195,9 +195,9 @@ def test_every_screen_fits_and_is_accessible(serve, screen, scene, size):
 
 
 def test_the_set_up_is_left_and_resumed_with_a_stream_whose_loss_is_explained(serve, screen):
-    venue = serve()
-    host = screen(setup_url(venue), LAPTOP)
-    assert venue.keys.host not in host.page.url
+    server = serve()
+    host = screen(setup_url(server), LAPTOP)
+    assert server.keys.host not in host.page.url
 
     with network_camera(picture, interval_s=0.1) as url:
         host.page.get_by_text("Phone, stream or video").click()
@@ -218,8 +218,8 @@ def test_the_set_up_is_left_and_resumed_with_a_stream_whose_loss_is_explained(se
 
 
 def test_a_close_up_moves_one_stand_and_a_useless_photo_is_refused(serve, screen):
-    venue = serve(table=TABLE)
-    ann = screen(venue.join_url).join("Ann", "red")
+    server = serve(table=TABLE)
+    ann = screen(server.join_url).join("Ann", "red")
 
     def take_photo(bgr):
         photo = {"name": "IMG_1.jpg", "mimeType": "image/jpeg", "buffer": encode_jpeg(bgr, 92)}
@@ -229,7 +229,7 @@ def test_a_close_up_moves_one_stand_and_a_useless_photo_is_refused(serve, screen
     expect(ann.toast).to_contain_text("placed 6 tags")
     take_photo(close_up(picture(moved=True)))
     expect(ann.toast).to_contain_text("placed 5 tags")
-    places = {tag.id: (tag.x_mm, tag.y_mm) for tag in venue.watcher.sight.tags}
+    places = {tag.id: (tag.x_mm, tag.y_mm) for tag in server.tracking.table_view.tags}
     assert (*places[15], *places[14]) == pytest.approx((*MOVED_TO, 950, 600), abs=2)
 
     take_photo(picture()[:200, :200])
@@ -238,15 +238,15 @@ def test_a_close_up_moves_one_stand_and_a_useless_photo_is_refused(serve, screen
 
 
 def test_an_outline_dragged_onto_a_tall_model_in_the_picture_gives_its_true_offset(serve, screen, scene):
-    tall = Stand(10, 36, 153.6, (150, 150), 0, 130, 64, "#ff6b5e")
+    tall = SimulatedModel(10, 36, 153.6, (150, 150), 0, 130, 64, "#ff6b5e")
     table = SimulatedTable(SIZE_MM, [tall])
     scene.picture = table.render
-    venue = serve(source="0", table=table.table)
-    venue.switch_to(venue.library.create(game("measure-only", {"name": "Kite", "side": "red"})))
-    ann = screen(venue.join_url).join("Ann", "red")
+    server = serve(source="0", table=table.table)
+    server.switch_to(server.saved_games.create(game("measure-only", {"name": "Kite", "side": "red"})))
+    ann = screen(server.join_url).join("Ann", "red")
     ann.press("New tag 10", "Kite")
     expect(ann.page.locator(".ghost")).to_be_visible()
-    camera = venue.watcher.sight.camera
+    camera = server.tracking.table_view.camera
     ((x_mm, y_mm),) = camera.table_from_pixels(camera.pixels_from_table([(150 + 30, 150, 153.6)]))
 
     pixel = ann.page.locator("#map image").evaluate(
@@ -256,22 +256,22 @@ def test_an_outline_dragged_onto_a_tall_model_in_the_picture_gives_its_true_offs
     ann.press("Save the tag")
 
     expect(ann.sheet).not_to_contain_text("Tag 10 on Kite")
-    (mount,) = venue.game.now.state.unit("Kite").tags
+    (mount,) = server.match.now.state.unit("Kite").tags
     assert (mount.ahead_mm, mount.left_mm) == pytest.approx((-30, 0), abs=3)
 
 
 def test_a_lens_is_calibrated_to_the_finish(serve, screen, scene, monkeypatch):
-    views, sitting = tour(WEBCAM), Sitting()
-    monkeypatch.setattr(lens_routes, "Sitting", lambda: sitting)
+    views, calibration_run = tour(WEBCAM), CalibrationRun()
+    monkeypatch.setattr(lens, "CalibrationRun", lambda: calibration_run)
     scene.picture = lambda: views[0]
-    venue = serve(source="0")
-    host = screen(setup_url(venue), LAPTOP)
+    server = serve(source="0")
+    host = screen(setup_url(server), LAPTOP)
     host.press("Calibrate lens")
     shows(host, "1 of 12")
 
     # Showing each view for two looks would take a quarter of a minute.
     for bgr in views[1:]:
-        sitting.views.append(BoardFinder(OWN_BOARD).find(bgr, "a view"))
+        calibration_run.views.append(BoardFinder(OWN_BOARD).find(bgr, "a view"))
     shows(host, "That is enough")
     host.press("Finish")
 

@@ -3,14 +3,14 @@ import re
 from playwright.sync_api import expect
 
 from tests.browser.screens import move_stand
-from tests.rules.starship_combat.ships import duel
+from tests.games.starship_combat.ships import duel
 
 
 def test_a_round_of_starship_combat(serve, screen):
-    venue = serve(demo=True, rules_id="starship-combat")
-    phone = screen(venue.join_url).join("Ann", "red", "blue")
+    server = serve(demo=True, rules_id="starship-combat")
+    phone = screen(server.join_url).join("Ann", "red", "blue")
 
-    move_stand(venue, "Picket", (78, 30), 90)
+    move_stand(server, "Picket", (78, 30), 90)
     expect(phone.sheet).to_contain_text(re.compile(r"2 actions: turn 7\d° left, \d\.\d cm ahead"))
     phone.press("Confirm")
     expect(phone.button("End red's turn")).to_be_visible()
@@ -37,19 +37,19 @@ def test_a_round_of_starship_combat(serve, screen):
     expect(phone.sheet).to_contain_text("every action that it declared")
     phone.press("Done", "End blue's turn")
     expect(phone.header).to_contain_text("Round 2")
-    assert venue.game.now.state.unit("Overlord").hull_damage > 0
+    assert server.match.now.state.unit("Overlord").hull_damage > 0
 
 
 def test_the_wild_die_disables_the_last_enemy_and_taking_it_ends_the_battle(serve, screen):
-    venue = serve()
+    server = serve()
     state = duel(
         target={"at": [11, 0], "system_damage": 320},
         weapon={"kind": "ion cannon"},
         wild_die=True,
         layout={"size_mm": [400, 300], "origin_mm": [150, 150]},
     )
-    venue.switch_to(venue.library.create(state))
-    phone = screen(venue.join_url).join("Ann", "red")
+    server.switch_to(server.saved_games.create(state))
+    phone = screen(server.join_url).join("Ann", "red")
 
     phone.press("A")
     phone.press("Declare actions", "Declare actions")

@@ -5,13 +5,13 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.screens import move_stand
-from tests.rules.territory import pieces
+from tests.games.territory import pieces
 
 
-def put_on_a_roof(venue, name, height_mm):
+def put_on_a_roof(server, name, height_mm):
     """Raise a model on the simulated table, with nothing said to the game."""
-    (tag,) = venue.game.now.state.unit(name).tags
-    table = venue.stage.table
+    (tag,) = server.match.now.state.unit(name).tags
+    table = server.demo_table.table
     table.set_stands(
         [
             replace(stand, tag_height_mm=tag.height_mm + height_mm) if stand.tag_id == tag.id else stand
@@ -21,13 +21,13 @@ def put_on_a_roof(venue, name, height_mm):
 
 
 def test_a_round_on_the_simulated_camera(serve, screen):
-    venue = serve(demo=True, rules_id="territory")
-    demo = venue.game.now.state
-    venue.switch_to(venue.library.create(demo.with_units(demo.unit("Bea").but(tags=()))))
-    red = screen(venue.join_url).join("Ann", "red")
-    blue = screen(venue.join_url).join("Bob", "blue")
+    server = serve(demo=True, rules_id="territory")
+    demo = server.match.now.state
+    server.switch_to(server.saved_games.create(demo.with_units(demo.unit("Bea").but(tags=()))))
+    red = screen(server.join_url).join("Ann", "red")
+    blue = screen(server.join_url).join("Bob", "blue")
 
-    move_stand(venue, "Anya", (48, 132), 0)
+    move_stand(server, "Anya", (48, 132), 0)
     expect(red.sheet).to_contain_text("Takes B5.")
     red.press("Confirm")
     expect(red.sheet).to_contain_text("Anya moves")
@@ -44,7 +44,7 @@ def test_a_round_on_the_simulated_camera(serve, screen):
     red.press("End red's turn")
 
     # The raised tag reads as a move until a tap gives its height.
-    put_on_a_roof(venue, "Ben", 57.6)
+    put_on_a_roof(server, "Ben", 57.6)
     expect(blue.sheet).to_contain_text("was moved")
     blue.press("Its card", "On a roof")
     expect(blue.sheet).to_contain_text("On a roof, 6 bricks up.")
@@ -56,18 +56,18 @@ def test_a_round_on_the_simulated_camera(serve, screen):
     expect(blue.sheet).to_contain_text("Takes E2.")
     blue.press("Confirm", "End blue's turn")
     expect(red.header).to_contain_text("Round 2 of 6: red's turn")
-    state = venue.game.now.state
+    state = server.match.now.state
     assert state.scores == {"red": 4, "blue": 3}
     assert state.unit("Anya").at == pytest.approx((48, 132), abs=0.3)
 
 
 def test_waypoints_a_ride_and_the_clock_with_no_camera(serve, screen):
-    venue = serve()
+    server = serve()
     car = pieces.red("Car", (60, 100), "vehicle", length=14, width=8)
     troops = [pieces.red("Abe", (60, 108)), pieces.red("Ash", (48, 80), "officer", radio=True)]
     state = pieces.battle(car, *troops, pieces.blue("Bea", (170, 20)), ending={"minutes": 20})
-    venue.switch_to(venue.library.create(state))
-    phone = screen(venue.host_url)
+    server.switch_to(server.saved_games.create(state))
+    phone = screen(server.host_url)
 
     phone.press("Ash")
     phone.press("Set waypoints", "Tap on the map")
@@ -85,8 +85,8 @@ def test_waypoints_a_ride_and_the_clock_with_no_camera(serve, screen):
     expect(phone.header).to_contain_text("Round 2")
     expect(phone.sheet).to_contain_text("20 minutes left")
 
-    began_s = venue.game.now.state.turn_began_s - 21 * 60
-    venue.switch_to(venue.library.create(venue.game.now.state.but(turn_began_s=began_s)))
+    began_s = server.match.now.state.turn_began_s - 21 * 60
+    server.switch_to(server.saved_games.create(server.match.now.state.but(turn_began_s=began_s)))
     phone.page.reload()
     phone.press("Car")
     phone.press("Abe gets out")

@@ -7,12 +7,12 @@ import numpy as np
 import pytest
 
 from tablecam import Tracker
-from tablecam.demo import ModelKind, Plot, SimulatedTable, Stand
+from tablecam.demo import ModelKind, Plot, SimulatedModel, SimulatedTable
 from tablecam.errors import InputError
 from tablecam.geometry.plane import turn_deg
 
 SIZE_MM = (1200, 800)
-SHIP = Stand(10, 36, 40, (300, 300), 0, 200, 100, "#d8382e")
+SHIP = SimulatedModel(10, 36, 40, (300, 300), 0, 200, 100, "#d8382e")
 SENSOR_NOISE = 4
 
 
@@ -39,7 +39,7 @@ def one_of_each_model(size_mm):
     places = [(x * size_mm[0], y * size_mm[1]) for y in (0.2, 0.75) for x in (0.14, 0.38, 0.62, 0.86)]
     heights_mm = [120, 40, 0, 20, 60, 30, 10, 80]
     return [
-        Stand(20 + n, 36, heights_mm[n], places[n], 47 * n, 80 + 16 * n, 80, "#5aa9ff", kind)
+        SimulatedModel(20 + n, 36, heights_mm[n], places[n], 47 * n, 80 + 16 * n, 80, "#5aa9ff", kind)
         for n, kind in enumerate(kinds)
     ]
 

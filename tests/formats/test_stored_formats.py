@@ -10,16 +10,16 @@ from pathlib import Path
 
 import pytest
 
-from tablecam.game.gamefile import load_game
-from tablecam.game.history import replay
-from tablecam.game.library import Library
-from tablecam.game.requests import Request
-from tablecam.game.view import game_view
+from tablecam.play.gamefile import load_game
+from tablecam.play.history import replay
+from tablecam.play.requests import Request
+from tablecam.play.saved_games import SavedGames
+from tablecam.play.view import game_view
 from tablecam.rules.views import HOST
 from tablecam.server.app import create_app
 from tablecam.server.encoding import encode
-from tablecam.server.setup.rig import EXTENSION
-from tablecam.server.venue import Venue
+from tablecam.server.setup.camera_setup import EXTENSION
+from tablecam.server.table_server import TableServer
 from tablecam.vision.lens import Lens
 from tablecam.vision.table import Table
 
@@ -34,7 +34,7 @@ def folder(tmp_path):
 
 @pytest.fixture(params=EXPECTED)
 def saved(request, folder):
-    game = Library(folder / "games").open(request.param)
+    game = SavedGames(folder / "games").open(request.param)
     with closing(game.store):
         yield game
 
@@ -88,19 +88,19 @@ def test_a_save_can_still_be_redone_and_undone_to_its_start(saved):
 
 
 def test_an_export_imports_as_the_game_that_it_came_from(folder):
-    library = Library(folder / "games")
-    imported = library.import_file((SAMPLES / "export.json").read_bytes(), "export.json")
-    original = library.open("hex-fleets")
+    saved_games = SavedGames(folder / "games")
+    imported = saved_games.import_file((SAMPLES / "export.json").read_bytes(), "export.json")
+    original = saved_games.open("hex-fleets")
     with closing(imported.store), closing(original.store):
         assert facts_of(imported) == EXPECTED["hex-fleets"]
         assert imported.now.state == original.now.state
 
 
 def test_a_data_folder_brings_back_its_game_keys_seats_and_set_up(folder):
-    with closing(Venue(folder)) as venue:
-        rig = create_app(venue).extensions[EXTENSION]
-        assert (venue.game.now.game_id, venue.notice, rig.problems) == ("territory", "", [])
-        keys, seating, choices = venue.keys, venue.seats.now, rig.choices
+    with closing(TableServer(folder)) as server:
+        camera_setup = create_app(server).extensions[EXTENSION]
+        assert (server.match.now.game_id, server.notice, camera_setup.problems) == ("territory", "", [])
+        keys, seating, choices = server.keys, server.seats.now, camera_setup.choices
     assert [keys.join, keys.host, keys.signing] == [
         f"sample-{kind}-key-0000" for kind in ("join", "host", "signing")
     ]

@@ -1,10 +1,10 @@
 import pytest
 
 from tablecam.errors import InputError
-from tablecam.game.gamefile import parse_game, ready_game
+from tablecam.games import rules_for, rules_ids
+from tablecam.play.gamefile import parse_game, ready_game
 from tablecam.printing import UnitCard, fleet_pdf, game_pdf
 from tablecam.printing.tags import Tag
-from tablecam.rules import rules_for, rules_ids
 from tablecam.rules.views import Card, Sheet, Stat, Track
 from tests.printing.pages import PX_PER_MM, find_tags, rasterise, text_of
 

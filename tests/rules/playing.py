@@ -6,7 +6,7 @@ from random import Random
 from click.testing import CliRunner
 
 from tablecam.cli import tablecam
-from tablecam.game.gamefile import parse_game
+from tablecam.play.gamefile import parse_game
 from tablecam.rules.umpire import Umpire
 
 

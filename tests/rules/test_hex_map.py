@@ -4,11 +4,11 @@ from random import Random
 import pytest
 
 from tablecam.errors import InputError
+from tablecam.games.hex_fleets import RULES
+from tablecam.games.missile_bay import RULES as MISSILE_BAY
 from tablecam.geometry.hexes import Hex
 from tablecam.geometry.plane import Pose, rotate
-from tablecam.rules.hex_fitting import FitGrid, FitGridToStands, SetGrid
-from tablecam.rules.hex_fleets import RULES
-from tablecam.rules.missile_bay import RULES as MISSILE_BAY
+from tablecam.rules.hexes.fitting import FitGrid, FitGridToStands, SetGrid
 from tablecam.rules.umpire import IllegalError
 from tablecam.rules.verdicts import Placement
 from tablecam.rules.views import HOST

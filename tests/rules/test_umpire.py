@@ -111,6 +111,6 @@ def test_only_a_verdict_of_no_is_enforced():
 
 def test_dice_rolled_on_the_side_are_logged_and_leave_typed_ones_alone():
     umpire = Umpire(typed_rolls=[2, 5], own_dice=True)
-    results = [each.roll("Roll", Dice(1)) for each in (umpire, umpire.on_the_side(), umpire)]
+    results = [each.roll("Roll", Dice(1)) for each in (umpire, umpire.rolling_automatically(), umpire)]
     assert (results[0], results[2]) == (2, 5)
     assert [roll.shown for roll in umpire.rolls] == [(), (results[1],), ()]

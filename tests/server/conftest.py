@@ -3,25 +3,25 @@ from contextlib import closing
 import pytest
 
 from tablecam.server.app import create_app
-from tablecam.server.venue import Venue
+from tablecam.server.table_server import TableServer
 from tests.server.hosting import Device
 
 
 @pytest.fixture
-def venue(tmp_path):
-    with closing(Venue(tmp_path / "data")) as venue:
-        yield venue
+def server(tmp_path):
+    with closing(TableServer(tmp_path / "data")) as server:
+        yield server
 
 
 @pytest.fixture
-def app(venue):
-    return create_app(venue)
+def app(server):
+    return create_app(server)
 
 
 @pytest.fixture
-def device(app, venue):
+def device(app, server):
     """Makes a browser that has not joined yet."""
-    return lambda: Device(app, venue)
+    return lambda: Device(app, server)
 
 
 @pytest.fixture

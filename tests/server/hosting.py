@@ -5,35 +5,35 @@ from itertools import count
 
 from tablecam.server.app import create_app
 from tablecam.server.listener import Listener
-from tablecam.server.venue import Venue
+from tablecam.server.table_server import TableServer
 
 _request_numbers = count()
 
 
 @contextmanager
 def listening(folder, source=None, table=None, **venue_options):
-    """Yields the `Venue` of a server on a free port; its `join_url` and `host_url` work."""
+    """Yields the `TableServer` of a server on a free port; its `join_url` and `host_url` work."""
     with (
-        closing(Venue(folder, **venue_options)) as venue,
-        Listener(create_app(venue, source, table), venue, "127.0.0.1", 0),
+        closing(TableServer(folder, **venue_options)) as server,
+        Listener(create_app(server, source, table), server, "127.0.0.1", 0),
     ):
-        yield venue
+        yield server
 
 
 class Device:
     """One browser's cookies, acting as its page would."""
 
-    def __init__(self, app, venue):
-        self.venue = venue
+    def __init__(self, app, server):
+        self.server = server
         self.client = app.test_client()
         self.get, self.post = self.client.get, self.client.post
 
     def open_as_host(self):
-        assert self.get(f"/?host={self.venue.keys.host}").status_code == 200
+        assert self.get(f"/?host={self.server.keys.host}").status_code == 200
         return self
 
     def join(self, name=None, *sides):
-        assert self.get(f"/?key={self.venue.keys.join}").status_code == 200
+        assert self.get(f"/?key={self.server.keys.join}").status_code == 200
         if name:
             answer = self.sit(name, *sides)
             assert answer.status_code == 200, answer.json
@@ -43,7 +43,7 @@ class Device:
         return self.post("/ui/seat", json={"name": name, "sides": sides})
 
     def act(self, action, **envelope):
-        now = self.venue.game.now
+        now = self.server.match.now
         usual = {
             "game": now.game_id,
             "revision": now.revision,

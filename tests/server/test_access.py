@@ -27,17 +27,17 @@ def test_every_route_is_closed_to_a_stranger_even_on_loopback(app, device, query
         assert stranger.open(path + query, method=method).status_code == 401, path
 
 
-def test_every_other_route_is_the_hosts_alone(app, venue, device):
+def test_every_other_route_is_the_hosts_alone(app, server, device):
     player = device().join("Ann", "red").client
     for method, path in every_route(app):
         if not OPEN_TO_PLAYERS.match(path):
-            assert player.open(f"{path}?host={venue.keys.join}", method=method, json={}).status_code == 403, (
-                path
-            )
+            assert (
+                player.open(f"{path}?host={server.keys.join}", method=method, json={}).status_code == 403
+            ), path
 
 
-def test_a_new_key_shuts_players_out_until_they_scan_again(venue, device, host):
-    old_key, ann = venue.keys.join, device().join("Ann", "red")
+def test_a_new_key_shuts_players_out_until_they_scan_again(server, device, host):
+    old_key, ann = server.keys.join, device().join("Ann", "red")
     stream = ann.get("/ui/events", buffered=False).response
     next(stream)
     host.post("/ui/new-key")
@@ -64,17 +64,19 @@ def test_a_new_key_shuts_players_out_until_they_scan_again(venue, device, host):
         {"Host": "127.0.0.1.other.example", "Origin": "http://127.0.0.1.other.example"},
     ],
 )
-def test_another_site_can_do_nothing(venue, host, headers):
-    key = f"?key={venue.keys.join}"
+def test_another_site_can_do_nothing(server, host, headers):
+    key = f"?key={server.keys.join}"
     assert host.post(f"/api/actions{key}", json=NOTE, headers=headers).status_code == 403
     assert host.get(f"/ui/picture.jpg{key}", headers=headers).status_code == 403
-    assert venue.game.now.revision == 0
+    assert server.match.now.revision == 0
 
 
 @pytest.mark.parametrize("name", ["localhost", "127.0.0.1:8642", "[::1]:8642"])
-def test_our_own_names_and_origin_pass(venue, device, name):
+def test_our_own_names_and_origin_pass(server, device, name):
     headers = {"Host": name, "Origin": f"http://{name}"}
-    assert device().post(f"/api/actions?key={venue.keys.join}", json=NOTE, headers=headers).status_code == 200
+    assert (
+        device().post(f"/api/actions?key={server.keys.join}", json=NOTE, headers=headers).status_code == 200
+    )
 
 
 def test_pages_carry_a_strict_content_security_policy(host):
@@ -84,15 +86,15 @@ def test_pages_carry_a_strict_content_security_policy(host):
     assert "unsafe" not in policy
 
 
-def test_a_player_is_never_told_a_key(venue, device):
+def test_a_player_is_never_told_a_key(server, device):
     news = next(device().join("Ann").get("/ui/events", buffered=False).response).decode()
     assert "event: room" in news
-    assert not any(key in news for key in (venue.keys.host, venue.keys.join, venue.keys.signing))
+    assert not any(key in news for key in (server.keys.host, server.keys.join, server.keys.signing))
 
 
-def test_a_newcomer_may_join_a_team_but_nobody_changes_to_a_held_side(venue, device, host):
+def test_a_newcomer_may_join_a_team_but_nobody_changes_to_a_held_side(server, device, host):
     ann, _, cem = device().join("Ann", "red"), device().join("Bo", "blue"), device().join("Cem", "Blue")
-    assert venue.game.now.state.all_sides == ("red", "blue")
+    assert server.match.now.state.all_sides == ("red", "blue")
     assert "plays blue. Ask the host" in ann.sit("Ann", "red", "blue").json["error"]
     assert ann.sit("Ann", "blue").status_code == 403
     assert cem.sit("Cem").status_code == 200
@@ -100,14 +102,14 @@ def test_a_newcomer_may_join_a_team_but_nobody_changes_to_a_held_side(venue, dev
     assert ann.sit("Ann", "red", "green").status_code == 200
 
 
-def test_the_host_can_allow_more(venue, device, host):
+def test_the_host_can_allow_more(server, device, host):
     ann, _ = device().join("Ann", "red"), device().join("Bo", "blue")
     for_blue = {"type": "add-units", "side": "blue", "units": [{"name": "A", "kind": "drone"}]}
     assert ann.act(for_blue).status_code == 403
     host.post("/ui/seats", json={"any_side": True})
     assert ann.act(for_blue).status_code == 200
     host.post("/ui/seats", json={"any_side": False})
-    host.post(f"/ui/seats/{venue.seats.now.seats[0].id}", json={"sides": ["red", "blue"]})
+    host.post(f"/ui/seats/{server.seats.now.seats[0].id}", json={"sides": ["red", "blue"]})
     assert ann.act(for_blue).status_code == 200
 
 

@@ -4,11 +4,11 @@ import pytest
 
 
 @pytest.fixture
-def script(venue, device):
+def script(server, device):
     """A client that has nothing but the join URL's query string."""
     client = device().client
     return lambda method, path, **options: client.open(
-        f"{path}?key={venue.keys.join}", method=method, **options
+        f"{path}?key={server.keys.join}", method=method, **options
     )
 
 
@@ -60,18 +60,18 @@ def test_a_script_can_only_post_notes(script):
     ],
     ids=lambda value: str(value)[:30],
 )
-def test_a_bad_request_is_refused_with_its_cause(venue, script, body, status, cause):
+def test_a_bad_request_is_refused_with_its_cause(server, script, body, status, cause):
     answer = script("POST", "/api/actions", data=body)
     assert answer.status_code == status
     assert cause in answer.json["error"]
-    assert venue.game.now.revision == 0
+    assert server.match.now.revision == 0
 
 
-def test_a_fault_in_a_rule_is_shown_and_logged_and_the_server_goes_on(venue, host, monkeypatch, caplog):
+def test_a_fault_in_a_rule_is_shown_and_logged_and_the_server_goes_on(server, host, monkeypatch, caplog):
     def broken(*_):
         raise ZeroDivisionError
 
-    monkeypatch.setattr(type(venue.game.now.rules), "status", broken)
+    monkeypatch.setattr(type(server.match.now.rules), "status", broken)
     assert b'"fault":"A fault in tablecam (ZeroDivisionError)' in next(
         host.get("/ui/events", buffered=False).response
     )

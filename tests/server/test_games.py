@@ -5,40 +5,42 @@ import pytest
 
 from tablecam.errors import TablecamError
 from tablecam.server.app import create_app
-from tablecam.server.venue import Venue
+from tablecam.server.table_server import TableServer
 from tests.server.hosting import Device
 
 FLEET = b'rules = "deep-space"\n[[units]]\nname = "Vega"\nkind = "corvette"\ntag = 12\n'
 
 
-def test_games_start_export_import_resume_and_go(venue, host):
-    first = venue.game.now.game_id
+def test_games_start_export_import_resume_and_go(server, host):
+    first = server.match.now.game_id
     host.act({"type": "note", "text": "In the first game"})
     host.post("/ui/games", json={"rules": "hex-fleets", "scenario": "demo", "name": "Second"})
-    second = venue.game.now.game_id
-    assert (venue.game.now.rules.id, venue.game.now.state.name) == ("hex-fleets", "Second")
+    second = server.match.now.game_id
+    assert (server.match.now.rules.id, server.match.now.state.name) == ("hex-fleets", "Second")
     assert host.act({"type": "note", "text": "Too late"}, game=first).status_code == 409
 
     host.post("/ui/games/import", data=host.get(f"/ui/games/{first}/export").data)
-    assert venue.game.now.last.lines[0].text == "In the first game"
+    assert server.match.now.last.lines[0].text == "In the first game"
     host.post(f"/ui/games/{second}/resume")
     assert "is open" in host.post(f"/ui/games/{second}/delete").json["error"]
     host.post(f"/ui/games/{first}/delete")
     saved = {game["id"] for game in host.get("/ui/games").json["saved"]}
-    assert (len(saved), first in saved, venue.game.now.game_id) == (2, False, second)
+    assert (len(saved), first in saved, server.match.now.game_id) == (2, False, second)
 
 
-def test_a_double_tap_on_resume_opens_the_game_once(venue, host, monkeypatch):
-    first, opened, open_game = venue.game.now.game_id, [], venue.library.open
+def test_a_double_tap_on_resume_opens_the_game_once(server, host, monkeypatch):
+    first, opened, open_game = server.match.now.game_id, [], server.saved_games.open
     host.post("/ui/games", json={"rules": "measure-only"})
-    monkeypatch.setattr(venue.library, "open", lambda game_id: opened.append(game_id) or open_game(game_id))
+    monkeypatch.setattr(
+        server.saved_games, "open", lambda game_id: opened.append(game_id) or open_game(game_id)
+    )
     with ThreadPoolExecutor(4) as taps:
-        list(taps.map(venue.resume_game, [first] * 4))
+        list(taps.map(server.resume_game, [first] * 4))
     assert opened == [first]
 
 
-def test_a_stored_action_is_acknowledged_even_if_the_table_cannot_follow(venue, host, monkeypatch, caplog):
-    monkeypatch.setattr(venue.watcher, "set_tags", lambda _: 1 / 0)
+def test_a_stored_action_is_acknowledged_even_if_the_table_cannot_follow(server, host, monkeypatch, caplog):
+    monkeypatch.setattr(server.tracking, "set_tags", lambda _: 1 / 0)
     assert host.act({"type": "note", "text": "Stored"}).json["revision"] == 1
     assert "ZeroDivisionError" in caplog.text
 
@@ -67,30 +69,30 @@ def test_a_broken_fleet_file_is_named_with_its_cause(host, content, cause):
 
 
 def test_keys_seats_and_the_game_survive_a_restart(tmp_path):
-    with closing(Venue(tmp_path)) as venue:
-        ann, keys = Device(create_app(venue), venue).join("Ann", "red"), venue.keys
-    with closing(Venue(tmp_path)) as venue:
-        ann.venue, ann.client.application = venue, create_app(venue)
+    with closing(TableServer(tmp_path)) as server:
+        ann, keys = Device(create_app(server), server).join("Ann", "red"), server.keys
+    with closing(TableServer(tmp_path)) as server:
+        ann.server, ann.client.application = server, create_app(server)
         entry = ann.act({"type": "add-units", "side": "red", "units": [{"name": "A", "kind": "drone"}]}).json
-        assert (venue.keys, entry["author"], entry["revision"]) == (keys, "Ann", 2)
+        assert (server.keys, entry["author"], entry["revision"]) == (keys, "Ann", 2)
 
 
-def test_a_second_tablecam_on_one_folder_is_refused(venue):
+def test_a_second_tablecam_on_one_folder_is_refused(server):
     with pytest.raises(TablecamError, match="Another tablecam is using"):
-        Venue(venue.folder)
+        TableServer(server.folder)
 
 
 def test_a_folder_that_cannot_be_used_is_named(tmp_path):
     (tmp_path / "file").touch()
     with pytest.raises(TablecamError, match=r"Cannot use .*file.*--data"):
-        Venue(tmp_path / "file" / "data")
+        TableServer(tmp_path / "file" / "data")
 
 
 def test_a_damaged_save_is_reported_at_the_start_and_kept(tmp_path):
-    with closing(Venue(tmp_path)) as venue:
-        save = venue.game.store.path
+    with closing(TableServer(tmp_path)) as server:
+        save = server.match.store.path
     save.write_bytes(b"junk" * 2000)
-    with closing(Venue(tmp_path)) as venue:
-        assert f"{save.name} is damaged" in venue.notice
-        assert venue.game.store.path != save
+    with closing(TableServer(tmp_path)) as server:
+        assert f"{save.name} is damaged" in server.notice
+        assert server.match.store.path != save
     assert save.read_bytes() == b"junk" * 2000

@@ -12,23 +12,23 @@ from tablecam.server.streams import MAX_STREAMS
 from tests.server.hosting import listening
 
 
-def ask(venue, method, path, body=None):
-    connection = HTTPConnection("127.0.0.1", venue.port, timeout=30)
+def ask(server, method, path, body=None):
+    connection = HTTPConnection("127.0.0.1", server.port, timeout=30)
     connection.request(
-        method, f"{path}?key={venue.keys.join}", body and json.dumps(body), {"Connection": "close"}
+        method, f"{path}?key={server.keys.join}", body and json.dumps(body), {"Connection": "close"}
     )
     return connection.getresponse()
 
 
-def post_note(venue):
-    revision = venue.game.now.revision
+def post_note(server):
+    revision = server.match.now.revision
     note = {"revision": revision, "request_id": f"note-{revision}", "type": "note", "text": "Hello"}
-    return json.load(ask(venue, "POST", "/api/actions", note))["revision"]
+    return json.load(ask(server, "POST", "/api/actions", note))["revision"]
 
 
-def wait_for_a_place(venue, meanwhile=lambda: None):
+def wait_for_a_place(server, meanwhile=lambda: None):
     for _ in range(600):
-        with closing(ask(venue, "GET", "/ui/events/admission")) as answer:
+        with closing(ask(server, "GET", "/ui/events/admission")) as answer:
             if answer.status == 200:
                 return
         meanwhile()
@@ -37,38 +37,38 @@ def wait_for_a_place(venue, meanwhile=lambda: None):
 
 
 def test_a_full_table_refuses_clearly_still_acts_and_frees_the_place_of_a_vanished_phone(tmp_path):
-    with listening(tmp_path) as venue, ExitStack() as phones:
-        streams = [phones.enter_context(ask(venue, "GET", "/api/events")) for _ in range(MAX_STREAMS)]
-        refusal = ask(venue, "GET", "/api/events")
+    with listening(tmp_path) as server, ExitStack() as phones:
+        streams = [phones.enter_context(ask(server, "GET", "/api/events")) for _ in range(MAX_STREAMS)]
+        refusal = ask(server, "GET", "/api/events")
         assert refusal.status == 503
         assert f"{MAX_STREAMS} screens are watching" in json.load(refusal)["error"]
-        assert post_note(venue) == 1
+        assert post_note(server) == 1
         for stream in streams:
             assert any(b'"revision":1' in stream.readline() for _ in range(40))
         streams[0].close()
-        wait_for_a_place(venue)
+        wait_for_a_place(server)
 
 
 def test_a_phone_that_stops_reading_loses_its_place(tmp_path, monkeypatch):
     monkeypatch.setattr(listener, "_STALL_LIMIT_S", 1)
     monkeypatch.setattr("tablecam.server.streams.MAX_STREAMS", 1)
     editions = (f"{number} {'x' * 1_000_000}" for number in range(10_000))
-    monkeypatch.setattr("tablecam.server.bulletins.Bulletins.public_state", lambda _: next(editions))
-    with listening(tmp_path) as venue, ask(venue, "GET", "/api/events"):
-        assert ask(venue, "GET", "/api/events").status == 503
-        wait_for_a_place(venue, meanwhile=venue.streams.announce)
+    monkeypatch.setattr("tablecam.server.stream_cache.StreamCache.public_state", lambda _: next(editions))
+    with listening(tmp_path) as server, ask(server, "GET", "/api/events"):
+        assert ask(server, "GET", "/api/events").status == 503
+        wait_for_a_place(server, meanwhile=server.streams.announce)
 
 
-def test_a_port_in_use_is_named_with_the_cure(tmp_path, venue, app):
+def test_a_port_in_use_is_named_with_the_cure(tmp_path, server, app):
     with socket.create_server(("127.0.0.1", 0)) as other:
         port = other.getsockname()[1]
         with pytest.raises(TablecamError, match=f"Port {port} is in use.*--port"):
-            listener.Listener(app, venue, "127.0.0.1", port).__enter__()
+            listener.Listener(app, server, "127.0.0.1", port).__enter__()
 
 
 def test_connections_that_say_nothing_hold_up_nobody(tmp_path, monkeypatch):
     monkeypatch.setattr(listener, "_STALL_LIMIT_S", 600)
-    with listening(tmp_path) as venue, ExitStack() as idle:
+    with listening(tmp_path) as server, ExitStack() as idle:
         for _ in range(2 * MAX_STREAMS):
-            idle.enter_context(socket.create_connection(("127.0.0.1", venue.port)))
-        assert post_note(venue) == 1
+            idle.enter_context(socket.create_connection(("127.0.0.1", server.port)))
+        assert post_note(server) == 1

@@ -2,17 +2,17 @@
 
 import pytest
 
-from tablecam.game.gamefile import ready_game
-from tablecam.rules import rules_for
+from tablecam.games import rules_for
+from tablecam.play.gamefile import ready_game
 from tablecam.rules.views import HOST
 
 CREDITS, ORE = 918_273, 7_364_519
 
 
 @pytest.fixture
-def campaign(venue, host):
+def campaign(server, host):
     """Red is rich and laden, through actions that the log records."""
-    venue.switch_to(venue.library.create(ready_game(rules_for("deep-space"), "scenarios", "campaign")))
+    server.switch_to(server.saved_games.create(ready_game(rules_for("deep-space"), "scenarios", "campaign")))
     books = {"accounts": [{"side": "red", "credits": CREDITS}]}
     for action in (
         {"type": "edit-game", "changes": {"books": books}},
@@ -21,7 +21,7 @@ def campaign(venue, host):
         {"type": "redo"},
     ):
         assert host.act(action).status_code == 200
-    return venue.game.now
+    return server.match.now
 
 
 def everything_shown(device, now):

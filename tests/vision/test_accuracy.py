@@ -8,7 +8,7 @@ import pytest
 
 from tablecam.vision.detection.result import UNIT_SQUARE, Detection, transform
 from tablecam.vision.solving.anchoring import anchor_camera
-from tablecam.vision.solving.marks import marks_of
+from tablecam.vision.solving.evidence import marks_of
 from tablecam.vision.table import TagSpec
 from tablecam.vision.tracker import Tracker
 from tests.vision.filming import assert_right, by_id, look, off_mm

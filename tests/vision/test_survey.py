@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from tablecam.errors import InputError
-from tablecam.vision.survey import suggest_height_mm, survey_anchors
+from tablecam.vision.setup.survey import suggest_height_mm, survey_anchors
 from tests.vision.filming import by_id, look, off_mm
 from tests.vision.scenes import usual_scene
 

@@ -7,13 +7,13 @@ from flask import Blueprint, Response, request, send_file
 
 from tablecam.errors import InputError
 from tablecam.files import parse_document
-from tablecam.game import shipyard
-from tablecam.game.enrolling import suggest_mount
-from tablecam.game.gamefile import fleet_file, parse_game, ready_game
-from tablecam.game.requests import require_rights
 from tablecam.model import Model
+from tablecam.play import forces
+from tablecam.play.enrolling import suggest_mount
+from tablecam.play.gamefile import fleet_file, parse_game, ready_game
+from tablecam.play.requests import require_rights
 from tablecam.rules.state import AnyState, Name
-from tablecam.server.access import current_venue, current_viewer, host_only
+from tablecam.server.access import current_server, current_viewer, host_only
 from tablecam.server.encoding import body_as, json_response
 
 blueprint = Blueprint("forces", __name__, url_prefix="/ui")
@@ -26,35 +26,35 @@ class _Draft(Model):
 
 
 @blueprint.get("/forces")
-def forces() -> Response:
-    now = current_venue().game.now
-    return json_response(shipyard.forces_view(now.rules, now.state, current_viewer()))
+def list_forces() -> Response:
+    now = current_server().match.now
+    return json_response(forces.forces_view(now.rules, now.state, current_viewer()))
 
 
 @blueprint.post("/design")
 def design() -> Response:
-    now, draft = current_venue().game.now, body_as(_Draft)
+    now, draft = current_server().match.now, body_as(_Draft)
     return json_response(
-        shipyard.design(now.rules, now.state, current_viewer(), draft.side, draft.unit, draft.values)
+        forces.design(now.rules, now.state, current_viewer(), draft.side, draft.unit, draft.values)
     )
 
 
 @blueprint.get("/settings")
 @host_only
 def settings() -> Response:
-    now = current_venue().game.now
-    return json_response(shipyard.settings_view(now.rules, now.state))
+    now = current_server().match.now
+    return json_response(forces.settings_view(now.rules, now.state))
 
 
 @blueprint.get("/fleets/<name>")
 def ready_fleet(name: str) -> Response:
-    return _units_of(ready_game(current_venue().game.now.rules, "fleets", name), name)
+    return _units_of(ready_game(current_server().match.now.rules, "fleets", name), name)
 
 
 @blueprint.post("/fleets")
 def read_fleet() -> Response:
     """Check an uploaded game file, and give its units back for an `add-units` action."""
-    name, rules = request.args.get("name", "The file"), current_venue().game.now.rules
+    name, rules = request.args.get("name", "The file"), current_server().match.now.rules
     file_rules, fleet = parse_game(parse_document(request.get_data(), name), name)
     if file_rules is not rules:
         raise InputError(f"{name} is for {file_rules.title}, but this game is {rules.title}.")
@@ -63,16 +63,18 @@ def read_fleet() -> Response:
 
 @blueprint.get("/fleet.toml")
 def save_fleet() -> Response:
-    now, side = current_venue().game.now, own_side()
+    now, side = current_server().match.now, own_side()
     return download(fleet_file(now.rules, now.state, side).encode(), f"{side or 'fleet'}.toml")
 
 
 @blueprint.get("/tags/<int:tag_id>")
 def suggested_mount(tag_id: int) -> Response:
-    venue = current_venue()
+    server = current_server()
     size_mm = request.args.get("size_mm", type=int)
     return json_response(
-        suggest_mount(venue.game.now.state, venue.watcher.sight, venue.watcher.table, tag_id, size_mm)
+        suggest_mount(
+            server.match.now.state, server.tracking.table_view, server.tracking.table, tag_id, size_mm
+        )
     )
 
 

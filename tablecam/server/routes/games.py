@@ -2,12 +2,12 @@
 
 from flask import Blueprint, Response, request
 
-from tablecam.game.gamefile import ready_files, ready_game
-from tablecam.game.library import MAX_EXPORT_BYTES
+from tablecam.games import rules_for, rules_ids
 from tablecam.model import Model
-from tablecam.rules import rules_for, rules_ids
+from tablecam.play.gamefile import ready_files, ready_game
+from tablecam.play.saved_games import MAX_EXPORT_BYTES
 from tablecam.rules.state import Name
-from tablecam.server.access import current_venue, host_only
+from tablecam.server.access import current_server, host_only
 from tablecam.server.encoding import body_as, json_response
 from tablecam.server.routes.forces import download
 
@@ -22,7 +22,7 @@ class _NewGame(Model):
 
 @blueprint.get("")
 @host_only
-def shelf() -> Response:
+def kind() -> Response:
     systems = [
         {
             "id": rules.id,
@@ -33,20 +33,22 @@ def shelf() -> Response:
         }
         for rules in map(rules_for, rules_ids())
     ]
-    return json_response({"saved": current_venue().library.games(), "systems": systems})
+    return json_response({"saved": current_server().saved_games.games(), "systems": systems})
 
 
 @blueprint.post("")
 @host_only
 def start() -> Response:
-    venue, wanted = current_venue(), body_as(_NewGame)
+    server, wanted = current_server(), body_as(_NewGame)
     rules = rules_for(wanted.rules)
     state = (
         ready_game(rules, "scenarios", wanted.scenario)
         if wanted.scenario
         else rules.state_type(rules=rules.id)
     )
-    venue.switch_to(venue.library.create(venue.on_this_table(state.but(name=wanted.name or state.name))))
+    server.switch_to(
+        server.saved_games.create(server.on_this_table(state.but(name=wanted.name or state.name)))
+    )
     return json_response({})
 
 
@@ -54,26 +56,26 @@ def start() -> Response:
 @host_only
 def import_game() -> Response:
     request.max_content_length = MAX_EXPORT_BYTES
-    venue = current_venue()
-    venue.switch_to(venue.library.import_file(request.get_data(), request.args.get("name", "The file")))
+    server = current_server()
+    server.switch_to(server.saved_games.import_file(request.get_data(), request.args.get("name", "The file")))
     return json_response({})
 
 
 @blueprint.post("/<game_id>/resume")
 @host_only
 def resume(game_id: str) -> Response:
-    current_venue().resume_game(game_id)
+    current_server().resume_game(game_id)
     return json_response({})
 
 
 @blueprint.get("/<game_id>/export")
 @host_only
 def export(game_id: str) -> Response:
-    return download(current_venue().library.export(game_id), f"tablecam-{game_id}.json")
+    return download(current_server().saved_games.export(game_id), f"tablecam-{game_id}.json")
 
 
 @blueprint.post("/<game_id>/delete")
 @host_only
 def delete(game_id: str) -> Response:
-    current_venue().delete_game(game_id)
+    current_server().delete_game(game_id)
     return json_response({})

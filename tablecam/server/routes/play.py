@@ -3,18 +3,18 @@
 from flask import Blueprint, Response, request
 from pydantic import Field
 
-from tablecam.game import taps
-from tablecam.game.requests import Request
-from tablecam.game.view import board_view, panel_view
 from tablecam.geometry.plane import Pose
 from tablecam.model import Model
+from tablecam.play import taps
+from tablecam.play.requests import Request
+from tablecam.play.view import board_view, panel_view
 from tablecam.rules.state import Heading, Name, Position
 from tablecam.rules.verdicts import Placement
 from tablecam.rules.views import Selection
-from tablecam.server.access import current_venue, current_viewer, current_visitor
-from tablecam.server.bulletins import current_bulletins
+from tablecam.server.access import current_server, current_viewer, current_visitor
 from tablecam.server.encoding import body_as, json_response
-from tablecam.server.venue import Showing
+from tablecam.server.stream_cache import current_stream_cache
+from tablecam.server.table_server import SharedMeasurement
 
 blueprint = Blueprint("play", __name__, url_prefix="/ui")
 
@@ -47,9 +47,9 @@ class _Measurement(Model):
 
 @blueprint.get("/events")
 def events() -> Response:
-    venue, visitor, bulletins = current_venue(), current_visitor(), current_bulletins()
-    return venue.streams.open(
-        lambda: bulletins.for_page(visitor) if visitor.is_welcome(venue) else None,
+    server, visitor, stream_cache = current_server(), current_visitor(), current_stream_cache()
+    return server.streams.open(
+        lambda: stream_cache.for_page(visitor) if visitor.is_welcome(server) else None,
         ping="retry: 250\nevent: ping\ndata:\n\n",
         lifetime_s=_STREAM_LIFETIME_S,
     )
@@ -58,27 +58,27 @@ def events() -> Response:
 @blueprint.get("/events/admission")
 def admission() -> Response:
     """Fails as the stream would, for a page that cannot read why its stream was refused."""
-    current_venue().streams.check_room()
+    current_server().streams.check_room()
     return json_response({})
 
 
 @blueprint.post("/actions")
 def act() -> Response:
-    venue, asked, viewer = current_venue(), body_as(_PageRequest), current_viewer()
-    entry = venue.submit(asked, viewer, current_visitor().name(venue), game_id=asked.game, catch_up=True)
+    server, asked, viewer = current_server(), body_as(_PageRequest), current_viewer()
+    entry = server.submit(asked, viewer, current_visitor().name(server), game_id=asked.game, catch_up=True)
     return json_response(entry.shown_to(viewer))
 
 
 @blueprint.post("/inspect")
 def inspect() -> Response:
-    now, tap = current_venue().game.now, body_as(_Tap)
+    now, tap = current_server().match.now, body_as(_Tap)
     answer = taps.inspect(now.rules, now.state, current_viewer(), Selection(tap.unit, tap.target, tap.spot))
     return json_response({"revision": now.revision, **answer})
 
 
 @blueprint.post("/plan")
 def plan() -> Response:
-    now, planned = current_venue().game.now, body_as(_Plan)
+    now, planned = current_server().match.now, body_as(_Plan)
     placement = Placement(Pose(planned.at, planned.heading % 360), planned.error)
     return json_response(
         {"revision": now.revision, **taps.weigh_move(now.rules, now.state, planned.unit, placement)}
@@ -87,16 +87,18 @@ def plan() -> Response:
 
 @blueprint.post("/show")
 def show() -> Response:
-    venue, measurement = current_venue(), body_as(_Measurement)
-    number = venue.showing.number + 1 if venue.showing else 1
-    venue.showing = Showing(number, current_visitor().name(venue), measurement.text, measurement.ends)
-    venue.streams.announce()
+    server, measurement = current_server(), body_as(_Measurement)
+    number = server.shared_measurement.number + 1 if server.shared_measurement else 1
+    server.shared_measurement = SharedMeasurement(
+        number, current_visitor().name(server), measurement.text, measurement.ends
+    )
+    server.streams.announce()
     return json_response({})
 
 
 @blueprint.get("/panel")
 def panel() -> Response:
-    now = current_venue().game.now
+    now = current_server().match.now
     found = panel_view(now.rules, now.state, current_viewer(), request.args.get("title", ""))
     return json_response({"revision": now.revision, "panel": found})
 
@@ -104,7 +106,7 @@ def panel() -> Response:
 @blueprint.get("/log")
 def log() -> Response:
     """A page of entries, the newest first."""
-    game, viewer = current_venue().game, current_viewer()
+    game, viewer = current_server().match, current_viewer()
     last = min(max(0, request.args.get("up_to", game.now.revision, type=int)), game.now.revision)
     entries = game.store.entries(last - _LOG_PAGE + 1, last, newest_first=True)
     return json_response([entry.shown_to(viewer) for entry in entries])
@@ -112,7 +114,7 @@ def log() -> Response:
 
 @blueprint.get("/past/<int:revision>")
 def past(revision: int) -> Response:
-    game, viewer = current_venue().game, current_viewer()
+    game, viewer = current_server().match, current_viewer()
     board = board_view(game.rules, game.state_at(revision), viewer)
     entry = game.store.entry(revision).shown_to(viewer) if revision else None
     return json_response({**board, "revision": revision, "last": entry})
@@ -121,5 +123,5 @@ def past(revision: int) -> Response:
 @blueprint.get("/picture.jpg")
 def picture() -> Response:
     """The table from above. It is cropped to the table, so it shows nobody's room."""
-    jpeg = current_venue().watcher.table_jpeg()
+    jpeg = current_server().tracking.table_jpeg()
     return Response(jpeg, 200 if jpeg else 204, mimetype="image/jpeg")

@@ -3,9 +3,9 @@
 import math
 
 from tablecam.printing import CHECK_RULER_MM
-from tablecam.server.setup.check import check_camera
-from tablecam.server.setup.rig import Rig
-from tablecam.server.setup.typed import UNIT_MM, Unit, show
+from tablecam.server.setup.camera_check import check_camera
+from tablecam.server.setup.camera_setup import CameraSetup
+from tablecam.server.setup.length_fields import UNIT_MM, Unit, show
 from tablecam.server.setup.viewfinder import Look, grid_lines, grid_step_mm
 from tablecam.vision.sources.live import LiveSource
 from tablecam.vision.table import Table
@@ -13,34 +13,34 @@ from tablecam.vision.table import Table
 _GRID_STEP = {"cm": 10, "in": 6, "mm": 100, "studs": 16}
 
 
-def settings_report(rig: Rig) -> dict[str, object]:
+def settings_report(camera_setup: CameraSetup) -> dict[str, object]:
     """What changes only when the host changes it."""
-    choices, table, lens = rig.choices, rig.watcher.table, rig.lens
+    choices, table, lens = camera_setup.choices, camera_setup.tracking.table, camera_setup.lens
     return {
         "step": choices.step,
         "unit": choices.unit,
         "plan": choices.plan,
         "sheets": choices.sheets,
         "id_blocks": choices.sheets.id_blocks(),
-        "ruler_mm": round(rig.print_scale * CHECK_RULER_MM, 1),
+        "ruler_mm": round(camera_setup.print_scale * CHECK_RULER_MM, 1),
         "layout": choices.layout,
-        "source": rig.source,
-        "simulated": rig.simulated,
+        "source": camera_setup.source,
+        "simulated": camera_setup.simulated,
         "table": _describe(table, choices.unit) if table else None,
         "lens": f"{lens.model}, {lens.width} × {lens.height}" if lens else None,
-        "problems": rig.problems,
+        "problems": camera_setup.problems,
     }
 
 
-def live_report(rig: Rig) -> dict[str, object]:
+def live_report(camera_setup: CameraSetup) -> dict[str, object]:
     """What changes with the picture."""
-    source, look = rig.watcher.source, rig.viewfinder.look()
+    source, look = camera_setup.tracking.source, camera_setup.viewfinder.look()
     camera = source if isinstance(source, LiveSource) else None
     return {
         "camera": camera.name if camera else "",
-        "status": (source.status or rig.watcher.failure) if source else "",
-        "warnings": rig.viewfinder.warnings,
-        "picture": _picture(look, rig.choices.unit) if look else None,
+        "status": (source.status or camera_setup.tracking.failure) if source else "",
+        "warnings": camera_setup.viewfinder.warnings,
+        "picture": _picture(look, camera_setup.choices.unit) if look else None,
         "check": check_camera(look, camera) if look else [],
     }
 

@@ -7,7 +7,7 @@ from pydantic import Field
 from tablecam.model import Model
 from tablecam.printing import CHECK_RULER_MM, STAND_IDS
 from tablecam.printing.tags import STUDS_RANGE
-from tablecam.server.setup.typed import read_mm
+from tablecam.server.setup.length_fields import read_mm
 
 MOST_PLAYERS = 8
 _RULER_RANGE_MM = (0.5 * CHECK_RULER_MM, 1.5 * CHECK_RULER_MM)

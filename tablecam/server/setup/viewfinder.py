@@ -15,12 +15,12 @@ from tablecam.server.setup.kept_photos import KeptPhotos
 from tablecam.vision.arrays import Floats, Picture
 from tablecam.vision.camera import Camera
 from tablecam.vision.detection import detect_tags
+from tablecam.vision.live.table_view import TableView
+from tablecam.vision.live.top_down import pixels_in_view
+from tablecam.vision.live.tracking_thread import TrackingThread
 from tablecam.vision.observation import Observation, TrackedTag
-from tablecam.vision.quality import Quality, ink_level, judge
-from tablecam.vision.sight import Sight
+from tablecam.vision.setup.quality import Quality, ink_level, judge
 from tablecam.vision.table import DEFAULT_DICTIONARY, Table
-from tablecam.vision.top_down import pixels_in_view
-from tablecam.vision.watcher import Watcher
 
 _FRESH_FOR_S = 0.5
 _PHOTO_PATIENCE_S = 60.0
@@ -29,7 +29,7 @@ _MOST_LINES = 40
 _CORNERS = ((0.5, 0.5), (0.5, -0.5), (-0.5, -0.5), (-0.5, 0.5))
 
 
-class Mark(NamedTuple):
+class TagOutline(NamedTuple):
     id: int
     corners: Floats
     """(4, 2) pixels"""
@@ -41,7 +41,7 @@ class Look:
     """One picture, and what can be said of it."""
 
     bgr: Picture
-    marks: tuple[Mark, ...]
+    marks: tuple[TagOutline, ...]
     anchor_ids: tuple[int, ...]
     quality: Quality
     ink_levels: dict[int, float]
@@ -57,8 +57,8 @@ class Look:
 class Viewfinder:
     """Works only when asked, so it costs nothing while the set-up page is closed."""
 
-    def __init__(self, watcher: Watcher, kept: KeptPhotos) -> None:
-        self._watcher = watcher
+    def __init__(self, tracking: TrackingThread, kept: KeptPhotos) -> None:
+        self._tracking = tracking
         self._kept = kept
         self._showing = threading.Lock()
         self._photo: Picture | None = None
@@ -68,21 +68,21 @@ class Viewfinder:
 
     @property
     def picture(self) -> Picture | None:
-        frame = self._watcher.frame
+        frame = self._tracking.frame
         return frame.bgr if frame else self._photo
 
     @property
     def warnings(self) -> tuple[str, ...]:
         """About `picture`."""
-        if self._photo_problem and not self._watcher.frame:
+        if self._photo_problem and not self._tracking.frame:
             return (self._photo_problem,)
-        return self._watcher.sight.warnings
+        return self._tracking.table_view.warnings
 
     def show_photo(self, bgr: Picture) -> Observation | None:
         """Show a photo for want of a camera's picture. It is placed if there is a table."""
         with self._showing:
             observation = self._place(bgr)
-            table = self._watcher.table
+            table = self._tracking.table
             is_whole = not (observation and table) or len(observation.anchors_seen) == len(table.anchors)
             self._kept.keep(bgr, shows_whole_table=is_whole)
         return observation
@@ -104,39 +104,43 @@ class Viewfinder:
     def _place(self, bgr: Picture) -> Observation | None:
         self._photo, self._photo_problem = bgr, ""
         try:
-            return self._watcher.submit_photo(bgr).result(_PHOTO_PATIENCE_S) if self._watcher.table else None
+            return (
+                self._tracking.submit_photo(bgr).result(_PHOTO_PATIENCE_S) if self._tracking.table else None
+            )
         except InputError as problem:
             self._photo_problem = str(problem)
             raise
 
     def place_photo_again(self) -> None:
-        if self._photo is not None and not self._watcher.frame:
+        if self._photo is not None and not self._tracking.frame:
             with suppress(InputError):  # It shows among the warnings.
                 self.show_photo(self._photo)
 
     def look(self) -> Look | None:
         with self._looking:
             bgr, last = self.picture, self._look
-            table, sight = self._watcher.table, self._watcher.sight
+            table, table_view = self._tracking.table, self._tracking.table_view
             if bgr is None:
                 return None
-            camera = sight.camera if sight.live or bgr is self._watcher.placed_photo else None
+            camera = table_view.camera if table_view.live or bgr is self._tracking.placed_photo else None
             unchanged = last and last.table is table and last.camera is camera
             if not (
                 last and unchanged and (last.bgr is bgr or time.monotonic() - last.taken_s < _FRESH_FOR_S)
             ):
-                self._look = _examine(bgr, self._marks(bgr, table, sight), table, camera)
+                self._look = _examine(bgr, self._marks(bgr, table, table_view), table, camera)
             return self._look
 
-    def _marks(self, bgr: Picture, table: Table | None, sight: Sight) -> tuple[Mark, ...]:
-        if sight.live and (camera := sight.camera):
-            heights_mm = self._watcher.heights_mm
-            return tuple(_mark(tag, camera, heights_mm.get(tag.id, 0.0)) for tag in sight.tags if tag.seen)
+    def _marks(self, bgr: Picture, table: Table | None, table_view: TableView) -> tuple[TagOutline, ...]:
+        if table_view.live and (camera := table_view.camera):
+            heights_mm = self._tracking.heights_mm
+            return tuple(
+                _mark(tag, camera, heights_mm.get(tag.id, 0.0)) for tag in table_view.tags if tag.seen
+            )
         found = detect_tags(bgr, table.dictionary if table else DEFAULT_DICTIONARY)
-        return tuple(Mark(tag.id, tag.corners, tag.side_px) for tag in found)
+        return tuple(TagOutline(tag.id, tag.corners, tag.side_px) for tag in found)
 
 
-def _examine(bgr: Picture, marks: tuple[Mark, ...], table: Table | None, camera: Camera | None) -> Look:
+def _examine(bgr: Picture, marks: tuple[TagOutline, ...], table: Table | None, camera: Camera | None) -> Look:
     return Look(
         bgr=bgr,
         marks=marks,
@@ -149,11 +153,11 @@ def _examine(bgr: Picture, marks: tuple[Mark, ...], table: Table | None, camera:
     )
 
 
-def _mark(tag: TrackedTag, camera: Camera, height_mm: float) -> Mark:
+def _mark(tag: TrackedTag, camera: Camera, height_mm: float) -> TagOutline:
     """The tracker has found the tag already, and projecting it back is far cheaper than searching."""
     pose, size_mm = Pose((tag.x_mm, tag.y_mm), tag.heading_deg), tag.apparent_size_mm
     corners_mm = [(*pose.to_world((x * size_mm, y * size_mm)), height_mm) for x, y in _CORNERS]
-    return Mark(tag.id, camera.pixels_from_table(corners_mm), tag.side_px)
+    return TagOutline(tag.id, camera.pixels_from_table(corners_mm), tag.side_px)
 
 
 def grid_lines(table: Table, camera: Camera, step_mm: float) -> list[list[list[float]]]:

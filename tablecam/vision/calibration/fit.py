@@ -9,7 +9,7 @@ import numpy as np
 
 from tablecam.errors import InputError
 from tablecam.vision.calibration.coverage import GOOD_SHARE, Coverage
-from tablecam.vision.calibration.optics import FAMILIES, FULL_FISHEYE, FULL_PINHOLE, Family, Optics
+from tablecam.vision.calibration.lens_models import FAMILIES, FULL_FISHEYE, FULL_PINHOLE, Family, LensModel
 from tablecam.vision.calibration.views import View, most_varied
 from tablecam.vision.lens import Lens
 
@@ -64,7 +64,7 @@ class Calibration:
 
 
 class _Trial(NamedTuple):
-    optics: Optics
+    optics: LensModel
     held_out_px: float
     focal_doubt: float
     score: float
@@ -142,7 +142,7 @@ def _try(family: Family, views: Sequence[View]) -> _Trial | None:
     return _Trial(optics, held_out_px, focal_doubt, held_out_px * penalty)
 
 
-def _as_lens(optics: Optics, size_px: tuple[int, int]) -> Lens:
+def _as_lens(optics: LensModel, size_px: tuple[int, int]) -> Lens:
     document = {
         "width": size_px[0],
         "height": size_px[1],

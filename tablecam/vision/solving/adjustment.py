@@ -11,13 +11,13 @@ from typing import Protocol
 import numpy as np
 
 from tablecam.vision.arrays import Flags, Floats, Indices, as_pairs
-from tablecam.vision.camera import BEND, CENTRE, PARAMETERS, POSE, ZOOM, Optics
-from tablecam.vision.solving.marks import Mark, Squares, cores_of, heights_of, places_of
+from tablecam.vision.camera import CENTRE, DISTORTION, PARAMETERS, POSE, ZOOM, CameraModel
+from tablecam.vision.solving.evidence import Squares, TagEvidence, cores_of, heights_of, places_of
 from tablecam.vision.solving.robust import FIXED_NOISE, Estimate, Problem, estimate
 
 # After the camera's parameters: the log of the printer's scale, the same again for the stands' own sheet,
 # and how many pixels too large every square looks.
-PRINT_SCALE, STAND_SCALE, SWELL = range(PARAMETERS, PARAMETERS + 3)
+PRINT_SCALE, STAND_SCALE, EDGE_BIAS = range(PARAMETERS, PARAMETERS + 3)
 UNKNOWNS = PARAMETERS + 3
 LENS = slice(ZOOM, PARAMETERS)
 
@@ -29,7 +29,7 @@ _PAPER_SIGMAS = (4, 6, 9, 14), (1e-2, 5e-3, 1.5e-3, 3e-4)
 
 
 @dataclass(frozen=True)
-class Belief:
+class Prior:
     """What is expected of the unknowns before looking."""
 
     mean: Floats
@@ -40,47 +40,49 @@ class Belief:
     """The mean and covariance of the `LENS` parameters, from before the camera was moved."""
 
     @classmethod
-    def about(cls, optics: Optics, camera_height_mm: float | None = None) -> "Belief":
+    def about(cls, optics: CameraModel, camera_height_mm: float | None = None) -> "Prior":
         mean, sigma = np.zeros(UNKNOWNS), np.zeros(UNKNOWNS)
         sigma[POSE] = np.inf
-        sigma[[PRINT_SCALE, STAND_SCALE, SWELL]] = 0.005, 0.001, 0.03
+        sigma[[PRINT_SCALE, STAND_SCALE, EDGE_BIAS]] = 0.005, 0.001, 0.03
         if optics.lens:
             sigma[ZOOM] = 0.001
             return cls(mean, sigma)
-        sigma[ZOOM], sigma[CENTRE], sigma[BEND] = 0.35, 0.012, (0.12, 0.04, 0.025, 5e-4, 5e-4)
-        mean[BEND.start] = -0.05
+        sigma[ZOOM], sigma[CENTRE], sigma[DISTORTION] = 0.35, 0.012, (0.12, 0.04, 0.025, 5e-4, 5e-4)
+        mean[DISTORTION.start] = -0.05
         return cls(mean, sigma, camera_height_mm)
 
     @classmethod
-    def of_pose(cls, parameters: Floats, zoom_sigma: float = 0.0) -> "Belief":
+    def of_pose(cls, parameters: Floats, zoom_sigma: float = 0.0) -> "Prior":
         """The lens is as in `parameters`, and only the pose is open."""
         sigma = np.zeros(UNKNOWNS)
         sigma[POSE], sigma[ZOOM] = np.inf, zoom_sigma
         return cls(parameters, sigma)
 
-    def after_a_move(self, optics: Optics, parameters: Floats, covariance: Floats) -> "Belief":
+    def after_a_move(self, optics: CameraModel, parameters: Floats, covariance: Floats) -> "Prior":
         """The camera is elsewhere, perhaps refocused, with the lens that `parameters` describe."""
         if optics.lens:
-            return Belief(np.where(np.arange(UNKNOWNS) == ZOOM, parameters, self.mean), self.sigma)
+            return Prior(np.where(np.arange(UNKNOWNS) == ZOOM, parameters, self.mean), self.sigma)
         # The same stands are about to be counted again, so the earlier fit counts half.
-        return Belief(self.mean, self.sigma, earlier_lens=(parameters[LENS], 2 * covariance[LENS, LENS]))
+        return Prior(self.mean, self.sigma, earlier_lens=(parameters[LENS], 2 * covariance[LENS, LENS]))
 
 
 def adjust(
-    optics: Optics, marks: Sequence[Mark], belief: Belief, start: Floats, *, near: bool = False
+    optics: CameraModel, marks: Sequence[TagEvidence], prior: Prior, start: Floats, *, near: bool = False
 ) -> Estimate:
     """Fit the camera to the places, sizes and squareness of `marks`."""
-    blocks: list[_Block] = [_Priors(optics, belief), _Places(marks), _Shapes(marks)]
-    return _fit(optics, marks, blocks, belief, start, near=near)
+    blocks: list[_Block] = [_Priors(optics, prior), _Places(marks), _Shapes(marks)]
+    return _fit(optics, marks, blocks, prior, start, near=near)
 
 
-def adjust_to_places(optics: Optics, marks: Sequence[Mark], belief: Belief, start: Floats) -> Estimate:
+def adjust_to_places(
+    optics: CameraModel, marks: Sequence[TagEvidence], prior: Prior, start: Floats
+) -> Estimate:
     """Fit the camera to the places of `marks` alone, any of which may have moved."""
-    blocks: list[_Block] = [_Priors(optics, belief), _Places(marks, anchors_may_stray=True)]
-    return _fit(optics, marks, blocks, belief, start, near=True)
+    blocks: list[_Block] = [_Priors(optics, prior), _Places(marks, anchors_may_stray=True)]
+    return _fit(optics, marks, blocks, prior, start, near=True)
 
 
-def size_errors(marks: Sequence[Mark], squares: Squares, parameters: Floats) -> Floats:
+def size_errors(marks: Sequence[TagEvidence], squares: Squares, parameters: Floats) -> Floats:
     """(..., N) logs of apparent over expected size, for (..., UNKNOWNS) parameters. NaN for unknown sizes."""
     return _Shapes(marks).size_errors(squares, parameters)
 
@@ -95,30 +97,30 @@ class _Block(Protocol):
 
 
 class _Priors(_Block):
-    def __init__(self, optics: Optics, belief: Belief) -> None:
-        self._optics, self._belief = optics, belief
-        (self._held,) = np.nonzero((belief.sigma > 0) & np.isfinite(belief.sigma))
+    def __init__(self, optics: CameraModel, prior: Prior) -> None:
+        self._optics, self._belief = optics, prior
+        (self._held,) = np.nonzero((prior.sigma > 0) & np.isfinite(prior.sigma))
         # Printers shrink pages, pictures get cropped, fisheyes exist, and a typed height may be a wild guess.
-        heavy = np.isin(self._held, np.r_[PRINT_SCALE, STAND_SCALE, CENTRE, BEND.start]).tolist()
-        heavy += [True] * bool(belief.camera_height_mm)
-        if belief.earlier_lens:
-            self._whiten_lens = np.linalg.inv(np.linalg.cholesky(belief.earlier_lens[1])).T
+        heavy = np.isin(self._held, np.r_[PRINT_SCALE, STAND_SCALE, CENTRE, DISTORTION.start]).tolist()
+        heavy += [True] * bool(prior.camera_height_mm)
+        if prior.earlier_lens:
+            self._whiten_lens = np.linalg.inv(np.linalg.cholesky(prior.earlier_lens[1])).T
             heavy += [False] * len(self._whiten_lens)
         self.heavy_tailed, self.groups = np.array(heavy, bool), np.full(len(heavy), FIXED_NOISE)
 
     def residuals(self, parameters: Floats, squares: Squares) -> Floats:
-        belief = self._belief
-        rows = [(parameters - belief.mean)[:, self._held] / belief.sigma[self._held]]
-        if belief.camera_height_mm:
+        prior = self._belief
+        rows = [(parameters - prior.mean)[:, self._held] / prior.sigma[self._held]]
+        if prior.camera_height_mm:
             heights = self._optics.poses(parameters)[1][:, 2:]
-            rows.append((heights / belief.camera_height_mm - 1) / _CAMERA_HEIGHT_SIGMA)
-        if belief.earlier_lens:
-            rows.append((parameters[:, LENS] - belief.earlier_lens[0]) @ self._whiten_lens)
+            rows.append((heights / prior.camera_height_mm - 1) / _CAMERA_HEIGHT_SIGMA)
+        if prior.earlier_lens:
+            rows.append((parameters[:, LENS] - prior.earlier_lens[0]) @ self._whiten_lens)
         return np.hstack(rows)
 
 
 class _Places(_Block):
-    def __init__(self, marks: Sequence[Mark], *, anchors_may_stray: bool = False) -> None:
+    def __init__(self, marks: Sequence[TagEvidence], *, anchors_may_stray: bool = False) -> None:
         self._which = [i for i, mark in enumerate(marks) if mark.place is not None]
         placed = [marks[i] for i in self._which]
         self._places = places_of(placed)
@@ -132,7 +134,7 @@ class _Places(_Block):
 
 
 class _Shapes(_Block):
-    def __init__(self, marks: Sequence[Mark]) -> None:
+    def __init__(self, marks: Sequence[TagEvidence]) -> None:
         self._sizes = np.array([mark.size_mm or np.nan for mark in marks])
         self._sized = np.isfinite(self._sizes)
         self._is_stand = np.array([not mark.is_anchor for mark in marks])
@@ -147,7 +149,7 @@ class _Shapes(_Block):
 
     def size_errors(self, squares: Squares, parameters: Floats) -> Floats:
         each = parameters.T[..., None]
-        expected = each[PRINT_SCALE] + each[STAND_SCALE] * self._is_stand + each[SWELL] / self._sides_px
+        expected = each[PRINT_SCALE] + each[STAND_SCALE] * self._is_stand + each[EDGE_BIAS] / self._sides_px
         return np.asarray(np.log(np.abs(squares.forward) / self._sizes) - expected)
 
     def residuals(self, parameters: Floats, squares: Squares) -> Floats:
@@ -156,7 +158,13 @@ class _Shapes(_Block):
 
 
 def _fit(
-    optics: Optics, marks: Sequence[Mark], blocks: list[_Block], belief: Belief, start: Floats, *, near: bool
+    optics: CameraModel,
+    marks: Sequence[TagEvidence],
+    blocks: list[_Block],
+    prior: Prior,
+    start: Floats,
+    *,
+    near: bool,
 ) -> Estimate:
     pixels, heights = cores_of(marks).ravel(), heights_of(marks).repeat(4)
 
@@ -166,4 +174,4 @@ def _fit(
 
     groups = np.concatenate([block.groups for block in blocks])
     heavy_tailed = np.concatenate([block.heavy_tailed for block in blocks])
-    return estimate(Problem(residuals, groups, heavy_tailed), start, np.flatnonzero(belief.sigma), near=near)
+    return estimate(Problem(residuals, groups, heavy_tailed), start, np.flatnonzero(prior.sigma), near=near)

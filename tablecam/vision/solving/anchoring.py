@@ -9,11 +9,11 @@ import numpy as np
 
 from tablecam.errors import InputError
 from tablecam.vision import advice
-from tablecam.vision.camera import Camera, Optics
+from tablecam.vision.camera import Camera, CameraModel
 from tablecam.vision.lens import Lens
 from tablecam.vision.solving import guesses
-from tablecam.vision.solving.adjustment import Belief, adjust
-from tablecam.vision.solving.marks import Mark, Squares, lie_in_a_line, places_of
+from tablecam.vision.solving.adjustment import Prior, adjust
+from tablecam.vision.solving.evidence import Squares, TagEvidence, lie_in_a_line, places_of
 from tablecam.vision.solving.solution import Solution
 from tablecam.vision.table import Table
 
@@ -28,11 +28,13 @@ _LEAST_STRAY_MM = 3.0
 @dataclass(frozen=True)
 class Anchoring:
     solution: Solution
-    stray: Mark | None = None
+    stray: TagEvidence | None = None
     """An anchor that the other tags show to be off its place. The solution does without it."""
 
 
-def anchor_camera(table: Table, size: tuple[int, int], marks: Sequence[Mark], *, mirrored: bool) -> Anchoring:
+def anchor_camera(
+    table: Table, size: tuple[int, int], marks: Sequence[TagEvidence], *, mirrored: bool
+) -> Anchoring:
     """Solve the camera from the tags of one picture, or raise an `InputError` that says what to do."""
     candidates = _candidates(table, marks)
     if lie_in_a_line([twins[0] for twins in candidates]):
@@ -41,13 +43,13 @@ def anchor_camera(table: Table, size: tuple[int, int], marks: Sequence[Mark], *,
     pivot = complex(*np.mean([anchor.at for anchor in table.anchors], axis=0))
     # A lens file may have been made with the camera's mirroring on or off.
     lenses = [table.lens, _flipped(table.lens)] if mirrored and table.lens else [table.lens]
-    every_optics = [Optics(size, lens, mirrored=mirrored, pivot_mm=pivot) for lens in lenses]
+    every_optics = [CameraModel(size, lens, mirrored=mirrored, pivot_mm=pivot) for lens in lenses]
 
     results, problems = [], []
     for optics, anchors in product(every_optics, product(*_few_enough(candidates))):
         try:
             _check_order(anchors, mirrored=mirrored)
-            results.append(_solve(optics, [*anchors, *stands], Belief.about(optics, table.camera_height)))
+            results.append(_solve(optics, [*anchors, *stands], Prior.about(optics, table.camera_height)))
         except InputError as problem:
             problems.append(problem)
     if not results:
@@ -56,7 +58,7 @@ def anchor_camera(table: Table, size: tuple[int, int], marks: Sequence[Mark], *,
     return _without_a_foreign_lens(table, best.solution, marks) or best
 
 
-def _without_a_foreign_lens(table: Table, filed: Solution, marks: Sequence[Mark]) -> Anchoring | None:
+def _without_a_foreign_lens(table: Table, filed: Solution, marks: Sequence[TagEvidence]) -> Anchoring | None:
     """Many stands, far truer in size and shape without the lens file, show that it is another camera's."""
     witnesses = sum(1 for mark in _witnesses(marks) if mark.size_mm)
     optics, noise = filed.camera.optics, filed.estimate.noise
@@ -70,7 +72,7 @@ def _without_a_foreign_lens(table: Table, filed: Solution, marks: Sequence[Mark]
     return estimated if gain > len(noise) * np.log(_FOREIGN_LENS_NOISE) else None
 
 
-def _candidates(table: Table, marks: Sequence[Mark]) -> list[list[Mark]]:
+def _candidates(table: Table, marks: Sequence[TagEvidence]) -> list[list[TagEvidence]]:
     """For each anchor in view, the readings that may be it, largest first. A faint speck is not one."""
     anchors = sorted((mark for mark in marks if mark.is_anchor), key=lambda mark: -mark.side_px)
     px_per_mm = {mark: mark.side_px / (mark.size_mm or 1) for mark in anchors}
@@ -79,9 +81,9 @@ def _candidates(table: Table, marks: Sequence[Mark]) -> list[list[Mark]]:
     return [twins for twins in by_anchor if twins]
 
 
-def _few_enough(candidates: list[list[Mark]]) -> list[list[Mark]]:
+def _few_enough(candidates: list[list[TagEvidence]]) -> list[list[TagEvidence]]:
     """Every choice among twins costs a fit, so anchors that would make too many choices are left out."""
-    kept: list[list[Mark]] = []
+    kept: list[list[TagEvidence]] = []
     choices = 1
     for twins in candidates:
         is_needed = lie_in_a_line([others[0] for others in kept]) or len(kept) < 4
@@ -92,19 +94,19 @@ def _few_enough(candidates: list[list[Mark]]) -> list[list[Mark]]:
     return kept
 
 
-def _witnesses(marks: Sequence[Mark]) -> list[Mark]:
+def _witnesses(marks: Sequence[TagEvidence]) -> list[TagEvidence]:
     """The stands that say something of the camera. One of two twins may be on a screen, or another table."""
     stands = [mark for mark in marks if not (mark.is_anchor or mark.doubtful)]
     readings = Counter(mark.id for mark in stands if mark.is_listed)
     return [mark for mark in stands if readings[mark.id] < 2]
 
 
-def _solve(optics: Optics, marks: list[Mark], belief: Belief) -> Anchoring:
+def _solve(optics: CameraModel, marks: list[TagEvidence], prior: Prior) -> Anchoring:
     anchors = [mark for mark in marks if mark.is_anchor]
-    fits = [adjust(optics, marks, belief, start) for start in guesses.from_places(optics, anchors, belief)]
+    fits = [adjust(optics, marks, prior, start) for start in guesses.from_places(optics, anchors, prior)]
     if not fits:
         raise InputError(advice.ANCHORS_DO_NOT_FIT)
-    solution = Solution.of(optics, marks, belief, min(fits, key=lambda fit: fit.cost))
+    solution = Solution.of(optics, marks, prior, min(fits, key=lambda fit: fit.cost))
     result = _without_a_stray_anchor(solution, marks) or Anchoring(solution)
     camera = result.solution.camera
     stretch = np.median(np.abs(Squares.seen_by(camera, anchors).stretch))
@@ -113,7 +115,7 @@ def _solve(optics: Optics, marks: list[Mark], belief: Belief) -> Anchoring:
     return result
 
 
-def _without_a_stray_anchor(solution: Solution, marks: list[Mark]) -> Anchoring | None:
+def _without_a_stray_anchor(solution: Solution, marks: list[TagEvidence]) -> Anchoring | None:
     """Four anchors alone cannot say which of them is off. The stands' sizes and shapes can."""
     anchors, optics = solution.anchors, solution.camera.optics
     witnesses = sum(1 for mark in marks if mark.size_mm and not mark.is_anchor) + 4 * (len(anchors) - 4)
@@ -125,20 +127,20 @@ def _without_a_stray_anchor(solution: Solution, marks: list[Mark]) -> Anchoring 
     for suspect in (anchors[i] for i in np.argsort(-misfits)[:_MOST_SUSPECTS]):
         if not lie_in_a_line([mark for mark in anchors if mark is not suspect]):
             others = [replace(mark, place=None) if mark is suspect else mark for mark in marks]
-            trials.append((adjust(optics, others, solution.belief, unlanded.parameters), suspect, others))
+            trials.append((adjust(optics, others, solution.prior, unlanded.parameters), suspect, others))
     if len(trials) < 2:
         return None
     (fit, suspect, others), (runner_up, _, _), *_ = sorted(trials, key=lambda trial: trial[0].cost)
     if fit.cost + DECISIVE_COST > min(runner_up.cost, solution.estimate.cost - DECISIVE_COST):
         return None
-    without = Solution.of(optics, others, solution.belief, fit)
+    without = Solution.of(optics, others, solution.prior, fit)
     stray_mm = abs(Squares.seen_by(without.camera, [suspect]).centre - places_of([suspect]))[0]
     if stray_mm < max(_LEAST_STRAY_MM, 2 * without.errors_mm([suspect])[0]):
         return None
     return Anchoring(without, suspect)
 
 
-def _check_order(anchors: Sequence[Mark], *, mirrored: bool) -> None:
+def _check_order(anchors: Sequence[TagEvidence], *, mirrored: bool) -> None:
     """Every three anchors must turn the same way in the picture as in the table file."""
     agreements = set()
     for trio in islice(combinations(anchors, 3), 500):

@@ -6,18 +6,18 @@ import cv2
 import numpy as np
 
 from tablecam.vision.arrays import Floats, Points, as_pairs
-from tablecam.vision.camera import BEND, ZOOM, Camera, Optics
-from tablecam.vision.solving.adjustment import Belief
-from tablecam.vision.solving.marks import CORE, Mark, Squares, cores_of, heights_of, places_of
+from tablecam.vision.camera import DISTORTION, ZOOM, Camera, CameraModel
+from tablecam.vision.solving.adjustment import Prior
+from tablecam.vision.solving.evidence import CORE, Squares, TagEvidence, cores_of, heights_of, places_of
 
 _LENSES_TRIED = ((0.0, -0.05), (-0.55, -0.3), (0.5, 0.0))  # (log zoom, bend): usual, fisheye, long
 _NO_BEND = np.zeros(4)
 
 
-def from_places(optics: Optics, placed: Sequence[Mark], belief: Belief) -> Iterator[Floats]:
+def from_places(optics: CameraModel, placed: Sequence[TagEvidence], prior: Prior) -> Iterator[Floats]:
     """Cameras that put three or more sized marks near their places, whichever way each is turned."""
     places, sizes = places_of(placed), np.array([mark.size_mm for mark in placed])
-    for parameters in _lenses(optics, belief):
+    for parameters in _lenses(optics, prior):
         rays = _flat_rays(optics, parameters, cores_of(placed))
         centres = np.column_stack([as_pairs(rays.mean(axis=1)), np.ones(len(placed))])
         affine = np.linalg.lstsq(centres, places, rcond=None)[0]
@@ -35,13 +35,13 @@ def from_places(optics: Optics, placed: Sequence[Mark], belief: Belief) -> Itera
             yield parameters
 
 
-def from_shapes(optics: Optics, marks: Sequence[Mark], belief: Belief) -> Iterator[Floats]:
+def from_shapes(optics: CameraModel, marks: Sequence[TagEvidence], prior: Prior) -> Iterator[Floats]:
     """For each lens tried, the pose of one tag at the origin that best explains the sizes of the rest."""
     sized = [mark for mark in marks if mark.size_mm]
     pixels, heights = cores_of(sized).ravel(), heights_of(sized).repeat(4)
     sizes = np.array([mark.size_mm for mark in sized])
     largest = sorted(sized, key=lambda mark: -mark.side_px)[:4]
-    for parameters in _lenses(optics, belief):
+    for parameters in _lenses(optics, prior):
         poses = [pose for mark in largest for pose in _poses_of(optics, parameters, mark)]
         if poses:
             cast = optics.cast(np.array(poses), pixels, heights)
@@ -51,7 +51,7 @@ def from_shapes(optics: Optics, marks: Sequence[Mark], belief: Belief) -> Iterat
 
 
 def by_consensus(
-    optics: Optics, parameters: Floats, placed: Sequence[Mark], within_px: float
+    optics: CameraModel, parameters: Floats, placed: Sequence[TagEvidence], within_px: float
 ) -> Floats | None:
     """The pose, for the same lens, that puts most of four or more marks on their places."""
     points = _in_space(places_of(placed), heights_of(placed))
@@ -66,7 +66,7 @@ def by_consensus(
     return optics.posed(parameters, rotation, shift) if found else None
 
 
-def in_another_frame(camera: Camera, optics: Optics, turn: complex, shift: complex) -> Floats | None:
+def in_another_frame(camera: Camera, optics: CameraModel, turn: complex, shift: complex) -> Floats | None:
     """The same camera with `optics`, over a table whose places are `place * turn + shift`."""
     (rotation,), (position,) = camera.optics.poses(camera.parameters[None])
     rotation = rotation @ np.array([[turn.real, turn.imag, 0], [-turn.imag, turn.real, 0], [0, 0, 1]])
@@ -75,14 +75,14 @@ def in_another_frame(camera: Camera, optics: Optics, turn: complex, shift: compl
     return optics.posed(camera.parameters, cv2.Rodrigues(rotation)[0], translation)
 
 
-def _lenses(optics: Optics, belief: Belief) -> Iterator[Floats]:
+def _lenses(optics: CameraModel, prior: Prior) -> Iterator[Floats]:
     for zoom, bend in [(0.0, 0.0)] if optics.lens else _LENSES_TRIED:
-        parameters = belief.mean.copy()
-        parameters[ZOOM], parameters[BEND.start] = zoom, bend
+        parameters = prior.mean.copy()
+        parameters[ZOOM], parameters[DISTORTION.start] = zoom, bend
         yield parameters
 
 
-def _flat_rays(optics: Optics, parameters: Floats, pixels: Points) -> Points:
+def _flat_rays(optics: CameraModel, parameters: Floats, pixels: Points) -> Points:
     """Pixels as an ideal pinhole of focal length 1 would see them."""
     sideways, forward = optics.rays(parameters[None], pixels.ravel())
     return np.reshape(sideways / np.maximum(forward, 0.05), pixels.shape)
@@ -92,7 +92,7 @@ def _in_space(places: Points, heights_mm: Floats) -> Floats:
     return np.column_stack([as_pairs(places), heights_mm])
 
 
-def _poses_of(optics: Optics, parameters: Floats, mark: Mark) -> Iterator[Floats]:
+def _poses_of(optics: CameraModel, parameters: Floats, mark: TagEvidence) -> Iterator[Floats]:
     """The two cameras that one square allows, with the square above the origin."""
     corners = _in_space(CORE * (mark.size_mm or 0), np.zeros(4))
     rays = as_pairs(_flat_rays(optics, parameters, mark.core))
@@ -103,7 +103,7 @@ def _poses_of(optics: Optics, parameters: Floats, mark: Mark) -> Iterator[Floats
             yield posed
 
 
-def _pose(optics: Optics, parameters: Floats, points: Floats, rays: Points) -> Floats | None:
+def _pose(optics: CameraModel, parameters: Floats, points: Floats, rays: Points) -> Floats | None:
     try:
         found, rotation, shift = cv2.solvePnP(
             points, as_pairs(rays.ravel()), np.eye(3), _NO_BEND, flags=cv2.SOLVEPNP_SQPNP

@@ -9,9 +9,9 @@ import cv2
 import numpy as np
 
 from tablecam.vision.arrays import Floats, Points, as_pairs
-from tablecam.vision.camera import PARAMETERS, ZOOM, Camera, Optics
-from tablecam.vision.solving.adjustment import PRINT_SCALE, STAND_SCALE, Belief, size_errors
-from tablecam.vision.solving.marks import Mark, Squares, cores_of, heights_of, places_of
+from tablecam.vision.camera import PARAMETERS, ZOOM, Camera, CameraModel
+from tablecam.vision.solving.adjustment import PRINT_SCALE, STAND_SCALE, Prior, size_errors
+from tablecam.vision.solving.evidence import Squares, TagEvidence, cores_of, heights_of, places_of
 from tablecam.vision.solving.robust import Estimate
 from tablecam.vision.table import in_a_line
 
@@ -27,8 +27,8 @@ _NUDGE = 1e-6
 class Solution:
     camera: Camera
     estimate: Estimate
-    belief: Belief
-    anchors: tuple[Mark, ...]
+    prior: Prior
+    anchors: tuple[TagEvidence, ...]
     """Those that the camera was landed on."""
     misfit_mm: float
     """How far the furthest of them lay from its place before landing."""
@@ -36,7 +36,7 @@ class Solution:
     """How much the tags, taken together, depart from square after landing; 0 if that could be noise."""
 
     @classmethod
-    def of(cls, optics: Optics, marks: Sequence[Mark], belief: Belief, estimate: Estimate) -> Self:
+    def of(cls, optics: CameraModel, marks: Sequence[TagEvidence], prior: Prior, estimate: Estimate) -> Self:
         """Real lenses never quite fit their model, so a last homography takes the anchors to their places."""
         camera = Camera(optics, estimate.parameters)
         placed = [mark for mark in marks if mark.place is not None]
@@ -47,13 +47,13 @@ class Solution:
         stretch = _shared_stretch(Squares.seen_by(camera, [mark for mark in marks if mark.size_mm]).stretch)
         if anchors:  # That much is to be expected from the anchors' own error.
             stretch = max(0.0, stretch - anchors[0].place_sigma_mm / float(np.std(places_of(anchors))))
-        return cls(camera, estimate, belief, tuple(anchors), float(misfits.max(initial=0)), stretch)
+        return cls(camera, estimate, prior, tuple(anchors), float(misfits.max(initial=0)), stretch)
 
-    def size_errors(self, marks: Sequence[Mark], squares: Squares) -> Floats:
+    def size_errors(self, marks: Sequence[TagEvidence], squares: Squares) -> Floats:
         """(N,) logs of apparent over expected size, with the printer's scale allowed for; 0 if unknown."""
         return np.nan_to_num(size_errors(marks, squares, self.camera.parameters))
 
-    def errors_mm(self, marks: Sequence[Mark]) -> Floats:
+    def errors_mm(self, marks: Sequence[TagEvidence]) -> Floats:
         """(N,) distances that hold the true positions 19 times in 20."""
         squares, heights = Squares.seen_by(self.camera, marks), heights_of(marks)
         mm_per_px = np.abs(squares.forward) / [mark.side_px for mark in marks]
@@ -78,7 +78,7 @@ class Solution:
         # Exact for a thin ellipse (1.96 sigma) and for a circle (2.45 sigma).
         return np.asarray(np.sqrt(3.84 * major + 2.15 * minor))
 
-    def _height_sigmas(self, marks: Sequence[Mark], squares: Squares, below_mm: Floats) -> Floats:
+    def _height_sigmas(self, marks: Sequence[TagEvidence], squares: Squares, below_mm: Floats) -> Floats:
         """A tag that looks too large or small for its stated height is probably at another."""
         heights, own = heights_of(marks), self.size_errors(marks, squares)
         # When all stands are out alike, their sheet or their heights may be to blame: allow for either.
@@ -146,20 +146,20 @@ class Solution:
         return covariance
 
 
-def landed(camera: Camera, marks: Sequence[Mark]) -> Camera:
+def landed(camera: Camera, marks: Sequence[TagEvidence]) -> Camera:
     """The camera with a landing that takes three or more marks to their places, or as near as one can."""
     if len(marks) < 3:
         return camera
-    seen = as_pairs(Squares.seen_by(replace(camera, landing=np.eye(3)), marks).centre)
+    seen = as_pairs(Squares.seen_by(replace(camera, residual_homography=np.eye(3)), marks).centre)
     places = as_pairs(places_of(marks))
     homography = cv2.findHomography(seen, places)[0] if _fix_a_homography(marks) else None
     if homography is None:
         affine = np.linalg.lstsq(np.column_stack([seen, np.ones(len(seen))]), places, rcond=None)[0]
         homography = np.vstack([affine.T, [0, 0, 1]])
-    return replace(camera, landing=np.asarray(homography, float))
+    return replace(camera, residual_homography=np.asarray(homography, float))
 
 
-def _fix_a_homography(marks: Sequence[Mark]) -> bool:
+def _fix_a_homography(marks: Sequence[TagEvidence]) -> bool:
     """It takes four places of which no three are in a line: not one line and a single place off it."""
     places = as_pairs(places_of(marks)).tolist()
     return len(places) > 3 and not any(in_a_line(places[:i] + places[i + 1 :]) for i in range(len(places)))

@@ -10,8 +10,8 @@ import numpy as np
 from tablecam.vision.arrays import Flags, Floats, through
 from tablecam.vision.camera import Camera
 from tablecam.vision.solving import guesses
-from tablecam.vision.solving.adjustment import Belief, adjust_to_places
-from tablecam.vision.solving.marks import Mark, Squares, places_of, support
+from tablecam.vision.solving.adjustment import Prior, adjust_to_places
+from tablecam.vision.solving.evidence import Squares, TagEvidence, places_of, support
 from tablecam.vision.solving.solution import Solution, landed
 from tablecam.vision.tracking.track import Track
 
@@ -24,13 +24,15 @@ _REFOCUS_SIGMA = 0.03
 _LANDMARKS_TO_LAND_ON = 8
 
 
-class Footing(NamedTuple):
+class Relocalisation(NamedTuple):
     solution: Solution
-    stayed: Sequence[Mark] = ()
+    stayed: Sequence[TagEvidence] = ()
     """If the camera is a new one, the tags that kept their places on the table."""
 
 
-def find_footing(solution: Solution, tracks: Mapping[int, Track], marks: Sequence[Mark]) -> Footing | None:
+def relocalise(
+    solution: Solution, tracks: Mapping[int, Track], marks: Sequence[TagEvidence]
+) -> Relocalisation | None:
     """The camera that saw `marks`: the old one or a new one. None if there is no telling."""
     known = [mark for mark in marks if mark.id in tracks and tracks[mark.id].resting]
     if not known:
@@ -38,19 +40,19 @@ def find_footing(solution: Solution, tracks: Mapping[int, Track], marks: Sequenc
     landmarks = _Landmarks(known, [tracks[mark.id] for mark in known])
     still = _offsets_px(solution.camera, landmarks.marks) < _STILL_PX
     if still.all() or sum(mark.is_anchor for mark in compress(known, still)) >= 2:
-        return Footing(solution)
+        return Relocalisation(solution)
     if len(known) >= 3:
         camera, agree = landmarks.follow(solution)
         is_better = support(known, agree) > support(known, still)
         if is_better and agree.sum() >= 3 and support(known, agree & ~still) >= 3:
-            return Footing(replace(solution, camera=camera), list(compress(known, agree)))
-    return Footing(solution) if still.sum() >= 2 else None
+            return Relocalisation(replace(solution, camera=camera), list(compress(known, agree)))
+    return Relocalisation(solution) if still.sum() >= 2 else None
 
 
 class _Landmarks:
     """Resting tags as they appear now, each with the place where it last lay."""
 
-    def __init__(self, marks: Sequence[Mark], tracks: Sequence[Track]) -> None:
+    def __init__(self, marks: Sequence[TagEvidence], tracks: Sequence[Track]) -> None:
         self._forward = np.array([track.fix.forward for track in tracks])
         self._mm_per_px = np.abs(self._forward) / [mark.side_px for mark in marks]
         self.marks = [
@@ -65,7 +67,7 @@ class _Landmarks:
         shift_px = float(np.median(_offsets_px(old, self.marks)))
         misfit_px = solution.misfit_mm / float(np.median(self._mm_per_px))
         within_px = _AGREE_PX + _AGREE_SHARE * shift_px + misfit_px
-        places = through(np.linalg.inv(old.landing), places_of(self.marks)).tolist()
+        places = through(np.linalg.inv(old.residual_homography), places_of(self.marks)).tolist()
         unlanded = [replace(mark, place=place) for mark, place in zip(self.marks, places, strict=True)]
         trials = []
         for start in _starts(old, unlanded, within_px):
@@ -86,12 +88,12 @@ class _Landmarks:
         return np.asarray((_offsets_px(camera, self.marks) < within_px) & (change < _SAME_LOOK))
 
 
-def _offsets_px(camera: Camera, marks: Sequence[Mark]) -> Floats:
+def _offsets_px(camera: Camera, marks: Sequence[TagEvidence]) -> Floats:
     squares, sides_px = Squares.seen_by(camera, marks), np.array([mark.side_px for mark in marks])
     return np.asarray(np.abs(squares.centre - places_of(marks)) * sides_px / np.abs(squares.forward))
 
 
-def _starts(camera: Camera, marks: list[Mark], within_px: float) -> Iterator[Floats]:
+def _starts(camera: Camera, marks: list[TagEvidence], within_px: float) -> Iterator[Floats]:
     yield camera.parameters
     if len(marks) > 3:
         start = guesses.by_consensus(camera.optics, camera.parameters, marks, 5 * within_px)
@@ -99,12 +101,12 @@ def _starts(camera: Camera, marks: list[Mark], within_px: float) -> Iterator[Flo
             yield start
 
 
-def _adjusted(solution: Solution, marks: list[Mark], start: Floats) -> Floats:
+def _adjusted(solution: Solution, marks: list[TagEvidence], start: Floats) -> Floats:
     """Focusing changes the focal length, but that is believed only when a new pose will not do."""
     optics = solution.camera.optics
 
     def fitted(start: Floats, zoom_sigma: float) -> tuple[Floats, float]:
-        parameters = adjust_to_places(optics, marks, Belief.of_pose(start, zoom_sigma), start).parameters
+        parameters = adjust_to_places(optics, marks, Prior.of_pose(start, zoom_sigma), start).parameters
         return parameters, float(np.minimum(_offsets_px(Camera(optics, parameters), marks), 1).mean())
 
     turned, turned_px = fitted(start, 0.0)

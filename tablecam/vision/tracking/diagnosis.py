@@ -9,7 +9,7 @@ from tablecam.vision import advice
 from tablecam.vision.arrays import Points, as_points
 from tablecam.vision.detection.codebook import codebook
 from tablecam.vision.solving.adjustment import PRINT_SCALE
-from tablecam.vision.solving.marks import CORE, Mark, Squares
+from tablecam.vision.solving.evidence import CORE, Squares, TagEvidence
 from tablecam.vision.solving.solution import Solution
 from tablecam.vision.table import Table
 
@@ -21,7 +21,9 @@ _MOST_NAMED_SINGLY = 3
 _WRONG_PLACE_SHARE = 0.005  # of the distance across the anchors
 
 
-def diagnose(table: Table, solution: Solution, resting: Sequence[Mark], ids_known: set[int]) -> list[str]:
+def diagnose(
+    table: Table, solution: Solution, resting: Sequence[TagEvidence], ids_known: set[int]
+) -> list[str]:
     """`resting` holds the tags that are at rest, `ids_known` all that were ever seen."""
     return [
         *([advice.FOREIGN_LENS] if table.lens and not solution.camera.optics.lens else []),
@@ -40,7 +42,7 @@ def _misfit(table: Table, solution: Solution) -> Iterator[str]:
         yield advice.anchors_misfit(misfit_mm, has_lens=table.lens is not None)
 
 
-def _print_scale(table: Table, solution: Solution, marks: Sequence[Mark]) -> Iterator[str]:
+def _print_scale(table: Table, solution: Solution, marks: Sequence[TagEvidence]) -> Iterator[str]:
     sized = [mark for mark in marks if mark.size_mm and not mark.doubtful]
     sides_mm = np.abs(Squares.seen_by(solution.camera, sized).forward)
     scales = np.log(sides_mm / np.array([mark.size_mm for mark in sized]))
@@ -62,7 +64,7 @@ def _print_scale(table: Table, solution: Solution, marks: Sequence[Mark]) -> Ite
         yield advice.wrong_print_scale("The stands' tags", math.exp(stands), cure)
 
 
-def _contradicted_heights(solution: Solution, marks: Sequence[Mark]) -> Iterator[str]:
+def _contradicted_heights(solution: Solution, marks: Sequence[TagEvidence]) -> Iterator[str]:
     squares = Squares.seen_by(solution.camera, marks)
     errors = solution.size_errors(marks, squares)
     # A tilted stand is out of shape by about as much as it is out of size.
@@ -80,7 +82,9 @@ def _contradicted_heights(solution: Solution, marks: Sequence[Mark]) -> Iterator
         yield advice.size_contradicts_height(mark.id, ratio, mark.height_mm, implied_mm)
 
 
-def _too_small(table: Table, solution: Solution, marks: Sequence[Mark], ids_known: set[int]) -> Iterator[str]:
+def _too_small(
+    table: Table, solution: Solution, marks: Sequence[TagEvidence], ids_known: set[int]
+) -> Iterator[str]:
     """Tags that were never seen are judged by how large they would be in the middle of the table."""
     sides_px = {mark.id: mark.side_px for mark in marks}
     if missing := [tag for tag in table.tags if tag.size and tag.id not in ids_known]:

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from tablecam.vision.solving.marks import Mark, Squares
+from tablecam.vision.solving.evidence import Squares, TagEvidence
 from tablecam.vision.solving.solution import Solution
 from tablecam.vision.tracking.track import Track
 
@@ -21,7 +21,7 @@ class Identities:
         self.duplicates: dict[int, float] = {}
         """For each id that is in two places, how far off a wrong choice would be; 0 if it is clear."""
 
-    def choose(self, marks: Sequence[Mark], solution: Solution) -> list[Mark]:
+    def choose(self, marks: Sequence[TagEvidence], solution: Solution) -> list[TagEvidence]:
         """At most one mark for each id."""
         earlier, self.duplicates = self.duplicates, {}
         by_id = defaultdict(list)
@@ -33,13 +33,13 @@ class Identities:
             for tag_id, twins in by_id.items()
         ]
 
-    def _is_credible(self, mark: Mark, solution: Solution) -> bool:
+    def _is_credible(self, mark: TagEvidence, solution: Solution) -> bool:
         track = self._tracks.get(mark.id)
         if track and abs(mark.centre - track.mark.centre) < mark.side_px / 2:
             return not _is_half_covered(mark, track, solution)
         return self._is_credible_elsewhere(mark, track, solution)
 
-    def _is_credible_elsewhere(self, mark: Mark, track: Track | None, solution: Solution) -> bool:
+    def _is_credible_elsewhere(self, mark: TagEvidence, track: Track | None, solution: Solution) -> bool:
         """In a new place, a doubtful reading needs just the right size, and a known tag about its old one."""
         if mark.size_mm is None or not (mark.doubtful or track):
             return not mark.doubtful
@@ -53,7 +53,9 @@ class Identities:
             return False
         return True
 
-    def _likeliest(self, twins: list[Mark], solution: Solution, earlier_doubt_mm: float) -> Mark:
+    def _likeliest(
+        self, twins: list[TagEvidence], solution: Solution, earlier_doubt_mm: float
+    ) -> TagEvidence:
         squares, track = Squares.seen_by(solution.camera, twins), self._tracks.get(twins[0].id)
         wrong_size = np.abs(solution.size_errors(twins, squares)) > _WRONG_SIZE
         last_place = track.fix.place if track else twins[0].place
@@ -68,7 +70,7 @@ class Identities:
         return twins[int(first)]
 
 
-def _is_half_covered(mark: Mark, track: Track, solution: Solution) -> bool:
+def _is_half_covered(mark: TagEvidence, track: Track, solution: Solution) -> bool:
     """A pattern squeezed into the part of a tag that an arm leaves free fits badly, and is out of shape."""
     if not mark.doubtful and mark.centre_sigma_px < 2 * track.mark.centre_sigma_px:
         return False

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 
 from tablecam.vision.solving.adjustment import adjust
-from tablecam.vision.solving.marks import Mark
+from tablecam.vision.solving.evidence import TagEvidence
 from tablecam.vision.solving.solution import Solution
 from tablecam.vision.tracking.track import Track
 
@@ -16,7 +16,7 @@ _NEWS_WORTH_A_FIT = 0.15  # as a share of what is known
 
 class Refinement:
     def __init__(self, time_s: float) -> None:
-        self._marks: dict[tuple[int, int, int], Mark] = {}
+        self._marks: dict[tuple[int, int, int], TagEvidence] = {}
         self._news = 0.0
         self._due_s = time_s + _SHORTEST_INTERVAL_S
         self._camera_moved = False
@@ -48,10 +48,10 @@ class Refinement:
         is_worthwhile = self._news > _NEWS_WORTH_A_FIT * len(self._marks)
         return is_worthwhile and time_s >= self._due_s
 
-    def refine(self, solution: Solution, anchors: Sequence[Mark], time_s: float) -> Solution:
-        belief, optics, start = solution.belief, solution.camera.optics, solution.camera.parameters
+    def refine(self, solution: Solution, anchors: Sequence[TagEvidence], time_s: float) -> Solution:
+        prior, optics, start = solution.prior, solution.camera.optics, solution.camera.parameters
         if self._camera_moved:
-            belief = belief.after_a_move(optics, start, solution.estimate.covariance)
+            prior = prior.after_a_move(optics, start, solution.estimate.covariance)
         self._news, self._due_s, self._camera_moved = 0.0, time_s + _SHORTEST_INTERVAL_S, False
         marks = [*anchors, *self._marks.values()]
-        return Solution.of(optics, marks, belief, adjust(optics, marks, belief, start, near=True))
+        return Solution.of(optics, marks, prior, adjust(optics, marks, prior, start, near=True))

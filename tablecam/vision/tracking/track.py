@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from tablecam.vision.arrays import Points
 from tablecam.vision.observation import TrackedTag
-from tablecam.vision.solving.marks import CORE, Mark
+from tablecam.vision.solving.evidence import CORE, TagEvidence
 
 REST_S = 0.4
 """How long a stand must stay put to count as resting."""
@@ -39,7 +39,7 @@ class Fix(NamedTuple):
 
 @dataclass(eq=False)
 class Track:
-    mark: Mark
+    mark: TagEvidence
     """The mean of its looks since it last moved, in the present camera's pixels."""
     fix: Fix
     moved_s: float
@@ -56,7 +56,7 @@ class Track:
     def __post_init__(self) -> None:
         self.pinned = self.fix.place
 
-    def look(self, mark: Mark, fix: Fix, time_s: float) -> None:
+    def look(self, mark: TagEvidence, fix: Fix, time_s: float) -> None:
         """Take in a new measurement by an unmoved camera."""
         if self._has_moved(mark, fix):
             self.restart(mark, fix)
@@ -71,12 +71,12 @@ class Track:
         self.mark = replace(self.mark, core=core, noise_px=noise_px, doubtful=doubtful)
         self.fix = Fix(*(old + share * (new - old) for old, new in zip(self.fix, fix, strict=True)))
 
-    def restart(self, mark: Mark, fix: Fix) -> None:
+    def restart(self, mark: TagEvidence, fix: Fix) -> None:
         """Start a new average, and show it at once."""
         self.mark, self.looks, self._shown = mark, 1, None
         self.recast(fix)
 
-    def carry_over(self, mark: Mark, fix: Fix) -> None:
+    def carry_over(self, mark: TagEvidence, fix: Fix) -> None:
         """The camera has changed and the tag has kept its place, so `fix` says where that place now seems."""
         if self.fix.turn_to(fix) < 2 * _TURN_RADIANS:
             self.mark, self.looks = mark, 1
@@ -117,7 +117,7 @@ class Track:
             heading_error_deg=round(math.degrees(turn_error), 1),
         )
 
-    def _has_moved(self, mark: Mark, fix: Fix) -> bool:
+    def _has_moved(self, mark: TagEvidence, fix: Fix) -> bool:
         noise_px = max(mark.centre_sigma_px, self.mark.centre_sigma_px)
         allowed_px = _NOISE_SIGMAS * noise_px + self._pull_px(mark, fix)
         shift_mm = abs(fix.place - self.fix.place)
@@ -126,7 +126,7 @@ class Track:
         has_shifted = shift_mm > _MOVE_MM and shift_px > max(_MOVE_PX, allowed_px)
         return has_shifted or self.fix.turn_to(fix) > allowed_turn
 
-    def _pull_px(self, mark: Mark, fix: Fix) -> float:
+    def _pull_px(self, mark: TagEvidence, fix: Fix) -> float:
         """A finger over one edge pulls a fit aside, and gives itself away by changing the tag's shape."""
         growth = abs(abs(fix.forward) / abs(self.fix.forward) - 1)
         return min(growth + abs(fix.stretch - self.fix.stretch), _MOST_PULL_SIDES) * mark.side_px

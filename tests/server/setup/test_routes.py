@@ -8,10 +8,10 @@ import pytest
 
 from tablecam.server.app import create_app
 from tablecam.server.network import Address
-from tablecam.server.setup import rig
-from tablecam.server.setup.joining import WiFi
+from tablecam.server.routes.joining import WiFi
+from tablecam.server.setup import camera_setup
 from tablecam.server.setup.kept_photos import KeptPhotos
-from tablecam.server.venue import Venue
+from tablecam.server.table_server import TableServer
 from tablecam.vision.detection import detect_tags
 from tablecam.vision.pictures import encode_jpeg
 from tablecam.vision.sources import Frame
@@ -34,14 +34,14 @@ def cameras(monkeypatch):
         opened[name] = StagedCamera(picture())
         return opened[name]
 
-    monkeypatch.setattr(rig, "open_source", open_source)
+    monkeypatch.setattr(camera_setup, "open_source", open_source)
     return opened
 
 
 @contextmanager
 def evening(folder, source=None, table=None, **options):
-    with closing(Venue(folder, **options)) as venue:
-        yield Device(create_app(venue, source, table), venue).open_as_host()
+    with closing(TableServer(folder, **options)) as server:
+        yield Device(create_app(server, source, table), server).open_as_host()
 
 
 def send(host, path, **body):
@@ -58,7 +58,7 @@ def refusal(host, path, **body):
 
 def watch(host, name="C920"):
     send(host, "source", source=name)
-    wait_until(lambda: host.venue.watcher.frame)
+    wait_until(lambda: host.server.tracking.frame)
 
 
 def test_every_route_but_the_photo_is_the_hosts_alone(app, device):
@@ -84,13 +84,13 @@ def test_the_set_up_comes_back_next_time_unless_the_command_line_overrides_it(tm
     assert Table.load(tmp_path / "table.toml").print_scale == 0.99
 
     with evening(tmp_path, "other", TABLE) as host:
-        assert (host.venue.watcher.source, host.venue.watcher.table) == (cameras["other"], TABLE)
+        assert (host.server.tracking.source, host.server.tracking.table) == (cameras["other"], TABLE)
         send(host, "ruler", length="98")
-        assert host.venue.watcher.table == TABLE.but(print_scale=0.98)
+        assert host.server.tracking.table == TABLE.but(print_scale=0.98)
 
     with evening(tmp_path) as host:
         assert host.get("/ui/setup").json == settings
-        wait_until(lambda: host.venue.watcher.sight.live)
+        wait_until(lambda: host.server.tracking.table_view.live)
 
 
 @pytest.mark.parametrize(
@@ -148,7 +148,7 @@ def test_anchors_light_up_before_any_distance_and_then_the_grid_runs_through_the
 def test_the_tape_confirms_a_true_layout_and_exposes_a_false_one(host):
     watch(host)
     send(host, "anchors", **SIDES)
-    wait_until(lambda: host.venue.watcher.sight.live)
+    wait_until(lambda: host.server.tracking.table_view.live)
 
     assert send(host, "tape", between=[0, 2], length="144,2")["agrees"]
     assert "may not form a true rectangle" in send(host, "tape", between=[0, 2], length="146")["text"]
@@ -160,12 +160,12 @@ def test_with_no_distance_the_scale_comes_from_the_anchors_and_follows_the_check
     watch(host)
 
     send(host, "anchors", method="picture")
-    table = host.venue.watcher.table
+    table = host.server.tracking.table
     assert 3 < table.anchor_error < 40
     assert np.allclose(table.anchors[2].at, (1200, 800), atol=table.anchor_error)
 
     send(host, "ruler", length="95")
-    assert np.allclose(host.venue.watcher.table.anchors[2].at, np.multiply(table.anchors[2].at, 0.95))
+    assert np.allclose(host.server.tracking.table.anchors[2].at, np.multiply(table.anchors[2].at, 0.95))
 
 
 def test_a_players_photo_sets_up_a_table_that_has_no_camera(host, device):
@@ -186,7 +186,9 @@ def test_a_players_photo_sets_up_a_table_that_has_no_camera(host, device):
 
 def test_photos_come_back_after_a_restart_until_they_are_a_day_old(tmp_path):
     def place_of_15(host):
-        return next(((tag.x_mm, tag.y_mm) for tag in host.venue.watcher.sight.tags if tag.id == 15), None)
+        return next(
+            ((tag.x_mm, tag.y_mm) for tag in host.server.tracking.table_view.tags if tag.id == 15), None
+        )
 
     with evening(tmp_path, table=TABLE) as host:
         for bgr in (picture(moved=True), picture(), close_up(picture(moved=True))):
@@ -197,7 +199,7 @@ def test_photos_come_back_after_a_restart_until_they_are_a_day_old(tmp_path):
 
     with evening(tmp_path, table=TABLE) as host:
         wait_until(lambda: place_of_15(host) == pytest.approx(MOVED_TO, abs=2))
-        assert len(host.venue.watcher.sight.tags) == 10
+        assert len(host.server.tracking.table_view.tags) == 10
     for path in kept:
         os.utime(path, (0, 0))
     assert list(KeptPhotos(tmp_path / "photos").recent()) == []
@@ -214,7 +216,7 @@ def test_endless_close_ups_keep_the_whole_table_and_the_newest(tmp_path):
 
 def test_a_players_cards_take_new_tags_from_their_own_block(host, device):
     ships = [{"name": "Vega", "side": "red"}, {"name": "Rook", "side": "blue"}]
-    host.venue.switch_to(host.venue.library.create(game("measure-only", *ships)))
+    host.server.switch_to(host.server.saved_games.create(game("measure-only", *ships)))
     bo = device().join("Bo", "blue")
     block = bo.get("/ui/print").json["blocks"]["2"][1]
 
@@ -237,12 +239,12 @@ def test_a_players_sheet_holds_their_block_of_ids(host):
 
 def test_a_lens_is_calibrated_live_and_belongs_to_its_camera(host):
     send(host, "source", source="C920")
-    host.venue.watcher.source.status = "Paused, so that the test can hand over the frames."
-    wait_until(lambda: "Paused" in host.venue.watcher.sight.status)
+    host.server.tracking.source.status = "Paused, so that the test can hand over the frames."
+    wait_until(lambda: "Paused" in host.server.tracking.table_view.status)
     send(host, "anchors", **SIDES)
     shares = []
     for bgr in tour(WEBCAM):
-        host.venue.watcher.frame = Frame(bgr, 0)
+        host.server.tracking.frame = Frame(bgr, 0)
         assert send(host, "lens/look")["advice"] == "Hold it still."
         shares.append(send(host, "lens/look")["share"])
         if len(shares) == 4:
@@ -250,7 +252,7 @@ def test_a_lens_is_calibrated_live_and_belongs_to_its_camera(host):
 
     assert shares == sorted(shares)
     assert send(host, "lens/finish")["used"]
-    assert worst_miss_px(host.venue.watcher.table.lens, WEBCAM) < 1.5
+    assert worst_miss_px(host.server.tracking.table.lens, WEBCAM) < 1.5
     assert send(host, "source", source="another")["lens"] is None
     assert send(host, "source", source="C920")["lens"] == "pinhole, 800 × 600"
     assert send(host, "lens/forget")["lens"] is None
@@ -258,13 +260,13 @@ def test_a_lens_is_calibrated_live_and_belongs_to_its_camera(host):
 
 def test_the_chosen_address_is_remembered_and_a_vanished_one_is_replaced(tmp_path, monkeypatch):
     addresses = [Address("127.0.0.2", "cable"), Address("127.0.0.3", "wifi")]
-    monkeypatch.setattr(Venue, "addresses", lambda _: addresses)
+    monkeypatch.setattr(TableServer, "addresses", lambda _: addresses)
     with evening(tmp_path) as host:
         assert send(host, "address", ip="127.0.0.3")["url"].startswith("http://127.0.0.3:")
         assert "no longer" in refusal(host, "address", ip="127.0.0.9")
 
     with evening(tmp_path) as host:
-        host.venue.listens("0.0.0.0", 8642)
+        host.server.listens("0.0.0.0", 8642)
         assert host.get("/ui/setup/joining").json["address"] == "127.0.0.3"
         addresses[:] = [Address("127.0.0.4", "hotspot")]
         assert host.get("/ui/setup/joining").json["address"] == "127.0.0.4"

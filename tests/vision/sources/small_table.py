@@ -7,12 +7,12 @@ from functools import cache
 import cv2
 import numpy as np
 
-from tablecam.demo import SimulatedTable, Stand
+from tablecam.demo import SimulatedModel, SimulatedTable
 from tablecam.vision.sources import Frame
 
 SIZE_MM = (1200, 800)
 STANDS = tuple(
-    Stand(tag_id, 36, 40, at, heading, 130, 64, "#ff6b5e")
+    SimulatedModel(tag_id, 36, 40, at, heading, 130, 64, "#ff6b5e")
     for tag_id, at, heading in [
         (10, (200, 200), 0),
         (11, (420, 180), 90),

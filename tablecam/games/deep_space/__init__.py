@@ -1,0 +1,1 @@
+"""Brikwars: Deep Space: vector movement, guns and missiles, in inches. Its campaign exports `RULES`."""

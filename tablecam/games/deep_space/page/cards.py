@@ -1,0 +1,165 @@
+"""A craft's token on the map, and its stat card."""
+
+import math
+from collections.abc import Iterator
+
+import shapely
+
+from tablecam.games.deep_space import building, tables
+from tablecam.games.deep_space.combat import damage, guns
+from tablecam.games.deep_space.craft import Craft, Weapon
+from tablecam.games.deep_space.missiles import flight, guidance
+from tablecam.games.deep_space.movement.plans import Allowance, left_to_fly, must_drift, why_adrift
+from tablecam.games.deep_space.state import Battle
+from tablecam.games.deep_space.timing import is_its_turn
+from tablecam.rules.views import Card, ModelKind, Sheet, Stat, Token, Track
+
+_MODEL_BY_KIND: dict[str, ModelKind] = {
+    "asteroid": "rock",
+    "minifig": "figure",
+    **dict.fromkeys(tables.MISSILES, "missile"),
+    **dict.fromkeys(tables.STATION_HULLS, "station"),
+}
+
+
+def token(state: Battle, craft: Craft) -> Token:
+    badges = [f"×{state.strength(craft)}"] if state.strength(craft) > 1 else []
+    if craft.is_vessel and craft.damage:
+        badges.append("wreck" if craft.is_wrecked else f"{craft.hp}/{craft.hull.hp}")
+    if state.options.altitude and craft.altitude:
+        badges.append(f"alt {craft.altitude}")
+    return Token(
+        _MODEL_BY_KIND.get(craft.kind, "ship"),
+        badge=" ".join(badges),
+        to_do=", ".join(to_do(state, craft)),
+        is_out=craft.is_wrecked,
+        on_map=not craft.destroyed and not state.host_of(craft),
+    )
+
+
+def to_do(state: Battle, craft: Craft) -> Iterator[str]:
+    """What it has yet to do this turn."""
+    if (
+        not (craft.side and is_its_turn(state, craft) and state.is_in_space(craft))
+        or craft.is_flown_by_program
+    ):
+        return
+    may_set_off = craft.this_turn.start_speed is None and not why_adrift(craft) and not state.tug_of(craft)
+    if may_set_off or must_drift(state, craft):
+        yield "move"
+    has_guns = guns.has_main_guns_ready(state, craft)
+    has_missiles = not craft.this_turn.fired and flight.payload(state, craft).keys() - {"mine"}
+    if (has_guns or has_missiles) and not any(guns.unfit_to_fire(craft)):
+        yield "fire"
+
+
+def card(state: Battle, craft: Craft) -> Card:
+    if craft.is_missile:
+        return _missile_card(state, craft)
+    if craft.kind == "asteroid":
+        return Card("Asteroid", notes=("It blocks sight lines, and nothing harms it.",))
+    hull = craft.hull
+    subtitle = f"{hull.title}, class {hull.size_class} · {building.cost(state, craft)} CP"
+    weapons = tuple(_weapon_row(state, craft, weapon) for weapon in craft.weapons)
+    return Card(
+        subtitle if craft.is_vessel else hull.title,
+        tuple(_stats(state, craft)),
+        tuple(_tracks(state, craft)),
+        (Sheet("Weapons", ("Weapon", "Ready", "To hit", "Damage", "Range"), weapons),) if weapons else (),
+        tuple(_notes(state, craft)),
+    )
+
+
+def _stats(state: Battle, craft: Craft) -> Iterator[Stat]:
+    if craft.speed or not craft.is_station:
+        left = Allowance.of(state, craft).dp
+        yield Stat("Speed", f"{craft.speed:g}", "bad" if craft.speed > tables.SAFE_SPEED else "plain")
+        yield Stat("DP", f"{left}/{craft.drive_points}" if left < craft.drive_points else f"{left}")
+    if craft.banked_dp:
+        yield Stat("Banked", f"{craft.banked_dp} DP", "info")
+    if state.options.altitude:
+        yield Stat("Altitude", f"{craft.altitude} ({craft.climb:+d} a turn)")
+    yield Stat("Armor", str(damage.armor_of(craft)))
+    yield Stat("Silhouette", str(craft.hull.silhouette))
+
+
+def _tracks(state: Battle, craft: Craft) -> Iterator[Track]:
+    yield Track("HP", craft.hp, craft.hull.hp)
+    if state.squad_size(craft) > 1:
+        yield Track("Ships", state.strength(craft), state.squad_size(craft))
+    if craft.hull.crew:
+        yield Track(
+            "Pilot" if craft.pilot else "Crew", craft.crew_aboard, max(craft.hull.crew, craft.crew_aboard)
+        )
+    if craft.marines:
+        yield Track("Marines", craft.marines_aboard, craft.marines)
+
+
+def _weapon_row(state: Battle, craft: Craft, weapon: Weapon) -> tuple[str, ...]:
+    ready = f"{state.ready(craft, weapon)}/{weapon.count * state.strength(craft)}"
+    if gun := tables.GUNS.get(weapon.kind):
+        reach = f"{gun.range:g}" if math.isfinite(gun.range) else "any"
+        dice = (gun.accuracy.plus(craft.pilot_bonus), guns.damage_of(craft, weapon.kind, weapon.mount))
+        return (weapon.label, ready, *map(str, dice), reach)
+    if missile := tables.MISSILES.get(weapon.kind):
+        to_hit = str(missile.accuracy) if missile.accuracy.count else "–"
+        return (weapon.label, ready, to_hit, str(missile.damage), f"fuel {missile.fuel}")
+    return (weapon.label, ready, "", "", "")
+
+
+def _notes(state: Battle, craft: Craft) -> Iterator[str]:
+    if craft.destroyed:
+        yield "Destroyed."
+        return
+    if craft.equipment:
+        kinds = dict.fromkeys(craft.equipment)
+        yield (
+            ", ".join(tables.EQUIPMENT[kind].title + ("" if craft.has(kind) else " (lost)") for kind in kinds)
+            + "."
+        )
+    if craft.is_ship and (reason := why_adrift(craft)):
+        yield reason
+    if craft.squadron:
+        yield f"Squadron {craft.squadron}."
+    if craft.iff_codes:
+        yield f"Holds the IFF code of {', '.join(craft.iff_codes)}."
+    if craft.at is not None:
+        yield from _whereabouts(state, craft)
+
+
+def _whereabouts(state: Battle, craft: Craft) -> Iterator[str]:
+    if host := state.host_of(craft):
+        yield f"Docked to {host.name}."
+        return
+    if tug := state.tug_of(craft):
+        yield f"In tow of {tug.name}."
+    for load in state.carried_by(craft):
+        yield f"{load.name} is {'docked' if load.docked_to else 'in tow'}."
+    if craft.is_flown_by_program and (target := state.target_of(craft)):
+        yield f"Sent at {target.name}: {guidance.forecast(state, craft).impact}."
+    if craft.this_turn.flown and (to_go := left_to_fly(craft, craft.speed)) > state.tolerance / 10:
+        yield f"{to_go:.1f} in still to fly this turn."
+    if is_off_table(state, craft):
+        yield "Off the table: it flies on, on the map, and may come back."
+
+
+def is_off_table(state: Battle, craft: Craft) -> bool:
+    table = shapely.Polygon(state.table_corners)
+    return craft.map == state.map_on_table and not table.intersects(shapely.Point(craft.position))
+
+
+def _missile_card(state: Battle, missile: Craft) -> Card:
+    warhead, notes = missile.warhead, []
+    if missile.at is not None and (target := state.target_of(missile)):
+        notes.append(f"At {target.name}: {guidance.forecast(state, missile).impact}.")
+    if warhead.fuse_range:
+        state_of_fuse = "Not yet armed" if state.launcher_of(missile) else "Armed"
+        notes.append(f"{state_of_fuse}. Detector {warhead.fuse_range} in, blast {warhead.blast_radius} in.")
+    stats = (
+        Stat("Speed", f"{missile.speed:.0f}"),
+        Stat("DP", str(missile.drive_points)),
+        Stat("Damage", str(warhead.damage)),
+        Stat("Silhouette", str(warhead.silhouette)),
+    )
+    fuel = Track("Fuel", round(guidance.fuel_left(missile)), warhead.fuel)
+    return Card(f"{state.strength(missile)} × {warhead.title.lower()}", stats, (fuel,), notes=tuple(notes))

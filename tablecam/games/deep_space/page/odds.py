@@ -1,0 +1,115 @@
+"""A shot, put into words and numbers: its chances, its dice, and each modifier by name."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import shapely
+
+from tablecam.games.deep_space.combat import damage, guns
+from tablecam.games.deep_space.combat.guns import Shot
+from tablecam.games.deep_space.combat.volley import COMPONENT_SILHOUETTE, JOINS_ON, POOLS_ON, Volley
+from tablecam.games.deep_space.craft import Craft
+from tablecam.games.deep_space.missiles import fuses
+from tablecam.games.deep_space.missiles.guidance import Forecast
+from tablecam.games.deep_space.missiles.salvos import Salvo
+from tablecam.games.deep_space.page import overlays
+from tablecam.games.deep_space.rulebook import Rule
+from tablecam.games.deep_space.state import Battle
+from tablecam.rules import shapes
+from tablecam.rules.umpire import roll_instruction
+from tablecam.rules.verdicts import Chance, Histogram, Modifier, Odds, Verdict
+from tablecam.rules.views import Stat
+
+A_MISSILE_IS_WORTH = 0.5
+"""Against a gun's shot of the same odds: it is used up, and its target may dodge it or shoot it down."""
+_FRIENDLY_FIRE_IS_WORTH = 0.25
+
+
+def of_shot(shot: Shot) -> Odds:
+    volley, verdict = shot.volley, shot.verdict
+    hit, breach, need = volley.hit_chance, volley.breach_chance, volley.need(volley.batteries[0])
+    stats = [Stat("Silhouette", str(volley.target.hull.silhouette))]
+    if damage.dies_to_any_hit(volley.target):
+        outcome, histogram = "Destroy", Histogram.of("Accuracy roll", volley.accuracy.distribution, need)
+    else:
+        damages = dict.fromkeys(str(battery.damage) for battery in volley.batteries)
+        stats += [Stat("Damage a hit", " or ".join(damages)), Stat("Armor", str(volley.armor))]
+        usual_armor = volley.armor.distribution.mean
+        outcome, histogram = "Breach", Histogram.of("Damage vs armor", volley.total_damage, usual_armor)
+    chances = {"hit": hit, "breach": breach} if verdict.allows else {"hit": 0.0, "breach": 0.0}
+    return Odds(
+        _label(volley),
+        verdict,
+        (Chance("Hit", hit), Chance(outcome, breach)),
+        worth=breach,
+        to_roll=roll_instruction(volley.count, volley.accuracy, need),
+        stats=tuple(stats),
+        modifiers=tuple(_modifiers(volley)),
+        histogram=histogram,
+        facts={"range": shot.measurement.range, **chances},
+    )
+
+
+def of_salvo(state: Battle, salvo: Salvo) -> Odds:
+    odds = of_shot(salvo.shot)
+    if salvo.forecast and odds.verdict.rule != Rule.LAUNCH:
+        odds = with_forecast(state, odds, salvo.forecast)
+    return replace(odds, worth=odds.worth * A_MISSILE_IS_WORTH)
+
+
+def with_forecast(state: Battle, odds: Odds, forecast: Forecast) -> Odds:
+    """Add a missile's path, its time to impact, and what may come between."""
+    evidence = [overlays.flight_path(forecast)]
+    missile = forecast.runs[0].missile
+    meetings = fuses.passers_by(state, missile, forecast.runs[0].end)
+    passed = endangered = [craft for _, _, craft in meetings if craft.id != missile.target]
+    if forecast.arrived and (blast := _blast(state, forecast.arrived)):
+        evidence.append(shapes.area(blast, "bad", "blast"))
+        endangered = [*passed, *fuses.caught_in_blast(state, forecast.arrived)]
+    friends = dict.fromkeys(c.name for c in endangered if c.side == missile.side and c.is_vessel)
+    outlook = f"If the target drifts, it {forecast.impact}."
+    if friends:
+        outlook = f"It endangers your own {', '.join(friends)}! {outlook}"
+    return replace(
+        odds,
+        verdict=Verdict("yes", outlook, Rule.FLIGHT.value) if odds.verdict.allows else odds.verdict,
+        worth=odds.worth * (_FRIENDLY_FIRE_IS_WORTH if friends else 1) if forecast.arrives else 0,
+        stats=(*_hazards(state, forecast, passed), *odds.stats),
+        shapes=tuple(evidence),
+    )
+
+
+def _label(volley: Volley) -> str:
+    weapons = f"{volley.count} × {volley.title.lower()}"
+    if volley.is_joint:
+        return f"Squadron: {weapons}"
+    return f"{weapons} at a component" if volley.at_component else weapons
+
+
+def _modifiers(volley: Volley) -> Iterator[Modifier]:
+    for label, value, rule in volley.sighting.bonuses:
+        yield Modifier(label, f"{value:+d}", rule.value)
+    for ship in {battery.shooter.id: battery.shooter for battery in volley.batteries}.values():
+        for label, value, rule in guns.crew_bonuses(ship):
+            yield Modifier(f"{ship.name}: {label}" if volley.is_joint else label, f"{value:+d}", rule.value)
+    if volley.at_component:
+        yield Modifier("A component's silhouette", f"{COMPONENT_SILHOUETTE:+d}", Rule.COMPONENTS.value)
+    if volley.batteries[0].shooter.kind == "rocket" and volley.count > 1:
+        yield Modifier("Each further rocket", "-1", Rule.LAUNCH.value)
+    if pooled := volley.sighting.pooled_bonus:
+        yield Modifier(f"Pooled sensors, on a {POOLS_ON} or 6", f"{pooled:+d}", Rule.SQUADRONS.value)
+    if volley.is_joint:
+        yield Modifier("On a D6, for each ship to join", f"{JOINS_ON}", Rule.SQUADRONS.value)
+
+
+def _blast(state: Battle, arrived: Craft) -> shapely.Polygon | None:
+    if arrived.warhead.blast_radius and fuses.is_clear_of_launcher(state, arrived):
+        return shapely.Point(arrived.position).buffer(arrived.warhead.blast_radius)
+    return None
+
+
+def _hazards(state: Battle, forecast: Forecast, passed: list[Craft]) -> Iterator[Stat]:
+    if forecast.target and (chainguns := guns.unfired(state, forecast.target, "chaingun")):
+        yield Stat("Must first get past", f"{chainguns} × chaingun", "warn")
+    if passed:
+        yield Stat("May be set off by", ", ".join(craft.name for craft in passed), "warn")

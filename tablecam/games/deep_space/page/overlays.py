@@ -1,0 +1,121 @@
+"""What is drawn on the map: drift ghosts, missile paths, arcs and the legal region."""
+
+import math
+from collections.abc import Iterator
+
+import shapely
+
+from tablecam.games.deep_space import tables
+from tablecam.games.deep_space.combat import ranging
+from tablecam.games.deep_space.craft import Craft, TurnRecord
+from tablecam.games.deep_space.missiles import guidance, salvos
+from tablecam.games.deep_space.movement import moves, region
+from tablecam.games.deep_space.movement.plans import left_to_fly, why_adrift
+from tablecam.games.deep_space.state import Battle
+from tablecam.games.deep_space.timing import is_its_turn
+from tablecam.geometry.hulls import wedge
+from tablecam.geometry.plane import Point, Pose, advance
+from tablecam.rules import shapes
+from tablecam.rules.shapes import Shape, Tone
+from tablecam.rules.wording import counted
+
+_ENDLESS_ARC = 60
+"""How far to draw the arc of a weapon that has no limit of range."""
+_LAUNCH_ARC = 18
+_POINT_GHOST = 0.5
+
+
+def map_shapes(state: Battle, map_name: str) -> Iterator[Shape]:
+    for craft in state.in_space(map_name):
+        if craft.is_flown_by_program and state.target_of(craft):
+            yield flight_path(guidance.forecast(state, craft), side=craft.side)
+        elif tug := state.tug_of(craft):
+            yield shapes.line([tug.position, craft.position], "info", "tow", dashed=True)
+        elif craft.speed:
+            yield from _ghost(state, craft)
+        if craft.kind == "mine":
+            yield ring(craft.position, craft.warhead.fuse_range, "warn", side=craft.side)
+
+
+def unit_shapes(state: Battle, craft: Craft) -> Iterator[Shape]:
+    yield from reachable(state, craft)
+    if craft.is_missile and craft.warhead.blast_radius:
+        yield ring(craft.position, craft.warhead.blast_radius, "bad", "blast")
+        yield ring(craft.position, craft.warhead.fuse_range, "warn", "detector")
+    elif not craft.is_wrecked:
+        yield from dict.fromkeys(_arcs(state, craft))
+
+
+def reachable(state: Battle, craft: Craft) -> Iterator[Shape]:
+    """Where it may end its move. Out of its turn, where it could end its next."""
+    if state.in_set_up or moves.hindrances(state, craft) or (why_adrift(craft) and not craft.speed):
+        return
+    is_now = is_its_turn(state, craft) and not (craft.is_missile and craft.this_turn.moved)
+    if not craft.is_missile:
+        legal = region.legal_region(state, craft if is_now else craft.but(this_turn=TurnRecord()))
+    elif craft.warhead.is_guided:
+        drift = shapely.Point(advance(craft.position, craft.course, craft.speed))
+        legal = drift.buffer(guidance.burn_left(craft) + state.tolerance / 2)
+    else:
+        return
+    yield shapes.area(legal, "good" if is_now else "faint")
+
+
+def launch_arcs(state: Battle, craft: Craft, kind: str, tone: Tone) -> Iterator[Shape]:
+    stores = (weapon for weapon in craft.weapons if weapon.kind == kind and state.ready(craft, weapon))
+    reach = tables.MISSILES[kind].fuel if state.microscale else _LAUNCH_ARC
+    for middle_deg, half_deg in {arc for store in stores for arc in salvos.launch_arcs(craft, store)}:
+        yield arc(state, craft, middle_deg, half_deg, reach, tone)
+
+
+def flight_path(forecast: guidance.Forecast, side: str = "") -> Shape:
+    tone: Tone = "bad" if forecast.arrives else "faint"
+    label = counted(len(forecast.runs), "move") if forecast.arrives else forecast.impact
+    return shapes.arrow(forecast.path, tone, label, dashed=True, side=side)
+
+
+def ring(centre: Point, radius: float, tone: Tone, label: str = "", side: str = "") -> Shape:
+    return shapes.outline(
+        shapely.Point(centre).buffer(radius, quad_segs=12), tone, label, dashed=True, side=side
+    )
+
+
+def range_ring(state: Battle, craft: Craft, reach: float, tone: Tone, label: str = "") -> Shape:
+    return shapes.outline(_within(state, craft, reach), tone, label)
+
+
+def arc(
+    state: Battle, craft: Craft, middle_deg: float, half_deg: float, reach: float, tone: Tone, label: str = ""
+) -> Shape:
+    """An arc from the centre, cut off at its range from the hull."""
+    reach = reach if math.isfinite(reach) else _ENDLESS_ARC
+    fan = wedge(
+        Pose(craft.position, craft.heading + middle_deg), half_deg, reach + 2 * ranging.reach(state, craft)
+    )
+    return shapes.outline(fan.intersection(_within(state, craft, reach)), tone, label)
+
+
+def _within(state: Battle, craft: Craft, reach: float) -> shapely.Geometry:
+    return shapely.buffer(state.outline(craft), reach, quad_segs=12)
+
+
+def _ghost(state: Battle, craft: Craft) -> Iterator[Shape]:
+    """Where it drifts to next: by the end of this turn if it has a way to go, or else of its next."""
+    to_go = left_to_fly(craft, craft.speed) if is_its_turn(state, craft) else 0
+    ghost = craft.but(at=advance(craft.position, craft.course, to_go if to_go > 0.01 else craft.speed))
+    yield shapes.line([craft.position, ghost.position], "faint", dashed=True, side=craft.side)
+    if shapely.area(hull := state.hull(ghost)):
+        yield shapes.outline(hull, "faint", dashed=True, side=craft.side)
+    else:
+        yield ring(ghost.position, _POINT_GHOST / state.scale, "faint", side=craft.side)
+
+
+def _arcs(state: Battle, craft: Craft) -> Iterator[Shape]:
+    for weapon in (weapon for weapon in craft.weapons if weapon.working):
+        if gun := tables.GUNS.get(weapon.kind):
+            if weapon.mount == "fixed":
+                yield arc(state, craft, 0, tables.FIXED_ARC_DEG, gun.range, "warn", gun.title.lower())
+            elif math.isfinite(gun.range):
+                yield range_ring(state, craft, gun.range, "warn", f"{gun.range:g} in")
+    for kind in salvos.missile_kinds(craft):
+        yield from launch_arcs(state, craft, kind, "info")

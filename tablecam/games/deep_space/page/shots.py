@@ -1,0 +1,145 @@
+"""The shots that one craft has at another, each with its evidence and the button that fires it."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from tablecam.errors import InputError, suggestion
+from tablecam.games.deep_space import tables
+from tablecam.games.deep_space.combat import damage, firing, guns, ranging
+from tablecam.games.deep_space.combat.guns import Order, Shot
+from tablecam.games.deep_space.craft import Craft
+from tablecam.games.deep_space.missiles import flight, guidance, salvos
+from tablecam.games.deep_space.missiles.launching import Launch
+from tablecam.games.deep_space.page import odds, overlays
+from tablecam.games.deep_space.rulebook import Breach, Rule
+from tablecam.games.deep_space.state import Battle
+from tablecam.games.deep_space.timing import out_of_turn, plays_later_this_round
+from tablecam.model import normalise_key
+from tablecam.rules import shapes
+from tablecam.rules.forms import Input, choice, inputs_for, number
+from tablecam.rules.shapes import Shape
+from tablecam.rules.verdicts import Measurement, Odds, OddsQuery, Verdict
+from tablecam.rules.views import Offer
+
+_POINTLESS_BELOW = 0.005
+
+
+def shots(state: Battle, attacker: Craft, target: Craft) -> list[Odds]:
+    if attacker.is_missile:
+        is_its_target = attacker.target == target.id and attacker.kind != "mine"
+        return [_in_flight(state, attacker, target)] if is_its_target else []
+    is_friend = attacker.side == target.side != "" and target.is_vessel and not target.is_wrecked
+    if is_friend or target.kind == "asteroid":
+        return []
+    facing = _Facing(state, attacker, target, ranging.measure(state, attacker, target))
+    volleys = {kind: facing.volley(kind) for kind in guns.gun_kinds(attacker)}
+    stocked = (kind for kind in salvos.missile_kinds(attacker) if guns.unfired(state, attacker, kind))
+    listed = [*volleys.values(), *map(facing.salvo, stocked)]
+    if kinds := [kind for kind, volley in volleys.items() if volley.verdict.allows]:
+        listed += [*facing.at_a_component(kinds), *facing.with_squadron()]
+    listed.sort(key=lambda shot: (not shot.verdict.allows, -shot.worth))
+    return [replace(shot, is_minor=shot.verdict.allows and shot.worth < _POINTLESS_BELOW) for shot in listed]
+
+
+def answer(state: Battle, attacker: Craft, target: Craft, query: OddsQuery) -> Odds:
+    """One weapon's odds, whoever's turn it is."""
+    kind = _known(query.weapon, [*tables.GUNS, *tables.MISSILES], "weapon")
+    mount = _known(query.mount, ["turret", "fixed", "hold"], "mount") if query.mount else None
+    if kind == "mine":
+        raise InputError("A mine is not aimed, so it has no odds. It goes off when a ship passes by.")
+    if attacker.kind == kind:
+        return _in_flight(state, attacker, target)
+    measurement = ranging.measure(state, attacker, target)
+    if not any(weapon.kind == kind and mount in (None, weapon.mount) for weapon in attacker.weapons):
+        lacking = Breach(f"{attacker.name} carries no {kind}{f' ({mount})' if mount else ''}.", Rule.BUILDING)
+        return Odds(kind, lacking.verdict, facts={"range": measurement.range, "hit": 0.0, "breach": 0.0})
+    order = Order(kind, mount, query.count, query.component)
+    if kind in tables.GUNS:
+        return odds.of_shot(guns.aim(state, attacker, target, order, measurement))
+    return odds.of_salvo(state, salvos.prepare(state, attacker, target, order, measurement))
+
+
+@dataclass(frozen=True)
+class _Facing:
+    """An attacker and its target, measured once for all of its weapons."""
+
+    state: Battle
+    attacker: Craft
+    target: Craft
+    measurement: Measurement
+
+    def volley(self, kind: str, parts: dict[str, str] | None = None) -> Odds:
+        """At the hull, or at one of these components."""
+        order = Order(kind, at_component=bool(parts))
+        shot = guns.aim(self.state, self.attacker, self.target, order, self.measurement)
+        shot = shot.barred_by(*firing.not_its_moment(self.state, self.attacker, self.target, kind))
+        action = firing.Fire.parse(self._fields(kind, count=shot.volley.count))
+        inputs = self._choices(shot.volley.count)
+        fire = Offer("Fire", action, inputs, rank="main", rolls_dice=True, asks_first=False)
+        if parts:
+            which = choice("component", "Component", parts)
+            fire = Offer("Aim", action.but(component=next(iter(parts))), (which, *inputs), rolls_dice=True)
+        shown = odds.of_shot(shot)
+        if shown.verdict.answer == "yes" and plays_later_this_round(self.state, self.attacker.side):
+            caution = "These guns then cannot fire on their own turn this round."
+            shown = replace(shown, verdict=Verdict("yes", caution, Rule.RETURN_FIRE.value))
+        return replace(shown, fire=fire, shapes=tuple(self._evidence(shot)))
+
+    def at_a_component(self, kinds: list[str]) -> Iterator[Odds]:
+        """Each kind of gun that has a chance. They rank below every shot at the hull."""
+        if parts := damage.components_of(self.target):
+            aimed = sorted((self.volley(kind, parts) for kind in kinds), key=lambda shot: -shot.worth)
+            yield from (replace(shot, worth=0) for shot in aimed if shot.worth)
+
+    def with_squadron(self) -> Iterator[Odds]:
+        for kind, volley in guns.joint_volleys(self.state, self.attacker, self.target).items():
+            untimely = tuple(firing.not_its_moment(self.state, self.attacker, self.target, kind))
+            shot = Shot(volley, self.measurement, tables.GUNS[kind].range, untimely)
+            fire = Offer("Fire", firing.Fire.parse(self._fields(kind, with_squadron=True)), rolls_dice=True)
+            lines = shapes.lines(
+                ([b.shooter.position, self.target.position] for b in volley.batteries), "info"
+            )
+            yield replace(odds.of_shot(shot), fire=fire, shapes=(lines,))
+
+    def salvo(self, kind: str) -> Odds:
+        state, ship = self.state, self.attacker
+        salvo = salvos.prepare(state, ship, self.target, salvos.usual_order(kind), self.measurement)
+        action = Launch.parse(self._fields(kind, count=salvo.stores.count))
+        inputs = self._choices(guns.unfired(state, ship, kind))
+        launch = Offer("Launch", action, inputs, rank="main", rolls_dice=state.microscale, asks_first=False)
+        shown = odds.of_salvo(state, replace(salvo, shot=salvo.shot.barred_by(*out_of_turn(state, ship))))
+        if shown.verdict.rule == Rule.LAUNCH:
+            shown = replace(shown, shapes=tuple(overlays.launch_arcs(state, ship, kind, "bad")))
+        return replace(shown, fire=launch)
+
+    def _fields(self, kind: str, **more: object) -> dict[str, object]:
+        return {"unit": self.attacker.id, "target": self.target.id, "weapon": kind, **more}
+
+    def _choices(self, most: int) -> tuple[Input, ...]:
+        count = (number("count", "How many", 1, most),) if most > 1 else ()
+        has_free_sensors = self.attacker.has("sensors") and not self.attacker.this_turn.sensor_target
+        return (*count, *(inputs_for(firing.Fire, ["use_sensors"]) if has_free_sensors else ()))
+
+    def _evidence(self, shot: Shot) -> Iterator[Shape]:
+        verdict, first_row = shot.verdict, shot.volley.batteries[0].rows[0]
+        if self.attacker.weapons[first_row].mount == "fixed":
+            yield overlays.arc(self.state, self.attacker, 0, tables.FIXED_ARC_DEG, shot.reach, verdict.tone)
+        elif verdict.rule == Rule.RANGE and math.isfinite(shot.reach):
+            yield overlays.range_ring(
+                self.state, self.attacker, shot.reach, verdict.tone, f"{shot.reach:g} in"
+            )
+
+
+def _in_flight(state: Battle, missile: Craft, target: Craft) -> Odds:
+    forecast = guidance.forecast(state, missile.but(target=target.id))
+    volley = flight.foreseen_attack(state, forecast, target)
+    absences = tuple(ranging.absences(state, missile, target))
+    shot = Shot(volley, ranging.measure_range(state, missile, target), math.inf, absences)
+    return odds.with_forecast(state, odds.of_shot(shot), forecast)
+
+
+def _known(word: str, known: Sequence[str], what: str) -> str:
+    if found := next((choice for choice in known if normalise_key(choice) == normalise_key(word)), None):
+        return found
+    raise InputError(f"There is no {what} called {word!r:.40}. {suggestion(word, known)}")

@@ -1,0 +1,64 @@
+"""The best shot among several attackers and targets, found without weighing every one in full."""
+
+import math
+from collections.abc import Iterator, Sequence
+
+from tablecam.games.deep_space import tables
+from tablecam.games.deep_space.combat import guns, ranging
+from tablecam.games.deep_space.combat.guns import Order, Shot
+from tablecam.games.deep_space.craft import Craft
+from tablecam.games.deep_space.missiles import salvos
+from tablecam.games.deep_space.page import odds
+from tablecam.games.deep_space.state import Battle
+from tablecam.rules.verdicts import Measurement, Odds
+
+Pairs = Sequence[tuple[Craft, Craft]]
+"""Each attacker with its target, the nearest first."""
+Threat = tuple[Odds, Craft, Craft]
+
+
+def best_of(state: Battle, pairs: Pairs) -> Threat | None:
+    volley = _best_volley(state, pairs)
+    if volley and volley[0].worth >= odds.A_MISSILE_IS_WORTH:
+        return volley
+    threats = filter(None, [volley, *_nearest_launches(state, pairs)])
+    return max(threats, key=lambda threat: threat[0].worth, default=None)
+
+
+def _best_volley(state: Battle, pairs: Pairs) -> Threat | None:
+    """Sight is dear, so it is tested last."""
+    ranked = [(shot, *pair) for pair in pairs for shot in _if_in_sight(state, *pair)]
+    sight: dict[tuple[str, str], Measurement] = {}
+    for shot, attacker, target in sorted(ranked, key=lambda entry: -entry[0].volley.breach_chance):
+        if (pair := (attacker.id, target.id)) not in sight:
+            sight[pair] = ranging.measure(state, attacker, target)
+        if not any(guns.blocked(sight[pair])):
+            return odds.of_shot(shot), attacker, target
+    return None
+
+
+def _if_in_sight(state: Battle, attacker: Craft, target: Craft) -> Iterator[Shot]:
+    """Each volley that range and arcs allow. Out of its turn, a ship is weighed with its guns ready."""
+    if attacker.side != state.turn.side and any(weapon.used for weapon in attacker.weapons):
+        attacker = guns.reloaded(attacker)
+    measured = ranging.measure_range(state, attacker, target)
+    for kind in guns.gun_kinds(attacker) if target.is_missile else guns.main_gun_kinds(attacker):
+        if math.floor(measured.range - measured.error) <= tables.GUNS[kind].range:
+            shot = guns.aim(state, attacker, target, Order(kind), measured)
+            if shot.verdict.allows:
+                yield shot
+
+
+def _nearest_launches(state: Battle, pairs: Pairs) -> Iterator[Threat]:
+    """A flight is dear to foresee, so each kind of missile is weighed for the nearest pair in its arc."""
+    measure = ranging.measure if state.microscale else ranging.measure_range
+    weighed: set[str] = set()
+    for attacker, target in pairs:
+        for order in map(salvos.usual_order, salvos.missile_kinds(attacker)):
+            if order.weapon in weighed or not salvos.bearing_rows(state, attacker, target, order):
+                continue
+            salvo = salvos.prepare(state, attacker, target, order, measure(state, attacker, target))
+            if salvo.shot.verdict.allows:
+                weighed.add(order.weapon)
+                if (launch := odds.of_salvo(state, salvo)).worth:
+                    yield launch, attacker, target

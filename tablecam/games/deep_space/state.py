@@ -1,0 +1,138 @@
+"""A whole battle: its craft, what the players agreed on, and the house rules."""
+
+from typing import Any, Literal
+
+from pydantic import Field
+from shapely import Geometry
+
+from tablecam.games.deep_space import tables
+from tablecam.games.deep_space.craft import Craft, Weapon, sized_by_length
+from tablecam.games.deep_space_campaign.records import Books, Campaign
+from tablecam.geometry import hulls
+from tablecam.model import Model, normalise_key
+from tablecam.rules.state import MAX_SIDES, Length, Name, State
+
+BATTLE = "battle"
+"""The only phase after set-up."""
+
+
+Ranges = Literal["models", "scaled-hulls", "centres"]
+
+
+class Options(Model):
+    """House rules."""
+
+    swings_cost: bool = Field(False, title="Swinging the bow costs DP as a course change does")
+    altitude: bool = Field(False, title="Play with altitude")
+    own_velocity: bool = Field(False, title="Aim by the target's own velocity, not the relative one")
+    overkill_on_any_blow: bool = Field(False, title="Overkill destroys a ship on any blow")
+    ranges: Ranges = Field(
+        "models",
+        title="Measure ranges between",
+        description="Scaled hulls shrink with the table's scale; models are as large as they stand.",
+    )
+    tolerance: Length = Field(0.5, ge=0.05, le=6, title="How far off a stand may be put down (in)")
+
+
+class Battle(State[Craft]):
+    budget: int = Field(0, ge=0, le=1_000_000, title="CP for each side", description="0 for no limit.")
+    max_start_speed: int = Field(30, ge=0, le=tables.SAFE_SPEED, title="Highest starting speed")
+    deploy_gap: Length = Field(0, title="Least range to an enemy at deployment (in)")
+    last_round: int = Field(0, ge=0, le=1000, description="Then the most CP afloat wins. 0 for no limit.")
+    last_fleet_wins: bool = Field(True, title="End the game when one fleet is left")
+    microscale: bool = False
+    options: Options = Options()
+    campaign: Campaign = Campaign()
+    books: Books = Books()
+    conceded: tuple[Name, ...] = Field((), max_length=MAX_SIDES)
+    has_attacked: bool = False
+    """Whether the side whose turn it is has made an attack, which opens the way for return fire."""
+
+    @classmethod
+    def expand_shorthand(cls, data: dict[str, Any]) -> dict[str, Any]:
+        data = super().expand_shorthand(data)
+        if data.get("microscale") is True and isinstance(units := data.get("units"), list):
+            data["units"] = [_sized_for_microscale(unit) for unit in units]
+        return data
+
+    @property
+    def tolerance(self) -> float:
+        """How far off a stand may be, in game distances."""
+        return self.options.tolerance / self.scale
+
+    def is_in_space(self, craft: Craft) -> bool:
+        """Whether it is out on its map: deployed, in one piece or wrecked, and not docked."""
+        return craft.at is not None and not craft.destroyed and self.host_of(craft) is None
+
+    def in_space(self, map_name: str) -> list[Craft]:
+        return [craft for craft in self.units if craft.map == map_name and self.is_in_space(craft)]
+
+    def host_of(self, craft: Craft) -> Craft | None:
+        """What it is docked to."""
+        return self._partner(craft, craft.docked_to)
+
+    def tug_of(self, craft: Craft) -> Craft | None:
+        tug = self._partner(craft, craft.towed_by)
+        return tug if tug and tug.has("tractor-beam") and tug.map == craft.map else None
+
+    def target_of(self, craft: Craft) -> Craft | None:
+        """What a missile or a loaded drone is flying at. A ship that docks leads it to its host."""
+        target = self._partner(craft, craft.target)
+        target = target and (self.host_of(target) or target)
+        return target if target and target.map == craft.map else None
+
+    def launcher_of(self, missile: Craft) -> Craft | None:
+        """The ship that a missile has yet to get clear of."""
+        launcher = self._partner(missile, missile.launcher)
+        return launcher if launcher and launcher.map == missile.map else None
+
+    def carried_by(self, craft: Craft) -> list[Craft]:
+        """Everything docked to it or in its tow, and whatever those carry."""
+        loads = [unit for unit in self.units if unit.at is not None and (unit.docked_to or unit.towed_by)]
+        carried = {craft.id: craft}
+        while more := [u for u in loads if u.id not in carried and self._carrier_id(u) in carried]:
+            carried.update((unit.id, unit) for unit in more)
+        return list(carried.values())[1:]
+
+    def _carrier_id(self, craft: Craft) -> str | None:
+        carrier = self.host_of(craft) or self.tug_of(craft)
+        return carrier.id if carrier and not craft.destroyed else None
+
+    @staticmethod
+    def are_enemies(first: Craft, second: Craft) -> bool:
+        return bool(first.side and second.side) and first.side != second.side
+
+    def _partner(self, craft: Craft, partner_id: str) -> Craft | None:
+        partner = self.find(partner_id) if partner_id and partner_id != craft.id else None
+        return partner if partner and partner.at is not None and not partner.destroyed else None
+
+    def squad_size(self, craft: Craft) -> int:
+        """How many ships or missiles one stand began with."""
+        if craft.is_missile:
+            return craft.count or 1
+        if not (self.microscale and craft.is_ship and craft.hull.size_class == 0):
+            return 1
+        return craft.count or (tables.SQUAD_SIZE if craft.is_military else 1)
+
+    def strength(self, craft: Craft) -> int:
+        """How many of them are left."""
+        return max(1, self.squad_size(craft) - craft.ships_lost)
+
+    def ready(self, craft: Craft, weapon: Weapon) -> int:
+        """How many of these guns have yet to fire this round, or of these missiles are left."""
+        return max(0, weapon.count * self.strength(craft) - weapon.lost - weapon.used)
+
+    def model_size(self, unit: Craft) -> tuple[float, float]:
+        return super().model_size(unit) if self.options.ranges == "models" else (unit.length, unit.width)
+
+    def outline(self, craft: Craft) -> Geometry:
+        """What ranges and arcs are measured to. It is always the hull that blocks sight lines."""
+        return hulls.hull(craft.pose, 0, 0) if self.options.ranges == "centres" else self.hull(craft)
+
+
+def _sized_for_microscale(unit: object) -> object:
+    if not isinstance(unit, dict) or len(
+        folded := {normalise_key(str(key)): unit[key] for key in unit}
+    ) < len(unit):
+        return unit  # It will be refused, with the cause.
+    return sized_by_length(folded, microscale=True)

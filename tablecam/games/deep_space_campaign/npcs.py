@@ -1,0 +1,137 @@
+"""NPC stations and ships: their garrisons, who has made trouble, and who runs their defence."""
+
+from pydantic import Field
+
+from tablecam.games.deep_space.craft import Craft
+from tablecam.games.deep_space.state import Battle
+from tablecam.games.deep_space_campaign import people, ports, sides, tables
+from tablecam.games.deep_space_campaign.ledger import BANK, Ledger
+from tablecam.games.deep_space_campaign.records import MAX_AMOUNT, Party, Text
+from tablecam.rules.action import Action
+from tablecam.rules.state import MAX_SIDES, Name
+from tablecam.rules.umpire import RefusedError, Umpire
+
+
+class GameMasterAction(Action[Battle]):
+    """For the seat that holds the NPCs' side, and for the host."""
+
+    def acting_side(self, state: Battle) -> str:
+        return sides.npc_side(state)
+
+
+def garrisoned(state: Battle, craft: Craft) -> Craft:
+    """An NPC begins with a trooper and a gyro rifle for each crewman, unless it was given troopers."""
+    is_due = state.campaign.role_playing and craft.is_vessel and sides.is_npc(state, craft)
+    if not is_due or craft.aboard.garrisoned:
+        return craft
+    craft = craft.but(aboard=craft.aboard.but(garrisoned=True))
+    if not craft.crew_aboard or any(party.kind == "trooper" for party in craft.aboard.own_people):
+        return craft
+    return people.joined_by(craft, Party(kind="trooper", count=craft.crew_aboard, weapon=tables.GYRO_RIFLE))
+
+
+def troubled(state: Battle, unit_id: str, by_side: str) -> Battle:
+    """An NPC that a player attacks closes its port to that player."""
+    craft = state.unit(unit_id)
+    if not (state.campaign.has_trade and craft.is_vessel and sides.is_npc(state, craft)):
+        return state
+    if sides.is_npc_side(state, by_side) or by_side == craft.side:
+        return state
+    barred = tuple(dict.fromkeys([by_side, *craft.aboard.barred]))[:MAX_SIDES]
+    state = state.with_units(garrisoned(state, craft))
+    return sides.with_aboard(state, craft.id, barred=barred, attacked_round=state.turn.round)
+
+
+def bystanders(state: Battle, npc: Craft) -> list[str]:
+    """The players who could run its defence, least interested first: those whose ships are farthest off."""
+    involved = {*npc.aboard.barred, *(party.side for party in npc.aboard.people)}
+    nearest = {
+        side: min((ports.gap(state, each, npc) for each in sides.fleet(state, side)), default=0)
+        for side in sides.players_present(state)
+        if side not in involved
+    }
+    return sorted(nearest, key=nearest.__getitem__, reverse=True)
+
+
+def review_defence(state: Battle, npc: Craft, umpire: Umpire) -> Battle:
+    """With no game master, a player defends an NPC from when it is attacked until all is quiet."""
+    attacked_round = npc.aboard.attacked_round
+    if attacked_round is None:
+        return state
+    is_quiet = state.turn.round - attacked_round >= tables.QUIET_ROUNDS and not people.is_boarded(npc)
+    if is_quiet or npc.is_wrecked:
+        return _handed_to(state, npc, "", umpire)
+    if not npc.aboard.lent and sides.is_on_autopilot(state, npc.side) and (free := bystanders(state, npc)):
+        return _handed_to(state, npc, free[0], umpire)
+    return state
+
+
+def _handed_to(state: Battle, npc: Craft, player: str, umpire: Umpire) -> Battle:
+    if player or npc.aboard.lent:
+        umpire.say(f"{player} runs the defence of {npc.name}." if player else f"{npc.name} stands down.")
+    aboard = npc.aboard.but(lent=bool(player), attacked_round=state.turn.round if player else None)
+    return state.but(sides=state.all_sides).with_units(
+        npc.but(side=player or sides.owner(state, npc), aboard=aboard)
+    )
+
+
+class HandOverDefence(Action[Battle]):
+    """Name another defender, or give the NPC back. With no game master, any player may."""
+
+    npc: Name
+    to: Name = ""
+
+    def acting_side(self, state: Battle) -> str:
+        return sides.npc_side(state) if state.campaign.game_master else ""
+
+    def resolve(self, state: Battle, umpire: Umpire) -> Battle:
+        npc = ports.vessel(state, self.npc)
+        if sides.owner(state, npc) != sides.npc_side(state):
+            raise RefusedError(f"{npc.name} is not an NPC.")
+        if self.to and self.to not in bystanders(state, npc):
+            raise RefusedError(f"{self.to} is not a player who is clear of this fight.")
+        if not self.to and not npc.aboard.lent:
+            raise RefusedError(f"No player is defending {npc.name}.")
+        is_under_attack = npc.aboard.lent or npc.aboard.attacked_round is not None
+        umpire.require(is_under_attack, f"Nobody is attacking {npc.name}.", "NPCs")
+        return _handed_to(state, npc, self.to, umpire)
+
+
+class Pardon(GameMasterAction):
+    npc: Name
+
+    def resolve(self, state: Battle, umpire: Umpire) -> Battle:
+        npc = ports.vessel(state, self.npc)
+        umpire.say(f"{npc.name} is open to everyone again.")
+        return sides.with_aboard(state, npc.id, barred=())
+
+
+class SendForOre(GameMasterAction):
+    """Put an NPC ship on the ore run for a station, or take it off."""
+
+    npc: Name
+    home: Name = ""
+
+    def resolve(self, state: Battle, umpire: Umpire) -> Battle:
+        ship, home = ports.vessel(state, self.npc), ports.vessel(state, self.home) if self.home else None
+        if not (ship.is_ship and sides.is_npc(state, ship)):
+            raise RefusedError(f"{ship.name} is not an NPC ship.")
+        umpire.say(f"{ship.name} fetches ore for {home.name if home else 'nobody'}.")
+        return sides.with_aboard(state, ship.id, home=home.id if home else "")
+
+
+class Award(GameMasterAction):
+    """Give a player credits, or fine one."""
+
+    player: Name
+    credits: int = Field(10, ge=-MAX_AMOUNT, le=MAX_AMOUNT, description="Less than 0 for a fine.")
+    why: Text = Field("", title="For")
+
+    def resolve(self, state: Battle, umpire: Umpire) -> Battle:
+        if self.player not in sides.players(state):
+            raise RefusedError(f"{self.player} is not a player.")
+        umpire.say(f"The game master {'fines' if self.credits < 0 else 'pays'} {self.player}.")
+        if self.why:
+            umpire.say(f"For: {self.why}", only_for=[self.player, sides.npc_side(state)])
+        payer, payee = (self.player, BANK) if self.credits < 0 else (BANK, self.player)
+        return Ledger(umpire, "ruling", self.why).pay(state, payer, payee, abs(self.credits))

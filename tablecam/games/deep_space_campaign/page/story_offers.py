@@ -1,0 +1,160 @@
+"""The buttons of the role-playing game: missions, extra purchases, journeys, and the game master's own."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from typing import Literal
+
+from tablecam.games.deep_space.craft import Craft
+from tablecam.games.deep_space.state import Battle
+from tablecam.games.deep_space.tables import MISSILES
+from tablecam.games.deep_space_campaign import (
+    allegiances,
+    deals,
+    evenings,
+    missions,
+    npcs,
+    people,
+    sides,
+    systems,
+)
+from tablecam.rules.forms import Input, choice, inputs_for
+from tablecam.rules.views import Offer
+
+
+def errands(state: Battle, craft: Craft, partner: Craft) -> Iterator[Offer]:
+    for mission in state.books.missions:
+        if mission.done or not missions.is_called(partner, mission.giver) or sides.is_npc(state, craft):
+            continue
+        detail = f"{missions.task(state, mission)}: {mission.reward} credits"
+        if not mission.taken_by:
+            accept = missions.AcceptMission(unit=craft.id, mission=mission.title)
+            yield Offer(f"Take mission: {mission.title}", accept, detail=detail)
+        elif mission.taken_by == craft.side and mission.kind != "other":
+            claim = missions.ClaimReward(unit=craft.id, mission=mission.title)
+            yield Offer(f"Claim reward: {mission.title}", claim, detail=detail)
+    for item in partner.aboard.objects if missions.can_give_up_objects(state, partner, craft.side) else ():
+        take = missions.TakeObject(unit=craft.id, holder=partner.id, item=item)
+        yield Offer(f"Take {item}", take, detail=f"From {partner.name} to {craft.name}")
+
+
+def extra_sales(state: Battle, craft: Craft, station: Craft) -> Iterator[Offer]:
+    if (
+        not station.is_station
+        or not sides.is_npc(state, station)
+        or sides.is_npc(state, craft)
+        or state.books.deal
+    ):
+        return
+    parties = people.parties_of(craft, craft.side)
+    wares: dict[Literal["troops", "weapons", "missiles"], dict[str, str]] = {
+        "troops": {party.label: people.describe(party) for party in parties if party.kind != "crewman"},
+        "weapons": {party.label: people.describe(party) for party in parties if party.weapon},
+        "missiles": {w.kind: w.title for w in craft.weapons if w.kind in MISSILES and w.working > w.used},
+    }
+    decider = "The game master decides" if state.campaign.game_master else "The players vote"
+    for kind, items in wares.items():
+        if items:
+            offer = deals.OfferGoods(unit=craft.id, station=station.id, kind=kind, item=next(iter(items)))
+            form = (choice("item", "Which", items), *inputs_for(deals.OfferGoods, ["count", "price"]))
+            yield Offer(f"Offer {kind} to {station.name}", offer, form, decider, "rare")
+
+
+def waiting_deal(state: Battle) -> Iterator[Offer]:
+    if (deal := state.books.deal) is None:
+        return
+    detail = deals.describe(state, deal)
+    answers = {"yes": True, "no": False}
+    if state.campaign.game_master:
+        buttons = [Offer(f"Rule {word}", deals.RuleOnOffer(agree=agree)) for word, agree in answers.items()]
+    else:
+        buttons = [
+            Offer(f"{side} votes {word}", deals.Vote(side=side, agree=agree))
+            for side in deals.yet_to_vote(state, deal)
+            for word, agree in answers.items()
+        ]
+    yield from (replace(button, detail=detail, rank="urgent") for button in buttons)
+    yield Offer("Withdraw the offer", deals.WithdrawOffer(), detail=detail, rank="rare")
+
+
+def journeys(state: Battle, ship: Craft) -> Iterator[Offer]:
+    here = systems.system_at(state, ship.map)
+    if here is None or not ship.is_ship or ship.is_wrecked or not state.is_in_space(ship) or state.in_set_up:
+        return
+    elsewhere = {system.name: system.planet for system in state.campaign.systems if system != here}
+    if elsewhere and not systems.has_jumped(ship):
+        short, (first, *others) = systems.short_of_jump(here, ship.position), elsewhere
+        label, form = (
+            ("Jump", (choice("to", "To", elsewhere),)) if others else (f"Jump to {elsewhere[first]}", ())
+        )
+        detail = f"{short:.1f} in short of the jump line" if short else "It ends this turn's move"
+        yield Offer(label, systems.Jump(unit=ship.id, to=first), form, detail, "rare" if short else "usual")
+    if systems.is_near_planet(here, ship.position):
+        detail = f"Crew, missiles and troops: {systems.resupplying(state, ship)} credits"
+        yield Offer(f"Land on {here.planet}", systems.Land(unit=ship.id), detail=detail)
+
+
+def npc_orders(state: Battle, npc: Craft) -> Iterator[Offer]:
+    if sides.owner(state, npc) != sides.npc_side(state):
+        return
+    free = [side for side in npcs.bystanders(state, npc) if side != npc.side]
+    if free and npc.aboard.attacked_round is not None:
+        hand_over = npcs.HandOverDefence(npc=npc.id, to=free[0])
+        yield Offer("Hand its defence to a player", hand_over, (_one_of("to", "Player", free),), rank="rare")
+    if npc.aboard.lent:
+        yield Offer("End its defence", npcs.HandOverDefence(npc=npc.id), rank="rare")
+    docks = {each.id: each.name for each in sides.fleet(state, npc.side) if each.kind == "spacedock"}
+    if npc.is_ship and docks and sides.is_on_autopilot(state, npc.side):
+        run = npcs.SendForOre(npc=npc.id, home=npc.aboard.home or next(iter(docks)))
+        yield Offer(
+            "Fetch ore on autopilot", run, (choice("home", "For", {**docks, "": "Nobody"}),), rank="rare"
+        )
+    if npc.aboard.barred:
+        yield Offer("Pardon", npcs.Pardon(npc=npc.id), detail=", ".join(npc.aboard.barred), rank="rare")
+
+
+def new_evening() -> Offer:
+    return Offer("Begin a new evening", evenings.NewEvening(), detail="All carries over")
+
+
+def enlisting(state: Battle, side: str) -> Offer:
+    planets = {system.planet: system.planet for system in state.campaign.systems}
+    employer = (choice("employer", "Employer, for the Military", {"": "None", **planets}),) if planets else ()
+    held, account = sides.affiliation(state, side), sides.account(state, side)
+    enlist = allegiances.Enlist(side=side, affiliation=held or "military", employer=account.employer)
+    form = (*inputs_for(allegiances.Enlist, ["affiliation"]), *employer)
+    return Offer(f"{side}: affiliation", enlist, form, rank="rare")
+
+
+def game_mastering(state: Battle) -> Iterator[Offer]:
+    if players := sides.players(state):
+        form = (_one_of("player", "Player", players), *inputs_for(npcs.Award, ["credits", "why"]))
+        yield Offer("Give or fine credits", npcs.Award(player=players[0]), form)
+    if state.campaign.role_playing:
+        yield from _mission_control(state)
+    if len(planets := [system.planet for system in state.campaign.systems]) > 1:
+        pair = (_one_of("planet", "Planet", planets), _one_of("enemy", "And", planets))
+        war = allegiances.DeclareWar(planet=planets[0], enemy=planets[1])
+        yield Offer("Declare war or peace", war, (*pair, *inputs_for(allegiances.DeclareWar, ["at_war"])))
+
+
+def _mission_control(state: Battle) -> Iterator[Offer]:
+    anywhere = {craft.id: craft.name for craft in sides.vessels(state)}
+    if givers := {craft.id: craft.name for craft in sides.fleet(state, sides.npc_side(state))}:
+        title, kind, target, reward = inputs_for(missions.PostMission, ["title", "kind", "target", "reward"])
+        form = (
+            title,
+            choice("giver", "Given by", givers),
+            kind,
+            target,
+            choice("aboard", "Aboard", anywhere),
+            reward,
+        )
+        first = next(iter(givers))
+        yield Offer("Post a mission", missions.PostMission(giver=first, aboard=first), form)
+    if titles := [mission.title for mission in state.books.missions if not mission.done]:
+        ending = (_one_of("mission", "Mission", titles), *inputs_for(missions.CloseMission, ["succeeded"]))
+        yield Offer("Close a mission", missions.CloseMission(mission=titles[0]), ending)
+
+
+def _one_of(name: str, label: str, words: Iterable[str]) -> Input:
+    return choice(name, label, {word: word for word in words})

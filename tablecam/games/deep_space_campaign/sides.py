@@ -1,0 +1,90 @@
+"""Who owns what: the players, the NPCs, and each side's account."""
+
+from tablecam.games.deep_space.craft import Craft
+from tablecam.games.deep_space.state import Battle
+from tablecam.games.deep_space_campaign.records import Account
+from tablecam.games.deep_space_campaign.tables import Affiliation
+from tablecam.model import normalise_key
+
+
+def npc_side(state: Battle) -> str:
+    """The side that holds the NPCs, as the game spells it."""
+    named = state.campaign.npc_side
+    return next((side for side in state.all_sides if normalise_key(side) == normalise_key(named)), named)
+
+
+def owner(state: Battle, craft: Craft) -> str:
+    """An NPC stays an NPC while a player runs its defence."""
+    return npc_side(state) if craft.aboard.lent else craft.side
+
+
+def is_npc_side(state: Battle, side: str) -> bool:
+    return normalise_key(side) in ("", normalise_key(state.campaign.npc_side))
+
+
+def is_npc(state: Battle, craft: Craft) -> bool:
+    return is_npc_side(state, owner(state, craft))
+
+
+def is_on_autopilot(state: Battle, side: str) -> bool:
+    campaign = state.campaign
+    return campaign.has_trade and not campaign.game_master and bool(side) and is_npc_side(state, side)
+
+
+def players(state: Battle) -> list[str]:
+    return [side for side in state.all_sides if not is_npc_side(state, side)]
+
+
+def sits_out(state: Battle, side: str) -> bool:
+    """Whether a side has conceded this evening, or has nothing left to play with."""
+    aboard = (party.side for craft in vessels(state) for party in craft.aboard.people)
+    has_forces = side in aboard or any(not craft.destroyed for craft in state.units_of(side))
+    return side in state.conceded or not has_forces
+
+
+def players_present(state: Battle) -> list[str]:
+    return [side for side in players(state) if not sits_out(state, side)]
+
+
+def vessels(state: Battle) -> list[Craft]:
+    """Every ship and station that still exists, wrecks included."""
+    return [craft for craft in state.units if craft.is_vessel and not craft.destroyed]
+
+
+def fleet(state: Battle, side: str) -> list[Craft]:
+    return [craft for craft in vessels(state) if owner(state, craft) == side]
+
+
+def account(state: Battle, side: str) -> Account:
+    return next(
+        (each for each in state.books.accounts if normalise_key(each.side) == normalise_key(side)),
+        Account(side=side),
+    )
+
+
+def with_account(state: Battle, changed: Account) -> Battle:
+    by_side = {normalise_key(each.side): each for each in (*state.books.accounts, changed)}
+    return with_books(state, accounts=tuple(by_side.values()))
+
+
+def affiliation(state: Battle, side: str) -> Affiliation | None:
+    """The one on the side's account, or else the one that its ready start brought."""
+    if not state.campaign.role_playing:
+        return None
+    brought = (craft.aboard.affiliation for craft in state.units_of(side))
+    return account(state, side).affiliation or next(filter(None, brought), None)
+
+
+def keep_affiliation(state: Battle, side: str) -> Battle:
+    """Write it on the account, so that it outlasts the flagship."""
+    held = affiliation(state, side)
+    return with_account(state, account(state, side).but(affiliation=held)) if held else state
+
+
+def with_books(state: Battle, **changes: object) -> Battle:
+    return state.but(books=state.books.but(**changes))
+
+
+def with_aboard(state: Battle, unit_id: str, **changes: object) -> Battle:
+    craft = state.unit(unit_id)
+    return state.with_units(craft.but(aboard=craft.aboard.but(**changes)))

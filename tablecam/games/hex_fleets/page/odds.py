@@ -1,0 +1,121 @@
+"""A volley's odds and the reach of each weapon, as the page shows them."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from tablecam.errors import InputError, suggestion
+from tablecam.games.hex_fleets import combat
+from tablecam.games.hex_fleets.combat import Fire, Volley
+from tablecam.games.hex_fleets.state import FIRE, Battle, Ship
+from tablecam.games.hex_fleets.tables import (
+    BAND_LIMITS,
+    BANDS,
+    FRONT_HALF_ANGLE_DEG,
+    LOWEST_HIT,
+    MOUNTS,
+    Weapon,
+)
+from tablecam.geometry.hulls import wedge
+from tablecam.geometry.plane import Pose
+from tablecam.model import normalise_key
+from tablecam.rules import shapes
+from tablecam.rules.forms import number
+from tablecam.rules.hexes.moves import vetoed
+from tablecam.rules.shapes import Shape, Tone
+from tablecam.rules.verdicts import Chance, Histogram, Modifier, Odds, Verdict
+from tablecam.rules.views import Offer, Stat
+
+_WEAPON_BY_WORD: dict[str, Weapon] = {
+    **dict.fromkeys(["torpedo", "torpedoes", "photon_torpedo", "photon_torpedoes"], "torpedo"),
+    **dict.fromkeys(["pulsar", "pulsars", "pulsar_beam", "pulsar_beams"], "pulsar"),
+}
+_TONES: dict[Weapon, Tone] = {"torpedo": "warn", "pulsar": "info"}
+
+
+def weapon_named(word: str) -> Weapon:
+    if normalise_key(word) not in _WEAPON_BY_WORD:
+        raise InputError(f"There is no weapon called {word!r:.40}. {suggestion(word, MOUNTS)}")
+    return _WEAPON_BY_WORD[normalise_key(word)]
+
+
+def volley_odds(
+    state: Battle, attacker: Ship, target: Ship, weapon: Weapon, mounts: int | None = None
+) -> Odds:
+    """The odds whoever's turn it is, for that many mounts or else for all that are ready."""
+    ready = max(1, attacker.mounts_ready(weapon))
+    mounts = mounts or ready
+    distance = state.distance(attacker.position, target.position)
+    verdict = (
+        combat.mount_veto(attacker, weapon, mounts)
+        or combat.aim_veto(state, attacker, target, weapon)
+        or _range_verdict(state, weapon, distance, state.distance_error(attacker.error, target.error))
+    )
+    fire = Fire(unit=attacker.id, target=target.id, weapon=weapon, mounts=min(mounts, ready))
+    how_many = (number("mounts", "Mounts to fire", 1, ready),) if ready > 1 else ()
+    no_chance = Odds(
+        f"{mounts} × {weapon}",
+        verdict,
+        fire=Offer("Fire", fire, how_many, rank="main", rolls_dice=True, asks_first=False),
+        facts={"range": distance},
+    )
+    if not verdict.allows:
+        return no_chance
+    band = combat.band_at(weapon, distance) or BANDS[-1]
+    volley = Volley(band, mounts, combat.shield_chance(target))
+    return replace(
+        no_chance,
+        chances=(
+            Chance("Hit", volley.hit),
+            Chance("Critical", volley.critical),
+            Chance("Explode", volley.explode),
+        ),
+        # An explosion outweighs any shield damage, which only breaks ties.
+        worth=volley.explode + volley.shield_damage.mean / 1000,
+        to_roll=f"{mounts} × 1D10: {LOWEST_HIT}–{band.highest_hit} hits, 0 is critical",
+        stats=(Stat("Shield points lost", f"{volley.shield_damage.mean:.1f} on average"),),
+        modifiers=(
+            Modifier(
+                f"Raised shields, for each hit at {band.name} range", f"−{band.shield_damage}", "Weapons"
+            ),
+            _shields(target),
+        ),
+        histogram=Histogram.of("Shields lost", volley.shield_damage, target.left("shields")),
+        facts={"range": distance, "hit": volley.hit, "critical": volley.critical, "explode": volley.explode},
+    )
+
+
+def shown_odds(state: Battle, attacker: Ship, target: Ship, weapon: Weapon) -> Odds:
+    """With the range bands drawn. Before the fire phase the odds are for planning, and have no button."""
+    bands = tuple(reach_shapes(state, attacker, weapon, every_band=True))
+    odds = replace(volley_odds(state, attacker, target, weapon), shapes=bands)
+    if state.turn.phase != FIRE:
+        return replace(odds, label=f"{odds.label}, after movement", fire=None)
+    return vetoed(odds, combat.turn_veto(state, attacker, target))
+
+
+def reach_shapes(state: Battle, ship: Ship, weapon: Weapon, *, every_band: bool) -> Iterator[Shape]:
+    centre = state.centre(ship.position)
+    *inner_limits, furthest = BAND_LIMITS[weapon]
+    half_angle_deg = FRONT_HALF_ANGLE_DEG if combat.fires_ahead_only(ship, weapon) else 180
+    arc = wedge(Pose(centre, ship.heading), half_angle_deg, furthest + 2)
+    for limit in (*inner_limits, furthest) if every_band else (furthest,):
+        region = state.region(centre, limit).intersection(arc)
+        yield shapes.outline(region, _TONES[weapon], f"{weapon} {limit}", dashed=limit != furthest)
+
+
+def _range_verdict(state: Battle, weapon: Weapon, distance: float, error: float) -> Verdict:
+    for limit in BAND_LIMITS[weapon]:
+        if abs(distance - limit) < error:
+            return Verdict(
+                "close", f"At the edge of a range band, {state.length_unit.show(limit)}.", "Weapons"
+            )
+    return combat.range_veto(weapon, distance) or Verdict("yes", rule="Weapons")
+
+
+def _shields(target: Ship) -> Modifier:
+    chance = combat.shield_chance(target)
+    if chance == 1:
+        return Modifier("Shields, so only a 0 is critical", "Up", "Shields")
+    if chance == 0:
+        return Modifier("Shields, so every hit is critical", "Down", "Shields")
+    return Modifier(f"Shields go up, on {target.left('shields')} or less", f"{chance:.0%}", "Shields")

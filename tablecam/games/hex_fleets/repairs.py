@@ -1,0 +1,89 @@
+"""Repairs by a ship's crew between combats, and by docks, stations and freighters after the battle."""
+
+from pydantic import Field
+
+from tablecam.games.hex_fleets.combat import zero_note
+from tablecam.games.hex_fleets.state import MOST_POINTS, MOVE, REPAIRS, Battle, Ship
+from tablecam.games.hex_fleets.tables import CLASSES, FLEET_REPAIR_DIE, REPAIR_ORDER, System
+from tablecam.rules.action import Action
+from tablecam.rules.state import Name
+from tablecam.rules.umpire import RefusedError, Umpire
+
+RULE = "Repairs"
+
+
+def crew_points_earned(ship: Ship) -> int:
+    """A point for each crew section, for a round in which the ship neither fired nor was fired at."""
+    return 0 if ship.fired or ship.under_fire or ship.exploded else ship.left("crew")
+
+
+def repair_yards(state: Battle, side: str) -> list[Ship]:
+    ships = state.units_of(side)
+    return [s for s in ships if CLASSES[s.kind].repairs_fleet and not s.exploded and s.left("crew")]
+
+
+def points_for(state: Battle, ship: Ship, system: System) -> int:
+    """How many points could be spent on a system now."""
+    if ship.exploded:
+        return 0
+    if state.turn.phase == REPAIRS:
+        # Fresh crew can be sent to an empty ship, and then the rest can follow.
+        purse = state.fleet_repair_points.get(ship.side, 0) if system == "crew" or ship.left("crew") else 0
+    else:
+        purse = ship.repair_points if state.turn.phase == MOVE and system != "crew" else 0
+    return min(purse, ship.damage(system))
+
+
+def spend_remaining_points(state: Battle, ships: list[Ship], umpire: Umpire) -> Battle:
+    """Mend, in the usual order, whatever the players have not chosen to."""
+    for system in REPAIR_ORDER:
+        for ship in ships:
+            if points := points_for(state, state.unit(ship.id), system):
+                state = Repair(unit=ship.id, system=system, points=points).resolve(state, umpire)
+    return state
+
+
+class Repair(Action[Battle]):
+    unit: Name
+    system: System
+    points: int = Field(1, ge=1, le=MOST_POINTS)
+
+    def resolve(self, state: Battle, umpire: Umpire) -> Battle:
+        ship = state.unit(self.unit)
+        if self.points > ship.damage(self.system):
+            raise RefusedError(f"{ship.name} has {ship.damage(self.system)} damage to its {self.system}.")
+        umpire.require(ship.left("crew") or self.system == "crew", f"{ship.name} has no crew.", RULE)
+        spare = points_for(state, ship, self.system)
+        umpire.require(self.points <= spare, f"Repair points for the {self.system} just now: {spare}.", RULE)
+        umpire.say(f"{ship.name} repairs its {self.system} by {self.points}.")
+        ship = ship.changed_by(self.system, self.points)
+        if state.turn.phase != REPAIRS:
+            return state.with_units(ship.but(repair_points=max(0, ship.repair_points - self.points)))
+        purses = state.fleet_repair_points
+        if ship.side in purses:
+            purses = {**purses, ship.side: max(0, purses[ship.side] - self.points)}
+        return state.with_units(ship).but(fleet_repair_points=purses)
+
+
+class RollFleetRepairs(Action[Battle]):
+    side: Name
+
+    def resolve(self, state: Battle, umpire: Umpire) -> Battle:
+        umpire.require(state.turn.phase == REPAIRS, "The fleet is repaired once the battle is over.", RULE)
+        umpire.require(self.side not in state.fleet_repair_points, f"{self.side} has rolled already.", RULE)
+        dice = FLEET_REPAIR_DIE.times(len(repair_yards(state, self.side)))
+        points = umpire.roll(f"Repair points{zero_note(dice)}", dice)
+        umpire.say(f"{self.side} has {points} points to repair its fleet.")
+        return state.but(fleet_repair_points={**state.fleet_repair_points, self.side: points})
+
+
+class RepairFleet(Action[Battle]):
+    """Spend what is left of a side's points in the usual order."""
+
+    side: Name
+
+    def resolve(self, state: Battle, umpire: Umpire) -> Battle:
+        repaired = spend_remaining_points(state, state.units_of(self.side), umpire)
+        if repaired == state:
+            raise RefusedError(f"{self.side} has nothing that it can repair.")
+        return repaired

@@ -1,0 +1,121 @@
+"""Named pieces, measured in a unit that the players choose and may change."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BeforeValidator, Field
+
+from tablecam.geometry.lengths import INCH_MM, MM_PER_UNIT, STUD_MM
+from tablecam.geometry.plane import Point
+from tablecam.model import Model, normalise_key
+from tablecam.rules.state import Length, LengthUnit, Name, State, Unit
+from tablecam.rules.views import ModelKind
+
+LENGTH_UNITS: Mapping[str, LengthUnit] = {
+    "inches": LengthUnit("in", INCH_MM),
+    "centimetres": LengthUnit("cm", 10),
+    "millimetres": LengthUnit("mm", 1, decimals=0),
+    "studs": LengthUnit("studs", STUD_MM),
+    "feet": LengthUnit("ft", 12 * INCH_MM, decimals=2),
+    "metres": LengthUnit("m", 1000, decimals=3),
+}
+
+
+def _full_name(word: object) -> object:
+    """`cm` and `centimeters` are `centimetres`. Anything unknown is left for validation to name."""
+    unit_mm = MM_PER_UNIT.get(normalise_key(str(word)))
+    return next((name for name, unit in LENGTH_UNITS.items() if unit.mm == unit_mm), word)
+
+
+UnitName = Annotated[
+    Literal["inches", "centimetres", "millimetres", "studs", "feet", "metres"], BeforeValidator(_full_name)
+]
+
+
+class Reach(Model):
+    """A range ring, or with less than a full circle, an arc."""
+
+    name: Name = ""
+    range: Length = Field(12, gt=0)
+    width_deg: float = Field(360, gt=0, le=360, title="Width (degrees)", description="360 is a full ring.")
+    facing_deg: float = Field(
+        0, ge=-360, le=360, title="Facing (degrees)", description="0 is ahead, 90 left, -90 right."
+    )
+
+    @property
+    def is_ring(self) -> bool:
+        return self.width_deg == 360
+
+
+class Piece(Unit):
+    model: ModelKind = Field("figure", title="Looks like")
+    reaches: tuple[Reach, ...] = Field((), max_length=12, title="Rings and arcs")
+    notes: str = Field("", max_length=500)
+    moved: Length = Field(0, title="Moved this round")
+
+    def converted(self, factor: float) -> Self:
+        """This piece with every length multiplied by `factor`."""
+        return self.but(
+            at=self.at and _times(self.at, factor),
+            reaches=tuple(reach.but(range=reach.range * factor) for reach in self.reaches),
+            **{name: getattr(self, name) * factor for name in ("length", "width", "error", "moved")},
+        )
+
+
+class Measuring(State[Piece]):
+    measure_in: UnitName = Field("inches", description="Changing it moves nothing on the table.")
+    ranges: Literal["edge", "centre"] = Field("edge", title="Measure ranges from")
+    written_in: UnitName | None = None
+    """The unit of this document's bare numbers, if it is not `measure_in`. They are converted on reading.
+
+    `document` always fills it in, so an edit to `measure_in` alone cannot reinterpret the positions.
+    """
+
+    @classmethod
+    def parse(cls, data: object, source: str = "", **context: object) -> Self:
+        written_mm = _unit_of_numbers(data).mm
+        state = super().parse(data, source, **{"unit_mm": written_mm, **context})
+        if state.written_in in (None, state.measure_in):
+            return state.but(written_in=None)
+        # Read once more, since a smaller unit can carry a length past its limit.
+        return cls.parse(state._converted(written_mm / state.length_unit.mm).document(), source)
+
+    def document(self) -> dict[str, Any]:
+        return {**super().document(), "written_in": self.measure_in}
+
+    def unit_document(self, unit: Piece, **dump_options: Any) -> dict[str, Any]:
+        """Lengths carry their unit, since the game that loads the piece may measure in another."""
+
+        def spelt(length: float) -> str:
+            return f"{length:.10g} {self.length_unit.symbol}"
+
+        document = super().unit_document(unit, **dump_options)
+        document |= {name: spelt(document[name]) for name in ("length", "width", "moved") if name in document}
+        if unit.at is not None:
+            document["at"] = [spelt(coordinate) for coordinate in unit.at]
+        for written, reach in zip(document.get("reaches", ()), unit.reaches, strict=True):
+            written["range"] = spelt(reach.range)
+        return document
+
+    @property
+    def length_unit(self) -> LengthUnit:
+        return LENGTH_UNITS[self.measure_in]
+
+    def _converted(self, factor: float) -> Self:
+        terrain = (
+            area.but(outline=tuple(_times(at, factor) for at in area.outline)) for area in self.terrain
+        )
+        return self.but(units=tuple(unit.converted(factor) for unit in self.units), terrain=tuple(terrain))
+
+
+def _unit_of_numbers(data: object) -> LengthUnit:
+    """A look ahead at the unvalidated keys."""
+    keys = (
+        {normalise_key(str(key)): value for key, value in data.items()} if isinstance(data, Mapping) else {}
+    )
+    name = _full_name(keys.get("written_in") or keys.get("measure_in"))
+    return LENGTH_UNITS.get(str(name), LENGTH_UNITS["inches"])
+
+
+def _times(point: Point, factor: float) -> Point:
+    return (point[0] * factor, point[1] * factor)

@@ -1,0 +1,1 @@
+"""Missiles: launching, flight, defence, strikes and damage."""

@@ -1,0 +1,109 @@
+"""Cannons, tractors, ECM and dodging: what a ship can do about a missile."""
+
+from dataclasses import replace
+
+from tablecam.games.missile_bay import checks
+from tablecam.games.missile_bay.checks import Attempt
+from tablecam.games.missile_bay.combat.damage import shoot_down
+from tablecam.games.missile_bay.pieces import Body, Missile, Ship
+from tablecam.games.missile_bay.state import Engagement
+from tablecam.games.missile_bay.tables import DEFENCES, DODGE_CANNON_DIFFICULTY, Countermeasure
+from tablecam.geometry.plane import Point, advance, bearing_deg
+from tablecam.rules.action import Action
+from tablecam.rules.hexes.map import hexes
+from tablecam.rules.state import Name, Position
+from tablecam.rules.umpire import Umpire
+from tablecam.rules.verdicts import Verdict, enforce
+
+RULE = "Defence"
+
+
+def best_spot_to_steer(state: Engagement, ship: Ship, missile: Missile) -> Point:
+    """Into a star if one is in reach, else into an asteroid or a planet, else straight away from the ship."""
+    reach = missile.type.hexes_a_phase
+    crashes = [
+        body
+        for body in state.every(Body)
+        if body.kind != "relay-station" and 0 < state.distance(missile.position, body.position) <= reach
+    ]
+    if crashes:
+        return min(crashes, key=lambda body: body.kind != "star").position
+    is_alongside = state.in_one_hex(ship.position, missile.position)
+    away_deg = missile.heading + 180 if is_alongside else bearing_deg(ship.position, missile.position)
+    return state.centre(advance(missile.position, away_deg, reach))
+
+
+class Counter(Action[Engagement]):
+    """Turn the cannon, the tractor or the ECM on a missile."""
+
+    unit: Name
+    target: Name
+    using: Countermeasure
+    steer_to: Position | None = None
+
+    def attempt(self, ship: Ship, missile: Missile) -> Attempt:
+        defence = DEFENCES[self.using]
+        return replace(
+            checks.skill_check(getattr(ship, defence.skill), defence.difficulty),
+            dodger_piloting=missile.piloting if missile.side != ship.side else None,
+            dodge_difficulty=DODGE_CANNON_DIFFICULTY if self.using == "cannon" else None,
+        )
+
+    def veto(self, ship: Ship, missile: Missile, distance: float) -> Verdict | None:
+        defence = DEFENCES[self.using]
+        if self.using == "cannon" and missile.kind == "beacon":
+            return Verdict("no", "A beacon is as good as indestructible.", RULE)
+        if self.using in ship.used:
+            return Verdict("no", f"{defence.name}: used already this round.", RULE)
+        if distance > defence.range:
+            return Verdict("no", f"Out of range: it reaches {hexes(defence.range)}.", RULE)
+        return checks.crew_veto(ship) or checks.energy_veto(ship, defence.gun_energy)
+
+    def resolve(self, state: Engagement, umpire: Umpire) -> Engagement:
+        ship, missile, defence = (
+            state.the(Ship, self.unit),
+            state.the(Missile, self.target),
+            DEFENCES[self.using],
+        )
+        distance = umpire.settle_range(
+            state.distance(ship.position, missile.position),
+            state.distance_error(ship.error, missile.error),
+            [defence.range],
+            state.length_unit,
+        )
+        enforce(umpire, checks.turn_veto(state), self.veto(ship, missile, distance))
+        outcome = self.attempt(ship, missile).roll(f"{defence.skill.capitalize()}, {defence.name}", umpire)
+        energy = max(0, ship.gun_energy - defence.gun_energy)
+        state = state.with_units(
+            checks.with_action_spent(ship).but(gun_energy=energy, used=(*ship.used, self.using))
+        )
+        verb = {"failed": "misses", "dodged": "is dodged by", "passed": "hits"}[outcome]
+        umpire.say(f"{ship.name}'s {defence.name} {verb} {missile.name}.")
+        if outcome != "passed":
+            return state
+        if self.using == "cannon":
+            return shoot_down(state, missile, umpire)
+        if self.using == "tractor":
+            return state.with_units(missile.but(held=True))
+        spot = state.centre(self.steer_to or best_spot_to_steer(state, ship, missile))
+        return state.with_units(missile.but(steered_to=spot))
+
+
+def dodge_veto(ship: Ship) -> Verdict | None:
+    if ship.dodging:
+        return Verdict("no", f"{ship.name} is ready to dodge already.", RULE)
+    if "dodge" in ship.used:
+        return Verdict("no", f"{ship.name} has dodged this round.", RULE)
+    return checks.crew_veto(ship)
+
+
+class Dodge(Action[Engagement]):
+    """The helm stands by to dodge the next missile whose to-hit roll succeeds."""
+
+    unit: Name
+
+    def resolve(self, state: Engagement, umpire: Umpire) -> Engagement:
+        ship = state.the(Ship, self.unit)
+        enforce(umpire, checks.turn_veto(state), dodge_veto(ship))
+        umpire.say(f"{ship.name} stands by to dodge.")
+        return state.with_units(checks.with_action_spent(ship).but(dodging=True, used=(*ship.used, "dodge")))

@@ -1,0 +1,171 @@
+"""A missile's attack in its target's hex: to hit, where, and what follows. `Strike` serves odds and dice."""
+
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+from tablecam.games.missile_bay.checks import Attempt
+from tablecam.games.missile_bay.combat.damage import detonate, hull_damage_distribution, shoot_down
+from tablecam.games.missile_bay.modules import Face, ModuleGrid
+from tablecam.games.missile_bay.pieces import Missile, Piece, Ship
+from tablecam.games.missile_bay.state import Engagement, HitLocation
+from tablecam.games.missile_bay.tables import CHECK_DICE
+from tablecam.rules.dice import Dice, Distribution
+from tablecam.rules.umpire import Umpire
+
+
+class Location(NamedTuple):
+    chance: float
+    module: str | None
+    """None for an empty lane."""
+
+
+Locations = tuple[Location, ...]
+
+
+class Prospect(NamedTuple):
+    hit: float
+    mean_damage: float = 0.0
+
+    @property
+    def worth(self) -> float:
+        """Hull damage first. The chance to hit ranks the shots that do none."""
+        return self.mean_damage + self.hit / 100
+
+
+def face_attacked(state: Engagement, missile: Missile, ship: Ship) -> Face:
+    # Seen from the ship, the missile lies back along its own heading.
+    to_port_deg = round((missile.heading - ship.heading) % 360 - 180, 6)
+    if abs(to_port_deg) <= state.end_arc_deg:
+        return "bow"
+    if abs(to_port_deg) >= 180 - state.end_arc_deg:
+        return "stern"
+    return "port" if to_port_deg > 0 else "starboard"
+
+
+def picked_module(missile: Missile, ship: Ship) -> str | None:
+    return missile.aim if missile.pilots and missile.aim in ship.grid.cells else None
+
+
+def to_hit(missile: Missile, target: Ship | Missile) -> Attempt:
+    dice = missile.hit_dice or Dice(0)
+    if isinstance(target, Missile):
+        return Attempt(dice, target.type.speed, target.piloting)
+    # Picking a module takes one passenger's action, so it takes a second to go on piloting.
+    pilots = missile.pilots[:-1] if picked_module(missile, target) else missile.pilots
+    helm = target.piloting if target.dodging and target.is_manned and target.side != missile.side else None
+    return Attempt(dice.plus(pilots[0].piloting if pilots else 0), target.speed, helm)
+
+
+@dataclass(frozen=True)
+class Strike:
+    state: Engagement
+    missile: Missile
+    ship: Ship
+
+    @property
+    def face(self) -> Face:
+        return face_attacked(self.state, self.missile, self.ship)
+
+    @cached_property
+    def locations(self) -> Locations:
+        if picked := picked_module(self.missile, self.ship):
+            return (Location(1.0, picked),)
+        return _locations(self.ship.grid, self.face, self.state.hit_location)
+
+    @property
+    def location_chance(self) -> float:
+        return min(1.0, sum(location.chance for location in self.locations if location.module))
+
+    @property
+    def prospect(self) -> Prospect:
+        chance = to_hit(self.missile, self.ship).chance
+        return Prospect(chance * self.location_chance, chance * self._damage_once_hit.mean)
+
+    @property
+    def hull_damage(self) -> Distribution:
+        """Misses count as 0."""
+        return self._damage_once_hit.or_zero(to_hit(self.missile, self.ship).chance)
+
+    @property
+    def _damage_once_hit(self) -> Distribution:
+        return _hull_damage(self.ship.grid, self.locations, self.missile.type.damage_dice)
+
+    def resolve(self, umpire: Umpire) -> Engagement:
+        state, missile, ship = self.state, self.missile, self.ship
+        attempt = to_hit(missile, ship)
+        outcome = attempt.roll(f"{missile.name} at {ship.name}", umpire)
+        if attempt.dodger_piloting is not None and outcome != "failed":
+            ship = ship.but(dodging=False)
+            state = state.with_units(ship)
+        if outcome != "passed":
+            return _chase(
+                state, missile, f"{'is dodged by' if outcome == 'dodged' else 'misses'} {ship.name}", umpire
+            )
+        struck = picked_module(missile, ship) or self._roll_location(umpire)
+        if struck is None:
+            return _chase(state, missile, f"finds no module of {ship.name} in its lane", umpire)
+        verb = "hits" if missile.type.damage_dice else "docks with"
+        umpire.say(f"{missile.name} {verb} {ship.name} in {struck}, from the {self.face}.")
+        state = state.without_units(missile.id)
+        if missile.type.damage_dice:
+            return detonate(state, ship, struck, missile.type.damage_dice, umpire)
+        return state.with_units(_board(missile, ship, struck, umpire))
+
+    def _roll_location(self, umpire: Umpire) -> str | None:
+        roll = umpire.roll(f"Hit location, {self.face} of {self.ship.name}", CHECK_DICE)
+        return self.locations[roll - CHECK_DICE.lowest].module
+
+
+@lru_cache(maxsize=256)
+def _locations(grid: ModuleGrid, face: Face, table: tuple[HitLocation, ...]) -> Locations:
+    """By the location roll, from the lowest."""
+    modules = {row.roll: grid.first_in_lane(face, row.lane) for row in table}
+    return tuple(Location(chance, modules.get(roll)) for roll, chance in CHECK_DICE.distribution)
+
+
+@lru_cache(maxsize=256)
+def _hull_damage(grid: ModuleGrid, locations: Locations, dice: int) -> Distribution:
+    def damage_in(module: str) -> Distribution:
+        return hull_damage_distribution(dice, tuple(map(bool, grid.blast(module))))
+
+    miss = Distribution.constant(0)
+    return Distribution.mixture(
+        (chance, damage_in(module) if module else miss) for chance, module in locations
+    )
+
+
+def prospect(state: Engagement, missile: Missile, target: Piece) -> Prospect:
+    """Of the missile's next attack on any kind of target."""
+    if isinstance(target, Ship) and missile.hit_dice:
+        return Strike(state, missile, target).prospect
+    if isinstance(target, Missile) and missile.type.damage_dice:
+        return Prospect(to_hit(missile, target).chance)
+    return Prospect(float(target.kind == "relay-station" and missile.type.damage_dice > 0))
+
+
+def intercept(state: Engagement, missile: Missile, target: Missile, umpire: Umpire) -> Engagement:
+    if not to_hit(missile, target).passes(f"{missile.name} at {target.name}", umpire):
+        return _chase(state, missile, f"misses {target.name}", umpire)
+    umpire.say(f"{missile.name} hits {target.name}.")
+    return shoot_down(state.without_units(missile.id), target, umpire)
+
+
+def _chase(state: Engagement, missile: Missile, what_happened: str, umpire: Umpire) -> Engagement:
+    umpire.say(f"{missile.name} {what_happened}, and chases.")
+    return state.with_units(missile.but(chasing=True))
+
+
+def _board(missile: Missile, ship: Ship, module: str, umpire: Umpire) -> Ship:
+    picker = missile.pilots[-1] if picked_module(missile, ship) else None
+    for person in missile.passengers:
+        side = person.side or missile.side
+        if side != missile.side:
+            umpire.say(f"{person.name} is taken prisoner.")
+            continue
+        umpire.say(f"{person.name} {'comes aboard' if side == ship.side else 'boards'}.")
+        aboard = person.rested().but(
+            module=module, side="" if side == ship.side else side, acted=person is picker
+        )
+        ship = ship.but(crew=(*ship.crew, aboard))
+    return ship

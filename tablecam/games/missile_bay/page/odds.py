@@ -1,0 +1,177 @@
+"""The odds of a launch, of a missile in flight and of a countermeasure, as the page shows them."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import pairwise
+
+from tablecam.games.missile_bay.checks import Attempt, skill_check
+from tablecam.games.missile_bay.combat import defence, flight, launching
+from tablecam.games.missile_bay.combat.defence import Counter
+from tablecam.games.missile_bay.combat.launching import Launch
+from tablecam.games.missile_bay.combat.strikes import Strike, face_attacked, picked_module, prospect, to_hit
+from tablecam.games.missile_bay.pieces import Missile, Piece, Ship, Spacewalker
+from tablecam.games.missile_bay.state import Engagement
+from tablecam.games.missile_bay.tables import DEFENCES, MISSILES, SURVIVAL_DIFFICULTY, Countermeasure
+from tablecam.geometry.plane import Point
+from tablecam.rules import shapes
+from tablecam.rules.forms import Input, Option, choice
+from tablecam.rules.verdicts import Chance, Histogram, Modifier, Odds, Verdict
+from tablecam.rules.views import Offer, Stat
+from tablecam.rules.wording import counted
+
+
+def launch_offer(label: str, launch: Launch, ship: Ship, detail: str = "") -> Offer:
+    inputs = []
+    if (seats := MISSILES[launch.kind].seats) and ship.own_crew:
+        people = tuple(Option(place, person.name) for place, person in ship.own_crew.items())
+        inputs.append(Input("passengers", f"Passengers, up to {seats}", "choices", options=people))
+    takes_passengers = bool(inputs)
+    if len(bays := launching.ready_bays(ship)) > 1:
+        inputs.append(choice("bay", "Bay", {bay: bay for bay in bays}))
+    if not ship.tracks_crew:
+        inputs.append(Input("remote", "Launch remotely", "toggle"))
+    return Offer(label, launch, tuple(inputs), detail, rolls_dice=True, asks_first=takes_passengers)
+
+
+def launch_odds(state: Engagement, ship: Ship, target: Piece, launch: Launch) -> Odds:
+    """The launch check, and then the first attack as if it came from the launcher's bearing."""
+    missile, check = launch.missile(state, ship), launch.check(state, ship)
+    attack = attack_odds(state, missile, target)
+    difficulty = missile.type.launch_difficulty
+    modifiers = [Modifier(f"Combat, to launch against {difficulty}", f"{ship.combat:+d}", "Launching")]
+    if launch.is_remote(ship):
+        modifiers.append(
+            Modifier("Difficulty, for a remote launch", f"{state.remote_penalty:+d}", "Launching")
+        )
+    veto = launch.veto(ship)
+    offer = launch_offer("Launch anyway" if attack.verdict.reason else "Launch", launch, ship)
+    return replace(
+        attack,
+        verdict=veto or attack.verdict,
+        chances=() if veto else (Chance("Launch", check.chance), *attack.chances),
+        worth=check.chance * attack.worth,
+        to_roll=f"Launch: {check.instruction}" + (attack.to_roll and f". {attack.to_roll}"),
+        modifiers=(*modifiers, *attack.modifiers, *_bent_route(state, missile, target)),
+        fire=replace(offer, rank="main"),
+        facts={"launch": check.chance, **attack.facts},
+    )
+
+
+def attack_odds(state: Engagement, missile: Missile, target: Piece) -> Odds:
+    """A missile's next attack, from the side that it now points at. A "yes" with a reason is a warning."""
+    phases = flight.phases_to(state, missile, target.position)
+    route = [missile.position, *state.route(missile.position, target.position, flight.LONGEST_FORECAST)]
+    odds = Odds(
+        missile.type.name,
+        Verdict("yes", _pointless(missile, target), "Attacks"),
+        stats=(Stat("Arrives in", counted(phases, "phase")),),
+        modifiers=tuple(_hazards(state, missile, route)),
+        shapes=(shapes.arrow(route, "warn", dashed=True),),
+    )
+    ahead = prospect(state, missile, target)
+    if isinstance(target, Ship) and missile.hit_dice:
+        odds = _with_location(
+            _with_hit_roll(odds, missile, target, ahead.hit), Strike(state, missile, target)
+        )
+    elif isinstance(target, Missile) and missile.type.damage_dice:
+        odds = _with_hit_roll(odds, missile, target, ahead.hit)
+    elif ahead.hit:
+        odds = replace(odds, chances=(Chance("Destroy", ahead.hit),))
+    distance = state.distance(missile.position, target.position)
+    return replace(odds, worth=ahead.worth, facts={"range": distance, **ahead._asdict()})
+
+
+def counter_odds(state: Engagement, ship: Ship, missile: Missile, using: Countermeasure) -> Odds:
+    spec, counter = DEFENCES[using], Counter(unit=ship.id, target=missile.id, using=using)
+    attempt = counter.attempt(ship, missile)
+    distance = state.distance(ship.position, missile.position)
+    error = state.distance_error(ship.error, missile.error)
+    verdict = counter.veto(ship, missile, distance - error) or Verdict("yes", rule=defence.RULE)
+    if verdict.allows and abs(distance - spec.range) < error:
+        verdict = Verdict("close", "At the very limit of its range.", defence.RULE)
+    skill = Modifier(
+        f"{spec.skill.capitalize()}, against {spec.difficulty}", f"{attempt.dice.bonus:+d}", defence.RULE
+    )
+    evidence = [shapes.outline(state.region(ship.position, spec.range), "info", spec.name, dashed=True)]
+    fire = Offer(spec.outcome, counter, rank="main", rolls_dice=True, asks_first=False)
+    if using == "ecm":
+        spot = defence.best_spot_to_steer(state, ship, missile)
+        evidence.append(shapes.arrow([missile.position, spot], "good", "steer"))
+        where = Input("steer_to", "Steer it toward", "point")
+        fire = replace(fire, action=counter.but(steer_to=spot), inputs=(where,))
+    return Odds(
+        spec.name,
+        verdict,
+        (Chance(spec.outcome, attempt.chance),) if verdict.allows else (),
+        # Above any missile launched at it, which would take phases to get there. Only a cannon ends it.
+        worth=(2 if using == "cannon" else 1) + attempt.chance,
+        to_roll=attempt.instruction,
+        modifiers=(skill, *_dodge(attempt)),
+        shapes=tuple(evidence),
+        fire=fire,
+        facts={"range": distance, "hit": attempt.chance},
+    )
+
+
+def _bent_route(state: Engagement, missile: Missile, target: Piece) -> Iterator[Modifier]:
+    """A route of hexes may end on another face than the one that the launcher sees."""
+    if isinstance(target, Ship) and missile.hit_dice:
+        arrival = Strike(state, flight.facing_on_arrival(state, missile, target.position), target)
+        if arrival.face != face_attacked(state, missile, target):
+            label = f"Hit, if nothing moves: its route ends at the {arrival.face}"
+            yield Modifier(label, f"{arrival.prospect.hit:.1%}", "Attacks")
+
+
+def _dodge(attempt: Attempt) -> Iterator[Modifier]:
+    if attempt.dodger_piloting is not None:
+        yield Modifier("Piloting, for the target to dodge", f"{attempt.dodger_piloting:+d}", defence.RULE)
+
+
+def _pointless(missile: Missile, target: Piece) -> str:
+    if isinstance(target, Ship) and target.is_wreck:
+        return f"{target.name} is a wreck already."
+    if missile.kind == "escape-pod" and isinstance(target, Ship):
+        return "An escape pod may not dock with a ship."
+    if missile.kind == "rescue-pod" and not missile.passengers and not isinstance(target, Spacewalker):
+        return "A rescue pod picks up only spacewalkers."
+    if missile.kind == "boarding" and not missile.passengers:
+        return "A boarding missile does no damage, and no one is aboard."
+    return ""
+
+
+def _hazards(state: Engagement, missile: Missile, route: list[Point]) -> Iterator[Modifier]:
+    survival = skill_check(missile.piloting or 0, SURVIVAL_DIFFICULTY).chance
+    for start, end in pairwise(route):
+        for body in flight.hazards(state, missile, start, end):
+            chance = 0 if body.kind == "star" else survival
+            yield Modifier(f"Gets past {body.name}", f"{chance:.0%}", "Asteroids, planets and stars")
+
+
+def _with_hit_roll(odds: Odds, missile: Missile, target: Ship | Missile, hit: float) -> Odds:
+    attempt = to_hit(missile, target)
+    undodged = attempt.dice.distribution.chance_at_least(attempt.difficulty)
+    roll = Modifier(f"{attempt.dice} against speed {attempt.difficulty}", f"{undodged:.1%}", "Attacks")
+    if not undodged:
+        warning = f"It cannot hit: {attempt.dice} never reaches speed {attempt.difficulty}."
+        odds = replace(odds, verdict=Verdict("yes", warning, "Attacks"))
+    return replace(
+        odds,
+        chances=(Chance("Hit", hit),),
+        to_roll=f"Hit: {attempt.instruction}" if 0 < undodged < 1 else "",
+        modifiers=(*odds.modifiers, roll, *_dodge(attempt)),
+    )
+
+
+def _with_location(odds: Odds, strike: Strike) -> Odds:
+    if picked := picked_module(strike.missile, strike.ship):
+        location = Modifier("Module picked by a passenger", picked, "Boarding")
+    else:
+        location = Modifier(
+            f"Finds a module, from the {strike.face}", f"{strike.location_chance:.1%}", "Attacks"
+        )
+    odds = replace(odds, modifiers=(*odds.modifiers, location))
+    if not strike.prospect.mean_damage:
+        return odds
+    damage = strike.hull_damage
+    stats = (Stat("Hull damage", f"{damage.mean:.1f} on average"), *odds.stats)
+    return replace(odds, stats=stats, histogram=Histogram.of("Hull damage", damage))

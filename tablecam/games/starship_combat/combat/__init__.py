@@ -1,0 +1,1 @@
+"""Shooting: aiming, dice and damage."""

@@ -1,0 +1,136 @@
+"""Ships and their weapons, as a game file has them."""
+
+import re
+from typing import Annotated, Literal, Self
+
+from pydantic import BeforeValidator, Field, model_validator
+
+from tablecam.games.starship_combat.codes import NO_DICE, Code
+from tablecam.games.starship_combat.tables import MAX_ACTIONS
+from tablecam.model import Model, normalise_key
+from tablecam.rules.dice import Dice
+from tablecam.rules.state import Length, Name, Unit
+
+MAX_GUNNERS = 300
+MAX_WEAPONS = 20
+MAX_TALLY = 1_000_000_000
+BANDS = ("short", "medium", "long")
+
+Arc = Literal["front", "left", "right", "aft", "turret"]
+Tally = Annotated[int, Field(ge=0, le=MAX_TALLY)]
+MarkerCount = Annotated[int, Field(ge=0, le=20)]
+
+
+class Ranges(Model):
+    short: Length = Field(15, title="Short (cm)")
+    medium: Length = Field(35, title="Medium (cm)")
+    long: Length = Field(75, title="Long (cm)")
+
+    @model_validator(mode="after")
+    def _in_order(self) -> Self:
+        if not self.short <= self.medium <= self.long:
+            raise ValueError("the short, medium and long ranges must not shrink. Put them in that order.")
+        return self
+
+    @property
+    def limits(self) -> tuple[float, float, float]:
+        return (self.short, self.medium, self.long)
+
+
+def _named_bands(value: object) -> object:
+    """Ranges come as keys, as a list, or as a ship's sheet has them: `3-15/35/75`, whose 3 plays no part."""
+    if isinstance(value, str):
+        value = re.sub(r"^\s*\d+\s*[-–]", "", value).split("/")
+    if not isinstance(value, list | tuple):
+        return value
+    if len(value) != len(BANDS):
+        raise ValueError("give three ranges, short to long, such as [15, 35, 75].")
+    return dict(zip(BANDS, value, strict=True))
+
+
+class Weapon(Model):
+    """A battery of like guns in one arc, with a gunner each."""
+
+    kind: Name = Field("cannon", min_length=1, title="Name")
+    arc: Arc = "front"
+    count: int = Field(1, ge=1, le=MAX_GUNNERS, title="Guns", description="In a wing, on each fighter.")
+    fire_control: Code = NO_DICE
+    damage: Code = Dice(4)
+    range: Annotated[Ranges, BeforeValidator(_named_bands)] = Ranges()
+    damages: Literal["hull", "system"] | None = Field(
+        None, description="If left empty: system points when the name has the word ion, else hull."
+    )
+
+    @property
+    def is_ion(self) -> bool:
+        if self.damages is None:
+            return bool(re.search(r"\bion\b", normalise_key(self.kind).replace("_", " ")))
+        return self.damages == "system"
+
+
+class Markers(Model):
+    ionized: MarkerCount = Field(0, title="Ionized")
+    maneuverability: MarkerCount = Field(0, title="−1D maneuverability")
+    moves: MarkerCount = Field(0, title="−1 moves")
+
+
+class RoundRecord(Model):
+    """What a ship has done this round."""
+
+    actions: Tally = Field(0, title="Actions taken")
+    moves: Tally = Field(0, title="Of those, moves and turns")
+    declared: int = Field(0, ge=0, le=MAX_ACTIONS, title="Actions declared")
+    has_rolled: bool = Field(False, title="Has made a skill roll")
+    fired: tuple[Tally, ...] = Field((), max_length=MAX_WEAPONS, title="Shots fired by each weapon")
+
+    def shots_of(self, weapon_index: int) -> int:
+        return self.fired[weapon_index] if weapon_index < len(self.fired) else 0
+
+
+class Ship(Unit):
+    """One ship, or a wing of like fighters on one base."""
+
+    scale: Literal["starfighter", "capital"] = "capital"
+    real_length_m: float = Field(
+        0,
+        ge=0,
+        le=1_000_000,
+        title="Real length (m)",
+        description="Sets the size if the model's length is 0.",
+    )
+    fighters: int = Field(1, ge=1, le=100, title="Fighters on the base")
+    hull: Code = Dice(3)
+    shields: Code = NO_DICE
+    space: Length = Field(6, le=1000, description="Centimetres for each move action.")
+    maneuverability: Code = NO_DICE
+    gunnery: Code = Dice(4)
+    piloting: Code = Dice(4)
+    commander: Name = ""
+    command: Code = Dice(4)
+    tactics: Code = Dice(3)
+    troops: bool = Field(True, title="Carries troops", description="They can take a disabled ship.")
+    weapons: tuple[Weapon, ...] = Field((), max_length=MAX_WEAPONS)
+
+    hull_damage: Tally = Field(
+        0, description="In a wing, of the fighter under fire. Any excess costs fighters."
+    )
+    system_damage: Tally = 0
+    fighters_lost: int = Field(0, ge=0, le=100)
+    markers: Markers = Markers()
+    taken_from: Name = Field("", description="The side that it began with, if it has been taken.")
+    this_round: RoundRecord = RoundRecord()
+
+    @model_validator(mode="after")
+    def _is_playable(self) -> Self:
+        if self.hull == NO_DICE:
+            raise ValueError("a hull of 0D has no hit points. Give it a code such as 3D.")
+        if any(weapon.count * self.fighters > MAX_GUNNERS for weapon in self.weapons):
+            raise ValueError(f"a weapon has at most {MAX_GUNNERS} gunners, over all the fighters of a wing.")
+        return self
+
+    @property
+    def fighters_left(self) -> int:
+        return max(0, self.fighters - self.fighters_lost)
+
+    def gunners(self, weapon: Weapon) -> int:
+        return weapon.count * self.fighters_left

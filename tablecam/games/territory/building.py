@@ -1,0 +1,131 @@
+"""Building a force: each piece's stats and price, and the scenario's limits."""
+
+from collections.abc import Iterator, Mapping
+from typing import get_args
+
+from tablecam.games.territory import tables
+from tablecam.games.territory.state import Piece, Territory
+from tablecam.games.territory.tables import TroopKind, Weapon
+from tablecam.rules.forms import Input, inputs_for
+from tablecam.rules.minifigs import HANDS, Profile
+
+RULE = "Forces"
+
+_FIGURE_SIZE = {"length": 4, "width": 4}
+_OWN_STATS = ("move_inches", "skill", "armor", "cost")
+
+
+def profile(state: Territory, piece: Piece) -> Profile:
+    """The house stats of its role, under any of its own."""
+    house: Profile
+    if piece.is_vehicle:
+        house = state.house.vehicle(piece.vehicle_class)
+    else:
+        house = getattr(state.house, piece.kind)
+        levels = piece.tech_level - tables.HOUSE_TECH_LEVEL
+        house = house.but(armor=house.armor.plus(levels), cost=max(0, house.cost + levels))
+    return house.but(**{name: own for name in _OWN_STATS if (own := getattr(piece, name)) is not None})
+
+
+def seats(state: Territory, vehicle: Piece) -> int:
+    return state.house.vehicle(vehicle.vehicle_class).seats if vehicle.seats is None else vehicle.seats
+
+
+def price(state: Territory, piece: Piece) -> int:
+    gear = tables.RADIO_CP * piece.radio + tables.AERIAL_CP * piece.aerial
+    return profile(state, piece).cost + gear + sum(weapon.cost for weapon in piece.weapons)
+
+
+def force_price(state: Territory, side: str) -> int:
+    return sum(price(state, piece) for piece in state.units_of(side))
+
+
+def power(vehicle: Piece) -> int:
+    """Whatever is mounted on a vehicle draws at least 1."""
+    return sum(max(1, weapon.power) for weapon in vehicle.weapons)
+
+
+def is_short_of_a_hand(piece: Piece, weapon: Weapon) -> bool:
+    return not piece.is_vehicle and weapon.hands + piece.radio > HANDS
+
+
+def problems(state: Territory, piece: Piece) -> Iterator[str]:
+    if piece.tech_level > state.limits.tech_level:
+        yield f"Tech level {piece.tech_level} is over the limit of {state.limits.tech_level}."
+    yield from _vehicle_problems(state, piece) if piece.is_vehicle else _figure_problems(state, piece)
+
+
+def _vehicle_problems(state: Territory, vehicle: Piece) -> Iterator[str]:
+    limits = state.limits
+    if vehicle.vehicle_class > limits.vehicle_class:
+        yield f"Class {vehicle.vehicle_class} is over the limit of {limits.vehicle_class}."
+    if vehicle.aerial and vehicle.weapons:
+        yield "A vehicle has weapons or an aerial, never both."
+    if power(vehicle) > limits.vehicle_power:
+        yield f"Its weapons draw {power(vehicle)} power, over the limit of {limits.vehicle_power}."
+    if vehicle.radio:
+        yield "Only a figure carries a radio."
+    if vehicle.aboard:
+        yield "A vehicle cannot ride in another."
+    if (riding := len(state.passengers(vehicle))) > seats(state, vehicle):
+        yield f"It carries {riding} and has seats for {seats(state, vehicle)}."
+
+
+def _figure_problems(state: Territory, figure: Piece) -> Iterator[str]:
+    if figure.aerial:
+        yield "Only a vehicle carries an aerial."
+    for weapon in figure.weapons:
+        if weapon.power:
+            yield f"{weapon.name} needs a vehicle's power."
+    held = [weapon.hands for weapon in figure.weapons if weapon.hands]
+    if len(held) > 1 and sum(held) + figure.radio > HANDS:
+        yield f"Its gear takes {sum(held) + figure.radio} hands, and it has {HANDS}."
+    if figure.aboard and not figure.dead and state.carrier(figure) is None:
+        yield f"Its side has no vehicle called {figure.aboard} to ride in."
+
+
+def head_counts(state: Territory, side: str) -> list[tuple[str, int, int]]:
+    """Each thing that is limited by number: its name, how many the side has, and the limit."""
+    pieces, limits = state.units_of(side), state.limits
+    return [
+        ("troops", sum(piece.is_troop for piece in pieces), limits.troops),
+        ("officers", sum(piece.kind == "officer" for piece in pieces), limits.officers),
+        ("vehicles", sum(piece.is_vehicle for piece in pieces), limits.vehicles),
+    ]
+
+
+def force_problems(state: Territory, side: str) -> Iterator[str]:
+    # Reinforcements are paid for in points, so the budget binds only at the start.
+    if state.in_set_up and (total := force_price(state, side)) > state.limits.cp:
+        yield f"{total} CP is over the limit of {state.limits.cp}."
+    for name, count, limit in head_counts(state, side):
+        if count > limit:
+            yield f"Too many {name}: {count}, and the limit is {limit}."
+    for piece in state.units_of(side):
+        yield from (f"{piece.name}: {problem}" for problem in problems(state, piece))
+
+
+def templates() -> Mapping[str, Mapping[str, object]]:
+    sidearm = {"weapons": ["Example pistol"], **_FIGURE_SIZE}
+    designs: dict[str, dict[str, object]] = {
+        "Officer": {"kind": "officer", "radio": True, **sidearm},
+        **{kind.capitalize(): {"kind": kind, **sidearm} for kind in get_args(TroopKind)},
+        "Rifleman": {"weapons": ["Example rifle"], **_FIGURE_SIZE},
+        "Tank hunter": {"weapons": ["Example bazooka"], **_FIGURE_SIZE},
+        "Bike": _vehicle(1, 6, 3),
+        "Gun car": _vehicle(2, 10, 6, weapons=["Example machine gun"]),
+        "Signals truck": _vehicle(3, 14, 6, aerial=True),
+        "Tank": _vehicle(4, 16, 10, weapons=["Example cannon"]),
+    }
+    return {name: {"name": name, **design} for name, design in designs.items()}
+
+
+def _vehicle(vehicle_class: int, length: int, width: int, **gear: object) -> dict[str, object]:
+    return {"kind": "vehicle", "vehicle_class": vehicle_class, "length": length, "width": width, **gear}
+
+
+def design_inputs(piece: Piece) -> tuple[Input, ...]:
+    own = ["vehicle_class", "aerial", "seats", "length", "width"] if piece.is_vehicle else ["radio"]
+    # Gear that its role may not carry stays on the form, so that it can be taken off.
+    stray = [name for name in ("radio", "aerial") if getattr(piece, name) and name not in own]
+    return inputs_for(Piece, ["name", "kind", *own, *stray, "weapons", "tech_level", *_OWN_STATS])

@@ -1,0 +1,116 @@
+"""Telling the map what only the players can see: where the field lies, roofs, and feet on a line."""
+
+import math
+
+from pydantic import Field
+
+from tablecam.errors import InputError
+from tablecam.games.territory import field, movement, turns
+from tablecam.games.territory.state import Piece, Territory
+from tablecam.games.territory.tables import FIELD_STUDS
+from tablecam.geometry.lengths import BRICK_MM
+from tablecam.geometry.plane import Point, Pose, bearing_deg
+from tablecam.rules.action import Action
+from tablecam.rules.state import Heading, Name, Position
+from tablecam.rules.umpire import RefusedError, Umpire
+
+FIELD_RULE = "The field"
+ROOF_RULE = "Roofs"
+
+_CORNERS: tuple[Point, ...] = ((0, 0), (FIELD_STUDS, 0), (FIELD_STUDS, FIELD_STUDS), (0, FIELD_STUDS))
+_WORST_FIT_STUDS = 6
+_SMALLEST_SCALE = 0.05
+_MOST_SHIFT_PER_HEIGHT = 3
+"""A camera 20 degrees above the table sees a raised tag shifted by less than this many times its height."""
+
+
+class FitField(Action[Territory]):
+    """Lay the grid on the real plates. The first corner tapped becomes A1's; the rest go in any order."""
+
+    corners: tuple[Position, ...] = Field((), max_length=4)
+    keep_on_table: bool = False
+    """Units and terrain keep their places on the table, instead of moving with the grid."""
+
+    def resolve(self, state: Territory, umpire: Umpire) -> Territory:
+        if len(set(self.corners)) < len(_CORNERS):
+            raise InputError("Tap all four outer corners of the field.")
+        middle = (sum(x for x, _ in self.corners) / 4, sum(y for _, y in self.corners) / 4)
+        first_deg = bearing_deg(middle, self.corners[0])
+        tapped = sorted(self.corners, key=lambda corner: (bearing_deg(middle, corner) - first_deg) % 360)
+        fitted = state.fitted(dict(zip(tapped, _CORNERS, strict=True)))
+        if fitted.scale < _SMALLEST_SCALE:
+            raise InputError("Those corners are too close together. Tap the field's four outer corners.")
+
+        def refitted(at: Point, heading_deg: float = 0) -> Pose:
+            return fitted.game_from_table(state.table_from_game(Pose(at, heading_deg)))
+
+        off = max(math.dist(refitted(tap).at, corner) for tap, corner in zip(tapped, _CORNERS, strict=True))
+        umpire.require(
+            off <= _WORST_FIT_STUDS, f"That is no square: a corner is {off:.0f} studs out.", FIELD_RULE
+        )
+        umpire.say(f"The grid is fitted to the field, within {off:.1f} studs at its corners.")
+        if not self.keep_on_table:
+            return fitted.but(units=tuple(unit.but(stand=None) for unit in state.units))
+        terrain = (area.but(outline=tuple(refitted(at).at for at in area.outline)) for area in state.terrain)
+        units = (unit.put_at(*refitted(*unit.pose)) for unit in state.units if unit.at is not None)
+        return fitted.with_units(*units).but(terrain=tuple(terrain), sight_calls=())
+
+
+class SetRoof(Action[Territory]):
+    """Say how high a figure stands, so that the camera reads its tag in the right place."""
+
+    unit: Name
+    bricks: float = Field(ge=0, le=100, title="Height in bricks", description="Three plates make a brick.")
+
+    def resolve(self, state: Territory, umpire: Umpire) -> Territory:
+        piece = state.unit(self.unit)
+        where = f"on a roof, {self.bricks:g} bricks up" if self.bricks else "on the ground"
+        umpire.say(f"{piece.name} is {where}.")
+        # With its move still to come, the shift in its tag is simply part of that move.
+        is_recorded = piece.has_acted or turns.out_of_turn(state, piece.side) is not None
+        raised = piece.raised_to(round(self.bricks * BRICK_MM, 3)).but(
+            misplaced=is_recorded and bool(piece.tags)
+        )
+        return state.with_units(raised).but(last_roof_bricks=self.bricks or state.last_roof_bricks)
+
+
+def is_height_shift(state: Territory, piece: Piece, to: Point) -> bool:
+    """Whether the height just given to a piece explains why its tag now reads elsewhere."""
+    if not piece.misplaced or piece.at is None:
+        return False
+    height_mm = max(piece.roof_mm, state.last_roof_bricks * BRICK_MM)
+    return math.dist(piece.at, to) * state.mm_per_unit <= _MOST_SHIFT_PER_HEIGHT * height_mm
+
+
+class CorrectPlace(Action[Territory]):
+    """Record where a piece stood all along, now that its height is known."""
+
+    unit: Name
+    at: Position
+    heading: Heading = 0
+
+    def resolve(self, state: Territory, umpire: Umpire) -> Territory:
+        piece = state.unit(self.unit)
+        umpire.require(
+            is_height_shift(state, piece, self.at), "No change of height explains that.", ROOF_RULE
+        )
+        umpire.say(f"{piece.name}'s place is corrected for its height.")
+        return movement.relocated(state, piece, self.at, self.heading)
+
+
+class CallStraddle(Action[Territory]):
+    """Say whether a figure has a foot on each of two plates. The call holds until it moves."""
+
+    unit: Name
+    straddles: bool
+
+    def acting_side(self, state: Territory) -> str:
+        return ""
+
+    def resolve(self, state: Territory, umpire: Umpire) -> Territory:
+        figure = state.unit(self.unit).but(straddles=self.straddles)
+        if figure.is_vehicle or not state.is_fielded(figure) or not field.plates_under(figure):
+            raise RefusedError(f"{figure.name} is no figure standing on the field.")
+        verb = "straddles" if self.straddles else "stands wholly on"
+        umpire.say(f"{figure.name} {verb} {field.plate_names(field.plates_under(figure))}.")
+        return state.with_units(figure)

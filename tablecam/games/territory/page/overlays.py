@@ -1,0 +1,95 @@
+"""What the map shows: the grid, who holds each plate, and the reach of orders, legs and weapons."""
+
+from collections.abc import Iterator
+
+import shapely
+
+from tablecam.games.territory import combat, command, deployment, field, movement, sight, turns
+from tablecam.games.territory.state import Piece, Territory
+from tablecam.games.territory.tables import FIELD_STUDS, PLATE_STUDS, PLATES_ACROSS
+from tablecam.games.territory.vehicles import DOOR_STUDS
+from tablecam.rules import shapes
+from tablecam.rules.shapes import Shape
+
+_LINES = range(0, FIELD_STUDS + 1, PLATE_STUDS)
+_GRID = shapes.lines(
+    [*([(x, 0), (x, FIELD_STUDS)] for x in _LINES), *([(0, y), (FIELD_STUDS, y)] for y in _LINES)], "faint"
+)
+_RIM_STUDS = 4
+_FRAME_INSET_STUDS = 1
+
+
+def map_shapes(state: Territory) -> Iterator[Shape]:
+    held = field.holdings(state)
+    for side in state.all_sides:
+        if plates := held.of(side):
+            squares = shapely.MultiPolygon(
+                [field.plate_square(plate).buffer(-_FRAME_INSET_STUDS) for plate in plates]
+            )
+            # A tint alone is lost over the picture of coloured plates.
+            yield shapes.area(squares, "plain", side=side)
+            yield shapes.outline(squares, "plain", side=side)
+    yield _GRID
+    yield from _rim_labels()
+    # A figure shows whose its plate is. An empty plate needs words, as colour alone is not enough.
+    yield from (
+        shapes.label(field.plate_centre(plate), side, side=side) for plate, side in held.surrounded.items()
+    )
+    yield from (shapes.label(field.plate_centre(plate), "✕", "warn") for plate in held.denied)
+    if state.arrival and (deployment.newcomer(state, landed=False) or deployment.ambushes(state)):
+        yield shapes.outline(field.plate_square(state.arrival.plate), "good")
+    for shot in deployment.ambushes(state):
+        yield shapes.arrow([shot.attacker.position, shot.target.position], "bad", dashed=True)
+    for piece in state.fielded:
+        if piece.waypoints:
+            yield shapes.arrow([piece.position, *piece.waypoints], "plain", dashed=True)
+    if state.in_battle:
+        yield from _command_range(state, turns.side_to_play(state), radio=False)
+
+
+def unit_shapes(state: Territory, piece: Piece) -> Iterator[Shape]:
+    if not state.is_fielded(piece):
+        return
+    if state.in_battle and (region := movement.reachable(state, piece)):
+        yield shapes.area(region, "good")
+    if piece.weapons:
+        weapon = max(piece.weapons, key=combat.reach)
+        yield shapes.outline(sight.within(state, piece, combat.reach(weapon)), "warn", "Range", dashed=True)
+    for target in {shot.target.id: shot.target for shot in combat.shots_left(state, piece)}.values():
+        yield shapes.line([piece.position, target.position], "warn")
+    if piece.is_vehicle:
+        yield shapes.outline(sight.within(state, piece, DOOR_STUDS), "faint")
+    if piece.kind == "officer" or piece.aerial:
+        yield from _command_range(state, piece.side, radio=False, label="Command")
+        yield from _command_range(state, piece.side, radio=True, label="With a radio")
+        yield from _aerial_range(state, piece.side)
+    else:
+        yield from _command_range(state, piece.side, radio=piece.radio, label="Command")
+    yield from command.link(state, piece).shapes
+
+
+def _command_range(state: Territory, side: str, *, radio: bool, label: str = "") -> Iterator[Shape]:
+    """Where a troop with or without a radio is in command."""
+    linked = [aerial for aerial in command.aerials(state, side) if command.in_command(state, aerial)]
+    senders = [*command.officers(state, side), *linked]
+    discs = [_disc(state, sender, command.reach(sender, radio=radio)) for sender in senders]
+    if discs:
+        yield shapes.outline(shapely.union_all(discs) & field.FIELD, "info", label, dashed=radio, side=side)
+
+
+def _aerial_range(state: Territory, side: str) -> Iterator[Shape]:
+    for officer in command.officers(state, side) if command.aerials(state, side) else []:
+        disc = _disc(state, officer, command.reach(officer, radio=False, aerial=True))
+        yield shapes.outline(disc & field.FIELD, "info", "Link to the aerial", dashed=True)
+
+
+def _disc(state: Territory, centre: Piece, radius: float) -> shapely.Polygon:
+    return shapely.Point(state.where(centre) or centre.position).buffer(radius, quad_segs=24)
+
+
+def _rim_labels() -> Iterator[Shape]:
+    for index in range(PLATES_ACROSS):
+        name = field.plate_name((index, index))
+        middle = (index + 0.5) * PLATE_STUDS
+        yield shapes.label((middle, FIELD_STUDS - _RIM_STUDS), name[0], "faint")
+        yield shapes.label((_RIM_STUDS, middle), name[1], "faint")

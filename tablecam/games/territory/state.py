@@ -1,0 +1,206 @@
+"""A game of Territory at one moment. These fields are the game file's keys."""
+
+from typing import Annotated, Any, ClassVar, Literal, Self
+
+from pydantic import Field, model_validator
+
+from tablecam.errors import InputError, suggestion
+from tablecam.games.territory import tables
+from tablecam.games.territory.tables import HouseStats, Kind, Limits, Weapon
+from tablecam.geometry.lengths import STUD_MM, Millimetres
+from tablecam.geometry.plane import Point
+from tablecam.model import Model, normalise_key
+from tablecam.rules.dice import Dice
+from tablecam.rules.minifigs import Inches
+from tablecam.rules.state import MAIN_MAP, Length, LengthUnit, MapPlacement, Name, Position, State, Unit
+
+DEPLOYING = "deploy"
+BATTLE = "battle"
+MAX_WEAPONS = 8
+MAX_WAYPOINTS = 12
+MAX_SCORE = 1_000_000
+MAX_ROOF_MM = 1000
+MAX_TERRAIN_CORNERS = 400
+
+Plate = tuple[int, int]
+"""A column and a row, counted from 0."""
+Sight = Literal["clear", "cover", "blocked"]
+
+_PlateIndex = Annotated[int, Field(ge=0, lt=tables.PLATES_ACROSS)]
+_HOUSE = "Leave empty for the house stat."
+
+
+class Piece(Unit):
+    """A figure or a vehicle."""
+
+    kind: Kind = Field("trooper", title="Role")
+    tech_level: int = Field(tables.HOUSE_TECH_LEVEL, ge=0, le=20)
+    radio: bool = Field(False, description="1 CP and one hand, for a plate more of command range.")
+    vehicle_class: int = Field(2, ge=1, le=20, title="Class")
+    aerial: bool = Field(False, description="10 CP, instead of weapons. It relays the officer's orders.")
+    weapons: tuple[Weapon, ...] = Field((), max_length=MAX_WEAPONS)
+    move_inches: Inches | None = Field(None, title="Move (inches)", description=_HOUSE)
+    skill: Dice | None = Field(None, description=_HOUSE)
+    armor: Dice | None = Field(None, description=_HOUSE)
+    cost: int | None = Field(None, ge=0, le=10_000, title="Cost without gear (CP)", description=_HOUSE)
+    seats: int | None = Field(None, ge=0, le=100, description=_HOUSE)
+
+    aboard: Name = Field("", description="The vehicle that it rides in.")
+    got_out_of: Name = Field("", description="The vehicle that it left this turn.")
+    dead: bool = False
+    moved: Length = Field(0, title="Studs moved this turn")
+    waypoints: tuple[Position, ...] = Field((), max_length=MAX_WAYPOINTS, title="Its next move goes via")
+    fired: tuple[int, ...] = Field((), max_length=MAX_WEAPONS, title="Weapons fired this turn, from 0")
+    spent: bool = Field(False, title="Has used its whole turn")
+    straddles: bool | None = Field(None, description="The players' call. Leave empty to measure it.")
+    roof_mm: Millimetres = Field(0, ge=0, le=MAX_ROOF_MM, title="Height of its roof (mm)")
+    misplaced: bool = Field(
+        False, description="Its place was read at the wrong height, and may be put right."
+    )
+
+    @classmethod
+    def expand_shorthand(cls, data: dict[str, Any]) -> dict[str, Any]:
+        if "class" in data and "vehicle_class" not in data:
+            data["vehicle_class"] = data.pop("class")
+        if isinstance(data.get("weapons"), list):
+            data["weapons"] = [_example(each) if isinstance(each, str) else each for each in data["weapons"]]
+        return super().expand_shorthand(data)
+
+    @property
+    def is_vehicle(self) -> bool:
+        return self.kind == "vehicle"
+
+    @property
+    def is_troop(self) -> bool:
+        return self.kind not in ("officer", "vehicle")
+
+    @property
+    def has_acted(self) -> bool:
+        return bool(self.moved or self.fired or self.spent)
+
+    def rested(self) -> Self:
+        return self.but(moved=0, waypoints=(), fired=(), spent=False, got_out_of="", misplaced=False)
+
+    def put_at(self, at: Point, heading_deg: float) -> Self:
+        """The piece in a new place, which ends any plan or call made at the old one."""
+        return self.but(at=at, heading=heading_deg % 360, waypoints=(), straddles=None, misplaced=False)
+
+    def raised_to(self, roof_mm: float) -> Self:
+        """The piece on a roof, or at 0 on the ground. Its tags rise with it, for the camera to allow for."""
+        rise_mm = roof_mm - self.roof_mm
+        tags = tuple(tag.but(height_mm=max(0.0, round(tag.height_mm + rise_mm, 3))) for tag in self.tags)
+        return self.but(roof_mm=roof_mm, tags=tags)
+
+
+def _example(name: str) -> Weapon:
+    for weapon in tables.EXAMPLE_WEAPONS:
+        if normalise_key(weapon.name) == normalise_key(name):
+            return weapon
+    known = suggestion(name, (weapon.name for weapon in tables.EXAMPLE_WEAPONS))
+    raise InputError(f"{name!r:.60} is no example weapon, so give its stats in braces. {known}")
+
+
+class Arrival(Model):
+    """The unit whose plate was rolled last."""
+
+    unit: Name
+    plate: tuple[_PlateIndex, _PlateIndex]
+    landed: bool = False
+    """Its owner has chosen its spot, so enemies may fire."""
+    done: tuple[Name, ...] = ()
+    """The enemy units that have fired or held their fire."""
+
+
+class SightCall(Model):
+    """What the players saw from one spot to another. It holds for whoever stands there."""
+
+    ends: tuple[Position, Position]
+    sight: Sight
+
+
+class Ending(Model):
+    """Limits agreed on the day. 0 is no limit. A round that has begun is played out."""
+
+    rounds: int = Field(8, ge=0, le=1000)
+    minutes: int = Field(0, ge=0, le=10_000)
+    points: int = Field(0, ge=0, le=MAX_SCORE)
+
+
+class Territory(State[Piece]):
+    LENGTH_UNIT: ClassVar[LengthUnit] = LengthUnit("studs", STUD_MM)
+
+    layout: MapPlacement = MapPlacement(size_mm=(tables.FIELD_STUDS * STUD_MM, tables.FIELD_STUDS * STUD_MM))
+    ending: Ending = Field(Ending(), title="End after (0 for no limit)")
+    limits: Limits = Field(Limits(), title="Force limits")
+    house: HouseStats = Field(HouseStats(), title="House stats at tech level 5")
+    criticals: bool = Field(False, description="On Skill, a natural 1 fails and a 6 adds a die.")
+    cover_modifier: int = Field(-2, ge=-20, le=0, title="Skill against a target in cover")
+    one_hand_modifier: int = Field(-2, ge=-20, le=0, title="Skill with a radio and a two-handed weapon")
+    fire_out_of_command: bool = Field(True, title="Units out of command may still attack")
+    vehicles_need_crew: bool = Field(False, title="Vehicles need a figure aboard to move or attack")
+
+    scores: dict[Name, Annotated[int, Field(ge=0, le=MAX_SCORE)]] = Field(default_factory=dict)
+    arrival: Arrival | None = None
+    sight_calls: tuple[SightCall, ...] = Field((), max_length=200)
+    last_round: bool = False
+    seconds_played: float = Field(0, ge=0)
+    turn_began_s: float = Field(0, ge=0)
+    last_roof_bricks: float = Field(6, ge=0, le=100)
+
+    @model_validator(mode="after")
+    def _terrain_is_quick_to_cross(self) -> Self:
+        if sum(len(area.outline) for area in self.terrain) > MAX_TERRAIN_CORNERS:
+            raise ValueError(
+                f"terrain has at most {MAX_TERRAIN_CORNERS} corners in all. Simplify or erase some."
+            )
+        return self
+
+    @property
+    def is_deploying(self) -> bool:
+        return self.turn.phase == DEPLOYING
+
+    @property
+    def in_battle(self) -> bool:
+        return not (self.in_set_up or self.is_deploying or self.result)
+
+    def score(self, side: str) -> int:
+        return sum(
+            points for name, points in self.scores.items() if normalise_key(name) == normalise_key(side)
+        )
+
+    def with_score(self, side: str, points: int) -> Self:
+        others = {
+            name: kept for name, kept in self.scores.items() if normalise_key(name) != normalise_key(side)
+        }
+        return self.but(scores={**others, side: min(max(points, 0), MAX_SCORE)})
+
+    def carrier(self, piece: Piece) -> Piece | None:
+        """The vehicle that a living figure rides in."""
+        if not piece.aboard or piece.is_vehicle or piece.dead:
+            return None
+        own = (unit for unit in self.units_of(piece.side) if unit.is_vehicle and not unit.dead)
+        return next(
+            (
+                unit
+                for unit in own
+                if normalise_key(piece.aboard) in (normalise_key(unit.id), normalise_key(unit.name))
+            ),
+            None,
+        )
+
+    def passengers(self, vehicle: Piece) -> list[Piece]:
+        riders = (unit for unit in self.units if unit.aboard) if vehicle.is_vehicle else ()
+        return [unit for unit in riders if (ride := self.carrier(unit)) and ride.id == vehicle.id]
+
+    def where(self, piece: Piece) -> Point | None:
+        """A living piece's place on the battle's map. A passenger's is its vehicle's."""
+        model = self.carrier(piece) or piece
+        return None if piece.dead or model.map != MAIN_MAP else model.at
+
+    def is_fielded(self, piece: Piece) -> bool:
+        """Whether its own model stands on the map: alive, deployed and in no vehicle."""
+        return self.carrier(piece) is None and self.where(piece) is not None
+
+    @property
+    def fielded(self) -> list[Piece]:
+        return [unit for unit in self.units if self.is_fielded(unit)]

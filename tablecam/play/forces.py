@@ -1,0 +1,55 @@
+"""Building forces on the page: forms for a unit, and what the rules make of it as it is edited."""
+
+from typing import Any
+
+from tablecam.play.gamefile import ready_files
+from tablecam.play.requests import require_rights
+from tablecam.rules.common_actions import AddUnits, EditUnit
+from tablecam.rules.forms import inputs_for
+from tablecam.rules.protocol import AnyRules
+from tablecam.rules.state import AnyState
+from tablecam.rules.umpire import Umpire
+from tablecam.rules.views import Viewer
+
+_KEPT_BY_THE_PROGRAM = ("id", "stand", "error", "tags")
+
+
+def forces_view(rules: AnyRules, state: AnyState, viewer: Viewer) -> dict[str, object]:
+    fleets = ready_files(rules, "fleets")
+    return {
+        "sides": {side: rules.inspect_side(state, side) for side in state.all_sides},
+        "units": {u.id: rules.inspect_unit(state, u) for u in state.units if viewer.commands(u.side)},
+        "templates": rules.templates(state),
+        "fleets": {name: document.get("name", name) for name, document in fleets.items()},
+    }
+
+
+def design(
+    rules: AnyRules, state: AnyState, viewer: Viewer, side: str, unit_id: str | None, values: dict[str, Any]
+) -> dict[str, object]:
+    """Try out a new unit, or changes to an existing one, without recording anything."""
+    require_rights(viewer, state.unit(unit_id).side if unit_id else side)
+    if unit_id is None:
+        state = AddUnits.parse({"side": side, "units": [values]}).resolve(state, Umpire())
+    elif values:
+        state = EditUnit(unit=unit_id, changes=values).resolve(state, Umpire())
+    unit = state.units[-1] if unit_id is None else state.unit(unit_id)
+    every_stat = [name for name in type(unit).model_fields if name not in _KEPT_BY_THE_PROGRAM]
+    return {
+        "values": unit.model_dump(mode="json", exclude=set(_KEPT_BY_THE_PROGRAM)),
+        "inputs": rules.design_inputs(state, unit),
+        "every_input": inputs_for(type(unit), every_stat),
+        "unit": rules.inspect_unit(state, unit),
+        "side": rules.inspect_side(state, unit.side) if unit.side else None,
+    }
+
+
+def settings_view(rules: AnyRules, state: AnyState) -> dict[str, object]:
+    """The host's form for the whole game: its house rules, and corrections to the turn."""
+    settings, corrections = ["name", *rules.setting_names], ["turn", "result", "map_on_table"]
+    corrections = [name for name in corrections if name not in settings]
+    return {
+        "values": state.model_dump(mode="json", include={*settings, *corrections}),
+        "inputs": inputs_for(type(state), dict.fromkeys(settings)),
+        "corrections": inputs_for(type(state), corrections),
+    }

@@ -1,0 +1,91 @@
+"""Game files: fleets, scenarios, and the input of `odds`, `move` and `check`."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from importlib import resources
+from pathlib import Path
+from typing import Any, Literal
+
+import tomlkit
+
+from tablecam.errors import InputError, suggestion
+from tablecam.files import FILE_FORMAT, parse_document, read_document
+from tablecam.games import package_of, rules_for, rules_ids
+from tablecam.model import normalise_key
+from tablecam.rules.protocol import AnyRules
+from tablecam.rules.state import MAIN_MAP, AnyState
+
+BundledKind = Literal["scenarios", "fleets"]
+
+
+def load_game(path: Path) -> tuple[AnyRules, AnyState]:
+    return parse_game(read_document(_moved_with_its_game(path)), str(path))
+
+
+def _moved_with_its_game(path: Path) -> Path:
+    """The first release's manual named the bundled files under `tablecam/rules/`, and scripts may too."""
+    moved = Path(path.as_posix().replace("tablecam/rules/", "tablecam/games/"))
+    return moved if moved.exists() and not path.exists() else path
+
+
+def parse_game(document: Mapping[str, Any], source: str) -> tuple[AnyRules, AnyState]:
+    rules_key = next((key for key in document if normalise_key(key) == "rules"), None)
+    if rules_key is None:
+        raise InputError(f'{source} does not say which game it is for. Add `rules = "{rules_ids()[0]}"`.')
+    with _naming(source):
+        rules = rules_for(str(document[rules_key]))
+    state = rules.state_type.parse({**document, rules_key: rules.id}, source)
+    with _naming(source):
+        return rules, rules.with_known_terrain(state)
+
+
+def ready_files(rules: AnyRules, kind: BundledKind) -> dict[str, dict[str, Any]]:
+    """The game files that ship with a game, by file name without its ending."""
+    folder = resources.files(package_of(rules.id)) / kind
+    files = sorted(folder.iterdir(), key=lambda file: file.name) if folder.is_dir() else []
+    return {
+        file.name.removesuffix(".toml"): parse_document(file.read_bytes(), file.name)
+        for file in files
+        if file.name.endswith(".toml")
+    }
+
+
+def ready_game(rules: AnyRules, kind: BundledKind, name: str) -> AnyState:
+    files = ready_files(rules, kind)
+    if name not in files:
+        raise InputError(f"{rules.title} has no ready file called {name!r:.60}. {suggestion(name, files)}")
+    return parse_game(files[name], name)[1]
+
+
+def fleet_file(rules: AnyRules, state: AnyState, side: str) -> str:
+    """One side's units as TOML, as built and with their tags, to load into another game."""
+    unplaced = {"at": None, "heading": 0, "map": MAIN_MAP, "side": "", "stand": None, "error": 0}
+    fleet = [unit for unit in state.units_of(side) if rules.token(state, unit).model != "missile"]
+    units = [
+        _keeping_kinds(
+            state.unit_document(unit, exclude_defaults=True, exclude_none=True), state.unit_document(unit)
+        )
+        for unit in (rules.as_built(unit).but(**unplaced) for unit in fleet)
+    ]
+    for unit in units:
+        if unit["id"] == unit["name"]:
+            del unit["id"]
+    return tomlkit.dumps({"format": FILE_FORMAT, "rules": rules.id, "name": side, "units": units})
+
+
+def _keeping_kinds(brief: Any, full: Any) -> Any:
+    """`brief` with what each thing is, even where that is the default, so that a person can read it."""
+    if isinstance(brief, list):
+        return list(map(_keeping_kinds, brief, full))
+    if not isinstance(brief, dict):
+        return brief
+    kept = [key for key in full if key in brief or (key in ("kind", "mount") and full[key])]
+    return {key: _keeping_kinds(brief.get(key, full[key]), full[key]) for key in kept}
+
+
+@contextmanager
+def _naming(source: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{source}: {error}") from None

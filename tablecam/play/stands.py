@@ -1,0 +1,113 @@
+"""Where sightings meet the record: the camera proposes, the rules judge, a player confirms."""
+
+import cmath
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from tablecam.geometry.plane import Pose, rotate
+from tablecam.rules.protocol import AnyRules
+from tablecam.rules.state import AnyState, TagMount, Unit
+from tablecam.vision.observation import TrackedTag
+
+_UNTOUCHED_MM = 5.0
+_UNTOUCHED_DEG = 5.0
+_LEAST_ERROR_MM = 0.05
+
+
+@dataclass(frozen=True)
+class SightedStand:
+    """Where the camera has a unit's model."""
+
+    pose_mm: Pose
+    pose: Pose
+    """The same, in game distances."""
+    error: float
+    heading_error_deg: float
+    seen: bool
+    resting: bool
+    standing: Literal["in-place", "aside", "moved"]
+    """`aside`: away from its place on record, but untouched since then. `moved`: a proposed move."""
+
+    @property
+    def as_stored(self) -> tuple[float, float, float]:
+        x_mm, y_mm = self.pose_mm.at
+        return round(x_mm, 1), round(y_mm, 1), round(self.pose_mm.heading_deg, 1)
+
+
+def find_stands(rules: AnyRules, state: AnyState, tags: Iterable[TrackedTag]) -> dict[str, SightedStand]:
+    """The stand of each unit on this table that has one of its tags tracked. Other tags play no part."""
+    tag_by_id = {tag.id: tag for tag in tags}
+    stands = {}
+    for unit in state.units:
+        sighted = [(mount, tag_by_id[mount.id]) for mount in unit.tags if mount.id in tag_by_id]
+        if sighted and unit.map == state.map_on_table and rules.token(state, unit).on_map:
+            stands[unit.id] = _stand(rules, state, unit, sighted)
+    return stands
+
+
+def stamp_stands(rules: AnyRules, before: AnyState, after: AnyState, tags: Sequence[TrackedTag]) -> AnyState:
+    """Note where each model stood as its record changed, so that only a later touch counts as a move."""
+    stands = find_stands(rules, after, tags)
+    stamped = []
+    for unit in after.units:
+        earlier, stand = before.find(unit.id), stands.get(unit.id)
+        was_moved = earlier is not None and (earlier.at, earlier.heading) != (unit.at, unit.heading)
+        if stand and stand.resting and stand.standing == "in-place":
+            if was_moved or not _is_untouched(unit, stand.pose_mm):
+                stamped.append(
+                    unit.but(stand=stand.as_stored, error=round(_hull_error(after, unit, stand), 4))
+                )
+        elif was_moved:
+            stamped.append(unit.but(stand=stand.as_stored if stand else None, error=0))
+    return after.with_units(*stamped)
+
+
+def _stand(
+    rules: AnyRules, state: AnyState, unit: Unit, sighted: list[tuple[TagMount, TrackedTag]]
+) -> SightedStand:
+    # A covered tag is only remembered, so any tag in view outvotes it.
+    sighted = [(mount, tag) for mount, tag in sighted if tag.seen] or sighted
+    pose_mm, error_mm = _fuse([_model_pose(mount, tag) for mount, tag in sighted])
+    pose = state.game_from_table(pose_mm)
+    standing: Literal["in-place", "aside", "moved"] = "moved"
+    if unit.at is not None and rules.is_in_place(state, unit, pose):
+        standing = "in-place"
+    elif _is_untouched(unit, pose_mm):
+        standing = "aside"
+    seen, resting = sighted[0][1].seen, all(tag.resting for _, tag in sighted)
+    heading_error_deg = min(tag.heading_error_deg for _, tag in sighted)
+    return SightedStand(
+        pose_mm, pose, error_mm / state.mm_per_unit, heading_error_deg, seen, resting, standing
+    )
+
+
+def _hull_error(state: AnyState, unit: Unit, stand: SightedStand) -> float:
+    """Ranges run from a hull's ends, which swing with any error in its heading."""
+    half_diagonal = math.hypot(*state.model_size(unit)) / 2
+    return math.hypot(stand.error, half_diagonal * math.radians(stand.heading_error_deg))
+
+
+def _model_pose(mount: TagMount, tag: TrackedTag) -> tuple[Pose, float]:
+    """The model's centre and bow as one tag has them, with the error in millimetres."""
+    heading_deg = tag.heading_deg - mount.rotation_deg
+    x_mm, y_mm = rotate((mount.ahead_mm, mount.left_mm), heading_deg)
+    swing_mm = math.hypot(x_mm, y_mm) * math.radians(tag.heading_error_deg)
+    return Pose((tag.x_mm - x_mm, tag.y_mm - y_mm), heading_deg), math.hypot(tag.error_mm, swing_mm)
+
+
+def _fuse(estimates: list[tuple[Pose, float]]) -> tuple[Pose, float]:
+    """A weighted mean. Tags share the camera's error, so the error is the best tag's, plus their quarrel."""
+    weighted = [(pose, max(error_mm, _LEAST_ERROR_MM) ** -2) for pose, error_mm in estimates]
+    centre = sum(complex(*pose.at) * weight for pose, weight in weighted) / sum(w for _, w in weighted)
+    bow = sum(cmath.rect(weight, math.radians(pose.heading_deg)) for pose, weight in weighted)
+    quarrel_mm = max(abs(complex(*pose.at) - centre) for pose, _ in weighted)
+    fused = Pose((centre.real, centre.imag), math.degrees(cmath.phase(bow)) % 360)
+    return fused, math.hypot(min(error_mm for _, error_mm in estimates), quarrel_mm)
+
+
+def _is_untouched(unit: Unit, pose_mm: Pose) -> bool:
+    if unit.stand is None:
+        return False
+    return pose_mm.is_near(Pose(unit.stand[:2], unit.stand[2]), _UNTOUCHED_MM, _UNTOUCHED_DEG)

@@ -1,0 +1,90 @@
+"""Answers to taps on the map: a unit, a second unit or a spot, and a planned move."""
+
+import math
+from dataclasses import dataclass, replace
+
+from tablecam.geometry.plane import Point, bearing_deg, turn_deg
+from tablecam.play.view import open_to
+from tablecam.rules.protocol import AnyRules
+from tablecam.rules.state import AnyState, Unit
+from tablecam.rules.verdicts import Chance, Odds, Placement
+from tablecam.rules.views import Selection, Viewer
+
+_NEAREST_ENEMIES_WEIGHED = 12
+
+
+@dataclass(frozen=True)
+class Threat:
+    attacker: str
+    target: str
+    weapon: str
+    chances: tuple[Chance, ...]
+
+
+def inspect(rules: AnyRules, state: AnyState, viewer: Viewer, selection: Selection) -> dict[str, object]:
+    unit = state.unit(selection.unit or "")
+    target = state.unit(selection.target) if selection.target else None
+    answer: dict[str, object] = {"offers": open_to(viewer, state, rules.offers(state, viewer, selection))}
+    if target is None and selection.spot is None:
+        answer["card"] = rules.card(state, unit, viewer)
+        answer["shapes"] = rules.unit_shapes(state, unit) if _is_shown(rules, state, unit) else ()
+    elif target is not None and _share_a_map(rules, state, unit, target):
+        answer |= _range_to(rules, state, unit, target, target.position)
+        answer["shots"] = _shots(rules, state, viewer, unit, target)
+    elif selection.spot is not None and _is_shown(rules, state, unit):
+        answer |= _range_to(rules, state, unit, selection.spot, selection.spot)
+    return answer
+
+
+def weigh_move(rules: AnyRules, state: AnyState, unit_id: str, placement: Placement) -> dict[str, object]:
+    """The verdict on a move, with the best shot from where it ends and the best shot at it there."""
+    unit = state.unit(unit_id)
+    move = rules.propose_move(state, unit, placement)
+    moved = rules.after_move(state, unit, move)
+    future = state.with_units(moved)
+    enemies = [other for other in future.units if _is_enemy(rules, future, moved, other)]
+    enemies.sort(key=lambda other: math.dist(other.position, moved.position))
+    del enemies[_NEAREST_ENEMIES_WEIGHED:]
+    return {
+        "move": move,
+        "shapes": rules.move_shapes(state, unit) if _is_shown(rules, state, unit) else (),
+        "best_shot": _best_threat(rules, future, [(moved, enemy) for enemy in enemies]),
+        "best_reply": _best_threat(rules, future, [(enemy, moved) for enemy in enemies]),
+    }
+
+
+def _range_to(
+    rules: AnyRules, state: AnyState, unit: Unit, target: Unit | Point, at: Point
+) -> dict[str, object]:
+    bearing = bearing_deg(unit.position, at)
+    return {"measurement": rules.measure(state, unit, target), "off_bow_deg": turn_deg(unit.heading, bearing)}
+
+
+def _shots(rules: AnyRules, state: AnyState, viewer: Viewer, attacker: Unit, target: Unit) -> list[Odds]:
+    shots = sorted(
+        rules.shots(state, attacker, target), key=lambda odds: (not odds.verdict.allows, -odds.worth)
+    )
+    return [odds if open_to(viewer, state, [odds.fire]) else replace(odds, fire=None) for odds in shots]
+
+
+def _best_threat(rules: AnyRules, state: AnyState, pairs: list[tuple[Unit, Unit]]) -> Threat | None:
+    if (best := rules.best_of(state, pairs)) is None:
+        return None
+    odds, attacker, target = best
+    return Threat(attacker.name, target.name, odds.label, odds.chances)
+
+
+def _is_shown(rules: AnyRules, state: AnyState, unit: Unit) -> bool:
+    return unit.at is not None and rules.token(state, unit).on_map
+
+
+def _share_a_map(rules: AnyRules, state: AnyState, first: Unit, second: Unit) -> bool:
+    are_two = first.id != second.id and first.map == second.map
+    return are_two and _is_shown(rules, state, first) and _is_shown(rules, state, second)
+
+
+def _is_enemy(rules: AnyRules, state: AnyState, unit: Unit, other: Unit) -> bool:
+    if other.side in ("", unit.side) or not _share_a_map(rules, state, unit, other):
+        return False
+    token = rules.token(state, other)
+    return not token.is_out and token.model != "missile"

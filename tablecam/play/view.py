@@ -1,0 +1,113 @@
+"""What one seat sees of a game while nothing is tapped."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+import shapely
+
+from tablecam.play.entries import Entry
+from tablecam.play.match import Snapshot
+from tablecam.play.requests import has_rights
+from tablecam.rules import shapes
+from tablecam.rules.colours import NEUTRAL, side_colours
+from tablecam.rules.protocol import AnyRules
+from tablecam.rules.state import MAIN_MAP, AnyState, Unit
+from tablecam.rules.views import Offer, Selection, Viewer
+
+
+def game_view(now: Snapshot, viewer: Viewer) -> dict[str, object]:
+    rules, state = now.rules, now.state
+    return {
+        **board_view(rules, state, viewer),
+        "id": now.game_id,
+        "revision": now.revision,
+        "offers": open_to(viewer, state, rules.offers(state, viewer, Selection())),
+        "panels": [panel.title for panel in rules.panels(state, viewer)],
+        "last": now.last and now.last.shown_to(viewer),
+        "undo": _travel(now.to_undo, viewer),
+        "redo": _travel(now.to_redo, viewer),
+    }
+
+
+def board_view(rules: AnyRules, state: AnyState, viewer: Viewer) -> dict[str, object]:
+    """All that the map needs. It also serves a past state, when stepping back."""
+    colours = side_colours(state)
+    maps = dict.fromkeys([state.map_on_table, *(unit.map for unit in state.units)])
+    return {
+        "name": state.name,
+        "rules": {"title": rules.title, "credit": rules.credit, "terrain_kinds": rules.terrain_kinds},
+        "unit": state.length_unit._asdict(),
+        "mm_per_unit": state.mm_per_unit,
+        "layout": state.layout,
+        "in_set_up": state.in_set_up,
+        "turn": state.turn,
+        "result": state.result,
+        "status": rules.status(state, viewer),
+        "sides": [{"name": side, "colour": colours[side], "mine": viewer.commands(side)} for side in colours],
+        "units": [
+            _token(rules, state, unit, viewer, colours.get(unit.side, NEUTRAL)) for unit in state.units
+        ],
+        "terrain": [area.id for area in state.terrain],
+        "map_on_table": state.map_on_table or MAIN_MAP,
+        "maps": {
+            name: [*_terrain(rules, state, name), *rules.map_shapes(state, viewer, name)] for name in maps
+        },
+    }
+
+
+def public_units(state: AnyState) -> list[dict[str, object]]:
+    """The units of `/api/state`: what anyone at the table can see."""
+    return [
+        {
+            **unit.model_dump(mode="json", include={"id", "name", "side", "map", "at", "heading"}),
+            "tags": [tag.id for tag in unit.tags],
+        }
+        for unit in state.units
+    ]
+
+
+def panel_view(rules: AnyRules, state: AnyState, viewer: Viewer, title: str) -> object:
+    panel = next((panel for panel in rules.panels(state, viewer) if panel.title == title), None)
+    return panel and replace(panel, offers=open_to(viewer, state, panel.offers))
+
+
+def open_to(viewer: Viewer, state: AnyState, offers: Iterable[Offer | None]) -> tuple[Offer, ...]:
+    """The offers that this seat may act on."""
+    return tuple(
+        offer
+        for offer in offers
+        if offer and has_rights(viewer, offer.action.acting_side(state), host_only=offer.action.needs_host())
+    )
+
+
+def _token(rules: AnyRules, state: AnyState, unit: Unit, viewer: Viewer, colour: str) -> dict[str, object]:
+    length, width = state.model_size(unit)
+    return {
+        **vars(rules.token(state, unit)),
+        "id": unit.id,
+        "name": unit.name,
+        "side": unit.side,
+        "colour": colour,
+        "mine": viewer.commands(unit.side),
+        "map": unit.map,
+        "at": unit.at,
+        "heading": unit.heading,
+        "length": length,
+        "width": width,
+        "tags": unit.tags,
+    }
+
+
+def _terrain(rules: AnyRules, state: AnyState, map_name: str) -> list[shapes.Shape]:
+    return [
+        shapes.area(shapely.Polygon(area.outline), "plain", rules.terrain_kinds.get(area.kind, area.kind))
+        for area in state.terrain
+        if area.map == map_name
+    ]
+
+
+def _travel(entry: Entry | None, viewer: Viewer) -> str | None:
+    """What an undo or a redo would concern, if this seat may do it."""
+    if entry is None or not has_rights(viewer, *entry.sides, host_only=entry.host_only):
+        return None
+    return next(iter(entry.lines_for(viewer)), "the last action")

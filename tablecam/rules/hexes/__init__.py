@@ -1,0 +1,1 @@
+"""What games played in hexes share: the map, moves, and fitting the grid to a mat."""

@@ -1,5 +1,0 @@
-"""The missile bay of Battlestations, by Jeff and Jason Siadek (Gorilla Games)."""
-
-from tablecam.rules.missile_bay.rules import MissileBay
-
-RULES = MissileBay()

@@ -1,5 +1,0 @@
-"""Territory: Benjamin Whytcross's Brikwars scenario of capturing baseplates (LUGNET, 2005)."""
-
-from tablecam.rules.territory.rules import TerritoryRules
-
-RULES = TerritoryRules()

@@ -1,0 +1,73 @@
+"""Getting phones to the table: the address in the QR code, and a code for the Wi-Fi itself."""
+
+import re
+
+from flask import Blueprint, Response
+from pydantic import Field
+
+from tablecam.errors import InputError
+from tablecam.model import Model
+from tablecam.server.access import current_server, host_only
+from tablecam.server.encoding import body_as, json_response
+from tablecam.server.network import qr_svg
+from tablecam.server.setup.camera_setup import current_camera_setup
+
+blueprint = Blueprint("joining", __name__, url_prefix="/ui/setup")
+blueprint.before_request(host_only(lambda: None))
+
+
+class _Address(Model):
+    ip: str
+
+
+class WiFi(Model):
+    name: str = Field(min_length=1, max_length=32)
+    password: str = Field("", max_length=64)
+
+    def as_code(self) -> str:
+        """The text that phones' cameras take as an offer to join a network."""
+        name, password = (re.sub(r'([\\;,:"])', r"\\\1", text) for text in (self.name, self.password))
+        return f"WIFI:T:WPA;S:{name};P:{password};;" if password else f"WIFI:T:nopass;S:{name};;"
+
+
+@blueprint.get("/joining")
+def joining() -> Response:
+    server = current_server()
+    addresses = server.addresses()
+    if server.address not in [address.ip for address in addresses]:
+        # The laptop has changed networks, as it does when the host falls back on a hotspot.
+        _announce(addresses[0].ip)
+    now = server.match.now
+    seats = [seat for seat in server.seats.now.seats if seat.chose_in == now.game_id]
+    return json_response(
+        {
+            "game": now.state.name or now.rules.title,
+            "url": server.join_url,
+            "address": server.address,
+            "addresses": addresses,
+            "port": server.port,
+            "phone_arrived": server.phone_arrived,
+            "players": [{"name": seat.name, "sides": seat.sides} for seat in seats],
+        }
+    )
+
+
+@blueprint.post("/address")
+def choose_address() -> Response:
+    ip = body_as(_Address).ip
+    if ip not in [address.ip for address in current_server().addresses()]:
+        raise InputError("This computer no longer has that address. Choose another.")
+    current_camera_setup().remember_address(ip)
+    _announce(ip)
+    return joining()
+
+
+@blueprint.post("/wifi")
+def wifi_code() -> Response:
+    return json_response({"svg": qr_svg(body_as(WiFi).as_code()).decode()})
+
+
+def _announce(ip: str) -> None:
+    server = current_server()
+    server.address = ip
+    server.streams.announce()

@@ -1,0 +1,211 @@
+"""Everything that one running tablecam holds: its data folder, its game, its camera and its audience."""
+
+import logging
+import threading
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from tablecam.demo.demo_table import DemoTable
+from tablecam.errors import InputError, TablecamError
+from tablecam.games import DEFAULT_RULES_ID, rules_for
+from tablecam.geometry.plane import Point
+from tablecam.play.enrolling import tag_specs
+from tablecam.play.entries import Entry
+from tablecam.play.gamefile import ready_game
+from tablecam.play.match import Match, StaleError
+from tablecam.play.requests import Request
+from tablecam.play.saved_games import SavedGames
+from tablecam.play.stands import stamp_stands
+from tablecam.play.store import UnreadableSaveError
+from tablecam.rules.protocol import AnyRules
+from tablecam.rules.state import AnyState
+from tablecam.rules.views import Viewer
+from tablecam.server import network
+from tablecam.server.keys import Keys
+from tablecam.server.seats import SeatBook
+from tablecam.server.streams import Streams
+from tablecam.vision.live.tracking_thread import TrackingThread
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class SharedMeasurement:
+    """A measurement that one player shows on every screen."""
+
+    number: int
+    by: str
+    text: str
+    ends: tuple[Point, Point]
+
+
+class TableServer:
+    def __init__(self, folder: Path, *, demo: bool = False, rules_id: str | None = None) -> None:
+        """Take the data folder and resume its game. `rules_id` asks for the last game of those rules."""
+        self.folder = folder
+        self._folder_lock = _take(folder)
+        try:
+            self.keys = Keys.load_or_create(folder / "keys.json")
+            self.seats = SeatBook(folder / "seats.json")
+            self.saved_games = SavedGames(folder / ("demo-games" if demo else "games"))
+            self.notice = ""
+            """What the host should know about the saved games."""
+            self.match = self._resume(demo, rules_id)
+        except OSError as error:
+            self._folder_lock.release()
+            raise _unusable(folder, error) from None
+        except TablecamError:
+            self._folder_lock.release()
+            raise
+        self.listening_on = network.LOOPBACK
+        self.address = network.LOOPBACK
+        """The one in the QR code."""
+        self.preferred_address = ""
+        self.port = 0
+        self.phone_arrived = False
+        self.shared_measurement: SharedMeasurement | None = None
+        self.streams = Streams()
+        self.tracking = TrackingThread(self.streams.announce)
+        self.demo_table = DemoTable(self.tracking) if demo else None
+        self._changing = threading.RLock()
+        self.follow_game()
+
+    def listens(self, address: str, port: int) -> None:
+        self.listening_on, self.port = address, port
+        ips = [address.ip for address in self.addresses()]
+        self.address = self.preferred_address if self.preferred_address in ips else ips[0]
+
+    def addresses(self) -> list[network.Address]:
+        """Those that the QR code may carry, the likeliest first."""
+        if self.listening_on in network.EVERY_ADDRESS:
+            return network.local_addresses()
+        return [network.Address(self.listening_on, "given with --host")]
+
+    @property
+    def join_url(self) -> str:
+        return f"{network.base_url(self.address, self.port)}?key={self.keys.join}"
+
+    @property
+    def host_url(self) -> str:
+        address = network.LOOPBACK if self.listening_on in network.EVERY_ADDRESS else self.listening_on
+        return f"{network.base_url(address, self.port)}?host={self.keys.host}"
+
+    def issue_new_join_key(self) -> None:
+        with self._changing:
+            keys = self.keys.with_new_join_key()
+            keys.save(self.folder / "keys.json")
+            self.keys = keys
+        self.streams.announce()
+
+    def submit(
+        self, request: Request, viewer: Viewer, author: str, *, game_id: str = "", catch_up: bool = False
+    ) -> Entry:
+        """Act in the open game. With `game_id`, only if that is still the open one."""
+        with self._changing:
+            if game_id and game_id != self.match.now.game_id:
+                raise StaleError("The host has opened another game.")
+            entry = self.match.submit(request, viewer, author, stamp=self._stamp, catch_up=catch_up)
+            self.follow_game()
+        return entry
+
+    def switch_to(self, match: Match) -> None:
+        with self._changing:
+            try:
+                self.saved_games.mark_current(match)
+            except InputError:
+                match.store.close()
+                raise
+            earlier, self.match, self.notice, self.shared_measurement = self.match, match, "", None
+            earlier.store.close()
+            self.follow_game()
+
+    def resume_game(self, game_id: str) -> None:
+        # Opened outside the lock, a double tap would give one file two writers.
+        with self._changing:
+            if game_id != self.match.now.game_id:
+                self.switch_to(self.saved_games.open(game_id))
+
+    def delete_game(self, game_id: str) -> None:
+        with self._changing:
+            if game_id == self.match.now.game_id:
+                raise InputError("That game is open. Start or resume another, then delete it.")
+            self.saved_games.delete(game_id)
+
+    @property
+    def extent_mm(self) -> tuple[float, float, float, float] | None:
+        """The least x and y of the anchors, then the greatest."""
+        if (table := self.tracking.table) is None:
+            return None
+        xs, ys = zip(*(anchor.at for anchor in table.anchors), strict=True)
+        return min(xs), min(ys), max(xs), max(ys)
+
+    def on_this_table(self, state: AnyState) -> AnyState:
+        """`state`, told how large the real table is. The demo's table is as large as its game says."""
+        if self.extent_mm is None or self.demo_table:
+            return state
+        left, bottom, right, top = self.extent_mm
+        return state.but(layout=state.layout.but(size_mm=(right - left, top - bottom)))
+
+    def follow_game(self) -> None:
+        """Bring the tracker, the simulated table and every screen up to date with the game."""
+        now = self.match.now
+        try:
+            if self.demo_table:
+                self.demo_table.follow(now.game_id, now.rules, now.state)
+            self.tracking.set_tags(tag_specs(now.state, self.tracking.table))
+        except Exception:
+            # The action is stored already, so it must be acknowledged, and the game must open again.
+            log.exception("The table could not follow the game")
+        self.streams.announce()
+
+    def close(self) -> None:
+        self.streams.close()
+        self.tracking.close()
+        with self._changing:
+            self.match.store.close()
+        self._folder_lock.release()
+
+    def _stamp(self, rules: AnyRules, before: AnyState, after: AnyState) -> AnyState:
+        return stamp_stands(rules, before, self.on_this_table(after), self.tracking.table_view.tags)
+
+    def _resume(self, demo: bool, rules_id: str | None) -> Match:
+        rules = rules_for(rules_id or DEFAULT_RULES_ID)
+        game_id = self.saved_games.current_id
+        if rules_id is not None:
+            of_these_rules = [game.id for game in self.saved_games.games() if game.rules == rules.id]
+            game_id = game_id if game_id in of_these_rules else next(iter(of_these_rules), None)
+        match = None
+        try:
+            match = self.saved_games.open(game_id) if game_id else None
+        except UnreadableSaveError as error:
+            self.notice = f"{error} A new game was started instead."
+        if match is None:
+            start = ready_game(rules, "scenarios", "demo") if demo else rules.state_type(rules=rules.id)
+            match = self.saved_games.create(start)
+        with suppress(InputError):  # Without a bookmark, the game played last is resumed.
+            self.saved_games.mark_current(match)
+        return match
+
+
+def _take(folder: Path) -> FileLock:
+    lock = FileLock(folder / "tablecam.lock", timeout=0, thread_local=False)
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        lock.acquire()
+    except Timeout:
+        raise TablecamError(
+            f"Another tablecam is using {folder}. Close that one, or choose another folder with --data."
+        ) from None
+    except OSError as error:
+        raise _unusable(folder, error) from None
+    return lock
+
+
+def _unusable(folder: Path, error: OSError) -> TablecamError:
+    cause = "It is not a folder" if isinstance(error, FileExistsError) else error.strerror
+    return TablecamError(
+        f"Cannot use {folder} for saved games: {cause}. Choose a writable folder with --data."
+    )

@@ -1,0 +1,1 @@
+"""Tracking a live camera on its own thread, and what that publishes."""

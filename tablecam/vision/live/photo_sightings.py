@@ -1,0 +1,111 @@
+"""What players' photos have shown of the table so far."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import NamedTuple
+
+from tablecam.errors import InputError
+from tablecam.geometry.plane import turn_deg
+from tablecam.vision.arrays import Picture
+from tablecam.vision.camera import Camera
+from tablecam.vision.live.top_down import Bounds, Rectifier, TablePicture
+from tablecam.vision.observation import Observation, TrackedTag
+from tablecam.vision.photo import locate_photo
+from tablecam.vision.table import Table
+
+
+class _Sighting(NamedTuple):
+    tag: TrackedTag
+    camera: Camera
+    height_mm: float
+
+
+class PhotoSightings:
+    """Each tag stays where the last photo that showed it put it, so close-ups add up to a whole table."""
+
+    def __init__(self, table: Table) -> None:
+        self.photo: Picture | None = None
+        self.observation = Observation()
+        """Of the newest photo alone."""
+        self.picture: TablePicture | None = None
+        self._table = table
+        self._sightings: dict[int, _Sighting] = {}
+        self._mosaic: Picture | None = None
+
+    @property
+    def tags(self) -> dict[int, TrackedTag]:
+        return {tag_id: sighting.tag for tag_id, sighting in self._sightings.items()}
+
+    def add(self, bgr: Picture, known: Iterable[TrackedTag]) -> Observation:
+        """Place a photo by the anchors and the `known` stands in it, or raise and change nothing."""
+        observation = locate_photo(bgr, self._table, known)
+        if (camera := observation.camera) is None:
+            raise InputError(observation.warnings[0])
+        self._mosaic = Rectifier(camera, Bounds.around(self._table)).draw(bgr, over=self._mosaic)
+        self.photo, self.observation, self.picture = bgr, observation, TablePicture(self._mosaic)
+        for tag_id, sighting in self._sightings.items():
+            if _is_in_picture(sighting, camera, bgr):
+                self._sightings[tag_id] = sighting._replace(tag=replace(sighting.tag, seen=False))
+        for tag in observation.tags:
+            earlier = self._sightings.get(tag.id)
+            if earlier and _confirms(tag, earlier.tag):
+                self._sightings[tag.id] = earlier._replace(tag=replace(earlier.tag, seen=True))
+            else:
+                self._sightings[tag.id] = _Sighting(tag, camera, self._height_mm(tag.id))
+        return observation
+
+    def forget(self, tag_ids: Iterable[int]) -> None:
+        for tag_id in tag_ids:
+            self._sightings.pop(tag_id, None)
+
+    def set_tags(self, table: Table) -> None:
+        """Take the same table with other tags: a stand's height is often given only after its photo."""
+        self._table = table
+        lifted = [
+            tag_id for tag_id, seen in self._sightings.items() if seen.height_mm != self._height_mm(tag_id)
+        ]
+        for tag_id in lifted:
+            self._sightings[tag_id] = _at_height(self._sightings[tag_id], self._height_mm(tag_id))
+        if lifted and self.photo is not None:
+            self._place_again(self.photo)
+
+    def _place_again(self, photo: Picture) -> None:
+        """Known heights also tell more about the phone's lens, and clear warnings about wrong ones."""
+        observation = locate_photo(photo, self._table, self.tags.values())
+        if (camera := observation.camera) is not None:
+            self.observation = observation
+            for tag in observation.tags:
+                if tag.id in self._sightings:
+                    self._sightings[tag.id] = _Sighting(tag, camera, self._height_mm(tag.id))
+
+    def _height_mm(self, tag_id: int) -> float:
+        return next((spec.height for spec in self._table.tags if spec.id == tag_id), 0.0)
+
+
+def _confirms(tag: TrackedTag, earlier: TrackedTag) -> bool:
+    """A photo that is no sharper than an earlier one, and agrees with it, must not make a stand creep."""
+    return (
+        earlier.error_mm <= tag.error_mm
+        and math.dist((tag.x_mm, tag.y_mm), (earlier.x_mm, earlier.y_mm)) <= tag.error_mm
+        and abs(turn_deg(earlier.heading_deg, tag.heading_deg)) <= max(tag.heading_error_deg, 1.0)
+    )
+
+
+def _is_in_picture(sighting: _Sighting, camera: Camera, bgr: Picture) -> bool:
+    x, y = camera.pixels_from_table([(sighting.tag.x_mm, sighting.tag.y_mm, sighting.height_mm)])[0]
+    return bool(0 <= x < bgr.shape[1] and 0 <= y < bgr.shape[0])
+
+
+def _at_height(sighting: _Sighting, height_mm: float) -> _Sighting:
+    """The same ray, met at another height."""
+    tag, camera = sighting.tag, sighting.camera
+    x_mm, y_mm, z_mm = camera.position_mm
+    share = (z_mm - height_mm) / (z_mm - sighting.height_mm)
+    moved = replace(
+        tag,
+        x_mm=x_mm + share * (tag.x_mm - x_mm),
+        y_mm=y_mm + share * (tag.y_mm - y_mm),
+        apparent_size_mm=share * tag.apparent_size_mm,
+    )
+    return _Sighting(moved, camera, height_mm)

@@ -1,0 +1,1 @@
+"""Measuring the set-up itself: where the anchors lie, and how good the picture is."""
