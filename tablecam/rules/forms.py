@@ -6,6 +6,7 @@ from inspect import isclass
 from types import NoneType, UnionType
 from typing import Annotated, Literal, Union, get_args, get_origin
 
+from pydantic.config import JsonDict
 from pydantic.fields import FieldInfo
 from pydantic_core import to_jsonable_python
 
@@ -26,6 +27,10 @@ Widget = Literal[
     "rows",  # a list of such objects
     "json",  # anything else, typed as JSON
 ]
+
+
+RARE: JsonDict = {"rare": True}
+"""`Field(json_schema_extra=RARE)` marks a value that few players change."""
 
 
 @dataclass(frozen=True)
@@ -50,6 +55,8 @@ class Input:
     parts: tuple["Input", ...] = ()
     default: object = None
     """Used for a new row. Otherwise a form starts from the values of its action or unit."""
+    is_rare: bool = False
+    """Folded away under More."""
 
 
 def number(name: str, label: str, lowest: int, highest: int, help: str = "") -> Input:
@@ -80,6 +87,7 @@ def _input_for(name: str, field: FieldInfo) -> Input:
         field.description or "",
         optional=optional,
         default=None if field.is_required() else to_jsonable_python(field.default, fallback=str),
+        is_rare=isinstance(field.json_schema_extra, dict) and "rare" in field.json_schema_extra,
     )
     if isinstance(field.default, Dice):
         common = replace(common, default=str(field.default))

@@ -76,6 +76,10 @@ class Rules(Generic[S, U]):
     def inspect_side(self, state: S, side: str) -> Inspection:
         return Inspection()
 
+    def settings(self, state: S) -> Sequence[str]:
+        """The settings that apply to this game as it stands. `options.altitude` names one of a group."""
+        return self.setting_names
+
     # What a seat sees
 
     def status(self, state: S, viewer: Viewer) -> Status:

@@ -63,6 +63,10 @@ class MoveVerdict:
     """Keys for `tablecam move --json`, beside `legal`."""
     alternatives: tuple[Offer, ...] = ()
     """Legal moves that the player may have meant instead. They come first when this one is illegal."""
+    headline: str = ""
+    """The outcome in players' words: `Vega speeds up and bears left`. `summary` then goes under Why?."""
+    figure: Stat | None = None
+    """The one number that matters, shown large: `Stat("speed", "12")`."""
 
 
 @dataclass(frozen=True)
@@ -142,6 +146,10 @@ class Odds:
     """Keys for `tablecam odds --json`, beside `can_fire`."""
     is_minor: bool = False
     """Pointless or seldom wanted, so it is folded away at the end of the list."""
+    headline: str = ""
+    """What follows the last of `chances`, which is shown large: (47%) `to damage Kestrel`."""
+    note: str = ""
+    """One plain line under it: `20 guns, each hits 94%`."""
 
 
 @dataclass(frozen=True)

@@ -49,6 +49,10 @@ class Offer:
     """Show the choice between typing dice and having them rolled."""
     asks_first: bool = True
     """With inputs: open the form before acting. Otherwise one tap acts, and the form is under Change."""
+    ends_turn: bool = False
+    """It ends a turn or a phase, so the page holds it back while units or moved stands are waiting."""
+    question: str = ""
+    """Asked before a step that a slip of the thumb must not take: `Concede the battle?`"""
 
 
 @dataclass(frozen=True)
@@ -102,6 +106,14 @@ class Token:
     """Wrecked or otherwise out of the fight: drawn dim, and left out of threats."""
     on_map: bool = True
     """False while docked, aboard or destroyed: it is not drawn, and its tags are ignored."""
+    health: float | None = None
+    """The share of it that is left, from 0 to 1, drawn as a bar. `None` if it has nothing to wear down."""
+    speed: float = 0
+    """The speed that it carries into its next move, in games where units keep moving."""
+    course_deg: float | None = None
+    """The way that it is moving. `None` for straight ahead."""
+    whereabouts: str = ""
+    """What became of it, if it is out or off the map: `wrecked`, `docked to Vega`, `in hyperspace`."""
 
 
 @dataclass(frozen=True)
