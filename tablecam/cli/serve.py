@@ -2,6 +2,8 @@
 
 import logging
 import signal
+import sys
+import threading
 import time
 import webbrowser
 from collections.abc import Callable
@@ -13,6 +15,8 @@ import click
 from tablecam.errors import InputError
 
 DEFAULT_PORT = 8642
+# A signal may reach another thread, and its handler runs only once the main thread wakes.
+_WAKE_INTERVAL_S = 0.2
 
 _Command = Callable[..., None]
 
@@ -68,32 +72,62 @@ def _serve(
 
     from tablecam.server.app import create_app
     from tablecam.server.listener import Listener
-    from tablecam.server.network import qr_text
     from tablecam.server.table_server import TableServer
     from tablecam.vision.table import Table
 
     if not address.strip():
         raise InputError("--host is empty. Give it an address of this computer, or omit it.")
     logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%H:%M:%S")
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
     table = Table.load(table_file) if table_file else None
     # Windows' command prompt leaves a ~ as it is.
     folder = folder.expanduser() if folder else user_data_path("tablecam", appauthor=False)
+    stop = _StopSignal()
     with (
-        suppress(KeyboardInterrupt),
         closing(TableServer(folder, demo=demo, rules_id=rules_id)) as server,
         Listener(create_app(server, source, table), server, address, port),
     ):
+        shown_url = server.join_url
         # In one write, since a script may close the pipe as soon as it has the first line.
         click.echo(
-            f"Players join at {server.join_url}\n{qr_text(server.join_url)}\n"
+            f"Players join at {shown_url}\n{_qr_code(shown_url)}\n"
             f"The host's page, for you alone: {server.host_url}\n"
             f"Games are saved in {folder}. Press Ctrl+C to stop."
         )
         if server.notice:
             click.echo(server.notice, err=True)
         if open_browser:
-            webbrowser.open(server.host_url)
+            # Some browsers do not return until they are closed.
+            threading.Thread(target=webbrowser.open, args=[server.host_url], daemon=True).start()
         with keep.presenting(on_fail="pass"):
-            while True:
-                time.sleep(3600)
+            while not stop.has_arrived:
+                time.sleep(_WAKE_INTERVAL_S)
+                if (url := server.join_url) != shown_url:
+                    shown_url = url
+                    with suppress(OSError):  # Nobody may be reading the pipe any more.
+                        click.echo(f"Players now join at {url}\n{_qr_code(url)}")
+
+
+class _StopSignal:
+    """Notes Ctrl+C or SIGTERM. An exception could land in a library that swallows it, so none is raised."""
+
+    def __init__(self) -> None:
+        self.has_arrived = False
+        signal.signal(signal.SIGINT, self._note)
+        signal.signal(signal.SIGTERM, self._note)
+
+    def _note(self, _number: int, _frame: object) -> None:
+        self.has_arrived = True
+        signal.signal(signal.SIGINT, signal.SIG_DFL)  # A second Ctrl+C ends the program at once.
+
+
+def _qr_code(url: str) -> str:
+    """The code for this terminal, or nothing if the terminal has no block characters."""
+    from tablecam.server.network import qr_text
+
+    drawing = qr_text(url)
+    try:
+        drawing.encode(sys.stdout.encoding)
+    except UnicodeEncodeError:
+        return ""
+    # On a light terminal the code would come out inverted, which some scanners cannot read.
+    return "".join(f"{click.style(row, fg='bright_white', bg='black')}\n" for row in drawing.splitlines())

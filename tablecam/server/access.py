@@ -15,6 +15,7 @@ from tablecam.errors import TablecamError
 from tablecam.play.requests import ForbiddenError
 from tablecam.rules.views import Viewer
 from tablecam.server.keys import fingerprint, matches
+from tablecam.server.network import LOOPBACK
 from tablecam.server.table_server import TableServer
 
 _HEADERS = {
@@ -113,6 +114,8 @@ def _give_seat(server: TableServer, as_host: bool) -> None:
     else:
         session["join"] = fingerprint(server.keys.join)
         server.phone_arrived = True
+        if request.remote_addr not in (LOOPBACK, _host_name()):
+            server.join_address.reached_by_a_phone = _host_name()
 
 
 def _refuse_other_sites(server: TableServer) -> None:
@@ -128,10 +131,13 @@ def _refuse_other_sites(server: TableServer) -> None:
 def _is_our_name(server: TableServer) -> bool:
     """A site can point its own name at this machine, so only addresses and our own names pass."""
     machine = socket.gethostname().lower().removesuffix(".local")
+    own_names = ("localhost", machine, f"{machine}.local", server.join_address.listening_on.lower())
     try:
-        name = urlsplit(f"//{request.host}").hostname or ""
-        return name in ("localhost", machine, f"{machine}.local", server.listening_on.lower()) or bool(
-            ip_address(name)
-        )
+        return _host_name() in own_names or bool(ip_address(_host_name()))
     except ValueError:
         return False
+
+
+def _host_name() -> str:
+    """The name or address by which this request reached us."""
+    return urlsplit(f"//{request.host}").hostname or ""

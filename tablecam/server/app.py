@@ -55,7 +55,7 @@ def create_app(server: TableServer, source: str | None = None, table: Table | No
     app.extensions[EXTENSION] = camera_setup
     if not camera_setup.simulated:
         camera_setup.start(source, table)
-    server.preferred_address = camera_setup.choices.address
+    server.join_address.chosen_by_host = camera_setup.choices.address
     server.follow_game()
     return app
 

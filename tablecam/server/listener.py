@@ -2,6 +2,7 @@
 
 import errno
 import logging
+import re
 import socket
 import sys
 import threading
@@ -24,6 +25,7 @@ log = logging.getLogger(__name__)
 _THREADS = MAX_STREAMS + 16
 _STALL_LIMIT_S = 10
 _CHUNK_BYTES = 64 * 1024
+_WINDOWS_PORT_RESERVED = 10013  # WSAEACCES. Hyper-V and WSL reserve whole ranges of ports.
 # The default of 5 ms lets the busy tracking thread slow every request tenfold.
 _THREAD_SWITCH_INTERVAL_S = 0.0005
 
@@ -80,12 +82,15 @@ class Listener:
         self._thread.join()
 
     def _why_not(self, error: Exception) -> str:
-        # cheroot folds the cause into its message.
-        if f"{errno.EADDRINUSE}]" in str(error):
+        # cheroot folds the cause into its message, as "[Errno 98]" or "[WinError 10048]".
+        codes = {int(code) for code in re.findall(r"\[(?:Errno|WinError) (\d+)\]", str(error))}
+        if errno.EADDRINUSE in codes:
             return (
                 f"Port {self._port} is in use by another program. Close that, or choose another with --port."
             )
-        if f"{errno.EACCES}]" in str(error):
+        if _WINDOWS_PORT_RESERVED in codes:
+            return f"Windows has reserved port {self._port}. Choose another with --port."
+        if errno.EACCES in codes:
             return f"This user may not listen on port {self._port}. Choose one above 1023 with --port."
         return f"Cannot listen on {self._address}. Give --host an address of this computer, or omit it."
 

@@ -60,10 +60,7 @@ class TableServer:
         except TablecamError:
             self._folder_lock.release()
             raise
-        self.listening_on = network.LOOPBACK
-        self.address = network.LOOPBACK
-        """The one in the QR code."""
-        self.preferred_address = ""
+        self.join_address = network.JoinAddress()
         self.port = 0
         self.phone_arrived = False
         self.shared_measurement: SharedMeasurement | None = None
@@ -74,23 +71,16 @@ class TableServer:
         self.follow_game()
 
     def listens(self, address: str, port: int) -> None:
-        self.listening_on, self.port = address, port
-        ips = [address.ip for address in self.addresses()]
-        self.address = self.preferred_address if self.preferred_address in ips else ips[0]
-
-    def addresses(self) -> list[network.Address]:
-        """Those that the QR code may carry, the likeliest first."""
-        if self.listening_on in network.EVERY_ADDRESS:
-            return network.local_addresses()
-        return [network.Address(self.listening_on, "given with --host")]
+        self.join_address.listening_on, self.port = address, port
 
     @property
     def join_url(self) -> str:
-        return f"{network.base_url(self.address, self.port)}?key={self.keys.join}"
+        return f"{network.base_url(self.join_address.ip, self.port)}?key={self.keys.join}"
 
     @property
     def host_url(self) -> str:
-        address = network.LOOPBACK if self.listening_on in network.EVERY_ADDRESS else self.listening_on
+        listening_on = self.join_address.listening_on
+        address = network.LOOPBACK if listening_on in network.EVERY_ADDRESS else listening_on
         return f"{network.base_url(address, self.port)}?host={self.keys.host}"
 
     def issue_new_join_key(self) -> None:

@@ -115,6 +115,32 @@ def test_it_comes_up_with_no_camera_and_stops_cleanly(tmp_path):
         assert "Traceback" not in program.process.stdout.read()
 
 
+# The signal goes to another thread, while the main one is in library code that swallows exceptions.
+SIGNAL_AT_THE_WORST_MOMENT = """
+import contextlib, signal, threading, wakepy
+from tablecam.cli import main
+
+@contextlib.contextmanager
+def keep_awake(**_):
+    with contextlib.suppress(BaseException):
+        sender = threading.Thread(target=signal.raise_signal, args=[signal.SIGTERM])
+        sender.start()
+        sender.join()
+    yield
+
+wakepy.keep.presenting = keep_awake
+main()
+"""
+
+
+def test_no_signal_is_lost_and_a_pipe_with_no_block_characters_gets_no_code(tmp_path):
+    command = [sys.executable, "-c", SIGNAL_AT_THE_WORST_MOMENT, "--data", tmp_path, *LOOPBACK]
+    environment = {**os.environ, "PYTHONIOENCODING": "cp1252"}
+    output = subprocess.run(command, env=environment, capture_output=True, timeout=120, check=True).stdout
+    assert b"Players join at http://127.0.0.1" in output
+    assert b"??" not in output
+
+
 def test_the_wheel_runs_the_demo_outside_the_checkout(tmp_path):
     (wheel,) = WheelBuilder(str(CHECKOUT)).build(directory=str(tmp_path), versions=["standard"])
     site = tmp_path / "site"

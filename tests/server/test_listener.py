@@ -72,3 +72,12 @@ def test_connections_that_say_nothing_hold_up_nobody(tmp_path, monkeypatch):
         for _ in range(2 * MAX_STREAMS):
             idle.enter_context(socket.create_connection(("127.0.0.1", server.port)))
         assert post_note(server) == 1
+
+
+def test_a_port_that_windows_reserves_is_named(server, app, monkeypatch):
+    def refuse(_):
+        raise OSError("No socket could be created -- (('127.0.0.1', 8642): [WinError 10013] An attempt...)")
+
+    monkeypatch.setattr("cheroot.wsgi.Server.prepare", refuse)
+    with pytest.raises(TablecamError, match="Windows has reserved port 8642"):
+        listener.Listener(app, server, "127.0.0.1", 8642).__enter__()

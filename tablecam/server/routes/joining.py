@@ -33,18 +33,14 @@ class WiFi(Model):
 @blueprint.get("/joining")
 def joining() -> Response:
     server = current_server()
-    addresses = server.addresses()
-    if server.address not in [address.ip for address in addresses]:
-        # The laptop has changed networks, as it does when the host falls back on a hotspot.
-        _announce(addresses[0].ip)
     now = server.match.now
     seats = [seat for seat in server.seats.now.seats if seat.chose_in == now.game_id]
     return json_response(
         {
             "game": now.state.name or now.rules.title,
             "url": server.join_url,
-            "address": server.address,
-            "addresses": addresses,
+            "address": server.join_address.ip,
+            "addresses": server.join_address.candidates(),
             "port": server.port,
             "phone_arrived": server.phone_arrived,
             "players": [{"name": seat.name, "sides": seat.sides} for seat in seats],
@@ -54,20 +50,15 @@ def joining() -> Response:
 
 @blueprint.post("/address")
 def choose_address() -> Response:
-    ip = body_as(_Address).ip
-    if ip not in [address.ip for address in current_server().addresses()]:
+    server, ip = current_server(), body_as(_Address).ip
+    if ip not in [address.ip for address in server.join_address.candidates()]:
         raise InputError("This computer no longer has that address. Choose another.")
     current_camera_setup().remember_address(ip)
-    _announce(ip)
+    server.join_address.chosen_by_host = ip
+    server.streams.announce()
     return joining()
 
 
 @blueprint.post("/wifi")
 def wifi_code() -> Response:
     return json_response({"svg": qr_svg(body_as(WiFi).as_code()).decode()})
-
-
-def _announce(ip: str) -> None:
-    server = current_server()
-    server.address = ip
-    server.streams.announce()

@@ -260,7 +260,7 @@ def test_a_lens_is_calibrated_live_and_belongs_to_its_camera(host):
 
 def test_the_chosen_address_is_remembered_and_a_vanished_one_is_replaced(tmp_path, monkeypatch):
     addresses = [Address("127.0.0.2", "cable"), Address("127.0.0.3", "wifi")]
-    monkeypatch.setattr(TableServer, "addresses", lambda _: addresses)
+    monkeypatch.setattr("tablecam.server.network.JoinAddress.candidates", lambda _: addresses)
     with evening(tmp_path) as host:
         assert send(host, "address", ip="127.0.0.3")["url"].startswith("http://127.0.0.3:")
         assert "no longer" in refusal(host, "address", ip="127.0.0.9")
