@@ -1,12 +1,22 @@
 """One entry of a game's log. This shape is stored, so it only ever gains optional fields."""
 
-from typing import Any
+from typing import Any, TypedDict
 
 from pydantic import BaseModel, ConfigDict
 
 from tablecam.play.changes import Change
 from tablecam.rules.umpire import Line, RollRecord
 from tablecam.rules.views import Viewer
+
+
+class EntryView(TypedDict):
+    revision: int
+    time: str
+    author: str
+    type: str | None
+    text: str
+    rolls: tuple[RollRecord, ...]
+    overruled: tuple[str, ...]
 
 
 class Entry(BaseModel):
@@ -34,7 +44,7 @@ class Entry(BaseModel):
             line.text for line in self.lines if not line.only_for or any(map(viewer.commands, line.only_for))
         ]
 
-    def shown_to(self, viewer: Viewer) -> dict[str, object]:
+    def shown_to(self, viewer: Viewer) -> EntryView:
         """What a seat may read. The action and its changes may hold secrets, so they stay here."""
         return {
             "revision": self.revision,

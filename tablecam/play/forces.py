@@ -1,20 +1,50 @@
 """Building forces on the page: forms for a unit, and what the rules make of it as it is edited."""
 
-from typing import Any
+from collections.abc import Mapping, Sequence
+from typing import Any, TypedDict
 
 from tablecam.play.gamefile import ready_files
 from tablecam.play.requests import require_rights
 from tablecam.rules.common_actions import AddUnits, EditUnit
-from tablecam.rules.forms import inputs_for
+from tablecam.rules.forms import Input, inputs_for
 from tablecam.rules.protocol import AnyRules
 from tablecam.rules.state import AnyState
 from tablecam.rules.umpire import Umpire
+from tablecam.rules.verdicts import Inspection
 from tablecam.rules.views import Viewer
 
 _KEPT_BY_THE_PROGRAM = ("id", "stand", "error", "tags")
 
 
-def forces_view(rules: AnyRules, state: AnyState, viewer: Viewer) -> dict[str, object]:
+class ForcesView(TypedDict):
+    sides: dict[str, Inspection]
+    units: dict[str, Inspection]
+    templates: Mapping[str, Mapping[str, Any]]
+    fleets: dict[str, str]
+
+
+class FleetView(TypedDict):
+    """A file's units, ready for an `add-units` action."""
+
+    units: list[dict[str, Any]]
+    sides: tuple[str, ...]
+
+
+class DesignView(TypedDict):
+    values: dict[str, Any]
+    inputs: Sequence[Input]
+    every_input: Sequence[Input]
+    unit: Inspection
+    side: Inspection | None
+
+
+class SettingsView(TypedDict):
+    values: dict[str, Any]
+    inputs: Sequence[Input]
+    corrections: Sequence[Input]
+
+
+def forces_view(rules: AnyRules, state: AnyState, viewer: Viewer) -> ForcesView:
     fleets = ready_files(rules, "fleets")
     return {
         "sides": {side: rules.inspect_side(state, side) for side in state.all_sides},
@@ -26,7 +56,7 @@ def forces_view(rules: AnyRules, state: AnyState, viewer: Viewer) -> dict[str, o
 
 def design(
     rules: AnyRules, state: AnyState, viewer: Viewer, side: str, unit_id: str | None, values: dict[str, Any]
-) -> dict[str, object]:
+) -> DesignView:
     """Try out a new unit, or changes to an existing one, without recording anything."""
     require_rights(viewer, state.unit(unit_id).side if unit_id else side)
     if unit_id is None:
@@ -44,7 +74,7 @@ def design(
     }
 
 
-def settings_view(rules: AnyRules, state: AnyState) -> dict[str, object]:
+def settings_view(rules: AnyRules, state: AnyState) -> SettingsView:
     """The host's form for the whole game: its house rules, and corrections to the turn."""
     settings, corrections = ["name", *rules.setting_names], ["turn", "result", "map_on_table"]
     corrections = [name for name in corrections if name not in settings]

@@ -15,6 +15,8 @@ _UNTOUCHED_MM = 5.0
 _UNTOUCHED_DEG = 5.0
 _LEAST_ERROR_MM = 0.05
 
+Standing = Literal["in-place", "aside", "moved"]
+
 
 @dataclass(frozen=True)
 class SightedStand:
@@ -27,7 +29,7 @@ class SightedStand:
     heading_error_deg: float
     seen: bool
     resting: bool
-    standing: Literal["in-place", "aside", "moved"]
+    standing: Standing
     """`aside`: away from its place on record, but untouched since then. `moved`: a proposed move."""
 
     @property
@@ -71,7 +73,7 @@ def _stand(
     sighted = [(mount, tag) for mount, tag in sighted if tag.seen] or sighted
     pose_mm, error_mm = _fuse([_model_pose(mount, tag) for mount, tag in sighted])
     pose = state.game_from_table(pose_mm)
-    standing: Literal["in-place", "aside", "moved"] = "moved"
+    standing: Standing = "moved"
     if unit.at is not None and rules.is_in_place(state, unit, pose):
         standing = "in-place"
     elif _is_untouched(unit, pose_mm):

@@ -1,14 +1,17 @@
 """Answers to taps on the map: a unit, a second unit or a spot, and a planned move."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import NotRequired, TypedDict
 
 from tablecam.geometry.plane import Point, bearing_deg, turn_deg
 from tablecam.play.view import open_to
 from tablecam.rules.protocol import AnyRules
+from tablecam.rules.shapes import Shape
 from tablecam.rules.state import AnyState, Unit
-from tablecam.rules.verdicts import Chance, Odds, Placement
-from tablecam.rules.views import Selection, Viewer
+from tablecam.rules.verdicts import Chance, Measurement, MoveVerdict, Odds, Placement
+from tablecam.rules.views import Card, Offer, Selection, Viewer
 
 _NEAREST_ENEMIES_WEIGHED = 12
 
@@ -21,22 +24,47 @@ class Threat:
     chances: tuple[Chance, ...]
 
 
-def inspect(rules: AnyRules, state: AnyState, viewer: Viewer, selection: Selection) -> dict[str, object]:
+class TapAnswer(TypedDict):
+    revision: int
+    offers: tuple[Offer, ...]
+    card: NotRequired[Card]
+    shapes: NotRequired[Sequence[Shape]]
+    measurement: NotRequired[Measurement]
+    off_bow_deg: NotRequired[float]
+    shots: NotRequired[list[Odds]]
+
+
+class PlanAnswer(TypedDict):
+    revision: int
+    move: MoveVerdict
+    shapes: Sequence[Shape]
+    best_shot: Threat | None
+    best_reply: Threat | None
+
+
+def inspect(
+    rules: AnyRules, state: AnyState, viewer: Viewer, selection: Selection, revision: int = 0
+) -> TapAnswer:
     unit = state.unit(selection.unit or "")
     target = state.unit(selection.target) if selection.target else None
-    answer: dict[str, object] = {"offers": open_to(viewer, state, rules.offers(state, viewer, selection))}
+    offers = open_to(viewer, state, rules.offers(state, viewer, selection))
+    answer: TapAnswer = {"revision": revision, "offers": offers}
     if target is None and selection.spot is None:
         answer["card"] = rules.card(state, unit, viewer)
         answer["shapes"] = rules.unit_shapes(state, unit) if _is_shown(rules, state, unit) else ()
     elif target is not None and _share_a_map(rules, state, unit, target):
-        answer |= _range_to(rules, state, unit, target, target.position)
+        answer["measurement"] = rules.measure(state, unit, target)
+        answer["off_bow_deg"] = _off_bow_deg(unit, target.position)
         answer["shots"] = _shots(rules, state, viewer, unit, target)
     elif selection.spot is not None and _is_shown(rules, state, unit):
-        answer |= _range_to(rules, state, unit, selection.spot, selection.spot)
+        answer["measurement"] = rules.measure(state, unit, selection.spot)
+        answer["off_bow_deg"] = _off_bow_deg(unit, selection.spot)
     return answer
 
 
-def weigh_move(rules: AnyRules, state: AnyState, unit_id: str, placement: Placement) -> dict[str, object]:
+def weigh_move(
+    rules: AnyRules, state: AnyState, unit_id: str, placement: Placement, revision: int = 0
+) -> PlanAnswer:
     """The verdict on a move, with the best shot from where it ends and the best shot at it there."""
     unit = state.unit(unit_id)
     move = rules.propose_move(state, unit, placement)
@@ -46,6 +74,7 @@ def weigh_move(rules: AnyRules, state: AnyState, unit_id: str, placement: Placem
     enemies.sort(key=lambda other: math.dist(other.position, moved.position))
     del enemies[_NEAREST_ENEMIES_WEIGHED:]
     return {
+        "revision": revision,
         "move": move,
         "shapes": rules.move_shapes(state, unit) if _is_shown(rules, state, unit) else (),
         "best_shot": _best_threat(rules, future, [(moved, enemy) for enemy in enemies]),
@@ -53,11 +82,8 @@ def weigh_move(rules: AnyRules, state: AnyState, unit_id: str, placement: Placem
     }
 
 
-def _range_to(
-    rules: AnyRules, state: AnyState, unit: Unit, target: Unit | Point, at: Point
-) -> dict[str, object]:
-    bearing = bearing_deg(unit.position, at)
-    return {"measurement": rules.measure(state, unit, target), "off_bow_deg": turn_deg(unit.heading, bearing)}
+def _off_bow_deg(unit: Unit, at: Point) -> float:
+    return turn_deg(unit.heading, bearing_deg(unit.position, at))
 
 
 def _shots(rules: AnyRules, state: AnyState, viewer: Viewer, attacker: Unit, target: Unit) -> list[Odds]:

@@ -1,42 +1,113 @@
 """What one seat sees of a game while nothing is tapped."""
 
-from collections.abc import Iterable
-from dataclasses import replace
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from typing import TypedDict
 
 import shapely
 
-from tablecam.play.entries import Entry
+from tablecam.geometry.plane import Point
+from tablecam.play.entries import Entry, EntryView
 from tablecam.play.match import Snapshot
 from tablecam.play.requests import has_rights
 from tablecam.rules import shapes
 from tablecam.rules.colours import NEUTRAL, side_colours
 from tablecam.rules.protocol import AnyRules
-from tablecam.rules.state import MAIN_MAP, AnyState, Unit
-from tablecam.rules.views import Offer, Selection, Viewer
+from tablecam.rules.state import MAIN_MAP, AnyState, MapPlacement, TagMount, Turn, Unit
+from tablecam.rules.views import Offer, Panel, Selection, Status, Token, Viewer
 
 
-def game_view(now: Snapshot, viewer: Viewer) -> dict[str, object]:
+@dataclass(frozen=True, kw_only=True)
+class UnitView(Token):
+    id: str
+    name: str
+    side: str
+    colour: str
+    mine: bool
+    map: str
+    at: Point | None
+    heading: float
+    length: float
+    width: float
+    tags: tuple[TagMount, ...]
+
+
+class SideView(TypedDict):
+    name: str
+    colour: str
+    mine: bool
+
+
+class RulesView(TypedDict):
+    title: str
+    credit: str
+    terrain_kinds: Mapping[str, str]
+
+
+class LengthUnitView(TypedDict):
+    symbol: str
+    mm: float
+    decimals: int
+
+
+class BoardView(TypedDict):
+    """All that the map needs. It also serves a past state, when stepping back."""
+
+    revision: int
+    last: EntryView | None
+    name: str
+    rules: RulesView
+    unit: LengthUnitView
+    mm_per_unit: float
+    layout: MapPlacement
+    in_set_up: bool
+    turn: Turn
+    result: str
+    status: Status
+    sides: list[SideView]
+    units: list[UnitView]
+    terrain: list[str]
+    map_on_table: str
+    maps: dict[str, list[shapes.Shape]]
+
+
+class GameView(BoardView):
+    id: str
+    offers: tuple[Offer, ...]
+    panels: list[str]
+    undo: str | None
+    redo: str | None
+
+
+class PanelAnswer(TypedDict):
+    revision: int
+    panel: Panel | None
+
+
+def game_view(now: Snapshot, viewer: Viewer) -> GameView:
     rules, state = now.rules, now.state
     return {
-        **board_view(rules, state, viewer),
+        **board_view(rules, state, viewer, now.revision, now.last),
         "id": now.game_id,
-        "revision": now.revision,
         "offers": open_to(viewer, state, rules.offers(state, viewer, Selection())),
         "panels": [panel.title for panel in rules.panels(state, viewer)],
-        "last": now.last and now.last.shown_to(viewer),
         "undo": _travel(now.to_undo, viewer),
         "redo": _travel(now.to_redo, viewer),
     }
 
 
-def board_view(rules: AnyRules, state: AnyState, viewer: Viewer) -> dict[str, object]:
-    """All that the map needs. It also serves a past state, when stepping back."""
+def board_view(
+    rules: AnyRules, state: AnyState, viewer: Viewer, revision: int = 0, last: Entry | None = None
+) -> BoardView:
+    symbol, unit_mm, decimals = state.length_unit
     colours = side_colours(state)
     maps = dict.fromkeys([state.map_on_table, *(unit.map for unit in state.units)])
     return {
+        "revision": revision,
+        "last": last.shown_to(viewer) if last else None,
         "name": state.name,
         "rules": {"title": rules.title, "credit": rules.credit, "terrain_kinds": rules.terrain_kinds},
-        "unit": state.length_unit._asdict(),
+        "unit": {"symbol": symbol, "mm": unit_mm, "decimals": decimals},
         "mm_per_unit": state.mm_per_unit,
         "layout": state.layout,
         "in_set_up": state.in_set_up,
@@ -66,7 +137,7 @@ def public_units(state: AnyState) -> list[dict[str, object]]:
     ]
 
 
-def panel_view(rules: AnyRules, state: AnyState, viewer: Viewer, title: str) -> object:
+def panel_view(rules: AnyRules, state: AnyState, viewer: Viewer, title: str) -> Panel | None:
     panel = next((panel for panel in rules.panels(state, viewer) if panel.title == title), None)
     return panel and replace(panel, offers=open_to(viewer, state, panel.offers))
 
@@ -80,22 +151,22 @@ def open_to(viewer: Viewer, state: AnyState, offers: Iterable[Offer | None]) -> 
     )
 
 
-def _token(rules: AnyRules, state: AnyState, unit: Unit, viewer: Viewer, colour: str) -> dict[str, object]:
+def _token(rules: AnyRules, state: AnyState, unit: Unit, viewer: Viewer, colour: str) -> UnitView:
     length, width = state.model_size(unit)
-    return {
+    return UnitView(
         **vars(rules.token(state, unit)),
-        "id": unit.id,
-        "name": unit.name,
-        "side": unit.side,
-        "colour": colour,
-        "mine": viewer.commands(unit.side),
-        "map": unit.map,
-        "at": unit.at,
-        "heading": unit.heading,
-        "length": length,
-        "width": width,
-        "tags": unit.tags,
-    }
+        id=unit.id,
+        name=unit.name,
+        side=unit.side,
+        colour=colour,
+        mine=viewer.commands(unit.side),
+        map=unit.map,
+        at=unit.at,
+        heading=unit.heading,
+        length=length,
+        width=width,
+        tags=unit.tags,
+    )
 
 
 def _terrain(rules: AnyRules, state: AnyState, map_name: str) -> list[shapes.Shape]:

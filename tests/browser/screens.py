@@ -13,7 +13,7 @@ from playwright.sync_api import Error, expect
 from tablecam.geometry.plane import Pose
 
 SMALL_PHONE, PHONE, LAPTOP = (360, 640), (390, 844), (1440, 900)
-PATIENCE_MS = 30_000
+PATIENCE_MS = 10_000
 
 expect.set_options(timeout=PATIENCE_MS)
 

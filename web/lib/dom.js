@@ -11,7 +11,7 @@ const SVG = "http://www.w3.org/2000/svg";
 const propsOf = new WeakMap();
 
 /**
- * An HTML element. `onclick` and the like are handlers; `key` tells one element from another in its place.
+ * An HTML element. `onclick` and the like are handlers; `key` tells an element from its siblings.
  * @param {string} tag
  * @param {Props} [props]
  * @param {Children[]} children
@@ -38,18 +38,44 @@ export function byId(id) {
 }
 
 /**
- * Make the children of `parent` match these, keeping the elements that are already there.
+ * Make the children of `parent` match these, keeping the elements that are already there. One with a `key`
+ * is found wherever it now stands; the others are paired off in order.
  * @param {Element} parent
  * @param {Children[]} children
  */
 export function render(parent, ...children) {
-  const wanted = nodesOf(children);
-  wanted.forEach((node, index) => {
-    const present = parent.childNodes[index];
-    if (present) patch(present, node);
-    else parent.append(node);
+  const present = [...parent.childNodes];
+  const byKey = new Map(present.map((node) => [keyOf(node), node]));
+  const unkeyed = present.filter((node) => keyOf(node) === undefined).values();
+  const nodes = nodesOf(children).map((wanted) => {
+    const key = keyOf(wanted);
+    const match = key === undefined ? unkeyed.next().value : byKey.get(key);
+    byKey.delete(key);
+    return match && patch(match, wanted) ? match : wanted;
   });
-  while (parent.childNodes.length > wanted.length) parent.lastChild?.remove();
+  const kept = new Set(nodes);
+  for (const node of present) if (!kept.has(node)) node.remove();
+  arrange(parent, nodes);
+}
+
+/**
+ * Moving an element would take its focus away, so the one that has it stays and the others go round it.
+ * @param {Element} parent
+ * @param {Node[]} nodes
+ */
+function arrange(parent, nodes) {
+  /** @type {Node | null} */
+  let next = parent.firstChild;
+  for (const node of nodes) {
+    const staysPut = node === next || (node.parentNode === parent && node.contains(document.activeElement));
+    if (staysPut) next = node.nextSibling;
+    else parent.insertBefore(node, next);
+  }
+}
+
+/** @param {Node} node */
+function keyOf(node) {
+  return node instanceof Element ? propsOf.get(node)?.key : undefined;
 }
 
 /**
@@ -79,26 +105,20 @@ function nodesOf(children) {
 }
 
 /**
- * @param {ChildNode} present
+ * @param {Node} present
  * @param {Node} wanted
+ * @returns {boolean} Whether `present` could be made like `wanted`.
  */
 function patch(present, wanted) {
   if (present instanceof Text && wanted instanceof Text) {
     if (present.data !== wanted.data) present.data = wanted.data;
-  } else if (present instanceof Element && wanted instanceof Element && areAlike(present, wanted)) {
-    render(present, [...wanted.childNodes]);
-    setProps(present, propsOf.get(wanted) ?? {});
-  } else {
-    present.replaceWith(wanted);
+    return true;
   }
-}
-
-/**
- * @param {Element} first
- * @param {Element} second
- */
-function areAlike(first, second) {
-  return first.tagName === second.tagName && propsOf.get(first)?.key === propsOf.get(second)?.key;
+  if (!(present instanceof Element && wanted instanceof Element && present.tagName === wanted.tagName))
+    return false;
+  render(present, [...wanted.childNodes]);
+  setProps(present, propsOf.get(wanted) ?? {});
+  return true;
 }
 
 /**

@@ -10,7 +10,7 @@ import { game, store, update } from "./store.js";
 import { complain } from "./toast.js";
 
 /** @import { Children, Props } from "../lib/dom.js" */
-/** @import { Offer, Values } from "./types" */
+/** @import { Input, Offer, Values } from "./types" */
 
 /**
  * @typedef {object} Terms
@@ -110,7 +110,7 @@ export function actionButton(label, onclick, props = {}) {
  * @param {Terms & {isPrimary?: boolean, label?: string}} [terms]
  */
 export function offerButtons(offer, terms = {}) {
-  const hasForm = offer.inputs.length > 0;
+  const hasForm = Boolean(offer.inputs?.length);
   const asksFirst = hasForm && offer.asks_first !== false;
   const isPrimary = terms.isPrimary ?? (offer.rank === "main" || offer.rank === "urgent");
   const press = () => (asksFirst ? openOffer(offer, terms) : act(offer.action, terms));
@@ -165,7 +165,7 @@ export function openOffer(offer, terms = {}) {
     title: offer.label,
     body: () => [
       offer.detail && h("p", { class: "muted" }, offer.detail),
-      form(offer.inputs, values, (changes) => Object.assign(values, changes)),
+      form(offer.inputs ?? [], values, (changes) => Object.assign(values, changes)),
     ],
     footer: () =>
       h(
@@ -245,6 +245,7 @@ function settle(reason) {
   return askDialog("Too close to call", (/** @type {(value: Values) => void} */ answer) => {
     const tape = numberFrom(typed.tape);
     const useTape = () => answer({ tape: Number((Number(tape) / tapePerGameUnit()).toFixed(4)) });
+    /** @type {Input} */
     const input = { name: "tape", label: `What your tape reads (${tapeUnit()})`, widget: "number" };
     return [
       h("p", {}, reason),

@@ -268,7 +268,12 @@ function gridWidget(input, value, set) {
       return;
     set(Array.from({ length: lines }, (_, y) => (rows[y] ?? "").padEnd(columns, ".").slice(0, columns)));
   };
-  const limits = { widget: "number", whole: true, lowest: 1, highest: MOST_GRID_CELLS };
+  const limits = {
+    widget: /** @type {const} */ ("number"),
+    whole: true,
+    lowest: 1,
+    highest: MOST_GRID_CELLS,
+  };
   const sizes = [
     { name: "columns", label: "Columns", ...limits },
     { name: "lines", label: "Rows", ...limits },

@@ -8,7 +8,8 @@ export const BARE_TABLE = {
   status: "",
   warnings: [],
   live: false,
-  picture: 0,
+  extent_mm: null,
+  picture: null,
   stands: {},
   tags: [],
 };
@@ -30,7 +31,7 @@ export const store = {
   mode: { is: "watching" },
   /** @type {TapAnswer | null} */
   tapAnswer: null,
-  /** @type {PlanAnswer | null} */
+  /** @type {(PlanAnswer & {about: Mode}) | null} With the mode in which it was asked for. */
   planAnswer: null,
   /** @type {Board | null} */
   pastBoard: null,

@@ -92,4 +92,6 @@ def own_side() -> str:
 def _units_of(fleet: AnyState, name: str) -> Response:
     if not fleet.units:
         raise InputError(f"{name} has no units.")
-    return json_response({"units": list(map(fleet.unit_document, fleet.units)), "sides": fleet.all_sides})
+    return json_response(
+        forces.FleetView(units=list(map(fleet.unit_document, fleet.units)), sides=fleet.all_sides)
+    )

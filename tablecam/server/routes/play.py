@@ -7,7 +7,7 @@ from tablecam.geometry.plane import Pose
 from tablecam.model import Model
 from tablecam.play import taps
 from tablecam.play.requests import Request
-from tablecam.play.view import board_view, panel_view
+from tablecam.play.view import PanelAnswer, board_view, panel_view
 from tablecam.rules.state import Heading, Name, Position
 from tablecam.rules.verdicts import Placement
 from tablecam.rules.views import Selection
@@ -72,17 +72,15 @@ def act() -> Response:
 @blueprint.post("/inspect")
 def inspect() -> Response:
     now, tap = current_server().match.now, body_as(_Tap)
-    answer = taps.inspect(now.rules, now.state, current_viewer(), Selection(tap.unit, tap.target, tap.spot))
-    return json_response({"revision": now.revision, **answer})
+    selection = Selection(tap.unit, tap.target, tap.spot)
+    return json_response(taps.inspect(now.rules, now.state, current_viewer(), selection, now.revision))
 
 
 @blueprint.post("/plan")
 def plan() -> Response:
     now, planned = current_server().match.now, body_as(_Plan)
     placement = Placement(Pose(planned.at, planned.heading % 360), planned.error)
-    return json_response(
-        {"revision": now.revision, **taps.weigh_move(now.rules, now.state, planned.unit, placement)}
-    )
+    return json_response(taps.weigh_move(now.rules, now.state, planned.unit, placement, now.revision))
 
 
 @blueprint.post("/show")
@@ -100,7 +98,7 @@ def show() -> Response:
 def panel() -> Response:
     now = current_server().match.now
     found = panel_view(now.rules, now.state, current_viewer(), request.args.get("title", ""))
-    return json_response({"revision": now.revision, "panel": found})
+    return json_response(PanelAnswer(revision=now.revision, panel=found))
 
 
 @blueprint.get("/log")
@@ -115,9 +113,9 @@ def log() -> Response:
 @blueprint.get("/past/<int:revision>")
 def past(revision: int) -> Response:
     game, viewer = current_server().match, current_viewer()
-    board = board_view(game.rules, game.state_at(revision), viewer)
-    entry = game.store.entry(revision).shown_to(viewer) if revision else None
-    return json_response({**board, "revision": revision, "last": entry})
+    state = game.state_at(revision)
+    entry = game.store.entry(revision) if revision else None
+    return json_response(board_view(game.rules, state, viewer, revision, entry))
 
 
 @blueprint.get("/picture.jpg")

@@ -5,11 +5,10 @@ import { post } from "../../lib/http.js";
 import { act, actionButton } from "../acting.js";
 import { attempt, closeDialog, confirmDialog, openDialog } from "../dialog.js";
 import { form } from "../forms.js";
-import { findings, statList } from "../parts.js";
+import { findings, lineList, statList } from "../parts.js";
 import { newestOnly } from "../questions.js";
 
-/** @import { Input, Inspection, Unit, Values } from "../types" */
-/** @typedef {{values: Values, inputs: Input[], every_input: Input[], unit: Inspection, side: Inspection | null}} Design */
+/** @import { Design, Unit, Values } from "../types" */
 
 /**
  * Edit `unit`, or build a new one for `side` from `template`.
@@ -53,7 +52,7 @@ export function openDesigner({ unit, everyStat = false, side = "", template = {}
     load: tryOut,
     body: () => [
       form(everyStat ? design.every_input : design.inputs, { ...design.values, ...values }, onChange),
-      findings({ stats: [], problems: [], notes: design.unit.notes }),
+      lineList(design.unit.notes, "muted"),
       design.side &&
         design.side.stats.length > 0 &&
         h("div", { class: "card" }, h("h3", {}, "The whole side"), statList(design.side.stats)),

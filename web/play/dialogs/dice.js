@@ -6,7 +6,7 @@ import { form, numberFrom } from "../forms.js";
 import { update } from "../store.js";
 
 /** @import { View } from "../dialog.js" */
-/** @import { RollRequest, Values } from "../types" */
+/** @import { Input, RollRequest, Values } from "../types" */
 
 const MOST_BUTTONS = 72;
 
@@ -94,6 +94,7 @@ export class DiceScreen {
   #keypad({ lowest, highest }) {
     const total = numberFrom(this.#draft.total) ?? Number.NaN;
     const isPossible = Number.isInteger(total) && lowest <= total && total <= highest;
+    /** @type {Input} */
     const input = { name: "total", label: `${lowest} to ${highest}`, widget: "number" };
     return [
       h(

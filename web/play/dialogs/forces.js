@@ -12,15 +12,9 @@ import { USUAL_SIDES } from "./players.js";
 import { openPrint } from "./print.js";
 import { openTags } from "./tags.js";
 
-/** @import { Inspection, Unit, Values } from "../types" */
-/**
- * @typedef {object} Forces
- * @property {Record<string, Inspection>} sides
- * @property {Record<string, Inspection>} units
- * @property {Record<string, Values>} templates
- * @property {Record<string, string>} fleets
- */
+/** @import { Fleet, Forces, Inspection, Offer, Unit } from "../types" */
 
+/** @type {Offer} */
 const ADD_SIDE = {
   label: "Add a side",
   action: { type: "add-side", name: "" },
@@ -185,7 +179,7 @@ async function loadFile(file, side) {
 }
 
 /**
- * @param {{units: Values[], sides: string[]}} fleet
+ * @param {Fleet} fleet
  * @param {string} side With "", the units keep the sides that the file gives them.
  */
 async function add({ units, sides }, side) {

@@ -7,7 +7,7 @@ import { attempt, closeAllDialogs, closeDialog, confirmDialog, openDialog } from
 import { fileButton, form } from "../forms.js";
 import { store, update } from "../store.js";
 
-/** @import { Input, Values } from "../types" */
+/** @import { Input, Settings, Values } from "../types" */
 /** @typedef {{id: string, name: string, rules: string, entries: number, played: string, problem: string}} SavedGame */
 /** @typedef {{id: string, title: string, scenarios: Record<string, string>}} System */
 
@@ -59,7 +59,7 @@ export function openGames() {
 }
 
 export function openSettings() {
-  /** @type {{values: Values, inputs: Input[], corrections: Input[]}} */
+  /** @type {Settings} */
   let settings;
   /** @type {Values} */
   const changes = {};

@@ -7,8 +7,9 @@ import { attempt, closeAllDialogs, openDialog } from "../dialog.js";
 import { entryText } from "../parts.js";
 import { game, setMode } from "../store.js";
 
-/** @import { Entry } from "../types" */
+/** @import { Entry, Offer } from "../types" */
 
+/** @type {Offer} */
 const NOTE = {
   label: "Add a note",
   action: { type: "note", text: "" },

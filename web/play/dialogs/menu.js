@@ -14,7 +14,7 @@ import { openGames, openSettings } from "./games.js";
 import { openLog } from "./log.js";
 import { openPlayers, openSeat } from "./players.js";
 
-/** @import { Input, Offer, Panel, Values } from "../types" */
+/** @import { Input, Offer, PanelAnswer, Values } from "../types" */
 
 const TABLE_EDGES = ["Anchors 0 and 1", "Anchors 3 and 0", "Anchors 2 and 3", "Anchors 1 and 2"];
 
@@ -79,10 +79,9 @@ function screenForm() {
       options: options(Object.keys(MM_PER_TAPE_UNIT)),
     },
     { name: "showsPicture", label: "Camera picture under the map", widget: "toggle" },
-    ...(maps.length > 1
-      ? [{ name: "chosenMap", label: "Map", widget: "choice", options: options(maps) }]
-      : []),
   ];
+  if (maps.length > 1)
+    inputs.push({ name: "chosenMap", label: "Map", widget: "choice", options: options(maps) });
   /** @param {Values} changes */
   const onChange = (changes) => ("chosenMap" in changes ? update(changes) : prefer(changes));
   return form(inputs, { ...store.preferences, tapeUnit: tapeUnit(), chosenMap: shownMap() }, onChange);
@@ -92,6 +91,7 @@ function screenForm() {
 function terrainOffers() {
   const kinds = Object.entries(game().rules.terrain_kinds).map(([value, label]) => ({ value, label }));
   const drawn = game().terrain.map((id) => ({ value: id, label: id }));
+  /** @type {Offer} */
   const draw = {
     label: "Draw terrain",
     action: { type: "draw-terrain", kind: kinds[0]?.value, outline: [], map: shownMap() },
@@ -100,6 +100,7 @@ function terrainOffers() {
       { name: "outline", label: "Its corners, in order", widget: "points", lowest: 3 },
     ],
   };
+  /** @type {Offer} */
   const erase = {
     label: "Erase terrain",
     action: { type: "erase-terrain", terrain: drawn.at(-1)?.value },
@@ -110,7 +111,7 @@ function terrainOffers() {
 
 /** @param {string} title */
 function openPanel(title) {
-  /** @type {{revision: number, panel: Panel | null}} */
+  /** @type {PanelAnswer} */
   let answer;
   openDialog({
     title,

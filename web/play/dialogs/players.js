@@ -8,11 +8,14 @@ import { sideMark } from "../parts.js";
 import { game, prefer, store, update } from "../store.js";
 
 /** @import { View } from "../dialog.js" */
+/** @import { Input } from "../types" */
 
 /** On offer until a game has two sides of its own. */
 export const USUAL_SIDES = ["red", "blue"];
 
+/** @type {Input} */
 const NAME_INPUT = { name: "name", label: "Your name", widget: "text" };
+/** @type {Input} */
 const NEW_SIDE_INPUT = {
   name: "newSide",
   label: "Or start a new side",

@@ -1,14 +1,16 @@
 // A unit's tags.
 
 import { h } from "../../lib/dom.js";
+import { get } from "../../lib/http.js";
 import { act, actionButton } from "../acting.js";
-import { attempt, closeAllDialogs, openDialog } from "../dialog.js";
+import { askDialog, attempt, closeAllDialogs, openDialog } from "../dialog.js";
 import { form } from "../forms.js";
-import { giveTag } from "../sheet/mounting.js";
+import { mountFor } from "../mounts.js";
 import { setMode, store, unitById } from "../store.js";
 
-/** @import { TagMount, Unit } from "../types" */
+/** @import { Input, TagMount, Unit } from "../types" */
 
+/** @type {Input} */
 const NUMBER_INPUT = {
   name: "id",
   label: "Tag number",
@@ -66,4 +68,39 @@ function tagRow(unit, mount) {
     h("button", { onclick: adjust }, "Adjust"),
     actionButton("Remove", remove),
   );
+}
+
+/**
+ * Give a unit a tag, at the size and height that the picture suggests, and then let the player adjust it.
+ * @param {Unit} unit
+ * @param {number} tagId
+ */
+export async function giveTag(unit, tagId) {
+  const kept = unit.tags.length ? await askWhichToKeep(unit, tagId) : [];
+  if (!kept) return;
+  /** @type {TagMount} */
+  const suggested = await get(`/ui/tags/${tagId}`);
+  // The unit's other tags already say where its model lies.
+  const stand = kept.length > 0 && store.table.stands[unit.id];
+  const mount = stand ? mountFor(suggested, stand) : suggested;
+  const onDone = () => setMode({ is: "mounting", unit: unit.id, mount });
+  await act({ type: "set-tags", unit: unit.id, tags: [...kept, mount] }, { onDone });
+}
+
+/**
+ * @param {Unit} unit
+ * @param {number} tagId
+ */
+function askWhichToKeep(unit, tagId) {
+  const others = unit.tags.filter((tag) => tag.id !== tagId);
+  return askDialog(`Tag ${tagId} for ${unit.name}`, (/** @type {(kept: TagMount[]) => void} */ answer) => [
+    others.map((old) =>
+      h(
+        "button",
+        { onclick: () => answer(others.filter((tag) => tag !== old)) },
+        `Swap it for tag ${old.id}`,
+      ),
+    ),
+    h("button", { onclick: () => answer(others) }, "Add it as one more"),
+  ]);
 }

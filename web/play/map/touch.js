@@ -2,8 +2,8 @@
 
 import { post } from "../../lib/http.js";
 import { bearingDeg, distance, toLocal, toWorld } from "../lengths.js";
+import { modelPose, mountFor } from "../mounts.js";
 import { newestOnly } from "../questions.js";
-import { modelPose, mountFor } from "../sheet/mounting.js";
 import {
   backToWatching,
   board,

@@ -3,22 +3,24 @@
 import { h } from "../../lib/dom.js";
 import { get, withQuery } from "../../lib/http.js";
 import { act, actionButton } from "../acting.js";
-import { askDialog, attempt } from "../dialog.js";
+import { attempt } from "../dialog.js";
 import { openForces } from "../dialogs/forces.js";
+import { giveTag } from "../dialogs/tags.js";
 import { form } from "../forms.js";
-import { toLocal, toWorld, turnDeg } from "../lengths.js";
+import { modelPose } from "../mounts.js";
 import { sideMark } from "../parts.js";
-import { backToWatching, game, leavingThisMode, setMode, store, update } from "../store.js";
+import { backToWatching, game, leavingThisMode, update } from "../store.js";
+import { unitChips } from "./chips.js";
 import { heading } from "./heading.js";
 import { turnButtons } from "./moving.js";
-import { unitChips } from "./overview.js";
 
-/** @import { ModeOf, Pose, TagMount, Unit, Values } from "../types" */
+/** @import { Input, ModeOf, TagMount, Unit, Values } from "../types" */
 
 const PLATE_MM = 3.2;
 const PLATES_PER_BRICK = 3;
 const BLACK_MM_PER_STUD = 6;
 
+/** @type {Input[]} */
 const MOUNT_INPUTS = [
   { name: "bricks", label: "Height: bricks", widget: "number", whole: true, lowest: 0, highest: 200 },
   { name: "plates", label: "and plates", widget: "number", whole: true, lowest: -1, highest: 3 },
@@ -38,23 +40,6 @@ export function enrolSheet({ tag }) {
     tagged.length > 0 && [h("small", {}, "These have a tag already:"), unitChips(tagged, give)],
     !bare.length && h("button", { onclick: openForces }, "Add a unit"),
   ];
-}
-
-/**
- * Give a unit a tag, at the size and height that the picture suggests, and then let the player adjust it.
- * @param {Unit} unit
- * @param {number} tagId
- */
-export async function giveTag(unit, tagId) {
-  const kept = unit.tags.length ? await askWhichToKeep(unit, tagId) : [];
-  if (!kept) return;
-  /** @type {TagMount} */
-  const suggested = await get(`/ui/tags/${tagId}`);
-  // The unit's other tags already say where its model lies.
-  const stand = kept.length > 0 && store.table.stands[unit.id];
-  const mount = stand ? mountFor(suggested, stand) : suggested;
-  const onDone = () => setMode({ is: "mounting", unit: unit.id, mount });
-  await act({ type: "set-tags", unit: unit.id, tags: [...kept, mount] }, { onDone });
 }
 
 /**
@@ -98,51 +83,4 @@ export function mountSheet(unit, mode) {
     turnButtons(),
     isInSight && h("button", { onclick: () => attempt(suggest) }, "Height from the picture"),
   ];
-}
-
-/**
- * Where the model lies, given where its tag is seen. Null while the tag is not.
- * @param {TagMount} mount
- * @returns {Pose | null}
- */
-export function modelPose(mount) {
-  const tag = store.table.tags.find(({ id }) => id === mount.id);
-  if (!tag) return null;
-  const heading = tag.heading - mount.rotation_deg;
-  const { mm_per_unit } = game();
-  return {
-    at: toWorld({ at: tag.at, heading }, [-mount.ahead_mm / mm_per_unit, -mount.left_mm / mm_per_unit]),
-    heading,
-  };
-}
-
-/**
- * The mount that puts the model at a pose.
- * @param {TagMount} mount
- * @param {Pose} model
- * @returns {TagMount}
- */
-export function mountFor(mount, model) {
-  const tag = store.table.tags.find(({ id }) => id === mount.id);
-  if (!tag) return mount;
-  const [ahead_mm, left_mm] = toLocal(model, tag.at).map((length) => Math.round(length * game().mm_per_unit));
-  return { ...mount, ahead_mm, left_mm, rotation_deg: Math.round(turnDeg(model.heading, tag.heading)) };
-}
-
-/**
- * @param {Unit} unit
- * @param {number} tagId
- */
-function askWhichToKeep(unit, tagId) {
-  const others = unit.tags.filter((tag) => tag.id !== tagId);
-  return askDialog(`Tag ${tagId} for ${unit.name}`, (/** @type {(kept: TagMount[]) => void} */ answer) => [
-    others.map((old) =>
-      h(
-        "button",
-        { onclick: () => answer(others.filter((tag) => tag !== old)) },
-        `Swap it for tag ${old.id}`,
-      ),
-    ),
-    h("button", { onclick: () => answer(others) }, "Add it as one more"),
-  ]);
 }

@@ -5,8 +5,9 @@ import { post } from "../../lib/http.js";
 import { offerList } from "../acting.js";
 import { attempt } from "../dialog.js";
 import { openSeat } from "../dialogs/players.js";
-import { lineList, sideMark, statList } from "../parts.js";
-import { game, isPlayer, proposal, setMode, shownMap, store, strays } from "../store.js";
+import { lineList, statList } from "../parts.js";
+import { game, isPlayer, proposal, setMode, store, strays } from "../store.js";
+import { unitChips } from "./chips.js";
 import { standGuide } from "./moving.js";
 import { hasScoreboard, lastEntry } from "./scoreboard.js";
 import { firstSteps, newTags } from "./start.js";
@@ -55,31 +56,6 @@ export function overviewSheet() {
 }
 
 const DEMO_HINT = "Drag a model to move its stand. Tap one, then an enemy, for range and odds.";
-
-/**
- * @param {Unit[]} units
- * @param {(unit: Unit) => void} choose
- */
-export function unitChips(units, choose) {
-  const chips = units.map((unit) => {
-    const note = whereabouts(unit) || unit.to_do;
-    const props = { class: unit.is_out ? "chip muted" : "chip", key: unit.id, onclick: () => choose(unit) };
-    return h(
-      "button",
-      { ...props, "aria-label": unit.name, title: note },
-      sideMark(unit.side),
-      h("span", {}, unit.name, note && h("small", {}, note)),
-    );
-  });
-  return chips.length > 0 && h("div", { class: "chips" }, chips);
-}
-
-/** @param {Unit} unit */
-function whereabouts(unit) {
-  if (!unit.on_map) return "not on the map";
-  if (!unit.at) return "not placed";
-  return unit.map === shownMap() ? "" : `in ${unit.map}`;
-}
 
 /** @param {{unit: Unit}[]} toCarry */
 function carryAll(toCarry) {

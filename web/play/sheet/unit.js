@@ -8,11 +8,11 @@ import { pickPoints } from "../forms.js";
 import { chooseUnit, placedUnits } from "../map/touch.js";
 import { diagram, lineList, sideMark, statList, textTable, trackList } from "../parts.js";
 import { setMode, store } from "../store.js";
+import { unitChips } from "./chips.js";
 import { heading } from "./heading.js";
 import { standGuide } from "./moving.js";
-import { unitChips } from "./overview.js";
 
-/** @import { Unit } from "../types" */
+/** @import { Input, Unit } from "../types" */
 
 /** @param {Unit} unit */
 export function unitSheet(unit) {
@@ -57,6 +57,7 @@ export function unitSheet(unit) {
 
 /** @param {Unit} unit */
 function corrections(unit) {
+  /** @type {Input} */
   const input = { name: "at", label: `Where ${unit.name} really is`, widget: "point" };
   const place = () =>
     pickPoints(input, ([at]) => act({ type: "place", unit: unit.id, at, heading: unit.heading }));

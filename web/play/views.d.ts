@@ -1,0 +1,410 @@
+// What the server sends. Written by `python -m tablecam.server.page_types`: change the Python, not this.
+
+/** A game's own fields, which the page only passes along. */
+export type Values = Record<string, any>;
+
+export interface Board {
+  revision: number;
+  last: Entry | null;
+  name: string;
+  rules: Rules;
+  unit: LengthUnit;
+  mm_per_unit: number;
+  layout: MapPlacement;
+  in_set_up: boolean;
+  turn: Turn;
+  result: string;
+  status: Status;
+  sides: Side[];
+  units: Unit[];
+  terrain: string[];
+  map_on_table: string;
+  maps: Record<string, Shape[]>;
+}
+
+export interface Card {
+  subtitle: string;
+  stats: Stat[];
+  tracks: Track[];
+  sheets: Sheet[];
+  notes: string[];
+  diagram: string[];
+}
+
+export interface Chance {
+  label: string;
+  value: number;
+}
+
+export interface Design {
+  values: Record<string, any>;
+  inputs: Input[];
+  every_input: Input[];
+  unit: Inspection;
+  side: Inspection | null;
+}
+
+export interface Entry {
+  revision: number;
+  time: string;
+  author: string;
+  type: string | null;
+  text: string;
+  rolls: RollRecord[];
+  overruled: string[];
+}
+
+export interface Fault {
+  fault: string;
+  id: string;
+  revision: number;
+}
+
+export interface Fleet {
+  units: Record<string, any>[];
+  sides: string[];
+}
+
+export interface Forces {
+  sides: Record<string, Inspection>;
+  units: Record<string, Inspection>;
+  templates: Record<string, Record<string, any>>;
+  fleets: Record<string, string>;
+}
+
+export interface Game {
+  revision: number;
+  last: Entry | null;
+  name: string;
+  rules: Rules;
+  unit: LengthUnit;
+  mm_per_unit: number;
+  layout: MapPlacement;
+  in_set_up: boolean;
+  turn: Turn;
+  result: string;
+  status: Status;
+  sides: Side[];
+  units: Unit[];
+  terrain: string[];
+  map_on_table: string;
+  maps: Record<string, Shape[]>;
+  id: string;
+  offers: Offer[];
+  panels: string[];
+  undo: string | null;
+  redo: string | null;
+}
+
+export interface Histogram {
+  label: string;
+  lowest: number;
+  step: number;
+  bars: number[];
+  mark: number | null;
+}
+
+export interface Input {
+  name: string;
+  label: string;
+  widget: "number" | "text" | "toggle" | "choice" | "choices" | "point" | "points" | "grid" | "group" | "rows" | "json";
+  help?: string;
+  lowest?: number | null;
+  highest?: number | null;
+  whole?: boolean;
+  optional?: boolean;
+  options?: Option[];
+  parts?: Input[];
+  default?: unknown;
+  is_rare?: boolean;
+}
+
+export interface Inspection {
+  stats: Stat[];
+  problems: string[];
+  notes: string[];
+  facts: Record<string, unknown>;
+}
+
+export interface LengthUnit {
+  symbol: string;
+  mm: number;
+  decimals: number;
+}
+
+export interface MapPlacement {
+  size_mm: [number, number];
+  origin_mm: [number, number];
+  rotation_deg: number;
+}
+
+export interface Measurement {
+  range: number;
+  error: number;
+  ends: [[number, number], [number, number]];
+  sight: Verdict | null;
+  shapes: Shape[];
+}
+
+export interface Modifier {
+  label: string;
+  value: string;
+  rule: string;
+}
+
+export interface MoveVerdict {
+  verdict: Verdict;
+  summary: string;
+  end: [[number, number], number];
+  confirm: Offer | null;
+  details: string[];
+  warnings: string[];
+  shapes: Shape[];
+  facts: Record<string, unknown>;
+  alternatives: Offer[];
+  headline: string;
+  figure: Stat | null;
+}
+
+export interface Odds {
+  label: string;
+  verdict: Verdict;
+  chances: Chance[];
+  worth: number;
+  to_roll: string;
+  stats: Stat[];
+  modifiers: Modifier[];
+  histogram: Histogram | null;
+  shapes: Shape[];
+  fire: Offer | null;
+  facts: Record<string, unknown>;
+  is_minor: boolean;
+  headline: string;
+  note: string;
+}
+
+export interface Offer {
+  label: string;
+  action: Values;
+  inputs?: Input[];
+  detail?: string;
+  rank?: "urgent" | "main" | "usual" | "rare";
+  rolls_dice?: boolean;
+  asks_first?: boolean;
+  ends_turn?: boolean;
+  question?: string;
+}
+
+export interface Option {
+  value: string | number;
+  label: string;
+}
+
+export interface Panel {
+  title: string;
+  notes: string[];
+  sheets: Sheet[];
+  offers: Offer[];
+}
+
+export interface PanelAnswer {
+  revision: number;
+  panel: Panel | null;
+}
+
+export interface Picture {
+  number: number;
+  bounds_mm: [number, number, number, number];
+  from_mm: [number, number, number] | null;
+}
+
+export interface PlanAnswer {
+  revision: number;
+  move: MoveVerdict;
+  shapes: Shape[];
+  best_shot: Threat | null;
+  best_reply: Threat | null;
+}
+
+export interface RollRecord {
+  label: string;
+  instruction: string;
+  result: number;
+  shown: number[];
+}
+
+export interface RollRequest {
+  label: string;
+  instruction: string;
+  asks_for: "total" | "hits";
+  lowest: number;
+  highest: number;
+}
+
+export interface Room {
+  is_host: boolean;
+  name: string | null;
+  sides: string[];
+  seats: Seat[];
+  any_side: boolean;
+  is_demo: boolean;
+  join_url: string | null;
+  join_version: string;
+  notice: string;
+  showing: SharedMeasurement | null;
+}
+
+export interface Rules {
+  title: string;
+  credit: string;
+  terrain_kinds: Record<string, string>;
+}
+
+export interface Seat {
+  id: string;
+  name: string;
+  sides: string[];
+}
+
+export interface Settings {
+  values: Record<string, any>;
+  inputs: Input[];
+  corrections: Input[];
+}
+
+export interface Shape {
+  kind: "area" | "outline" | "line" | "arrow" | "label";
+  paths: [number, number][][];
+  tone?: "plain" | "faint" | "info" | "good" | "warn" | "bad";
+  label?: string;
+  dashed?: boolean;
+  side?: string;
+}
+
+export interface SharedMeasurement {
+  number: number;
+  by: string;
+  text: string;
+  ends: [[number, number], [number, number]];
+}
+
+export interface Sheet {
+  title: string;
+  columns: string[];
+  rows: string[][];
+}
+
+export interface Side {
+  name: string;
+  colour: string;
+  mine: boolean;
+}
+
+export interface Sightings {
+  revision: number;
+  status: string;
+  warnings: string[];
+  live: boolean;
+  extent_mm: [number, number, number, number] | null;
+  picture: Picture | null;
+  stands: Record<string, Stand>;
+  tags: Tag[];
+}
+
+export interface Stand {
+  at: [number, number];
+  heading: number;
+  error: number;
+  stored: [number, number, number];
+  seen: boolean;
+  resting: boolean;
+  standing: "in-place" | "aside" | "moved";
+  move: MoveVerdict | null;
+}
+
+export interface Stat {
+  label: string;
+  value: string;
+  tone: "plain" | "faint" | "info" | "good" | "warn" | "bad";
+}
+
+export interface Status {
+  headline: string;
+  reminders: string[];
+  stats: Stat[];
+}
+
+export interface Tag {
+  id: number;
+  loose: boolean;
+  at: [number, number];
+  heading: number;
+}
+
+export interface TagMount {
+  id: number;
+  size_mm: number;
+  height_mm: number;
+  ahead_mm: number;
+  left_mm: number;
+  rotation_deg: number;
+}
+
+export interface TapAnswer {
+  revision: number;
+  offers: Offer[];
+  card?: Card;
+  shapes?: Shape[];
+  measurement?: Measurement;
+  off_bow_deg?: number;
+  shots?: Odds[];
+}
+
+export interface Threat {
+  attacker: string;
+  target: string;
+  weapon: string;
+  chances: Chance[];
+}
+
+export interface Track {
+  label: string;
+  left: number;
+  full: number;
+}
+
+export interface Turn {
+  round: number;
+  phase: string;
+  side: string;
+  order: string[];
+}
+
+export interface Unit {
+  model: "ship" | "station" | "figure" | "vehicle" | "missile" | "rock";
+  badge: string;
+  to_do: string;
+  is_out: boolean;
+  on_map: boolean;
+  health: number | null;
+  speed: number;
+  course_deg: number | null;
+  whereabouts: string;
+  id: string;
+  name: string;
+  side: string;
+  colour: string;
+  mine: boolean;
+  map: string;
+  at: [number, number] | null;
+  heading: number;
+  length: number;
+  width: number;
+  tags: TagMount[];
+}
+
+export interface Verdict {
+  answer: "yes" | "close" | "no";
+  reason: string;
+  rule: string;
+}
