@@ -44,6 +44,9 @@ def odds_command(
         raise InputError(
             f"{firing.name} and {fired_at.name} are on different maps, with no range between them."
         )
+    given = {"mount": mount, "count": count not in (None, 1), "component": component}
+    if unused := [flag for flag in given if given[flag] and flag not in rules.odds_flags]:
+        raise InputError(f"{rules.title} has no use for --{unused[0]}. Leave it out.")
     odds = rules.odds(state, firing, fired_at, OddsQuery(weapon, mount, count, component))
     if as_json:
         modifiers = [asdict(modifier) for modifier in odds.modifiers]

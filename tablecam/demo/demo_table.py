@@ -85,8 +85,8 @@ class DemoTable:
         stands = {tag_id: standing[tag_id] for tag_id in self._spares if tag_id in standing}
         colours = side_colours(state)
         for unit in state.units:
-            token = rules.token(state, unit)
-            if not unit.tags or unit.map != state.map_on_table or not token.on_map:
+            token, presence = rules.token(state, unit), rules.presence(state, unit)
+            if not unit.tags or unit.map != state.map_on_table or not presence.on_map:
                 continue
             mount, colour = unit.tags[0], colours.get(unit.side, NEUTRAL)
             if mount.id in standing:

@@ -5,6 +5,7 @@ from typing import Any, TypedDict
 from pydantic import BaseModel, ConfigDict
 
 from tablecam.play.changes import Change
+from tablecam.rules.events import Event
 from tablecam.rules.umpire import Line, RollRecord
 from tablecam.rules.views import Viewer
 
@@ -16,6 +17,7 @@ class EntryView(TypedDict):
     type: str | None
     text: str
     rolls: tuple[RollRecord, ...]
+    events: tuple[Event, ...]
     overruled: tuple[str, ...]
 
 
@@ -34,6 +36,8 @@ class Entry(BaseModel):
     host_only: bool = False
     lines: tuple[Line, ...] = ()
     rolls: tuple[RollRecord, ...] = ()
+    events: tuple[Event, ...] = ()
+    """What happened, as data. Entries of the first release have only their `lines`."""
     overruled: tuple[str, ...] = ()
     changes: list[Change] = []
     undoes: int | None = None
@@ -53,5 +57,6 @@ class Entry(BaseModel):
             "type": self.action.get("type"),
             "text": "\n".join(self.lines_for(viewer)),
             "rolls": self.rolls,
+            "events": self.events,
             "overruled": self.overruled,
         }

@@ -15,7 +15,7 @@ from tablecam.play.changes import Document, MismatchError, apply_changes, change
 from tablecam.play.entries import Entry
 from tablecam.play.gamefile import parse_game
 from tablecam.play.history import replay
-from tablecam.play.requests import Request, require_rights, resolve
+from tablecam.play.requests import Request, holds_when_stale, require_rights, resolve
 from tablecam.play.store import Store, damaged, from_a_newer_release
 from tablecam.rules.protocol import AnyRules
 from tablecam.rules.state import AnyState
@@ -131,6 +131,7 @@ class Match:
             "host_only": played.host_only,
             "lines": played.umpire.lines,
             "rolls": played.umpire.rolls,
+            "events": played.umpire.events,
             "overruled": played.umpire.overruled,
             "changes": changes_between(self._document, document),
         }
@@ -161,6 +162,8 @@ class Match:
         behind = self.now.revision - request.revision
         if _is_time_travel(request) or request.revision < 0 or not 0 < behind <= _MOST_REVISIONS_CAUGHT_UP:
             return False
+        if holds_when_stale(self.rules, request):
+            return True
         then, now_s = self._rewound(self._document, self.now.revision, request.revision), time.time()
 
         def outcome(state: AnyState, seed: int) -> object:

@@ -1,5 +1,6 @@
 """A player's request, and its resolution against a state. Nothing here is stored."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from random import Random
 from typing import Annotated, Any, Literal
@@ -9,10 +10,10 @@ from pydantic import Field, StrictInt
 from tablecam.errors import InputError, TablecamError, suggestion
 from tablecam.model import Model
 from tablecam.rules.action import AnyAction
-from tablecam.rules.common_actions import COMMON_ACTIONS, Note
+from tablecam.rules.common_actions import Note
 from tablecam.rules.protocol import AnyRules
 from tablecam.rules.state import MAX_DISTANCE, MAX_UNITS, AnyState
-from tablecam.rules.umpire import Umpire
+from tablecam.rules.umpire import IllegalError, Umpire
 from tablecam.rules.views import Viewer
 
 # Hundreds of these at once would hold up the whole table, or flood its log.
@@ -49,8 +50,26 @@ def resolve(
     rules: AnyRules, state: AnyState, request: Request, viewer: Viewer, seed: int, now_s: float
 ) -> Resolution:
     """Play a request out. Any refusal raises, and states are immutable, so nothing is half done."""
-    umpire = Umpire(Random(seed), request.rolls, request.own_dice, request.overrule, request.tape, now_s)
     actions = [parse_action(rules, state, document) for document in _unbatched(request.action)]
+    umpire = Umpire(Random(seed), request.rolls, request.own_dice, request.overrule, request.tape, now_s)
+    try:
+        return _play_out(rules, state, actions, viewer, umpire)
+    except IllegalError as refusal:
+        # Overrule waives every rule that the request breaks, so the refusal must name them all.
+        lenient = Umpire(Random(seed), request.rolls, own_dice=True, overrule=True, tape=request.tape)
+        with suppress(TablecamError):
+            _play_out(rules, state, actions, viewer, lenient)
+        raise IllegalError(*dict.fromkeys([*refusal.objections, *lenient.waived])) from None
+
+
+def holds_when_stale(rules: AnyRules, request: Request) -> bool:
+    named = (action for action in rules.all_actions if action.type_name() == request.action.get("type"))
+    return any(action.HOLDS_WHEN_STALE for action in named)
+
+
+def _play_out(
+    rules: AnyRules, state: AnyState, actions: list[AnyAction], viewer: Viewer, umpire: Umpire
+) -> Resolution:
     sides: list[str] = []
     terrain = state.terrain
     for action in actions:
@@ -58,7 +77,7 @@ def resolve(
         if not isinstance(action, Note):
             require_rights(viewer, *concerned, host_only=action.needs_host())
         sides += concerned
-        state = action.resolve(state, umpire)
+        state = rules.play(state, action, umpire)
     if state.terrain != terrain:
         state = rules.with_known_terrain(state)
     return Resolution(
@@ -67,7 +86,7 @@ def resolve(
 
 
 def parse_action(rules: AnyRules, state: AnyState, document: object) -> AnyAction:
-    by_name = {action.type_name(): action for action in (*COMMON_ACTIONS, *rules.actions)}
+    by_name = {action.type_name(): action for action in rules.all_actions}
     if not isinstance(document, dict) or "type" not in document:
         raise InputError('An action needs a "type", such as "note".')
     name = str(document["type"])

@@ -44,7 +44,7 @@ def find_stands(rules: AnyRules, state: AnyState, tags: Iterable[TrackedTag]) ->
     stands = {}
     for unit in state.units:
         sighted = [(mount, tag_by_id[mount.id]) for mount in unit.tags if mount.id in tag_by_id]
-        if sighted and unit.map == state.map_on_table and rules.token(state, unit).on_map:
+        if sighted and unit.map == state.map_on_table and rules.presence(state, unit).on_map:
             stands[unit.id] = _stand(rules, state, unit, sighted)
     return stands
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import NotRequired, TypedDict
 
 from tablecam.geometry.plane import Point, bearing_deg, turn_deg
-from tablecam.play.view import open_to
+from tablecam.play.view import may_take, open_to
 from tablecam.rules.protocol import AnyRules
 from tablecam.rules.shapes import Shape
 from tablecam.rules.state import AnyState, Unit
@@ -67,7 +67,7 @@ def weigh_move(
 ) -> PlanAnswer:
     """The verdict on a move, with the best shot from where it ends and the best shot at it there."""
     unit = state.unit(unit_id)
-    move = rules.propose_move(state, unit, placement)
+    move = rules.propose_move(state, unit, placement).checked(state)
     moved = rules.after_move(state, unit, move)
     future = state.with_units(moved)
     enemies = [other for other in future.units if _is_enemy(rules, future, moved, other)]
@@ -90,7 +90,8 @@ def _shots(rules: AnyRules, state: AnyState, viewer: Viewer, attacker: Unit, tar
     shots = sorted(
         rules.shots(state, attacker, target), key=lambda odds: (not odds.verdict.allows, -odds.worth)
     )
-    return [odds if open_to(viewer, state, [odds.fire]) else replace(odds, fire=None) for odds in shots]
+    shots = sorted((odds.checked(state) for odds in shots), key=lambda odds: not odds.verdict.allows)
+    return [odds if may_take(viewer, state, odds.fire) else replace(odds, fire=None) for odds in shots]
 
 
 def _best_threat(rules: AnyRules, state: AnyState, pairs: list[tuple[Unit, Unit]]) -> Threat | None:
@@ -101,7 +102,7 @@ def _best_threat(rules: AnyRules, state: AnyState, pairs: list[tuple[Unit, Unit]
 
 
 def _is_shown(rules: AnyRules, state: AnyState, unit: Unit) -> bool:
-    return unit.at is not None and rules.token(state, unit).on_map
+    return unit.at is not None and rules.presence(state, unit).on_map
 
 
 def _share_a_map(rules: AnyRules, state: AnyState, first: Unit, second: Unit) -> bool:
@@ -112,5 +113,5 @@ def _share_a_map(rules: AnyRules, state: AnyState, first: Unit, second: Unit) ->
 def _is_enemy(rules: AnyRules, state: AnyState, unit: Unit, other: Unit) -> bool:
     if other.side in ("", unit.side) or not _share_a_map(rules, state, unit, other):
         return False
-    token = rules.token(state, other)
-    return not token.is_out and token.model != "missile"
+    presence = rules.presence(state, other)
+    return presence.status == "fighting" and not presence.is_ordnance

@@ -63,6 +63,7 @@ class BoardView(TypedDict):
     in_set_up: bool
     turn: Turn
     result: str
+    winners: tuple[str, ...]
     status: Status
     sides: list[SideView]
     units: list[UnitView]
@@ -113,6 +114,7 @@ def board_view(
         "in_set_up": state.in_set_up,
         "turn": state.turn,
         "result": state.result,
+        "winners": state.winning_sides,
         "status": rules.status(state, viewer),
         "sides": [{"name": side, "colour": colours[side], "mine": viewer.commands(side)} for side in colours],
         "units": [
@@ -143,18 +145,21 @@ def panel_view(rules: AnyRules, state: AnyState, viewer: Viewer, title: str) -> 
 
 
 def open_to(viewer: Viewer, state: AnyState, offers: Iterable[Offer | None]) -> tuple[Offer, ...]:
-    """The offers that this seat may act on."""
-    return tuple(
-        offer
-        for offer in offers
-        if offer and has_rights(viewer, offer.action.acting_side(state), host_only=offer.action.needs_host())
-    )
+    """The offers that this seat may act on, each with its verdict."""
+    return tuple(offer.checked(state) for offer in offers if offer and may_take(viewer, state, offer))
+
+
+def may_take(viewer: Viewer, state: AnyState, offer: Offer | None) -> bool:
+    if offer is None:
+        return False
+    return has_rights(viewer, offer.action.acting_side(state), host_only=offer.action.needs_host())
 
 
 def _token(rules: AnyRules, state: AnyState, unit: Unit, viewer: Viewer, colour: str) -> UnitView:
     length, width = state.model_size(unit)
+    presence = rules.presence(state, unit)
     return UnitView(
-        **vars(rules.token(state, unit)),
+        **vars(replace(rules.token(state, unit), is_out=presence.status == "out", on_map=presence.on_map)),
         id=unit.id,
         name=unit.name,
         side=unit.side,

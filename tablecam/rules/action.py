@@ -1,26 +1,70 @@
 """Actions: the only way in which a game changes."""
 
 import re
-from abc import abstractmethod
-from typing import Any, ClassVar, Generic
+from collections.abc import Iterator
+from typing import Any, ClassVar, Generic, NamedTuple
 
+from tablecam.errors import TablecamError
 from tablecam.model import Model
+from tablecam.rules.legality import Objection, Verdict
 from tablecam.rules.state import S
-from tablecam.rules.umpire import Umpire
+from tablecam.rules.umpire import IllegalError, RollNeededError, TooCloseError, Umpire
+
+
+class Preview(NamedTuple):
+    verdict: Verdict
+    rolls_dice: bool = False
+    is_impossible: bool = False
+    """Not even Overrule would let it through."""
 
 
 class Action(Model, Generic[S]):
     """A request, as data, with the pure function that resolves it. `EndTurn` travels as `end-turn`."""
 
     HOST_ONLY: ClassVar[bool] = False
+    HOLDS_WHEN_STALE: ClassVar[bool] = False
+    """It means the same whatever has happened since its player looked, so it is never refused as stale."""
 
     @classmethod
     def type_name(cls) -> str:
         return re.sub(r"(?<!^)(?=[A-Z])", "-", cls.__name__).lower()
 
-    @abstractmethod
+    def objections(self, state: S) -> Iterator[Objection]:
+        """Every reason why this may not be done now, each with its rule. It rolls no dice."""
+        return iter(())
+
+    def apply(self, state: S, umpire: Umpire) -> S:
+        """The state after this action, even an overruled one. Record what happened through `umpire`."""
+        raise NotImplementedError(f"{type(self).__name__} needs an `apply` method.")
+
     def resolve(self, state: S, umpire: Umpire) -> S:
-        """The state after this action. Say what happened through `umpire`."""
+        umpire.enforce(self.objections(state))
+        return self.apply(state, umpire)
+
+    def verdict(self, state: S) -> Verdict:
+        return Verdict.of(self.objections(state))
+
+    def preview(self, state: S) -> Preview:
+        """What sending this would meet, found by resolving it up to its first die."""
+        try:
+            self.resolve(state, Umpire(own_dice=True))
+        except RollNeededError:
+            return Preview(Verdict("yes"), rolls_dice=True)
+        except TooCloseError as doubt:
+            # What follows the close call is unknown, and a roll-off may settle it.
+            return Preview(Verdict("close", str(doubt)), rolls_dice=True)
+        except IllegalError as refusal:
+            return Preview(Verdict.of(refusal.objections), rolls_dice=self._rolls_if_overruled(state))
+        except TablecamError as refusal:
+            return Preview(Verdict("no", str(refusal)), is_impossible=True)
+        return Preview(Verdict("yes"))
+
+    def _rolls_if_overruled(self, state: S) -> bool:
+        try:
+            self.resolve(state, Umpire(own_dice=True, overrule=True))
+        except TablecamError as stop:
+            return isinstance(stop, RollNeededError | TooCloseError)
+        return False
 
     def acting_side(self, state: S) -> str:
         """The side whose seat may do this, or "" for any player.

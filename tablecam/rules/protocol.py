@@ -1,7 +1,7 @@
 """The one class that a game fills in. Its defaults make a game with free movement and no weapons."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, ClassVar, Generic, Literal
 
 import shapely
@@ -12,10 +12,13 @@ from tablecam.geometry.plane import Point, Pose
 from tablecam.model import normalise_key
 from tablecam.rules import shapes
 from tablecam.rules.action import AnyAction
-from tablecam.rules.common_actions import Place
+from tablecam.rules.common_actions import COMMON_ACTIONS, Place
 from tablecam.rules.forms import Input, inputs_for
 from tablecam.rules.shapes import Shape
-from tablecam.rules.state import S, U, Unit, range_error
+from tablecam.rules.state import SET_UP, S, U, Unit, range_error
+from tablecam.rules.turn_offers import turn_offers
+from tablecam.rules.turns import Presence, Turns
+from tablecam.rules.umpire import Umpire
 from tablecam.rules.verdicts import Inspection, Measurement, MoveVerdict, Odds, OddsQuery, Placement, Verdict
 from tablecam.rules.views import Card, Offer, Panel, Selection, Status, Token, Viewer
 
@@ -35,10 +38,14 @@ class Rules(Generic[S, U]):
     state_type: type[S]
     actions: ClassVar[Sequence[type[AnyAction]]] = ()
     """This game's own actions. Those of `common_actions` come with every game."""
+    turns: Turns[S, U] | None = None
+    """Brings the actions and buttons that start, end a turn and concede. Without it, anyone acts at will."""
     surface: ClassVar[Literal["space", "hex", "plates", "wood"]] = "wood"
     """What the demo's table looks like."""
     terrain_kinds: ClassVar[Mapping[str, str]] = {}
     """A label for each kind of area that players may draw."""
+    odds_flags: ClassVar[Sequence[str]] = ("mount", "count", "component")
+    """The flags of `tablecam odds` that mean something in this game. The others are refused for you."""
     setting_names: ClassVar[Sequence[str]] = ("scale",)
     """The state's fields that the Game settings form edits: house rules, budgets, limits."""
 
@@ -54,6 +61,31 @@ class Rules(Generic[S, U]):
         return state.but(
             terrain=tuple(area.but(kind=spelling[normalise_key(area.kind)]) for area in state.terrain)
         )
+
+    # The course of a game
+
+    @property
+    def all_actions(self) -> Sequence[type[AnyAction]]:
+        return (*COMMON_ACTIONS, *(self.turns.actions if self.turns else ()), *self.actions)
+
+    def play(self, state: S, action: AnyAction, umpire: Umpire) -> S:
+        """Resolve an action, and end the game if that decided it. A correction of the record never does."""
+        after: S = action.resolve(state, umpire)
+        if self.turns is None or isinstance(action, COMMON_ACTIONS):
+            return after
+        return self.turns.settled(after, umpire)
+
+    @property
+    def phases(self) -> Sequence[str]:
+        """Every value that `turn.phase` may have. Empty if the game does not say."""
+        return (SET_UP, *(phase.name for phase in self.turns.phases)) if self.turns else ()
+
+    def presence(self, state: S, unit: U) -> Presence:
+        if self.turns:
+            return self.turns.presence(state, unit)
+        # A game without turns may say this only in how it draws the unit, as the first release had it.
+        token = self.token(state, unit)
+        return Presence("out" if token.is_out else "fighting", token.on_map, token.model == "missile")
 
     # Building forces
 
@@ -83,7 +115,7 @@ class Rules(Generic[S, U]):
     # What a seat sees
 
     def status(self, state: S, viewer: Viewer) -> Status:
-        return Status(state.result or self.title)
+        return Status(self.turns.headline(state) if self.turns else state.result or self.title)
 
     def token(self, state: S, unit: U) -> Token:
         return Token()
@@ -106,8 +138,29 @@ class Rules(Generic[S, U]):
     def offers(self, state: S, viewer: Viewer, selection: Selection) -> Sequence[Offer]:
         """Buttons for the whole side (nothing selected), a unit, or a unit and a target or spot.
 
-        Offers that the viewer may not act on are dropped for you.
+        Those that the viewer may not act on are dropped for you, and the rest get their verdicts.
         """
+        if selection.unit is None:
+            of_the_turn = turn_offers(self.turns, state, viewer) if self.turns else ()
+            return [*self.side_offers(state, viewer), *of_the_turn]
+        if (unit := state.find(selection.unit)) is None:
+            return ()
+        if target := state.find(selection.target):
+            return list(self.target_offers(state, unit, target))
+        if selection.spot is not None:
+            return list(self.spot_offers(state, unit, selection.spot))
+        return list(self.unit_offers(state, unit))
+
+    def side_offers(self, state: S, viewer: Viewer) -> Iterable[Offer]:
+        return ()
+
+    def unit_offers(self, state: S, unit: U) -> Iterable[Offer]:
+        return ()
+
+    def target_offers(self, state: S, unit: U, target: U) -> Iterable[Offer]:
+        return ()
+
+    def spot_offers(self, state: S, unit: U, spot: Point) -> Iterable[Offer]:
         return ()
 
     def panels(self, state: S, viewer: Viewer) -> Sequence[Panel]:
@@ -124,7 +177,7 @@ class Rules(Generic[S, U]):
         return self.free_move(state, unit, placement)
 
     def propose_move(self, state: S, unit: U, placement: Placement) -> MoveVerdict:
-        """The verdict that the page shows. Override it to add deployment rules and whose turn it is."""
+        """The move that a stand or a drag means. The page shows it `checked`, which adds whose turn it is."""
         if state.in_set_up or unit.at is None:
             return self.free_move(state, unit, placement)
         return self.judge_move(state, unit, placement)
@@ -172,7 +225,13 @@ class Rules(Generic[S, U]):
 
     def odds(self, state: S, attacker: U, target: U, query: OddsQuery) -> Odds:
         """One weapon's odds, whoever's turn it is. This answers `tablecam odds`."""
-        raise InputError(f"{self.title} has no weapons, so there are no odds to give.")
+        shots = {odds.label: odds for odds in self.shots(state, attacker, target)}
+        if not shots:
+            raise InputError(f"{attacker.name} has no weapons in {self.title}, so there are no odds to give.")
+        for label, odds in shots.items():
+            if normalise_key(label) == normalise_key(query.weapon):
+                return odds
+        raise InputError(f"{attacker.name} has no {query.weapon!r:.60}. {suggestion(query.weapon, shots)}")
 
 
 AnyRules = Rules[Any, Any]

@@ -73,9 +73,9 @@ class Unit(Model):
     width: Length = Field(0, title="Model's width")
     tags: tuple[TagMount, ...] = Field((), max_length=8)
     stand: StandPose | None = None
-    """Where the camera saw the model (x mm, y mm, heading) when `at` was recorded. Kept by the referee."""
+    """Where the camera saw the model (x mm, y mm, heading) when `at` was recorded. Kept by the camera."""
     error: float = Field(0, ge=0, le=MAX_DISTANCE)
-    """How far off the record may have any part of the model, in game distances. Kept by the referee."""
+    """How far off the record may have any part of the model, in game distances. Kept by the camera."""
 
     @classmethod
     def expand_shorthand(cls, data: dict[str, Any]) -> dict[str, Any]:
@@ -121,6 +121,12 @@ class Turn(Model):
     side: Name = ""
     """Whose turn it is. Empty when all sides act at once."""
     order: tuple[Name, ...] = Field((), max_length=MAX_SIDES)
+    done: tuple[Name, ...] = Field((), max_length=MAX_SIDES)
+    """The sides that have finished a phase in which all act at once."""
+    ready_to_stop: tuple[Name, ...] = Field((), max_length=MAX_SIDES)
+    """The sides that have asked, in this round, to stop and count points."""
+    quiet_rounds: int = Field(0, ge=0, le=1_000_000)
+    """How many rounds have ended since anyone was harmed."""
 
 
 class MapPlacement(Model):
@@ -149,6 +155,9 @@ class State(Model, Generic[U]):
     turn: Turn = Turn()
     result: str = Field("", max_length=500)
     """How the game ended. Empty while it goes on."""
+    winners: tuple[Name, ...] = Field((), max_length=MAX_SIDES)
+    """Who won, once there is a `result`. Empty for a draw."""
+    conceded: tuple[Name, ...] = ()
     terrain: tuple[Terrain, ...] = Field((), max_length=200)
     units: tuple[U, ...] = Field((), max_length=MAX_UNITS)
 
@@ -195,6 +204,13 @@ class State(Model, Generic[U]):
     @property
     def in_set_up(self) -> bool:
         return self.turn.phase == SET_UP
+
+    @property
+    def winning_sides(self) -> tuple[str, ...]:
+        """`winners`, also for a game that only says `red wins` in its result, as the first release's did."""
+        if self.winners or not self.result:
+            return self.winners if self.result else ()
+        return tuple(side for side in self.all_sides if self.result.startswith(f"{side} wins"))
 
     def find(self, unit_id: str | None) -> U | None:
         return next((unit for unit in self.units if unit.id == unit_id), None)

@@ -1,4 +1,4 @@
-"""What an action leans on while it resolves: dice, close calls, overruling, and the words for the log.
+"""What an action uses while it resolves: dice, close calls, overruling, and the words for the log.
 
 Players who roll their own dice are served by replay. When the next roll has not been typed yet, the
 umpire raises `RollNeededError`; the page asks for it and sends the action again with one more roll.
@@ -12,6 +12,8 @@ from typing import Literal
 
 from tablecam.errors import InputError, TablecamError
 from tablecam.rules.dice import Dice
+from tablecam.rules.events import Attacked, Damaged, Event, Lost
+from tablecam.rules.legality import Limit, Objection, within
 from tablecam.rules.state import LengthUnit
 
 _ROLL_OFF_WINS_ON = 4
@@ -29,9 +31,10 @@ class RefusedError(TablecamError):
 class IllegalError(RefusedError):
     """The action breaks a rule. Players may overrule that."""
 
-    def __init__(self, reason: str, rule: str = "") -> None:
-        super().__init__(reason)
-        self.rule = rule
+    def __init__(self, *objections: Objection) -> None:
+        super().__init__(" ".join(dict.fromkeys(objection.reason for objection in objections)))
+        self.objections = objections
+        self.rule = str(objections[0].rule)
 
 
 class TooCloseError(RefusedError):
@@ -61,6 +64,8 @@ class RollRecord:
     result: int
     shown: tuple[int, ...]
     """The faces of a total, or each attempt's total for hits. Empty when a player typed the result."""
+    asks_for: Literal["total", "hits"] | None = None
+    """What `result` is. Entries of the first release do not say."""
 
 
 @dataclass(frozen=True)
@@ -83,7 +88,9 @@ class Umpire:
     """Seconds since 1970, for games that end by the clock. 0 where there is no clock."""
     lines: list[Line] = field(default_factory=list)
     rolls: list[RollRecord] = field(default_factory=list)
-    overruled: list[str] = field(default_factory=list)
+    waived: list[Objection] = field(default_factory=list)
+    _recorded: list[tuple[Event, int]] = field(default_factory=list)
+    """Each event, with the number of rolls that were made before it."""
     _typed_rolls_used: int = 0
     _settled: dict[float, float] = field(default_factory=dict)
 
@@ -95,13 +102,52 @@ class Umpire:
         """Add a sentence to the log entry."""
         self.lines.append(Line(text, tuple(only_for)))
 
+    def record(self, event: Event) -> None:
+        """Add an event to the log entry, with its sentence."""
+        self._recorded.append((event, len(self.rolls)))
+        self.say(event.words())
+
+    @property
+    def events(self) -> list[Event]:
+        """What was recorded, each attack with its dice and its outcome."""
+        return [
+            self._followed_up(event, index) if isinstance(event, Attacked) else event
+            for index, (event, _) in enumerate(self._recorded)
+        ]
+
+    @property
+    def overruled(self) -> list[str]:
+        return [objection.reason for objection in self.waived]
+
+    def enforce(self, objections: Iterable[Objection]) -> None:
+        """Refuse with every objection, unless the players overrule. Then settle the close calls."""
+        broken, close_calls = [], []
+        for objection in objections:
+            if objection.kind == "impossible":
+                raise RefusedError(objection.reason)
+            if objection.kind == "illegal":
+                broken.append(objection)
+            elif objection.limit:
+                close_calls.append(objection.limit)
+        if broken and not self.overrule:
+            raise IllegalError(*broken)
+        self.waived += broken
+        for limit in close_calls:
+            self.enforce(limit.taped(self.settle(limit)).objections())
+
     def require(self, condition: object, otherwise: str, rule: str = "") -> None:
-        """Refuse unless `condition` holds. If the players overrule, note that and go on."""
-        if condition:
-            return
-        if not self.overrule:
-            raise IllegalError(otherwise, rule)
-        self.overruled.append(otherwise)
+        """Enforce a rule that cannot be stated beforehand among the action's `objections`."""
+        if not condition:
+            self.enforce([Objection(otherwise, rule)])
+
+    def settle(self, limit: Limit) -> float:
+        """The length that counts: in a close call, the players'. They are asked once for each length."""
+        try:
+            return self.settle_range(limit.length, limit.error, [limit.most], limit.unit)
+        except TooCloseError as doubt:
+            raise TooCloseError(
+                f"{doubt} Measure {limit.subject}." if limit.subject else str(doubt)
+            ) from None
 
     def roll(self, label: str, dice: Dice) -> int:
         """The total of one roll, bonus included."""
@@ -135,7 +181,7 @@ class Umpire:
 
     def settle_range(self, distance: float, error: float, limits: Iterable[float], unit: LengthUnit) -> float:
         """The range to judge by. Within `error` of a limit, the players' tape or a roll-off decides."""
-        limit = next((limit for limit in limits if abs(distance - limit) < error), None)
+        limit = next((limit for limit in limits if within(distance, error, limit) == "close"), None)
         if limit is None:
             return distance
         if distance not in self._settled:
@@ -155,6 +201,17 @@ class Umpire:
         is_within = self.count_hits("Roll-off", 1, Dice(1), _ROLL_OFF_WINS_ON)
         self.say(f"The roll-off puts it {'within' if is_within else 'past'} {unit.show(limit)}.")
         return limit if is_within else limit + _JUST_PAST
+
+    def _followed_up(self, attack: Attacked, index: int) -> Attacked:
+        """The dice and the harm that come before any other kind of event belong to the attack."""
+        first_roll, end_of_rolls, harmed = self._recorded[index][1], len(self.rolls), False
+        for event, rolls_before in self._recorded[index + 1 :]:
+            if isinstance(event, Damaged | Lost):
+                harmed = harmed or event.unit.id == attack.target.id
+            else:
+                end_of_rolls = rolls_before
+                break
+        return attack.model_copy(update={"rolls": tuple(range(first_roll, end_of_rolls)), "harmed": harmed})
 
     def _typed(self, request: RollRequest) -> int | None:
         if self._typed_rolls_used == len(self.typed_rolls):
@@ -177,7 +234,7 @@ class Umpire:
         typed = self._typed(request)
         shown = throw() if typed is None else ()
         result = read(shown) if typed is None else typed
-        self.rolls.append(RollRecord(request.label, request.instruction, result, shown))
+        self.rolls.append(RollRecord(request.label, request.instruction, result, shown, request.asks_for))
         return result
 
 

@@ -2,34 +2,18 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass, field
-from typing import Literal
+from dataclasses import dataclass, field, replace
 
 from tablecam.geometry.plane import Point, Pose
 from tablecam.rules.dice import Distribution
-from tablecam.rules.shapes import Shape, Tone
+from tablecam.rules.legality import Verdict as Verdict
+from tablecam.rules.shapes import Shape
+from tablecam.rules.state import AnyState
 from tablecam.rules.umpire import Umpire
 from tablecam.rules.views import Offer, Stat
 
 _MOST_BARS = 30
 _UNSEEN_TAIL = 0.001
-
-
-@dataclass(frozen=True)
-class Verdict:
-    answer: Literal["yes", "close", "no"]
-    """`close` is too close to call within the measuring error."""
-    reason: str = ""
-    rule: str = ""
-    """The rule's name, as the game's page in the manual has it."""
-
-    @property
-    def allows(self) -> bool:
-        return self.answer != "no"
-
-    @property
-    def tone(self) -> Tone:
-        return "good" if self.answer == "yes" else "warn" if self.answer == "close" else "bad"
 
 
 def enforce(umpire: Umpire, *verdicts: Verdict | None) -> None:
@@ -67,6 +51,17 @@ class MoveVerdict:
     """The outcome in players' words: `Vega speeds up and bears left`. `summary` then goes under Why?."""
     figure: Stat | None = None
     """The one number that matters, shown large: `Stat("speed", "12")`."""
+
+    def checked(self, state: AnyState) -> "MoveVerdict":
+        """With whatever else its action would meet now, such as that it is another side's turn."""
+        alternatives = tuple(offer.checked(state) for offer in self.alternatives)
+        move = replace(self, alternatives=tuple(offer for offer in alternatives if offer.verdict.allows))
+        if self.confirm is None:
+            return move
+        confirm = self.confirm.checked(state)
+        if self.verdict.allows and not confirm.verdict.allows:
+            move = replace(move, verdict=confirm.verdict, headline="")
+        return replace(move, confirm=confirm)
 
 
 @dataclass(frozen=True)
@@ -131,6 +126,7 @@ class Odds:
 
     label: str
     verdict: Verdict
+    """By range, arc and sight, whoever's turn it is. `checked` adds the rest."""
     chances: tuple[Chance, ...] = ()
     """The headline chances, in the order rolled: hit, then breach."""
     worth: float = 0.0
@@ -150,6 +146,14 @@ class Odds:
     """What follows the last of `chances`, which is shown large: (47%) `to damage Kestrel`."""
     note: str = ""
     """One plain line under it: `20 guns, each hits 94%`."""
+
+    def checked(self, state: AnyState) -> "Odds":
+        """With whatever else its action would meet now. The odds stay, so that players can plan."""
+        if self.fire is None:
+            return self
+        fire = self.fire.checked(state)
+        is_untimely = self.verdict.allows and not fire.verdict.allows
+        return replace(self, fire=fire, verdict=fire.verdict if is_untimely else self.verdict)
 
 
 @dataclass(frozen=True)

@@ -1,12 +1,14 @@
 """What a game shows and offers to a seat. All of it is plain data that the page draws as it is given."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from tablecam.geometry.plane import Point
 from tablecam.rules.action import AnyAction
 from tablecam.rules.forms import Input
+from tablecam.rules.legality import Verdict
 from tablecam.rules.shapes import Tone
+from tablecam.rules.state import AnyState
 
 ModelKind = Literal["ship", "station", "figure", "vehicle", "missile", "rock"]
 
@@ -46,13 +48,25 @@ class Offer:
     rank: Literal["urgent", "main", "usual", "rare"] = "usual"
     """`urgent` is a prompt that the game waits for, shown above all else; `rare` hides under More."""
     rolls_dice: bool = False
-    """Show the choice between typing dice and having them rolled."""
+    """Show the choice between typing dice and having them rolled. `checked` works it out."""
     asks_first: bool = True
     """With inputs: open the form before acting. Otherwise one tap acts, and the form is under Change."""
     ends_turn: bool = False
     """It ends a turn or a phase, so the page holds it back while units or moved stands are waiting."""
     question: str = ""
     """Asked before a step that a slip of the thumb must not take: `Concede the battle?`"""
+    verdict: Verdict = field(default=Verdict("yes"))
+    """What a tap would meet. With `inputs`, it is for their starting values. `checked` works it out."""
+    is_impossible: bool = False
+    """Its objection cannot be overruled."""
+
+    def checked(self, state: AnyState) -> "Offer":
+        preview = self.action.preview(state)
+        # Other values in its form may call for dice where these do not.
+        rolls_dice = preview.rolls_dice or (self.rolls_dice and bool(self.inputs))
+        return replace(
+            self, verdict=preview.verdict, rolls_dice=rolls_dice, is_impossible=preview.is_impossible
+        )
 
 
 @dataclass(frozen=True)

@@ -51,6 +51,7 @@ def answer_failure(error: Exception) -> Response:
         details["roll"] = error.request
     elif isinstance(error, IllegalError):
         details["rule"] = error.rule
+        details["objections"] = [{"reason": each.reason, "rule": each.rule} for each in error.objections]
     elif isinstance(error, StaleError):
         details["revision"] = current_server().match.now.revision
     status, kind = next(known, (500, "fault"))

@@ -6,6 +6,7 @@ from random import Random
 from click.testing import CliRunner
 
 from tablecam.cli import tablecam
+from tablecam.games import rules_for
 from tablecam.play.gamefile import parse_game
 from tablecam.rules.umpire import Umpire
 
@@ -18,7 +19,7 @@ def game(rules_id, *units, **fields):
 def play(state, action, rolls=None, seed=0, **umpire_options):
     """The state after an action. Given `rolls`, it must use exactly those, in order."""
     umpire = Umpire(Random(seed), rolls or (), own_dice=rolls is not None, **umpire_options)
-    after = action.resolve(state, umpire)
+    after = rules_for(state.rules).play(state, action, umpire)
     typed = [roll for roll in umpire.rolls if not roll.shown]
     assert rolls is None or len(typed) == len(rolls), f"only used {typed}"
     return type(after).parse(after.document())

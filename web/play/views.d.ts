@@ -3,6 +3,26 @@
 /** A game's own fields, which the page only passes along. */
 export type Values = Record<string, any>;
 
+export interface Actor {
+  id: string;
+  name: string;
+  side: string;
+  map: string;
+  at: [number, number] | null;
+}
+
+export interface Attacked {
+  type: "attack";
+  unit: Actor;
+  target: Actor;
+  weapon: string;
+  chance: number;
+  range: string;
+  verb: string;
+  rolls: number[];
+  harmed: boolean;
+}
+
 export interface Board {
   revision: number;
   last: Entry | null;
@@ -14,6 +34,7 @@ export interface Board {
   in_set_up: boolean;
   turn: Turn;
   result: string;
+  winners: string[];
   status: Status;
   sides: Side[];
   units: Unit[];
@@ -36,12 +57,26 @@ export interface Chance {
   value: number;
 }
 
+export interface Damaged {
+  type: "damage";
+  unit: Actor;
+  amount: number;
+  what: string;
+  left: number | null;
+}
+
 export interface Design {
   values: Record<string, any>;
   inputs: Input[];
   every_input: Input[];
   unit: Inspection;
   side: Inspection | null;
+}
+
+export interface Ended {
+  type: "end";
+  winners: string[];
+  how: string;
 }
 
 export interface Entry {
@@ -51,6 +86,7 @@ export interface Entry {
   type: string | null;
   text: string;
   rolls: RollRecord[];
+  events: (Moved | Attacked | Damaged | Lost | TurnBegan | Ended)[];
   overruled: string[];
 }
 
@@ -83,6 +119,7 @@ export interface Game {
   in_set_up: boolean;
   turn: Turn;
   result: string;
+  winners: string[];
   status: Status;
   sides: Side[];
   units: Unit[];
@@ -132,6 +169,12 @@ export interface LengthUnit {
   decimals: number;
 }
 
+export interface Lost {
+  type: "loss";
+  unit: Actor;
+  fate: string;
+}
+
 export interface MapPlacement {
   size_mm: [number, number];
   origin_mm: [number, number];
@@ -166,6 +209,14 @@ export interface MoveVerdict {
   figure: Stat | null;
 }
 
+export interface Moved {
+  type: "move";
+  unit: Actor;
+  path: [number, number][];
+  heading: number;
+  how: string;
+}
+
 export interface Odds {
   label: string;
   verdict: Verdict;
@@ -193,6 +244,8 @@ export interface Offer {
   asks_first?: boolean;
   ends_turn?: boolean;
   question?: string;
+  verdict?: Verdict;
+  is_impossible?: boolean;
 }
 
 export interface Option {
@@ -231,6 +284,7 @@ export interface RollRecord {
   instruction: string;
   result: number;
   shown: number[];
+  asks_for: "total" | "hits" | null;
 }
 
 export interface RollRequest {
@@ -378,6 +432,16 @@ export interface Turn {
   phase: string;
   side: string;
   order: string[];
+  done: string[];
+  ready_to_stop: string[];
+  quiet_rounds: number;
+}
+
+export interface TurnBegan {
+  type: "turn";
+  round: number;
+  phase: string;
+  side: string;
 }
 
 export interface Unit {
