@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import pytest
 
@@ -16,8 +17,8 @@ def expected_part(answer, expected):
 @pytest.mark.parametrize(
     "rules_id", ["deep-space", "starship-combat", "hex-fleets", "territory", "missile-bay"]
 )
-def test_every_worked_case(shared, tmp_path, rules_id):
-    cases = json.loads((shared / "cases" / f"{rules_id}.json").read_text())
+def test_every_worked_case(tmp_path, rules_id):
+    cases = json.loads((Path(__file__).parent / "cases" / f"{rules_id}.json").read_text(encoding="utf-8"))
     assert cases
     for number, case in enumerate(cases):
         answer = ask(tmp_path, case["game"], *case["args"])
