@@ -18,7 +18,16 @@ SHARED = Path(__file__).resolve().parents[2] / "shared"
 
 @pytest.fixture(scope="session")
 def shared():
-    """The folder of worked cases and pictures with known answers, which is not part of the project."""
+    """The folder of pictures with known answers, which is not part of the project."""
     if not SHARED.is_dir():
-        pytest.skip("needs the reference cases and pictures in ../shared")
+        pytest.skip("needs the reference pictures in ../shared")
     return SHARED
+
+
+@pytest.fixture
+def snowballs(tmp_path_factory):
+    """The rules of the manual's tutorial game, which is small enough to test the engine with."""
+    from tests.games.tutorials import TODAY, snowballs_of  # Only after the thread counts are set.
+
+    with snowballs_of(TODAY, tmp_path_factory.mktemp("games")) as rules:
+        yield rules

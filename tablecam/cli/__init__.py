@@ -17,6 +17,7 @@ _MODULE_OF_COMMAND = {
     "odds": "ask_rules",
     "move": "ask_rules",
     "check": "ask_rules",
+    "simulate": "simulate",
 }
 
 

@@ -75,10 +75,9 @@ class SavedGames:
     def export(self, game_id: str) -> bytes:
         store = Store(self._path_of(game_id))
         try:
-            export = _Export(start=store.start(), entries=list(store.entries()))
+            return export_file(store.start(), store.entries())
         finally:
             store.close()
-        return json.dumps({"format": FILE_FORMAT, **export.model_dump(mode="json")}).encode()
 
     def import_file(self, content: bytes, source: str) -> Match:
         """A new save, from an exported game with its log or from a game file."""
@@ -137,6 +136,11 @@ class SavedGames:
         if path := next((path for _, path in self._saves() if path.stem == game_id), None):
             return path
         raise InputError(f"There is no saved game called {game_id!r:.60}.")
+
+
+def export_file(start: Document, entries: Iterable[Entry]) -> bytes:
+    export = _Export(start=start, entries=list(entries))
+    return json.dumps({"format": FILE_FORMAT, **export.model_dump(mode="json")}).encode()
 
 
 def _describe(path: Path, played_s: float) -> SavedGame:

@@ -16,6 +16,7 @@ from tablecam.rules.common_actions import COMMON_ACTIONS, Place
 from tablecam.rules.forms import Input, inputs_for
 from tablecam.rules.shapes import Shape
 from tablecam.rules.state import SET_UP, S, U, Unit, range_error
+from tablecam.rules.tactics import Tactics
 from tablecam.rules.turn_offers import turn_offers
 from tablecam.rules.turns import Presence, Turns
 from tablecam.rules.umpire import Umpire
@@ -40,6 +41,8 @@ class Rules(Generic[S, U]):
     """This game's own actions. Those of `common_actions` come with every game."""
     turns: Turns[S, U] | None = None
     """Brings the actions and buttons that start, end a turn and concede. Without it, anyone acts at will."""
+    tactics_type: type[Tactics[S, U]] | None = None
+    """With this and `turns`, the computer can play the game."""
     surface: ClassVar[Literal["space", "hex", "plates", "wood"]] = "wood"
     """What the demo's table looks like."""
     terrain_kinds: ClassVar[Mapping[str, str]] = {}

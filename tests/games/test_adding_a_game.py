@@ -1,53 +1,33 @@
 """The example in the manual is a working game."""
 
-import re
-import sys
-from pathlib import Path
-
 import pytest
 
-import tablecam.games
-import tablecam.rules
 from tablecam.geometry.plane import Pose
 from tablecam.play.gamefile import ready_files, ready_game
 from tablecam.rules.umpire import IllegalError
 from tablecam.rules.verdicts import Placement
-from tablecam.rules.views import HOST
 from tests.rules.playing import ask, play
 
-PAGE = Path(__file__).parents[2] / "docs" / "adding-a-game.md"
-NAMED_FILE = re.compile(r"^`tablecam/rules/(\S+)`:\n\n```\w+\n(.*?)^```", re.MULTILINE | re.DOTALL)
 
-
-@pytest.fixture
-def rules(tmp_path, monkeypatch):
-    for name, text in NAMED_FILE.findall(PAGE.read_text(encoding="utf-8")):
-        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
-        (tmp_path / name).write_text(text, encoding="utf-8")
-    monkeypatch.setattr(tablecam.rules, "__path__", [*tablecam.rules.__path__, str(tmp_path)])
-    yield tablecam.games.rules_for("snowballs")
-    del sys.modules["tablecam.rules.snowballs"]
-
-
-def test_it_plays_to_a_result(rules):
-    state = ready_game(rules, "scenarios", "demo")
-    run = rules.propose_move(state, state.unit("Ada"), Placement(Pose((30, 20), 0)))
+def test_it_plays_to_a_result(snowballs):
+    turns = snowballs.turns
+    state = play(ready_game(snowballs, "scenarios", "demo"), turns.StartBattle())
+    run = snowballs.propose_move(state, state.unit("Ada"), Placement(Pose((21, 20), 0)))
     state = play(state, run.confirm.action)
-    assert (run.verdict.answer, state.unit("Ada").at) == ("yes", (30, 20))
-    assert rules.unit_shapes(state, state.unit("Ada"))[0].label == "Run"
-
-    (shot,) = rules.shots(state, *state.units)
-    for hits in (1, 0, 1, 1):
+    (shot,) = snowballs.shots(state, *state.units)
+    for hits in (1, 0, 1):
         state = play(state, shot.fire.action, [hits])
-    assert state.result == "red wins."
-    assert rules.card(state, state.unit("Bo"), HOST).tracks[0].left == 0
-    assert rules.token(state, state.unit("Bo")).is_out
-    with pytest.raises(IllegalError, match="is out"):
-        play(state, shot.fire.action)
+        with pytest.raises(IllegalError, match="no throw left"):
+            play(state, shot.fire.action)
+        for side in ("red", "blue"):
+            state = play(state, turns.EndTurn.of(state, side))
+    state = play(state, shot.fire.action, [1])
+    assert (state.winners, state.turn.round) == (("red",), 4)
 
 
-def test_the_terminal_knows_it(rules, tmp_path):
-    demo = ready_files(rules, "scenarios")["demo"]
-    odds = ask(tmp_path, demo, "odds", "Ada", "Bo", "--weapon", "snowball")
-    assert (odds["can_fire"], odds["range"], odds["hit"]) == (True, 12.5, pytest.approx(26 / 36))
-    assert not ask(tmp_path, demo, "move", "Ada", "--to", "32,20")["legal"]
+def test_the_terminal_knows_it(snowballs, tmp_path):
+    demo = ready_files(snowballs, "scenarios")["demo"]
+    odds = ask(tmp_path, demo, "odds", "Ada", "Bo", "--weapon", "snow")
+    assert (odds["can_fire"], odds["hit"]) == (False, pytest.approx(21 / 36))
+    assert ask(tmp_path, demo, "move", "Ada", "--to", "21,20")["legal"]
+    assert not ask(tmp_path, demo, "move", "Ada", "--to", "22,20")["legal"]

@@ -1,0 +1,1 @@
+"""The computer: one player for every game, and games played out with no table."""
