@@ -46,7 +46,8 @@ class Place(Action[AnyState]):
 
     def resolve(self, state: AnyState, umpire: Umpire) -> AnyState:
         unit = state.unit(self.unit)
-        umpire.say(f"{unit.name} is placed at {self.at[0]:.1f}, {self.at[1]:.1f}.")
+        place = state.place_name(self.at) or f"{self.at[0]:.1f}, {self.at[1]:.1f}"
+        umpire.say(f"{unit.name} is placed at {place}.")
         return state.with_units(unit.but(at=self.at, heading=self.heading % 360))
 
 

@@ -252,6 +252,10 @@ class State(Model, Generic[U]):
         """Length and width in game distances. Models do not shrink with the table's scale."""
         return unit.length / self.scale, unit.width / self.scale
 
+    def place_name(self, point: Point) -> str:
+        """What players call a place, as in `hex 12, 6`. Empty on a table with no such names."""
+        return ""
+
     def hull(self, unit: U) -> Geometry:
         return hulls.hull(unit.pose, *self.model_size(unit))
 

@@ -115,7 +115,7 @@ class Concede(_TurnAction):
         umpire.say(f"{self.side} concedes.")
         was_awaited = self.side in turns.sides_awaited(state)
         conceded = tuple(side for side in state.all_sides if side in (*state.conceded, self.side))
-        state = turns.settled(state.but(conceded=conceded), umpire)
+        state = turns.settled(turns.on_concede(state.but(conceded=conceded), self.side, umpire), umpire)
         if was_awaited and not state.result and not turns.sides_awaited(state):
             return turns.end_turn(state, umpire)
         return state

@@ -122,6 +122,9 @@ class Turns(Generic[S, U]):
     def on_round_end(self, state: S, umpire: Umpire) -> S:
         return state
 
+    def on_concede(self, state: S, side: str, umpire: Umpire) -> S:
+        return state
+
     def on_end(self, state: S, umpire: Umpire) -> S:
         return state
 
