@@ -35,17 +35,19 @@ _SLIPS = (
 )
 
 
-def read_document(path: Path) -> dict[str, Any]:
+def read_document(path: Path, newest_format: int = FILE_FORMAT) -> dict[str, Any]:
     """The keys and values of a TOML or JSON file."""
     try:
         with path.open("rb") as file:
             content = file.read(MAX_FILE_BYTES + 1)
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}. Check the file's name and folder.") from None
-    return parse_document(content, str(path))
+    return parse_document(content, str(path), newest_format=newest_format)
 
 
-def parse_document(content: bytes, source: str, max_bytes: int = MAX_FILE_BYTES) -> dict[str, Any]:
+def parse_document(
+    content: bytes, source: str, max_bytes: int = MAX_FILE_BYTES, newest_format: int = FILE_FORMAT
+) -> dict[str, Any]:
     """Parse TOML or JSON, told apart by content. The optional `format` key is checked and removed."""
     if len(content) > max_bytes:
         raise InputError(f"{source} is larger than {max_bytes // 1_000_000} MB. Is it the right file?")
@@ -64,7 +66,7 @@ def parse_document(content: bytes, source: str, max_bytes: int = MAX_FILE_BYTES)
     if not isinstance(document, dict):
         raise InputError(f"{source} should hold keys with values, in curly brackets.")
     for key in [key for key in document if normalise_key(key) == "format"]:
-        _check_format(document.pop(key), source)
+        _check_format(document.pop(key), source, newest_format)
     return document
 
 
@@ -113,12 +115,12 @@ def _advice(text: str, parser_message: str) -> list[str]:
     return [f"The line reads `{line}`.", *cures[:1]]
 
 
-def _check_format(version: object, source: str) -> None:
+def _check_format(version: object, source: str, newest_format: int) -> None:
     if type(version) is not int or version < 1:
         raise InputError(f"{source}: format should be a whole number from 1, not {version!r:.40}.")
-    if version > FILE_FORMAT:
+    if version > newest_format:
         raise InputError(
-            f"{source} has format {version}, from a newer tablecam; this one reads up to {FILE_FORMAT}. "
+            f"{source} has format {version}, from a newer tablecam; this one reads up to {newest_format}. "
             "Update tablecam to open it."
         )
 

@@ -9,6 +9,7 @@ from pydantic import Field, StrictInt
 
 from tablecam.errors import InputError, TablecamError, suggestion
 from tablecam.model import Model
+from tablecam.play.seat_log import ChangeSeat
 from tablecam.rules.action import AnyAction
 from tablecam.rules.common_actions import Note
 from tablecam.rules.protocol import AnyRules
@@ -86,7 +87,7 @@ def _play_out(
 
 
 def parse_action(rules: AnyRules, state: AnyState, document: object) -> AnyAction:
-    by_name = {action.type_name(): action for action in rules.all_actions}
+    by_name = {action.type_name(): action for action in (*rules.all_actions, ChangeSeat)}
     if not isinstance(document, dict) or "type" not in document:
         raise InputError('An action needs a "type", such as "note".')
     name = str(document["type"])

@@ -166,6 +166,10 @@ class Rules(Generic[S, U]):
     def spot_offers(self, state: S, unit: U, spot: Point) -> Iterable[Offer]:
         return ()
 
+    def reserved_sides(self, state: S) -> tuple[str, ...]:
+        """Sides that only the host hands out, such as a game master's."""
+        return ()
+
     def panels(self, state: S, viewer: Viewer) -> Sequence[Panel]:
         return ()
 

@@ -12,10 +12,12 @@ from urllib.parse import urlsplit
 from flask import Response, current_app, g, request, session
 
 from tablecam.errors import TablecamError
-from tablecam.play.requests import ForbiddenError
+from tablecam.play.match import Snapshot
+from tablecam.play.requests import ForbiddenError, require_rights
 from tablecam.rules.views import Viewer
 from tablecam.server.keys import fingerprint, matches
 from tablecam.server.network import LOOPBACK
+from tablecam.server.seat_changes import HOST_NAME
 from tablecam.server.table_server import TableServer
 
 _HEADERS = {
@@ -49,14 +51,19 @@ class Visitor:
 
     def name(self, server: TableServer) -> str:
         seat = server.seats.now.find(self.seat_id)
-        return seat.name if seat else "Host" if self.is_host else "A guest" if self.seat_id else "A script"
+        if seat:
+            return seat.name
+        if self.is_host:
+            return HOST_NAME
+        return "A guest" if self.seat_id else "A script"
 
-    def viewer(self, server: TableServer) -> Viewer:
-        seating, now = server.seats.now, server.match.now
+    def viewer(self, server: TableServer, now: Snapshot) -> Viewer:
+        seating = server.seats.now
         seat = seating.find(self.seat_id)
-        # A side's name may recur in another game, where it is for someone else to choose.
-        sides = frozenset(seat.sides) if seat and seat.chose_in == now.game_id else frozenset()
-        return Viewer(frozenset(now.state.all_sides) if sides and seating.any_side else sides, self.is_host)
+        sides = seat.sides_in(now.game_id) if seat else ()
+        if sides and seating.allows_any_side(now.game_id):
+            sides = now.state.all_sides
+        return Viewer(frozenset(sides), self.is_host)
 
 
 def current_server() -> TableServer:
@@ -70,7 +77,8 @@ def current_visitor() -> Visitor:
 
 
 def current_viewer() -> Viewer:
-    return current_visitor().viewer(current_server())
+    server = current_server()
+    return current_visitor().viewer(server, server.match.now)
 
 
 def host_only(route: Callable[P, T]) -> Callable[P, T]:
@@ -78,6 +86,15 @@ def host_only(route: Callable[P, T]) -> Callable[P, T]:
     def guarded(*args: P.args, **kwargs: P.kwargs) -> T:
         if not current_visitor().is_host:
             raise ForbiddenError("Only the host can do that, on the computer that runs tablecam.")
+        return route(*args, **kwargs)
+
+    return guarded
+
+
+def players_only(route: Callable[P, T]) -> Callable[P, T]:
+    @wraps(route)
+    def guarded(*args: P.args, **kwargs: P.kwargs) -> T:
+        require_rights(current_viewer(), "")  # The neutral side is open to whoever holds any side.
         return route(*args, **kwargs)
 
     return guarded
@@ -107,7 +124,7 @@ def add_headers(response: Response) -> Response:
 
 
 def _give_seat(server: TableServer, as_host: bool) -> None:
-    session.permanent = True
+    session.modified = True  # Each scan renews the cookie.
     session.setdefault("seat", secrets.token_hex(8))
     if as_host:
         session["host"] = fingerprint(server.keys.host)

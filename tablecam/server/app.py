@@ -1,13 +1,13 @@
 """The Flask application."""
 
 import mimetypes
-from datetime import timedelta
 from pathlib import Path
 
 from flask import Flask, render_template
 
 from tablecam.files import MAX_FILE_BYTES
 from tablecam.server import access
+from tablecam.server.cookies import AgelessCookies
 from tablecam.server.failures import answer_failure
 from tablecam.server.keys import fingerprint
 from tablecam.server.routes import (
@@ -41,10 +41,10 @@ def create_app(server: TableServer, source: str | None = None, table: Table | No
         SESSION_COOKIE_NAME=f"tablecam-{fingerprint(server.keys.signing)[:8]}",
         SESSION_COOKIE_SAMESITE="Lax",
         SESSION_REFRESH_EACH_REQUEST=False,
-        PERMANENT_SESSION_LIFETIME=timedelta(days=365),
         MAX_CONTENT_LENGTH=MAX_FILE_BYTES,
     )
-    app.extensions |= {"tablecam": server, "tablecam.bulletins": StreamCache(server)}
+    app.extensions |= {"tablecam": server, "tablecam.stream_cache": StreamCache(server)}
+    app.session_interface = AgelessCookies()
     app.before_request(access.admit)
     app.after_request(access.add_headers)
     app.register_error_handler(Exception, answer_failure)

@@ -22,8 +22,9 @@ from tablecam.rules.shapes import Shape
 from tablecam.rules.umpire import RollRequest
 from tablecam.rules.views import Offer
 from tablecam.server.app import web_folder
+from tablecam.server.room import RoomView
 from tablecam.server.sightings import SightingsView
-from tablecam.server.stream_cache import FaultView, RoomView
+from tablecam.server.stream_cache import FaultView
 
 DECLARATIONS_PATH = web_folder() / "play" / "views.d.ts"
 

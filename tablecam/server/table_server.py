@@ -12,6 +12,7 @@ from tablecam.demo.demo_table import DemoTable
 from tablecam.errors import InputError, TablecamError
 from tablecam.games import DEFAULT_RULES_ID, rules_for
 from tablecam.geometry.plane import Point
+from tablecam.model import normalise_key
 from tablecam.play.enrolling import tag_specs
 from tablecam.play.entries import Entry
 from tablecam.play.gamefile import ready_game
@@ -67,7 +68,8 @@ class TableServer:
         self.streams = Streams()
         self.tracking = TrackingThread(self.streams.announce)
         self.demo_table = DemoTable(self.tracking) if demo else None
-        self._changing = threading.RLock()
+        self.changing = threading.RLock()
+        """Held while the game, the seats or the keys change."""
         self.follow_game()
 
     def listens(self, address: str, port: int) -> None:
@@ -84,7 +86,7 @@ class TableServer:
         return f"{network.base_url(address, self.port)}?host={self.keys.host}"
 
     def issue_new_join_key(self) -> None:
-        with self._changing:
+        with self.changing:
             keys = self.keys.with_new_join_key()
             keys.save(self.folder / "keys.json")
             self.keys = keys
@@ -94,32 +96,38 @@ class TableServer:
         self, request: Request, viewer: Viewer, author: str, *, game_id: str = "", catch_up: bool = False
     ) -> Entry:
         """Act in the open game. With `game_id`, only if that is still the open one."""
-        with self._changing:
-            if game_id and game_id != self.match.now.game_id:
-                raise StaleError("The host has opened another game.")
+        with self.changing:
+            self.require_open(game_id)
+            sides_before = self.match.now.state.all_sides
             entry = self.match.submit(request, viewer, author, stamp=self._stamp, catch_up=catch_up)
+            self._follow_renamed_side(sides_before)
             self.follow_game()
         return entry
 
+    def require_open(self, game_id: str) -> None:
+        if game_id and game_id != self.match.now.game_id:
+            raise StaleError("The host has opened another game.")
+
     def switch_to(self, match: Match) -> None:
-        with self._changing:
+        with self.changing:
             try:
                 self.saved_games.mark_current(match)
             except InputError:
                 match.store.close()
                 raise
-            earlier, self.match, self.notice, self.shared_measurement = self.match, match, "", None
+            earlier, self.match = self.match, match
+            self.notice, self.shared_measurement, self.seats.requests = "", None, {}
             earlier.store.close()
             self.follow_game()
 
     def resume_game(self, game_id: str) -> None:
         # Opened outside the lock, a double tap would give one file two writers.
-        with self._changing:
+        with self.changing:
             if game_id != self.match.now.game_id:
                 self.switch_to(self.saved_games.open(game_id))
 
     def delete_game(self, game_id: str) -> None:
-        with self._changing:
+        with self.changing:
             if game_id == self.match.now.game_id:
                 raise InputError("That game is open. Start or resume another, then delete it.")
             self.saved_games.delete(game_id)
@@ -154,9 +162,18 @@ class TableServer:
     def close(self) -> None:
         self.streams.close()
         self.tracking.close()
-        with self._changing:
+        with self.changing:
             self.match.store.close()
         self._folder_lock.release()
+
+    def _follow_renamed_side(self, sides_before: tuple[str, ...]) -> None:
+        """When one side gives way to one other, by a renaming or its undoing, its players go with it."""
+        now = self.match.now
+        gone, new = set(sides_before) - set(now.state.all_sides), set(now.state.all_sides) - set(sides_before)
+        reserved = set(map(normalise_key, now.rules.reserved_sides(now.state)))
+        if len(gone) == len(new) == 1 and normalise_key(*new) not in reserved:
+            with suppress(InputError):  # The action is stored, so it must be acknowledged.
+                self.seats.replace(self.seats.now.with_side_renamed(now.game_id, *gone, *new))
 
     def _stamp(self, rules: AnyRules, before: AnyState, after: AnyState) -> AnyState:
         return stamp_stands(rules, before, self.on_this_table(after), self.tracking.table_view.tags)

@@ -1,5 +1,6 @@
 """A tablecam for tests: in process, and on loopback when it listens."""
 
+import json
 from contextlib import closing, contextmanager
 from itertools import count
 
@@ -36,11 +37,16 @@ class Device:
         assert self.get(f"/?key={self.server.keys.join}").status_code == 200
         if name:
             answer = self.sit(name, *sides)
-            assert answer.status_code == 200, answer.json
+            assert answer.json == {"is_waiting": False}
         return self
 
     def sit(self, name, *sides):
         return self.post("/ui/seat", json={"name": name, "sides": sides})
+
+    def room(self):
+        """The first event of the page's stream."""
+        with closing(self.get("/ui/events", buffered=False)) as stream:
+            return json.loads(next(stream.response).splitlines()[1].removeprefix(b"data: "))
 
     def act(self, action, **envelope):
         now = self.server.match.now

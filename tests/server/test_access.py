@@ -4,7 +4,7 @@ import pytest
 
 OPEN_TO_PLAYERS = re.compile(
     r"/$|/api/|/ui/(events|actions|inspect|plan|show|panel|log|past|picture|"
-    r"forces|design|fleet|tags|seat$|demo|photo|print)"
+    r"forces|design|fleet|tags|seat$|seat/answers|demo|photo|print)"
 )
 NOTE = {"revision": 0, "request_id": "a", "type": "note", "text": "Hello"}
 
@@ -90,16 +90,6 @@ def test_a_player_is_never_told_a_key(server, device):
     news = next(device().join("Ann").get("/ui/events", buffered=False).response).decode()
     assert "event: room" in news
     assert not any(key in news for key in (server.keys.host, server.keys.join, server.keys.signing))
-
-
-def test_a_newcomer_may_join_a_team_but_nobody_changes_to_a_held_side(server, device, host):
-    ann, _, cem = device().join("Ann", "red"), device().join("Bo", "blue"), device().join("Cem", "Blue")
-    assert server.match.now.state.all_sides == ("red", "blue")
-    assert "plays blue. Ask the host" in ann.sit("Ann", "red", "blue").json["error"]
-    assert ann.sit("Ann", "blue").status_code == 403
-    assert cem.sit("Cem").status_code == 200
-    assert cem.sit("Cem", "red").status_code == 403
-    assert ann.sit("Ann", "red", "green").status_code == 200
 
 
 def test_the_host_can_allow_more(server, device, host):

@@ -29,6 +29,12 @@ def test_a_note_raises_the_revision_once_and_a_stale_one_is_refused(script):
     assert [entry["text"] for entry in script("GET", "/api/log").json["entries"]] == ["<b>Zoë</b> 🚀"]
 
 
+def test_a_refused_request_id_is_not_used_up(script):
+    assert script("POST", "/api/actions", json=note(revision=5)).status_code == 409
+    for _ in range(2):
+        assert script("POST", "/api/actions", json=note(revision=0)).json == {"revision": 1}
+
+
 def test_the_stream_starts_with_the_present_state_and_follows_it(script):
     events = script("GET", "/api/events", buffered=False).response
     assert json.loads(next(events).removeprefix(b"data: ")) == script("GET", "/api/state").json

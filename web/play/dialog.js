@@ -54,8 +54,9 @@ export function closeDialog(view = stack.at(-1)?.view) {
   update();
 }
 
-export function closeAllDialogs() {
-  while (stack.length) closeDialog();
+/** @param {View} [kept] One that stays open. */
+export function closeAllDialogs(kept) {
+  for (const { view } of [...stack].reverse()) if (view !== kept) closeDialog(view);
 }
 
 export function dialogCount() {

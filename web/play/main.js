@@ -2,9 +2,10 @@
 
 import { byId } from "../lib/dom.js";
 import { keepHistory, watchForBack } from "./back.js";
-import { closeAllDialogs, drawDialog } from "./dialog.js";
+import { drawDialog } from "./dialog.js";
 import { openGames } from "./dialogs/games.js";
-import { openSeat } from "./dialogs/players.js";
+import { seatInNewGame } from "./dialogs/players.js";
+import { followSeatRequests } from "./dialogs/seat-requests.js";
 import { drawAlarmAlone, drawFrame } from "./frame.js";
 import { watchGestures } from "./map/gestures.js";
 import { drawMap } from "./map/map.js";
@@ -12,7 +13,7 @@ import { grab, tap } from "./map/touch.js";
 import { showWholeTable } from "./map/viewport.js";
 import { refreshAnswers } from "./questions.js";
 import { drawSheet } from "./sheet/sheet.js";
-import { backToWatching, isPlayer, onChange, setMode, store, unitById, update } from "./store.js";
+import { backToWatching, onChange, setMode, store, unitById, update } from "./store.js";
 import { listen } from "./stream.js";
 import { toast } from "./toast.js";
 
@@ -27,7 +28,7 @@ function onGame(game) {
   if ("fault" in game) return update({ fault: game });
   const earlier = store.game;
   update({ game, fault: null });
-  if (earlier?.id !== game.id) return beginGame(game);
+  if (earlier?.id !== game.id) return beginGame();
   if (game.revision > earlier.revision && game.last?.text) toast(game.last.text);
   const { mode } = store;
   if (mode.is === "asking" && mode.target && !unitById(mode.target)?.on_map)
@@ -35,12 +36,10 @@ function onGame(game) {
   if ("unit" in mode && mode.unit && !unitById(mode.unit)) backToWatching();
 }
 
-/** @param {Game} game */
-function beginGame(game) {
-  closeAllDialogs();
+function beginGame() {
+  seatInNewGame();
   backToWatching();
   showWholeTable();
-  if (!isPlayer() && store.preferences.hasChosenSeatIn !== game.id) openSeat();
   if (location.hash === "#games" && store.room?.is_host) {
     history.replaceState(null, "", "/");
     openGames();
@@ -69,6 +68,7 @@ function onRoom(room) {
     showingTimer = setTimeout(() => update({ showing: null }), SHOWING_MS);
   }
   update({ room });
+  followSeatRequests();
 }
 
 function redraw() {

@@ -299,7 +299,11 @@ export interface Room {
   is_host: boolean;
   name: string | null;
   sides: string[];
+  my_seat: Seat | null;
+  waiting_for: string[];
+  questions: SeatQuestion[];
   seats: Seat[];
+  reserved_sides: string[];
   any_side: boolean;
   is_demo: boolean;
   join_url: string | null;
@@ -318,6 +322,13 @@ export interface Seat {
   id: string;
   name: string;
   sides: string[];
+}
+
+export interface SeatQuestion {
+  seat: string;
+  name: string;
+  sides: string[];
+  is_returning: boolean;
 }
 
 export interface Settings {

@@ -19,6 +19,7 @@ from tablecam.games.deep_space_campaign import (
     npcs,
     prizes,
     repairs,
+    sides,
     systems,
     yard,
 )
@@ -62,6 +63,9 @@ class CampaignRules(DeepSpaceRules):
 
     def offers(self, state: Battle, viewer: Viewer, selection: Selection) -> Sequence[Offer]:
         return [*offers.offers(state, viewer, selection), *super().offers(state, viewer, selection)]
+
+    def reserved_sides(self, state: Battle) -> tuple[str, ...]:
+        return (sides.npc_side(state),)
 
     def panels(self, state: Battle, viewer: Viewer) -> Sequence[Panel]:
         return [*super().panels(state, viewer), *panels.panels(state, viewer)]

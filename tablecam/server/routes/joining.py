@@ -34,7 +34,7 @@ class WiFi(Model):
 def joining() -> Response:
     server = current_server()
     now = server.match.now
-    seats = [seat for seat in server.seats.now.seats if seat.chose_in == now.game_id]
+    seats = server.seats.now.seats_in(now.game_id)
     return json_response(
         {
             "game": now.state.name or now.rules.title,
@@ -43,7 +43,7 @@ def joining() -> Response:
             "addresses": server.join_address.candidates(),
             "port": server.port,
             "phone_arrived": server.phone_arrived,
-            "players": [{"name": seat.name, "sides": seat.sides} for seat in seats],
+            "players": [{"name": seat.name, "sides": seat.sides_in(now.game_id)} for seat in seats],
         }
     )
 

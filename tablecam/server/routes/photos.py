@@ -4,6 +4,7 @@ import threading
 
 from flask import Blueprint, Response, request
 
+from tablecam.server.access import players_only
 from tablecam.server.encoding import json_response
 from tablecam.server.setup.camera_setup import current_camera_setup
 from tablecam.server.streams import FullError
@@ -20,6 +21,7 @@ _measuring = threading.Lock()
 
 
 @blueprint.post("/ui/photo")
+@players_only
 def photo() -> Response:
     request.max_content_length = MAX_PICTURE_BYTES
     if not _places_in_line.acquire(blocking=False):

@@ -2,10 +2,11 @@
 
 import { h } from "../../lib/dom.js";
 import { post } from "../../lib/http.js";
-import { attempt, closeDialog, confirmDialog, isOpen, openDialog } from "../dialog.js";
+import { attempt, closeAllDialogs, closeDialog, confirmDialog, isOpen, openDialog } from "../dialog.js";
 import { checkbox, form } from "../forms.js";
 import { sideMark } from "../parts.js";
-import { game, prefer, store, update } from "../store.js";
+import { game, isPlayer, prefer, store, update } from "../store.js";
+import { followSeatRequests, questionCards } from "./seat-requests.js";
 
 /** @import { View } from "../dialog.js" */
 /** @import { Input } from "../types" */
@@ -26,24 +27,37 @@ const NEW_SIDE_INPUT = {
 /** @type {View | undefined} */
 let seatView;
 
+/** Another game has opened. Its dialogs close, but for a join form that still needs filling in. */
+export function seatInNewGame() {
+  const isSeated = isPlayer() || Boolean(store.room?.my_seat);
+  closeAllDialogs(isSeated ? undefined : seatView);
+  if (!isSeated && store.preferences.hasChosenSeatIn !== game().id) openSeat();
+  followSeatRequests();
+}
+
 export function openSeat() {
   if (isOpen(seatView)) return;
-  const choice = { name: store.room?.name ?? "", sides: store.room?.sides ?? [], newSide: "" };
+  const choice = { name: store.room?.name ?? "", sides: store.room?.my_seat?.sides ?? [], newSide: "" };
   /** @param {object} changes */
   const onChange = (changes) => {
     Object.assign(choice, changes);
     update();
   };
-  const chosen = () => [...choice.sides, choice.newSide.trim()].filter(Boolean);
+  // The host may have opened another game, with other sides, since these were ticked.
+  const ticked = () => choice.sides.filter((side) => sidesOnOffer(true).includes(side));
+  const chosen = () => [...ticked(), choice.newSide.trim()].filter(Boolean);
   /** @param {string[]} sides */
   async function sit(sides) {
-    if (await attempt(() => post("/ui/seat", { name: choice.name, sides }))) closeDialog(seatView);
+    const seat = { name: choice.name, sides, game: game().id };
+    if (await attempt(() => post("/ui/seat", seat))) closeDialog(seatView);
   }
   seatView = openDialog({
-    title: `Join ${game().name || game().rules.title}`,
+    get title() {
+      return `Join ${game().name || game().rules.title}`;
+    },
     body: () => [
       form([NAME_INPUT], choice, onChange),
-      sidePicker("Your side", choice.sides, (sides) => onChange({ sides }), true),
+      sidePicker("Your side", ticked(), (sides) => onChange({ sides }), true),
       form([NEW_SIDE_INPUT], choice, onChange),
     ],
     footer() {
@@ -94,13 +108,14 @@ export function openPlayers() {
   openDialog({
     title: "Players",
     body: () => [
+      questionCards(),
       joinCode(),
       h(
         "div",
         { class: "stack" },
         store.room?.seats.map(({ id, name, sides }) =>
           sidePicker(
-            name,
+            sides.length ? name : `${name} (watching)`,
             sides,
             (chosen) => attempt(() => post(`/ui/seats/${id}`, { sides: chosen })),
             false,
@@ -122,11 +137,9 @@ export function openPlayers() {
  * @param {boolean} isOwnSeat
  */
 function sidePicker(legend, chosen, set, isOwnSeat) {
-  const sides = game().sides.map(({ name }) => name);
-  const isShort = isOwnSeat && sides.length < USUAL_SIDES.length;
-  const unused = USUAL_SIDES.filter((usual) => !sides.some((side) => side.toLowerCase() === usual));
-  const rows = [...sides, ...(isShort ? unused : [])].map((name) => {
+  const rows = sidesOnOffer(isOwnSeat).map((name) => {
     const holders = store.room?.seats.filter((seat) => seat.sides.includes(name)).map((seat) => seat.name);
+    const isReserved = store.room?.reserved_sides.includes(name);
     return h(
       "div",
       { class: "row", key: name },
@@ -134,8 +147,15 @@ function sidePicker(legend, chosen, set, isOwnSeat) {
         set(isOn ? [...chosen, name] : chosen.filter((side) => side !== name)),
       ),
       sideMark(name),
-      isOwnSeat && h("small", {}, holders?.join(", ")),
+      isOwnSeat && h("small", {}, holders?.join(", ") || (isReserved && "The host hands it out")),
     );
   });
   return h("fieldset", {}, h("legend", {}, legend), rows);
+}
+
+/** @param {boolean} isOwnSeat */
+function sidesOnOffer(isOwnSeat) {
+  const sides = game().sides.map(({ name }) => name);
+  if (!isOwnSeat || sides.length >= USUAL_SIDES.length) return sides;
+  return [...sides, ...USUAL_SIDES.filter((usual) => !sides.some((side) => side.toLowerCase() === usual))];
 }
