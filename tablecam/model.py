@@ -9,10 +9,14 @@ from typing import Annotated, Any, Literal, NamedTuple, Self, get_args, get_orig
 
 from annotated_types import Ge, Le, MaxLen
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
+from pydantic.config import JsonDict
 from pydantic.fields import FieldInfo
 from pydantic_core import ErrorDetails
 
 from tablecam.errors import InputError, suggestion
+
+RARE: JsonDict = {"rare": True}
+"""`Field(json_schema_extra=RARE)` marks a value that few players change. Forms fold it away."""
 
 _MOST_PROBLEMS_SHOWN = 5
 _MOST_ITEMS_BY_DEFAULT = 10_000

@@ -56,6 +56,7 @@ class Attacked(_Event):
     unit: Actor
     target: Actor
     weapon: str
+    """Empty when the unit is itself the weapon, as a missile is."""
     chance: float
     """The exact chance, before any die is rolled, that the target is damaged or lost."""
     range: str = ""
@@ -67,7 +68,8 @@ class Attacked(_Event):
 
     def words(self) -> str:
         away = f", {self.range} away" if self.range else ""
-        return f"{self.unit.name} {self.verb} {self.weapon} at {self.target.name}{away}."
+        deed = f"{self.verb} {self.weapon}".strip()
+        return f"{self.unit.name} {deed} at {self.target.name}{away}."
 
 
 class Damaged(_Event):

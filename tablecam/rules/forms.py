@@ -6,11 +6,10 @@ from inspect import isclass
 from types import NoneType, UnionType
 from typing import Annotated, Literal, Union, get_args, get_origin
 
-from pydantic.config import JsonDict
 from pydantic.fields import FieldInfo
 from pydantic_core import to_jsonable_python
 
-from tablecam.model import Model
+from tablecam.model import RARE, Model
 from tablecam.rules.dice import Dice
 from tablecam.rules.state import Position
 
@@ -27,10 +26,6 @@ Widget = Literal[
     "rows",  # a list of such objects
     "json",  # anything else, typed as JSON
 ]
-
-
-RARE: JsonDict = {"rare": True}
-"""`Field(json_schema_extra=RARE)` marks a value that few players change."""
 
 
 @dataclass(frozen=True)
@@ -87,7 +82,7 @@ def _input_for(name: str, field: FieldInfo) -> Input:
         field.description or "",
         optional=optional,
         default=None if field.is_required() else to_jsonable_python(field.default, fallback=str),
-        is_rare=isinstance(field.json_schema_extra, dict) and "rare" in field.json_schema_extra,
+        is_rare=isinstance(field.json_schema_extra, dict) and RARE.keys() <= field.json_schema_extra.keys(),
     )
     if isinstance(field.default, Dice):
         common = replace(common, default=str(field.default))

@@ -39,7 +39,9 @@ def turn_offers(turns: Turns[Any, Any], state: AnyState, viewer: Viewer) -> Iter
 def _ending_the_turn(turns: Turns[Any, Any], state: AnyState, viewer: Viewer) -> Iterator[Offer]:
     label, to_act = turns.phase(state).ending, turns.sides_to_act(state)
     if own := _spoken_for(viewer, to_act):
-        yield Offer(label, turns.EndTurn.of(state, *own), rank="main", ends_turn=True)
+        chores = " and ".join(turns.end_turn_chores(state))
+        detail = f"Also {chores}." if chores else ""
+        yield Offer(label, turns.EndTurn.of(state, *own), detail=detail, rank="main", ends_turn=True)
     if viewer.is_host and own != to_act:
         yield Offer(
             f"{label} for {' and '.join(to_act)}",

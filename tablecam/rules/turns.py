@@ -81,8 +81,11 @@ class Turns(Generic[S, U]):
         """Why the round that has just ended was the last, as in `the limit is round 8`. Empty if not."""
         return ""
 
+    def needs_an_opponent(self, state: S) -> bool:
+        return True
+
     def start_objections(self, state: S) -> Iterator[Objection]:
-        if len(self.sides_fighting(state)) < 2:
+        if self.needs_an_opponent(state) and len(self.sides_fighting(state)) < 2:
             yield Objection("A battle needs two sides with a unit each. Add them under Forces.", self.rule)
         unplaced = [unit.name for unit in state.units if not unit.at and self.presence(state, unit).on_map]
         if unplaced:
@@ -90,6 +93,10 @@ class Turns(Generic[S, U]):
 
     def end_turn_objections(self, state: S, side: str) -> Iterator[Objection]:
         """What a side must do before it may end its turn."""
+        return iter(())
+
+    def end_turn_chores(self, state: S) -> Iterator[str]:
+        """What else ending the turn will do, for its button to say: `flies the missiles`."""
         return iter(())
 
     # Hooks: what happens, in this order
