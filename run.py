@@ -161,7 +161,12 @@ def succeeds(command: list[str]) -> bool:
 def environment() -> dict[str, str]:
     """The user's variables, but for those that would send Python or pip outside `.venv`."""
     elsewhere = ("PYTHONHOME", "PIP_TARGET", "PIP_PREFIX")
-    return {name: value for name, value in os.environ.items() if name not in elsewhere} | {
+    # On Windows, FFmpeg heeds this only if it is set before the program starts.
+    quiet = {} if "OPENCV_LOG_LEVEL" in os.environ else {"OPENCV_FFMPEG_LOGLEVEL": "-8"}
+    inherited = {name: value for name, value in os.environ.items() if name not in elsewhere}
+    return {
+        **quiet,
+        **inherited,
         "PATH": os.pathsep.join([str(PYTHON.parent), *os.get_exec_path()]),
         "PYTHONPATH": str(ROOT),
         "PIP_USER": "0",

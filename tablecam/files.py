@@ -37,12 +37,20 @@ _SLIPS = (
 
 def read_document(path: Path, newest_format: int = FILE_FORMAT) -> dict[str, Any]:
     """The keys and values of a TOML or JSON file."""
+    return parse_document(_read_start(path), str(path), newest_format=newest_format)
+
+
+def read_text(path: Path) -> str:
+    """The start of a text file, up to the limit for documents."""
+    return _decode(_read_start(path), str(path))
+
+
+def _read_start(path: Path) -> bytes:
     try:
         with path.open("rb") as file:
-            content = file.read(MAX_FILE_BYTES + 1)
+            return file.read(MAX_FILE_BYTES + 1)
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}. Check the file's name and folder.") from None
-    return parse_document(content, str(path), newest_format=newest_format)
 
 
 def parse_document(

@@ -42,7 +42,7 @@ def calibrate_command(
     Show the board about 15 times, tilted, all over the picture and right into its corners.
     """
     board = _board(squares, marker_ratio, dictionary)
-    if output in pictures or (output.is_file() and is_picture(read_start(output, 12))):
+    if output in pictures or (output.is_file() and is_picture(output)):
         raise InputError(f"{output} is a picture or a video. Name a file for the lens, as in -o lens.json.")
     views, skipped = _find_views(list(_files(pictures)), BoardFinder(board))
     try:

@@ -70,7 +70,11 @@ def measure_command(recording_path: Path, table_path: Path, pixels: list[Point],
 
 
 def _observe(path: Path, table: Table, pixels: list[Point], *, show_progress: bool) -> Iterator[Observation]:
-    recording, tracker, console = open_recording(path), Tracker(table), Console(stderr=True)
+    recording, tracker, console = (
+        open_recording(path).for_lens(table.lens),
+        Tracker(table),
+        Console(stderr=True),
+    )
     # JSON lines on the same terminal would tear the bar apart.
     wanted = recording.is_video and console.is_terminal and (show_progress or not Console().is_terminal)
     with Progress(console=console, transient=True, redirect_stdout=False, disable=not wanted) as progress:

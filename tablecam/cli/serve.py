@@ -4,7 +4,6 @@ import logging
 import signal
 import sys
 import threading
-import time
 import webbrowser
 from collections.abc import Callable
 from contextlib import closing, suppress
@@ -73,6 +72,7 @@ def _serve(
     from tablecam.server.app import create_app
     from tablecam.server.listener import Listener
     from tablecam.server.table_server import TableServer
+    from tablecam.vision.sources.macos import idle_main_thread
     from tablecam.vision.table import Table
 
     if not address.strip():
@@ -100,7 +100,7 @@ def _serve(
             threading.Thread(target=webbrowser.open, args=[server.host_url], daemon=True).start()
         with keep.presenting(on_fail="pass"):
             while not stop.has_arrived:
-                time.sleep(_WAKE_INTERVAL_S)
+                idle_main_thread(_WAKE_INTERVAL_S)
                 if (url := server.join_url) != shown_url:
                     shown_url = url
                     with suppress(OSError):  # Nobody may be reading the pipe any more.

@@ -8,7 +8,8 @@ from pydantic import Field, field_validator, model_validator
 
 from tablecam.errors import InputError
 from tablecam.files import FILE_FORMAT, read_document, write_atomically
-from tablecam.model import Model
+from tablecam.model import Model, normalise_key
+from tablecam.vision.opencv_lens import foreign_lens, read_opencv_lens
 
 MAX_SIDE_PX = 32_000
 _COEFFICIENT_COUNTS = {"pinhole": (0, 4, 5, 8, 12, 14), "fisheye": (0, 4)}
@@ -28,17 +29,33 @@ class Lens(Model):
 
     @classmethod
     def load(cls, path: Path | str) -> Self:
-        return cls.parse(read_document(Path(path)), str(path))
+        """A lens file of ours, or one that OpenCV's `FileStorage` wrote."""
+        path = Path(path)
+        if document := read_opencv_lens(path):
+            return cls.parse(document, str(path))
+        try:
+            document = read_document(path)
+        except InputError:
+            if path.suffix.lower() in (".json", ".toml") or not path.is_file():
+                raise
+            raise foreign_lens(path) from None
+        if not {normalise_key(key) for key in document} & {"width", "height", "model"}:
+            raise foreign_lens(path)
+        return cls.parse(document, str(path))
 
     def save(self, path: Path | str) -> None:
         document = {"format": FILE_FORMAT, **self.model_dump()}
         lines = ",\n".join(f'  "{key}": {json.dumps(value)}' for key, value in document.items())
         write_atomically(Path(path), f"{{\n{lines}\n}}\n".encode())
 
+    def suits(self, width: int, height: int) -> bool:
+        """Whether pictures of this size have the lens's aspect ratio."""
+        return abs(width / self.width * self.height / height - 1) <= _ASPECT_TOLERANCE
+
     def for_size(self, width: int, height: int) -> Self:
         """The same lens at another resolution. Another aspect ratio is a crop of unknown extent: refused."""
         scale_x, scale_y = width / self.width, height / self.height
-        if abs(scale_x / scale_y - 1) > _ASPECT_TOLERANCE:
+        if not self.suits(width, height):
             raise InputError(
                 f"The lens file is for {self.width}x{self.height} pictures, and this one is "
                 f"{width}x{height}, another aspect ratio. Calibrate again at this size, or leave the lens "
@@ -62,7 +79,7 @@ class Lens(Model):
         return value
 
     @model_validator(mode="after")
-    def _check_optics(self) -> Self:
+    def _check_numbers(self) -> Self:
         (fx, _, cx), (below_fx, fy, cy), last_row = self.camera_matrix
         if below_fx != 0 or last_row != (0, 0, 1):
             raise ValueError("camera_matrix should be [[fx, 0, cx], [0, fy, cy], [0, 0, 1]], row by row.")

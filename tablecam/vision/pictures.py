@@ -3,6 +3,9 @@
 import io
 import struct
 import warnings
+from contextlib import suppress
+from functools import cache
+from importlib import import_module
 from pathlib import Path
 
 import cv2
@@ -16,9 +19,13 @@ MAX_PICTURE_BYTES = 50_000_000
 MAX_PICTURE_PIXELS = 65_000_000
 MIN_SIDE_PX = 16
 
-_SIGNATURES = (b"\xff\xd8\xff", b"\x89PNG", b"BM", b"II*\0", b"MM\0*", b"GIF8", b"P5", b"P6")
-_HEIF_BRANDS = (b"heic", b"heix", b"heim", b"heis", b"hevc", b"hevx", b"mif1", b"msf1")
-_DECODING_ERRORS = (OSError, SyntaxError, ValueError, EOFError, RuntimeError, struct.error)
+DECODING_ERRORS = (OSError, SyntaxError, ValueError, EOFError, RuntimeError, struct.error)
+JPEG_END = b"\xff\xd9"
+JPEG_FILLER = b"\xff\x00" * 8
+"""Lets the decoder read ahead past the last block of a JPEG that has no end marker, but no further."""
+
+# Pillow knows more formats, but some of those it would hand to other programs.
+_FORMATS = ("JPEG", "PNG", "BMP", "TIFF", "GIF", "PPM", "WEBP", "AVIF", "HEIF")
 
 # Pillow warns of odd metadata, which is harmless, and of huge pictures, which are refused here anyway.
 warnings.filterwarnings("ignore", module=r"PIL\.")
@@ -36,9 +43,15 @@ def read_start(path: Path, most_bytes: int) -> bytes:
         raise InputError(f"Cannot read {path}: {error.strerror}. Check the file's name and folder.") from None
 
 
-def is_picture(start: bytes) -> bool:
-    """Whether a file's first 12 bytes are those of a still picture, whatever its name says."""
-    return start.startswith(_SIGNATURES) or start[8:12] in (b"WEBP", b"avif", *_HEIF_BRANDS)
+def is_picture(path: Path) -> bool:
+    """Whether a file holds a still picture, whatever its name says."""
+    try:
+        _open(path).close()
+    except UnidentifiedImageError:
+        return False
+    except (Image.DecompressionBombError, *DECODING_ERRORS):
+        pass  # It is one, and reading it will name the fault.
+    return True
 
 
 def decode_picture(content: bytes, name: str) -> Picture:
@@ -47,26 +60,30 @@ def decode_picture(content: bytes, name: str) -> Picture:
         raise InputError(f"{name} is empty. Copy or take the picture again.")
     if len(content) > MAX_PICTURE_BYTES:
         raise InputError(f"{name} is larger than {MAX_PICTURE_BYTES // 1_000_000} MB. Save it as a JPEG.")
-    if not is_picture(content[:12]):
-        raise InputError(f"{name} is not a picture. Use a JPEG, PNG, HEIC, WebP, TIFF or BMP file.")
-    if content[8:12] in _HEIF_BRANDS:
-        _enable_heif(name)
     try:
-        with Image.open(io.BytesIO(content)) as image:
-            check_size(*image.size, name)
+        with _open(io.BytesIO(content)) as header:
+            check_size(*header.size, name)
+            # Some phones leave out the end marker.
+            filler = JPEG_FILLER if header.format in ("JPEG", "MPO") else b""
+        with _open(io.BytesIO(content + filler)) as image:
             ImageOps.exif_transpose(image, in_place=True)
             return cv2.cvtColor(_rgb(image), cv2.COLOR_RGB2BGR)
     except InputError:
         raise
     except Image.DecompressionBombError:
-        raise _too_many_pixels(name) from None
-    except (UnidentifiedImageError, *_DECODING_ERRORS):
+        raise _too_many_pixels(name, MAX_PICTURE_PIXELS) from None
+    except UnidentifiedImageError:
+        heic = "HEIC, " if "HEIF" in Image.OPEN else ""
+        raise InputError(
+            f"{name} is not a picture, or is cut short. Use a whole JPEG, PNG, {heic}WebP, TIFF or BMP file."
+        ) from None
+    except DECODING_ERRORS:
         raise InputError(f"{name} is cut short or damaged. Copy or take the picture again.") from None
 
 
-def check_size(width: int, height: int, name: str) -> None:
-    if width * height > MAX_PICTURE_PIXELS:
-        raise _too_many_pixels(name)
+def check_size(width: int, height: int, name: str, most_pixels: int = MAX_PICTURE_PIXELS) -> None:
+    if width * height > most_pixels:
+        raise _too_many_pixels(name, most_pixels)
     if min(width, height) < MIN_SIDE_PX:
         raise InputError(f"{name} has only {width} × {height} pixels. Use the full-size picture.")
 
@@ -92,15 +109,22 @@ def _rgb(image: Image.Image) -> Picture:
     return np.asarray(image if image.mode == "RGB" else image.convert("RGB"))
 
 
-def _enable_heif(name: str) -> None:
-    try:
-        from pillow_heif import register_heif_opener
-    except ImportError:
-        raise InputError(f"{name} is a HEIC picture. Install pillow-heif, or save it as a JPEG.") from None
-    register_heif_opener()
+def _open(file: Path | io.BytesIO) -> Image.Image:
+    with suppress(UnidentifiedImageError):
+        return Image.open(file, formats=["JPEG", "PNG"])
+    _register_rarer_formats()
+    return Image.open(file, formats=[name for name in _FORMATS if name in Image.OPEN])
 
 
-def _too_many_pixels(name: str) -> InputError:
+@cache
+def _register_rarer_formats() -> None:
+    """Not before they are needed: they load slowly, and pillow-heif's wheels are under the GPL."""
+    Image.init()
+    with suppress(ImportError):  # It has no wheel for 32-bit Windows.
+        import_module("pillow_heif").register_heif_opener()
+
+
+def _too_many_pixels(name: str, most_pixels: int) -> InputError:
     return InputError(
-        f"{name} has more than {MAX_PICTURE_PIXELS // 1_000_000} megapixels. Take it at a lower resolution."
+        f"{name} has more than {most_pixels // 1_000_000} megapixels. Take it at a lower resolution."
     )

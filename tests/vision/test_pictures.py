@@ -40,8 +40,12 @@ def test_each_format_is_read_and_a_truncated_file_is_refused(kind):
 
     assert is_upright(decode_picture(content, "photo"))
     for kept in (13, len(content) // 2, len(content) * 3 // 4):
-        with pytest.raises(InputError, match="photo is cut short"):
+        with pytest.raises(InputError, match=r"photo .*is cut short"):
             decode_picture(content[:kept], "photo")
+
+
+def test_a_jpeg_without_its_end_marker_is_whole():
+    assert is_upright(decode_picture(saved(UPRIGHT, "JPEG")[:-2], "photo"))
 
 
 @pytest.mark.parametrize("kind", ["JPEG", "HEIF"])

@@ -12,6 +12,7 @@ from tablecam.vision.camera import Camera
 from tablecam.vision.live.top_down import Bounds, Rectifier, TablePicture
 from tablecam.vision.observation import Observation, TrackedTag
 from tablecam.vision.photo import locate_photo
+from tablecam.vision.sources.frames import Frame
 from tablecam.vision.table import Table
 
 
@@ -43,7 +44,7 @@ class PhotoSightings:
         if (camera := observation.camera) is None:
             raise InputError(observation.warnings[0])
         self._mosaic = Rectifier(camera, Bounds.around(self._table)).draw(bgr, over=self._mosaic)
-        self.photo, self.observation, self.picture = bgr, observation, TablePicture(self._mosaic)
+        self.photo, self.observation, self.picture = bgr, observation, TablePicture(Frame(self._mosaic, 0))
         for tag_id, sighting in self._sightings.items():
             if _is_in_picture(sighting, camera, bgr):
                 self._sightings[tag_id] = sighting._replace(tag=replace(sighting.tag, seen=False))

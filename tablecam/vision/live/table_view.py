@@ -92,7 +92,7 @@ class TableViewBuilder:
     def see(self, frame: Frame) -> None:
         self._frame = frame
         if self._tracker and self._photo_sightings:
-            self._observation = self._tracker.update(frame.bgr, frame.time_s)
+            self._observation = self._tracker.update(frame.pixels, frame.time_s)
             self._photo_sightings.forget(tag.id for tag in self._observation.tags if tag.seen)
 
     def add_photo(self, bgr: Picture, trouble: str) -> Observation:
@@ -113,10 +113,10 @@ class TableViewBuilder:
         self._next_picture_s = now_s + PICTURE_INTERVAL_S
         if not (self._rectifier and self._rectifier.suits(camera, self._bounds)):
             self._rectifier, self._thumbnail = Rectifier(camera, self._bounds), None
-        thumbnail = self._rectifier.thumbnail(self._frame.bgr)
+        thumbnail = self._rectifier.thumbnail(self._frame.pixels)
         if self._thumbnail is None or look_different(thumbnail, self._thumbnail):
             self._thumbnail = thumbnail
-            self._show(TablePicture(self._frame.bgr, self._rectifier), camera)
+            self._show(TablePicture(self._frame, self._rectifier), camera)
 
     def table_view(self, trouble: str) -> TableView:
         """`trouble` is whatever keeps frames from being tracked; empty if nothing does."""
@@ -131,7 +131,7 @@ class TableViewBuilder:
                 trouble = ""
         return TableView(
             tags=tuple(tags[tag_id] for tag_id in sorted(tags)),
-            warnings=newest.warnings,
+            warnings=(*newest.warnings, *filter(None, [self._frame.warning if self._frame else ""])),
             status=trouble or ("" if self.table else NO_TABLE),
             live=live,
             camera=newest.camera,

@@ -9,6 +9,7 @@ import numpy as np
 from tablecam.vision.arrays import Floats, Picture
 from tablecam.vision.camera import Camera
 from tablecam.vision.pictures import encode_jpeg, shrink
+from tablecam.vision.sources.frames import Frame
 from tablecam.vision.table import Table
 
 _LONGEST_SIDE_PX = 1440
@@ -94,11 +95,13 @@ class Rectifier:
         canvas = np.full((*self._size[::-1], 3), _BACKGROUND, np.uint8) if over is None else over.copy()
         return _sample(source, self._maps[bgr.shape], canvas)
 
-    def thumbnail(self, bgr: Picture) -> Picture:
+    def thumbnail(self, picture: Picture) -> Picture:
         """A small, grey and nearly noiseless `draw`, for telling whether anything has changed."""
-        step = max(1, max(bgr.shape) // _GLANCED_SIDE_PX)
-        source = cv2.resize(bgr[::step, ::step, 1], None, fx=0.25, fy=0.25, interpolation=cv2.INTER_AREA)
-        return _sample(source, _as_map(self._mesh_for(source, bgr)), np.zeros(self._mesh.shape[:2], np.uint8))
+        step = max(1, max(picture.shape) // _GLANCED_SIDE_PX)
+        sparse = picture[::step, ::step, 1] if picture.ndim == 3 else picture[::step, ::step]
+        source = cv2.resize(sparse, None, fx=0.25, fy=0.25, interpolation=cv2.INTER_AREA)
+        canvas = np.zeros(self._mesh.shape[:2], np.uint8)
+        return _sample(source, _as_map(self._mesh_for(source, picture)), canvas)
 
     def _mesh_for(self, resized: Picture, original: Picture) -> Floats:
         scale = np.divide(resized.shape[1::-1], original.shape[1::-1]).astype(np.float32)
@@ -112,16 +115,17 @@ def look_different(thumbnail: Picture, other: Picture) -> bool:
 class TablePicture:
     """One picture of the table, drawn and encoded when it is first asked for, and only once."""
 
-    def __init__(self, bgr: Picture, rectifier: Rectifier | None = None) -> None:
-        """Without a rectifier, `bgr` is from above already."""
-        self._bgr, self._rectifier = bgr, rectifier
+    def __init__(self, frame: Frame, rectifier: Rectifier | None = None) -> None:
+        """Without a rectifier, `frame` is from above already."""
+        self._frame, self._rectifier = frame, rectifier
         self._jpeg: bytes | None = None
         self._encoding = threading.Lock()
 
     def jpeg(self) -> bytes:
         with self._encoding:
             if self._jpeg is None:
-                self._jpeg = encode_jpeg(self._rectifier.draw(self._bgr) if self._rectifier else self._bgr)
+                bgr = self._frame.bgr
+                self._jpeg = encode_jpeg(self._rectifier.draw(bgr) if self._rectifier else bgr)
             return self._jpeg
 
 

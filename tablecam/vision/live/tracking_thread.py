@@ -21,7 +21,7 @@ log = logging.getLogger(__name__)
 _FRAME_PATIENCE_S = 0.2
 _CLOSING_PATIENCE_S = 5.0
 # Seconds from frame to frame. Decoding costs more than tracking does, so a quiet table gets fewer.
-_BUSY_INTERVAL_S, _RESTING_INTERVAL_S, _SEARCHING_INTERVAL_S = 0.03, 0.1, 0.25
+_BUSY_INTERVAL_S, _RESTING_INTERVAL_S, _SEARCHING_INTERVAL_S = 0.03, 0.2, 0.25
 _BUSY_FOR_S = 2.0
 
 

@@ -27,12 +27,12 @@ class Quality(NamedTuple):
     """The share of the area that lies in blown-out patches."""
 
 
-def judge(bgr: Picture) -> Quality:
-    grey = shrink(cv2.cvtColor(bgr, cv2.COLOR_BGR2GRAY), _JUDGED_SIDE_PX)
+def judge(picture: Picture) -> Quality:
+    grey = _judged_grey(picture)
     patch = np.ones((round(_PATCH_SHARE * max(grey.shape)) | 1,) * 2, np.uint8)
     glare = cv2.morphologyEx((grey >= _BLOWN_OUT).astype(np.uint8), cv2.MORPH_OPEN, patch)
     white_level = np.quantile(grey[::2, ::2], 1 - _WHITEST_SHARE)
-    return Quality(_edge_width_px(grey), int(white_level), float(glare.mean()))
+    return Quality(edge_width_px(grey), int(white_level), float(glare.mean()))
 
 
 def ink_level(bgr: Picture, corners: Floats) -> float:
@@ -44,8 +44,9 @@ def ink_level(bgr: Picture, corners: Floats) -> float:
     return float(black / max(white, 1))
 
 
-def _edge_width_px(grey: Picture) -> float | None:
-    """An edge's width is its height over its steepest slope."""
+def edge_width_px(picture: Picture) -> float | None:
+    """The width of the sharpest edges: their height over their steepest slope. None if there are none."""
+    grey = _judged_grey(picture)
     along_x, along_y = (cv2.Sobel(grey, cv2.CV_32F, *order, scale=1 / 8) for order in ((1, 0), (0, 1)))
     slopes = cv2.magnitude(along_x, along_y).ravel()
     count = min(_EDGE_PIXELS, slopes.size)
@@ -55,3 +56,8 @@ def _edge_width_px(grey: Picture) -> float | None:
     if np.median(heights) < _LEAST_CONTRAST:
         return None
     return float(np.median(heights / np.maximum(slopes[steepest], 1)))
+
+
+def _judged_grey(picture: Picture) -> Picture:
+    grey = cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY) if picture.ndim == 3 else picture
+    return shrink(grey, _JUDGED_SIDE_PX)

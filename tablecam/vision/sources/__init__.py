@@ -5,11 +5,12 @@ from functools import partial
 from pathlib import Path
 
 from tablecam.errors import InputError
+from tablecam.vision.sources.address import StreamAddress
 from tablecam.vision.sources.frames import Frame, FrameSource
 from tablecam.vision.sources.live import LiveSource
 from tablecam.vision.sources.playback import Playback
 from tablecam.vision.sources.recording import Recording, open_recording
-from tablecam.vision.sources.stream import connect_stream, is_stream_url
+from tablecam.vision.sources.stream import connect_stream
 from tablecam.vision.sources.webcam import WebcamFinder
 
 __all__ = ["Frame", "FrameSource", "Recording", "open_recording", "open_source"]
@@ -26,8 +27,8 @@ def open_source(spec: str) -> FrameSource:
     spec = spec.strip().strip('"')
     if not spec or len(spec) > MAX_SPEC_CHARACTERS or not spec.isprintable():
         raise InputError("Give a camera's number or name, a stream URL, a video or a picture.")
-    if is_stream_url(spec):
-        return LiveSource(partial(connect_stream, spec))
+    if address := StreamAddress.parse(spec):
+        return LiveSource(partial(connect_stream, address))
     if _names_a_file(spec):
         return Playback(open_recording(Path(spec).expanduser()))
     return LiveSource(WebcamFinder(spec).connect)

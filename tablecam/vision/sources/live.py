@@ -3,37 +3,42 @@
 import logging
 import threading
 import time
-import zlib
-from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import NamedTuple
-
-import cv2
+from typing import NamedTuple, Protocol
 
 from tablecam.errors import TablecamError
-from tablecam.vision.arrays import Picture
-from tablecam.vision.sources.capture import retrieve
+from tablecam.vision.sources.focus import FocusLock
 from tablecam.vision.sources.frames import Frame
+from tablecam.vision.sources.health import DAMAGED, FROZEN, FrameRate, PictureHealth
 
 log = logging.getLogger(__name__)
 
 STARTING = "The camera is starting."
 LOST = "The camera has stopped sending pictures. Check its cable or network; it reconnects by itself."
-FROZEN = "The camera's picture is frozen. Uncover it, or unplug it and plug it in again."
 
-_MOST_DAMAGED_FRAMES = 30
 _CLOSING_PATIENCE_S = 2.0
+_STALE_AFTER_S = 0.1
+
+
+class Feed(Protocol):
+    def grab(self) -> bool:
+        """Wait for the next frame, without decoding it if that can be helped. False if none will come."""
+
+    def decode(self, time_s: float) -> Frame | None:
+        """The frame that was grabbed last. None if it is damaged."""
+
+    def release(self) -> None: ...
 
 
 @dataclass(frozen=True)
 class Connection:
-    """An open capture, and what it granted."""
+    """An open feed, and what it granted."""
 
-    capture: cv2.VideoCapture
+    feed: Feed
     name: str
     codec: str
-    lock_focus: Callable[[], bool] | None = None
+    focus: FocusLock | None = None
     repeats_frames: bool = False
     """H.264 and the like may repeat a picture exactly while nothing moves; a sensor never does."""
 
@@ -43,25 +48,23 @@ class Timing(NamedTuple):
     silence_s: float = 4.0
     frozen_s: float = 5.0
     frozen_stream_s: float = 20.0
-    autofocus_s: float = 3.0
 
 
 class LiveSource:
     """Every frame is grabbed, so that none goes stale in a queue, but only wanted ones are decoded.
 
+    That saves most with JPEG frames: other codecs, and the webcams of Windows and macOS, decode as they grab.
     It connects when the first frame is asked for, by when an earlier source has let go of the camera.
     """
 
     def __init__(self, connect: Callable[[], Connection], timing: Timing | None = None) -> None:
         self.name = ""
         self.codec = ""
-        self.focus_locked: bool | None = None
-        """None until it has been tried."""
         self._connect = connect
         self._timing = timing or Timing()
         self._trouble = STARTING
-        self._grab_times_s: deque[float] = deque(maxlen=30)
-        self._fingerprint: int | None = None
+        self._focus: FocusLock | None = None
+        self._rate = FrameRate()
         self._newest: Frame | None = None
         self._wanted = False
         self._handover = threading.Condition()
@@ -71,25 +74,28 @@ class LiveSource:
     @property
     def status(self) -> str:
         # A grab can hang for many seconds, so silence is judged here rather than by the thread.
-        times_s = self._grab_times_s.copy()
-        silent = bool(times_s) and time.monotonic() - times_s[-1] > self._timing.silence_s
-        return self._trouble or (LOST if silent else "")
+        last_s = self._rate.last_s
+        is_silent = last_s is not None and time.monotonic() - last_s > self._timing.silence_s
+        return self._trouble or (LOST if is_silent else "")
 
     @property
     def fps(self) -> float:
-        """The rate at which frames really arrive, whatever the driver claims."""
-        times_s = self._grab_times_s.copy()
-        span_s = times_s[-1] - times_s[0] if times_s else 0.0
-        return (len(times_s) - 1) / span_s if span_s else 0.0
+        return self._rate.fps
+
+    @property
+    def focus_locked(self) -> bool | None:
+        """None until it has been tried, and for a stream."""
+        return self._focus.is_locked if self._focus else None
 
     def next_frame(self, timeout_s: float) -> Frame | None:
         with self._handover:
             if self._thread.ident is None:
                 self._thread.start()
-            self._wanted = True
+            if self._newest and time.monotonic() - self._newest.time_s > _STALE_AFTER_S:
+                self._newest = None  # It came for a caller who had stopped waiting.
+            self._wanted = self._newest is None
             self._handover.wait_for(lambda: self._newest or self._closed.is_set(), timeout_s)
             frame, self._newest = self._newest, None
-            self._wanted = frame is None
             return frame
 
     def close(self) -> None:
@@ -106,50 +112,41 @@ class LiveSource:
                 try:
                     self._trouble = self._drain(connection)
                 finally:
-                    connection.capture.release()
+                    connection.feed.release()
             except TablecamError as error:
                 self._trouble = str(error)
             except Exception:  # Drivers fail in every way, and the next try may well work.
                 if self._trouble != LOST:
                     log.exception("The camera failed")
                 self._trouble = LOST
-            self._hand_over(None)
             self._closed.wait(self._timing.retry_s)
 
     def _drain(self, connection: Connection) -> str:
-        """Grab frames until something goes wrong, and say what."""
-        self.name, self.codec, self.focus_locked = connection.name, connection.codec, None
-        self._grab_times_s.clear()
-        frozen_s = self._timing.frozen_stream_s if connection.repeats_frames else self._timing.frozen_s
-        opened_s = changed_s = time.monotonic()
-        damaged_frames = 0
-        while not self._closed.is_set() and connection.capture.grab():
+        """Grab frames until only a new connection can help, and say why."""
+        self.name, self.codec, self._focus = connection.name, connection.codec, connection.focus
+        self._rate = FrameRate()
+        timing = self._timing
+        health = PictureHealth(timing.frozen_stream_s if connection.repeats_frames else timing.frozen_s)
+        while not self._closed.is_set() and connection.feed.grab():
             now_s = time.monotonic()
-            self._grab_times_s.append(now_s)
-            lock_is_due = self.focus_locked is None and now_s - opened_s >= self._timing.autofocus_s
-            if lock_is_due and connection.lock_focus:
-                self.focus_locked = connection.lock_focus()
+            self._rate.note(now_s)
             if not self._wanted:
-                self._hand_over(None)
-            elif (bgr := retrieve(connection.capture)) is None:
-                damaged_frames += 1
-                if damaged_frames > _MOST_DAMAGED_FRAMES:
-                    break
-            else:
-                damaged_frames = 0
-                if self._is_new(bgr):
-                    changed_s, self._trouble = now_s, ""
-                elif now_s - changed_s > frozen_s:
-                    return FROZEN
-                self._hand_over(Frame(bgr, now_s))
+                continue
+            frame = connection.feed.decode(now_s)
+            trouble = health.judge(frame)
+            if trouble in (FROZEN, DAMAGED):
+                return trouble
+            # A frozen camera stays so, however often it is opened, until its picture changes.
+            if trouble is not None or (frame and self._trouble != FROZEN):
+                self._trouble = trouble or ""
+            if frame:
+                frame.warning = health.warning
+                if connection.focus:
+                    connection.focus.see(frame)
+                self._hand_over(frame)
         return LOST
 
-    def _is_new(self, bgr: Picture) -> bool:
-        previous, self._fingerprint = self._fingerprint, zlib.crc32(bgr[::16].tobytes())
-        return previous != self._fingerprint
-
-    def _hand_over(self, frame: Frame | None) -> None:
+    def _hand_over(self, frame: Frame) -> None:
         with self._handover:
-            self._newest = frame
-            if frame:
-                self._handover.notify_all()
+            self._newest, self._wanted = frame, False
+            self._handover.notify_all()

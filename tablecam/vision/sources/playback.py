@@ -46,7 +46,7 @@ class Playback:
 
     def _advance(self) -> Frame:
         frame = self._upcoming
-        held = Frame(frame.bgr, frame.time_s + _HOLD_INTERVAL_S)
+        held = Frame(frame.pixels, frame.time_s + _HOLD_INTERVAL_S)
         try:
             self._upcoming = next(self._frames, held)
         except InputError as error:

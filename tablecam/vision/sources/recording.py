@@ -1,14 +1,24 @@
 """Every frame of a video or a picture, in order."""
 
 from collections.abc import Generator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Self
 
 import cv2
 
 from tablecam.errors import InputError
+from tablecam.vision.lens import Lens
 from tablecam.vision.pictures import check_size, is_picture, read_picture, read_start
-from tablecam.vision.sources.capture import codec_of, open_capture, retrieve
+from tablecam.vision.sources.capture import (
+    codec_of,
+    has_ffmpeg,
+    open_capture,
+    pixel_aspect_of,
+    retrieve,
+    with_square_pixels,
+)
+from tablecam.vision.sources.containers import is_complete
 from tablecam.vision.sources.frames import Frame
 
 _USUAL_FPS = 30.0
@@ -26,6 +36,15 @@ class Recording:
     frame_count: int
     """As the file's header has it; 0 if it does not say."""
     fps: float = _USUAL_FPS
+    stored_size_px: tuple[int, int] = (0, 0)
+    pixel_aspect: float = 1.0
+    """Of the stored pixels. Frames are stretched by it, so that theirs are square."""
+
+    def for_lens(self, lens: Lens | None) -> Self:
+        """A lens that was calibrated on the stored pixels allows for their shape itself."""
+        if lens and self.pixel_aspect != 1 and lens.suits(*self.stored_size_px):
+            return replace(self, pixel_aspect=1.0)
+        return self
 
     def __iter__(self) -> Generator[Frame, None, None]:
         if self.is_video:
@@ -41,7 +60,7 @@ class Recording:
                 stamp_s = capture.get(cv2.CAP_PROP_POS_MSEC) / 1000
                 time_s = stamp_s if stamp_s > time_s else time_s + 1 / self.fps
                 count += 1
-                yield Frame(bgr, time_s)
+                yield Frame(with_square_pixels(bgr, self.pixel_aspect), time_s)
         finally:
             capture.release()
         if count == 0 or self._ended_early(count, time_s):
@@ -52,22 +71,26 @@ class Recording:
             )
 
     def _ended_early(self, count: int, last_time_s: float) -> bool:
-        """Some formats only estimate their frame count from their duration, so both must fall short."""
+        """The header's count is a guess: a trimmed video counts hidden frames, and sound may run on."""
         reached = max(count, last_time_s * self.fps + 1)
         allowance = min(max(1.5, 0.03 * self.frame_count), self.fps)
-        return reached < self.frame_count - allowance
+        return reached < self.frame_count - allowance and not is_complete(self.path)
 
 
 def open_recording(path: Path) -> Recording:
     """A picture or a video, told apart by content."""
-    start = read_start(path, 12)
-    if not start:
+    if not read_start(path, 1):
         raise InputError(f"{path} is empty. Copy or record it again.")
-    if is_picture(start):
+    if is_picture(path):
         return Recording(path, is_video=False, frame_count=1)
     capture = _open_video(path)
     try:
         width, height = capture.get(cv2.CAP_PROP_FRAME_WIDTH), capture.get(cv2.CAP_PROP_FRAME_HEIGHT)
+        if not capture.isOpened() and not has_ffmpeg():
+            raise InputError(
+                f"{path} is not a picture, and this computer's OpenCV has no FFmpeg to read it as a video. "
+                "Use a JPEG, PNG or HEIC picture."
+            )
         if not capture.isOpened() or width <= 0 or codec_of(capture) == _TEXT_CODEC:
             raise InputError(
                 f"{path} is not a picture or a video, or it is cut short. "
@@ -75,6 +98,7 @@ def open_recording(path: Path) -> Recording:
             )
         check_size(int(width), int(height), str(path))
         count, fps = capture.get(cv2.CAP_PROP_FRAME_COUNT), capture.get(cv2.CAP_PROP_FPS)
+        pixel_aspect = pixel_aspect_of(capture)
     finally:
         capture.release()
     return Recording(
@@ -82,6 +106,8 @@ def open_recording(path: Path) -> Recording:
         is_video=True,
         frame_count=int(count) if 0 < count < _MOST_FRAMES else 0,
         fps=fps if 0 < fps < _MOST_FPS else _USUAL_FPS,
+        stored_size_px=(int(width), int(height)),
+        pixel_aspect=pixel_aspect,
     )
 
 

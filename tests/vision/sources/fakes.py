@@ -9,6 +9,7 @@ import cv2
 import numpy as np
 
 from tablecam.vision.pictures import encode_jpeg
+from tablecam.vision.sources.capture import silence_back_ends
 
 
 def wait_until(condition, timeout_s=30):
@@ -20,6 +21,7 @@ def wait_until(condition, timeout_s=30):
 
 
 def write_video(path, pictures, fps=10, codec="MJPG"):
+    silence_back_ends()  # FFmpeg takes its log level at first use.
     writer = cv2.VideoWriter(str(path), cv2.VideoWriter.fourcc(*codec), fps, pictures[0].shape[1::-1])
     for bgr in pictures:
         writer.write(bgr)
@@ -35,7 +37,7 @@ class FakeCapture:
         self.resets, self.dead_sizes, self.nearest = resets, dead_sizes, nearest
         self.codec, self.size = "YUYV", self.modes["YUYV"][0]
         self.settings = {cv2.CAP_PROP_FOCUS: 35}
-        self.plugged, self.frozen, self.released = True, False, False
+        self.plugged, self.frozen, self.black, self.released = True, False, False, False
         self.grabbed = self.decoded = 0
 
     def isOpened(self):  # noqa: N802
@@ -52,9 +54,7 @@ class FakeCapture:
         return True
 
     def get(self, setting):
-        return (
-            cv2.VideoWriter.fourcc(*self.codec) if setting == cv2.CAP_PROP_FOURCC else self.settings[setting]
-        )
+        return {**self.settings, cv2.CAP_PROP_FOURCC: cv2.VideoWriter.fourcc(*self.codec)}.get(setting, -1)
 
     def grab(self):
         time.sleep(0.002)
@@ -63,12 +63,18 @@ class FakeCapture:
 
     def retrieve(self):
         self.decoded += 1
-        bgr = np.zeros((*self.size[::-1], 3), np.uint8)
-        bgr[0, 0] = 0 if self.frozen else list(self.grabbed.to_bytes(3))
-        return True, bgr
+        bgr = np.full((*self.size[::-1], 3), 0 if self.black else 90, np.uint8)
+        bgr[0, 0] = 0 if self.frozen or self.black else list(self.grabbed.to_bytes(3))
+        return True, self._as_asked(bgr)
 
     def release(self):
         self.released = True
+
+    def _as_asked(self, bgr):
+        """V4L2 hands over a frame's bytes as one row, if it is told not to convert them."""
+        if self.settings.get(cv2.CAP_PROP_CONVERT_RGB) == 0:
+            return np.frombuffer(encode_jpeg(bgr, 92), np.uint8)[None]
+        return bgr
 
     def _grant(self, size):
         offered = self.modes[self.codec]
@@ -78,14 +84,14 @@ class FakeCapture:
 
 
 class FakeWebcam(FakeCapture):
-    """Shows whatever `picture()` gives, ten times a second."""
+    """Shows whatever `picture()` gives, thirty times a second."""
 
     def __init__(self, picture):
         super().__init__({"YUYV": [(640, 480)], "MJPG": [(1920, 1080)]})
         self._picture = picture
 
     def grab(self):
-        time.sleep(0.1)
+        time.sleep(0.03)
         return super().grab()
 
     def retrieve(self):
@@ -95,20 +101,19 @@ class FakeWebcam(FakeCapture):
 
 
 @contextmanager
-def network_camera(next_picture, interval_s=0.02):
-    """Serve MJPEG as phone apps do, and yield its URL. When `next_picture` gives None, it hangs up."""
-    stopping = threading.Event()
+def web_server(answer):
+    """Yields a URL on loopback. `answer(request)` gives a status, headers, and a body or its pieces."""
 
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
+            status, headers, body = answer(self)
             with suppress(ConnectionError):
-                self.send_response(200)
-                self.send_header("Content-Type", "multipart/x-mixed-replace; boundary=frame")
+                self.send_response(status)
+                for header in headers.items():
+                    self.send_header(*header)
                 self.end_headers()
-                while not stopping.wait(interval_s) and (bgr := next_picture()) is not None:
-                    jpeg = encode_jpeg(bgr, quality=90)
-                    head = f"--frame\r\nContent-Type: image/jpeg\r\nContent-Length: {len(jpeg)}\r\n\r\n"
-                    self.wfile.write(head.encode() + jpeg + b"\r\n")
+                for piece in [body] if isinstance(body, bytes) else body:
+                    self.wfile.write(piece)
 
         def log_message(self, *_):
             pass
@@ -118,5 +123,23 @@ def network_camera(next_picture, interval_s=0.02):
         try:
             yield f"http://127.0.0.1:{server.server_port}/video"
         finally:
-            stopping.set()
             server.shutdown()
+
+
+@contextmanager
+def network_camera(next_picture, interval_s=0.02):
+    """Serve MJPEG as phone apps do, from pictures or JPEGs. When `next_picture` gives None, it hangs up."""
+    stopping = threading.Event()
+
+    def parts():
+        while not stopping.wait(interval_s) and (picture := next_picture()) is not None:
+            jpeg = picture if isinstance(picture, bytes) else encode_jpeg(picture, quality=90)
+            head = f"--frame\r\nContent-Type: image/jpeg\r\nContent-Length: {len(jpeg)}\r\n\r\n"
+            yield head.encode() + jpeg + b"\r\n"
+
+    headers = {"Content-Type": "multipart/x-mixed-replace; boundary=frame"}
+    with web_server(lambda _: (200, headers, parts())) as url:
+        try:
+            yield url
+        finally:
+            stopping.set()

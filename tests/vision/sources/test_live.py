@@ -1,18 +1,16 @@
-import itertools
 import threading
 from contextlib import closing
-from functools import partial
 
-import numpy as np
 import pytest
 
 from tablecam.errors import InputError
 from tablecam.vision.sources import open_source
-from tablecam.vision.sources.live import FROZEN, LOST, Connection, LiveSource, Timing
-from tablecam.vision.sources.stream import connect_stream
-from tests.vision.sources.fakes import FakeCapture, network_camera, wait_until
+from tablecam.vision.sources.capture import CaptureFeed
+from tablecam.vision.sources.health import BLACK, FROZEN
+from tablecam.vision.sources.live import LOST, Connection, LiveSource, Timing
+from tests.vision.sources.fakes import FakeCapture, wait_until
 
-HASTY = Timing(retry_s=0.01, frozen_s=0.05, autofocus_s=0.02)
+HASTY = Timing(retry_s=0.01, frozen_s=0.05)
 
 
 @pytest.fixture
@@ -22,7 +20,7 @@ def capture():
 
 @pytest.fixture
 def source(capture):
-    with closing(LiveSource(lambda: Connection(capture, "Fake", "YUYV", lambda: True), HASTY)) as source:
+    with closing(LiveSource(lambda: Connection(CaptureFeed(capture), "Fake", "YUYV"), HASTY)) as source:
         yield source
 
 
@@ -42,13 +40,6 @@ def test_a_slow_reader_gets_the_newest_frame_and_the_rest_are_never_decoded(sour
     assert source.fps > 0
 
 
-def test_focus_is_locked_once_it_has_settled(source):
-    assert source.focus_locked is None
-    source.next_frame(10)
-
-    assert wait_until(lambda: source.focus_locked)
-
-
 @pytest.mark.parametrize(("fault", "broken", "message"), [("plugged", False, LOST), ("frozen", True, FROZEN)])
 def test_a_fault_is_noticed_and_the_camera_reconnects(source, capture, fault, broken, message):
     wait_until(lambda: status_after_a_frame(source) == "")
@@ -61,10 +52,20 @@ def test_a_fault_is_noticed_and_the_camera_reconnects(source, capture, fault, br
     wait_until(lambda: status_after_a_frame(source) == "")
 
 
+def test_a_black_picture_is_not_called_frozen(source, capture):
+    capture.black = True
+    wait_until(lambda: status_after_a_frame(source) == BLACK)
+    wait_until(lambda: status_after_a_frame(source) and capture.decoded > 50)
+    assert (source.status, capture.released) == (BLACK, False)
+
+    capture.black = False
+    wait_until(lambda: status_after_a_frame(source) == "")
+
+
 def test_a_driver_that_hangs_is_noticed_while_it_hangs(capture):
     hang = threading.Event()
     timing = Timing(silence_s=0.05)
-    with closing(LiveSource(lambda: Connection(capture, "Fake", "YUYV"), timing)) as source:
+    with closing(LiveSource(lambda: Connection(CaptureFeed(capture), "Fake", "YUYV"), timing)) as source:
         source.next_frame(10)
         capture.grab = hang.wait
 
@@ -78,26 +79,6 @@ def test_closing_frees_the_camera(source, capture):
 
     assert capture.released
     assert source.next_frame(10) is None
-
-
-def test_a_stream_is_read_and_picked_up_again_after_it_hangs_up_without_a_word_on_stderr(capfd):
-    shades, sending = itertools.cycle(range(0, 250, 10)), [True]
-
-    def next_picture():
-        return np.full((120, 160, 3), next(shades), np.uint8) if sending else None
-
-    with network_camera(next_picture) as url:
-        with_password = url.replace("http://", "HTTP://me:secret@")
-        with closing(LiveSource(partial(connect_stream, with_password), Timing(retry_s=0.01))) as source:
-            assert source.next_frame(30).bgr.shape == (120, 160, 3)
-            assert source.codec == "MJPG"
-            sending.clear()
-            wait_until(lambda: "No video comes from 127.0.0.1" in status_after_a_frame(source))
-            assert "secret" not in source.status + source.name
-            sending.append(True)
-            wait_until(lambda: status_after_a_frame(source) == "")
-
-    assert capfd.readouterr().err == ""
 
 
 @pytest.mark.parametrize(

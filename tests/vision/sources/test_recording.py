@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from tablecam.errors import InputError
+from tablecam.vision.lens import Lens
 from tablecam.vision.sources import open_recording, open_source
 from tests.vision.sources.fakes import wait_until, write_video
 
@@ -60,3 +61,27 @@ def test_live_a_video_skips_what_is_overdue_and_holds_its_last_frame(tmp_path):
 
     assert steps == sorted(steps)
     assert len(steps) < 20
+
+
+def test_a_trimmed_video_is_whole_although_its_header_counts_more_frames(tmp_path):
+    content = bytearray(write_video(tmp_path / "a.mp4", BRIGHTENING, codec="mp4v").read_bytes())
+    edit = content.index(b"elst") + 12
+    content[edit : edit + 4] = (1200).to_bytes(4)  # Show 1.2 s of the 2 s that are stored.
+    (tmp_path / "a.mp4").write_bytes(content)
+
+    recording = open_recording(tmp_path / "a.mp4")
+
+    assert (recording.frame_count, [step_of(frame) for frame in recording]) == (20, list(range(12)))
+
+
+def test_wide_pixels_are_made_square_unless_the_lens_allows_for_them(tmp_path):
+    content = write_video(tmp_path / "a.ts", BRIGHTENING, 25, "mpg2").read_bytes()
+    sequence_header = bytes.fromhex("000001b3 080060")
+    as_16_to_9 = content.replace(sequence_header + b"\x23", sequence_header + b"\x33")
+    (tmp_path / "a.ts").write_bytes(as_16_to_9)
+    lens = Lens(width=128, height=96, camera_matrix=((90, 0, 64), (0, 120, 48), (0, 0, 1)))
+
+    recording = open_recording(tmp_path / "a.ts")
+
+    assert {frame.size_px for frame in recording} == {(171, 96)}
+    assert {frame.size_px for frame in recording.for_lens(lens)} == {(128, 96)}
