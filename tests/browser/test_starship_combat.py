@@ -13,7 +13,7 @@ def test_a_round_of_starship_combat(serve, screen):
     move_stand(server, "Picket", (78, 30), 90)
     expect(phone.sheet).to_contain_text(re.compile(r"2 actions: turn 7\d° left, \d\.\d cm ahead"))
     phone.press("Confirm")
-    expect(phone.button("End red's turn")).to_be_visible()
+    expect(phone.button("End turn")).to_be_visible()
 
     phone.tap_unit("Picket")
     phone.tap_unit("Lantern")
@@ -29,13 +29,13 @@ def test_a_round_of_starship_combat(serve, screen):
     phone.press("2", "30")
     expect(phone.toast).to_contain_text("Lantern takes 30 hull damage, with 570 left.")
 
-    phone.press("Done", "End red's turn")
-    expect(phone.header).to_contain_text("blue to act")
+    phone.press("Done", "End turn")
+    expect(phone.header).to_contain_text("blue's turn")
     phone.tap_unit("Resolute")
     phone.tap_unit("Overlord")
     phone.press("Fire")
     expect(phone.sheet).to_contain_text("every action that it declared")
-    phone.press("Done", "End blue's turn")
+    phone.press("Done", "End turn")
     expect(phone.header).to_contain_text("Round 2")
     assert server.match.now.state.unit("Overlord").hull_damage > 0
 
@@ -67,4 +67,4 @@ def test_the_wild_die_disables_the_last_enemy_and_taking_it_ends_the_battle(serv
     expect(phone.sheet).to_contain_text("No enemy can fight.")
     phone.press("A")
     phone.press("Take T")
-    expect(phone.header).to_contain_text("red wins, as the last side fighting.")
+    expect(phone.header).to_contain_text("red wins: the last side fighting.")

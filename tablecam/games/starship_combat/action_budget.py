@@ -1,10 +1,13 @@
 """Actions in a round: who may take one, and what they cost on skill rolls."""
 
+from collections.abc import Iterator
+
 from tablecam.games.starship_combat.ship import Ship
 from tablecam.games.starship_combat.state import Battle
-from tablecam.games.starship_combat.tables import MAX_ACTIONS
+from tablecam.games.starship_combat.tables import MAX_ACTIONS, Rule
+from tablecam.games.starship_combat.turns import TURNS
 from tablecam.rules.dice import Dice
-from tablecam.rules.verdicts import Verdict
+from tablecam.rules.legality import Objection
 
 
 def actions_paid_for(ship: Ship) -> int:
@@ -30,24 +33,20 @@ def moves_left(state: Battle, ship: Ship) -> int:
     return allowed if declared is None else min(allowed, declared)
 
 
-def unfit(state: Battle, ship: Ship) -> Verdict | None:
-    """Why the ship's damage keeps it from acting, if it does."""
-    if (its_condition := state.health(ship).condition) == "fighting":
-        return None
-    return Verdict("no", f"{ship.name} is {its_condition}.", "Damage")
+def unfit(state: Battle, ship: Ship) -> Iterator[Objection]:
+    if (condition := state.health(ship).condition) != "fighting":
+        yield Objection(f"{ship.name} is {condition}.", Rule.DAMAGE)
 
 
-def out_of_turn(state: Battle, ship: Ship) -> Verdict | None:
-    """Why the ship may take no action at this point of the battle, if it may not."""
-    if state.result:
-        return Verdict("no", "The battle is over.", "The result")
-    if state.in_set_up:
-        return Verdict("no", "The battle has not started.", "The round")
-    if ship.side and state.turn.side not in ("", ship.side):
-        return Verdict("no", f"It is {state.turn.side}'s turn.", "The round")
+def untimely(state: Battle, ship: Ship) -> Iterator[Objection]:
+    """Why the ship may take no action at this point of the battle."""
+    yield from TURNS.out_of_turn(state, ship.side)
     if actions_left(state, ship) == 0:
-        return Verdict("no", f"{ship.name} has taken every action that it declared.", "Actions")
-    return None
+        yield Objection(f"{ship.name} has taken every action that it declared.", Rule.ACTIONS)
+
+
+def is_free_to_act(state: Battle, ship: Ship) -> bool:
+    return not any(untimely(state, ship)) and state.can_act(ship)
 
 
 def declaring(ship: Ship, actions: int) -> Ship:
@@ -56,7 +55,8 @@ def declaring(ship: Ship, actions: int) -> Ship:
 
 def after_actions(ship: Ship, count: int = 1, *, moves: bool = False) -> Ship:
     record = ship.this_round
-    return ship.but(this_round=record.but(actions=record.actions + count, moves=record.moves + count * moves))
+    moves_made = record.moves + (count if moves else 0)
+    return ship.but(this_round=record.but(actions=record.actions + count, moves=moves_made))
 
 
 def after_skill_roll(ship: Ship) -> Ship:

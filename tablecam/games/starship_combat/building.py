@@ -1,14 +1,9 @@
-"""Starting points for a ship, its form, and what its design adds up to."""
+"""Starting points for a ship, and what a fleet file keeps of one."""
 
 from collections.abc import Mapping
 
 from tablecam.games.starship_combat.ship import Markers, RoundRecord, Ship
-from tablecam.games.starship_combat.state import Battle
-from tablecam.rules.forms import Input, inputs_for
-from tablecam.rules.verdicts import Inspection
-from tablecam.rules.views import Stat
 
-_SAME_SIZE_CM = 0.5
 _LASERS = {"kind": "laser", "count": 2, "fire_control": "2D", "damage": "5D", "range": [5, 12, 25]}
 _FIGHTER = {"scale": "starfighter", "hull": "2D", "space": 10, "troops": False, "weapons": [_LASERS]}
 _BATTERY = {"kind": "cannon", "arc": "turret", "count": 6, "fire_control": "2D", "damage": "5D"}
@@ -36,61 +31,13 @@ TEMPLATES = {
 }
 
 
-def design_inputs(ship: Ship) -> tuple[Input, ...]:
-    is_wing = ship.scale == "starfighter" or ship.fighters > 1
-    size = ["fighters" if is_wing else "real_length_m", "length", "width"]
-    codes = ["hull", "shields", "space", "maneuverability", "gunnery", "piloting"]
-    return inputs_for(
-        Ship, ["name", "scale", *size, *codes, "weapons", "commander", "command", "tactics", "troops"]
-    )
-
-
-def as_built(ship: Ship) -> Ship:
-    return ship.but(
+def as_built(unit: Ship) -> Ship:
+    return unit.but(
         hull_damage=0,
         system_damage=0,
         fighters_lost=0,
         markers=Markers(),
         taken_from="",
+        rounds_away=0,
         this_round=RoundRecord(),
     )
-
-
-def inspect_ship(state: Battle, ship: Ship) -> Inspection:
-    health, (length, width) = state.health(ship), state.model_size(ship)
-    each = " each" if ship.fighters > 1 else ""
-    is_capital_wing = ship.fighters > 1 and ship.scale == "capital"
-    return Inspection(
-        stats=(
-            Stat("Hull points", f"{health.hull_full}{each}"),
-            Stat("System points", f"{health.system_full}{each}"),
-            Stat("Size", f"{length:.1f} × {width:.1f} cm"),
-        ),
-        problems=("Only starfighters share a base as a wing.",) if is_capital_wing else (),
-        notes=_size_notes(state, ship, length),
-        facts={
-            "hull_hp": health.hull_full,
-            "system_hp": health.system_full,
-            "hull_left": health.hull_left,
-            "system_left": health.system_left,
-            "condition": health.condition,
-            "length": length,
-        },
-    )
-
-
-def inspect_fleet(state: Battle, side: str) -> Inspection:
-    ships = state.units_of(side)
-    hull = sum(state.health(ship).hull_full * ship.fighters for ship in ships)
-    guns = sum(weapon.count * ship.fighters for ship in ships for weapon in ship.weapons)
-    stats = (Stat("Units", str(len(ships))), Stat("Hull points", str(hull)), Stat("Guns", str(guns)))
-    return Inspection(stats, facts={"hull_hp": hull, "guns": guns})
-
-
-def _size_notes(state: Battle, ship: Ship, length: float) -> tuple[str, ...]:
-    if not length:
-        return ("Give it a real length or a model's length, or it is measured as a point.",)
-    proper = state.length_by_the_rules(ship)
-    if ship.scale == "capital" and proper and abs(length - proper) > _SAME_SIZE_CM:
-        return (f"To scale it would be {proper:.1f} cm long. Ranges use the model as it is.",)
-    return ()

@@ -1,5 +1,6 @@
 """What a ship does besides moving and firing: declaring, other skill rolls, markers and boarding."""
 
+from collections.abc import Iterator
 from typing import Literal
 
 from pydantic import Field
@@ -9,36 +10,34 @@ from tablecam.games.starship_combat.action_budget import (
     after_actions,
     after_skill_roll,
     declaring,
-    out_of_turn,
     unfit,
+    untimely,
 )
 from tablecam.games.starship_combat.codes import DiePool
-from tablecam.games.starship_combat.outcome import ended_if_decided
 from tablecam.games.starship_combat.ship import Markers, Ship
 from tablecam.games.starship_combat.state import Battle
-from tablecam.games.starship_combat.tables import MAX_ACTIONS, Difficulty
-from tablecam.geometry.hulls import EPSILON
+from tablecam.games.starship_combat.tables import MAX_ACTIONS, Difficulty, Rule
 from tablecam.rules.action import Action
 from tablecam.rules.dice import Dice
+from tablecam.rules.events import Actor, Lost
+from tablecam.rules.legality import Limit, Objection, impossible
 from tablecam.rules.state import Name, range_error
-from tablecam.rules.umpire import RefusedError, Umpire
-from tablecam.rules.verdicts import enforce
+from tablecam.rules.umpire import Umpire
 from tablecam.rules.wording import counted
 
 Skill = Literal["command", "tactics", "piloting"]
-
-_BOARDING = "Taking a ship"
 
 
 class Declare(Action[Battle]):
     unit: Name
     actions: int = Field(2, ge=1, le=MAX_ACTIONS, title="Actions this round, in all")
 
-    def resolve(self, state: Battle, umpire: Umpire) -> Battle:
+    def objections(self, state: Battle) -> Iterator[Objection]:
+        if (ship := state.unit(self.unit)).this_round.has_rolled:
+            yield Objection(f"{ship.name} has rolled already this round.", Rule.ACTIONS)
+
+    def apply(self, state: Battle, umpire: Umpire) -> Battle:
         ship = state.unit(self.unit)
-        umpire.require(
-            not ship.this_round.has_rolled, f"{ship.name} has rolled already this round.", "Actions"
-        )
         umpire.say(f"{ship.name} declares {counted(self.actions, 'action')}.")
         return state.with_units(declaring(ship, self.actions))
 
@@ -50,9 +49,12 @@ class RollSkill(Action[Battle]):
     skill: Skill = "command"
     difficulty: Difficulty = 15
 
-    def resolve(self, state: Battle, umpire: Umpire) -> Battle:
+    def objections(self, state: Battle) -> Iterator[Objection]:
+        yield from untimely(state, state.unit(self.unit))
+        yield from unfit(state, state.unit(self.unit))
+
+    def apply(self, state: Battle, umpire: Umpire) -> Battle:
         ship = state.unit(self.unit)
-        enforce(umpire, out_of_turn(state, ship), unfit(state, ship))
         rolled = skill_roll(state, ship, self.skill).make(umpire, self.skill.capitalize())
         outcome = "passed" if rolled >= self.difficulty else "failed"
         who = ship.commander or ship.name
@@ -64,7 +66,7 @@ class SetMarkers(Action[Battle]):
     unit: Name
     markers: Markers = Markers()
 
-    def resolve(self, state: Battle, umpire: Umpire) -> Battle:
+    def apply(self, state: Battle, umpire: Umpire) -> Battle:
         ship = state.unit(self.unit)
         umpire.say(f"{ship.name}'s markers: {', '.join(marker_names(self.markers)) or 'none'}.")
         return state.with_units(ship.but(markers=self.markers))
@@ -76,25 +78,26 @@ class TakeShip(Action[Battle]):
     unit: Name
     target: Name
 
-    def resolve(self, state: Battle, umpire: Umpire) -> Battle:
+    def objections(self, state: Battle) -> Iterator[Objection]:
         ship, prize = state.unit(self.unit), state.unit(self.target)
-        health, reach = state.health(prize), state.house_rules.boarding_range
-        if ship.side == prize.side or ship.map != prize.map or health.condition == "destroyed":
-            raise RefusedError("Troops can take only a ship of another side that is on the same map.")
-        enforce(umpire, out_of_turn(state, ship), unfit(state, ship))
-        umpire.require(ship.troops, f"{ship.name} carries no troops.", _BOARDING)
-        umpire.require(not health.system_left, f"{prize.name} is not disabled.", _BOARDING)
-        measured = state.range_between(ship, prize)
-        gap = umpire.settle_range(measured, range_error(ship, prize), [reach], state.length_unit)
-        show = state.length_unit.show
-        umpire.require(
-            gap <= reach + EPSILON, f"It is {show(gap)} away; troops cross {show(reach)}.", _BOARDING
-        )
-        umpire.say(f"Troops from {ship.name} take {prize.name}.")
+        if ship.side == prize.side or not (state.share_a_map(ship, prize) and state.is_in_play(prize)):
+            yield impossible("Troops can take only another side's ship on the same map.", Rule.BOARDING)
+        yield from untimely(state, ship)
+        yield from unfit(state, ship)
+        if not ship.troops:
+            yield Objection(f"{ship.name} carries no troops.", Rule.BOARDING)
+        if state.health(prize).system_left:
+            yield Objection(f"{prize.name} is not disabled.", Rule.BOARDING)
+        gap, error = state.range_between(ship, prize), range_error(ship, prize)
+        reach = state.house_rules.boarding_range
+        yield from Limit(gap, error, reach, state.length_unit, Rule.BOARDING, "Too far to cross").objections()
+
+    def apply(self, state: Battle, umpire: Umpire) -> Battle:
+        ship, prize = state.unit(self.unit), state.unit(self.target)
+        umpire.record(Lost(unit=Actor.of(prize), fate=f"is taken by troops from {ship.name}"))
         first_side = prize.taken_from or prize.side
         taken = prize.but(side=ship.side, taken_from="" if first_side == ship.side else first_side)
-        state = state.but(sides=state.all_sides).with_units(after_actions(ship), taken)
-        return ended_if_decided(state, umpire)
+        return state.but(sides=state.all_sides).with_units(after_actions(ship), taken)
 
 
 def skill_roll(state: Battle, ship: Ship, skill: Skill) -> DiePool:

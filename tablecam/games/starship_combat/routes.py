@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import NamedTuple
 
 from tablecam.geometry.hulls import EPSILON
@@ -42,6 +43,14 @@ class Route:
     def path(self) -> list[Point]:
         return list(dict.fromkeys([self.start.at, *(step.end.at for step in self.steps)]))
 
+    @property
+    def length(self) -> float:
+        return sum(math.dist(*leg) for leg in pairwise(self.path))
+
+    @property
+    def description(self) -> str:
+        return ", ".join(step.description for step in self.steps) or "stay put"
+
     def turn_to(self, heading_deg: float) -> "Route":
         angle_deg = turn_deg(self.end.heading_deg, heading_deg)
         if abs(angle_deg) < _NO_TURN_DEG:
@@ -75,6 +84,24 @@ def cheapest_route(start: Pose, wanted: Pose, space: float, slack: Slack) -> Rou
     reach = Slack(slack.distance + EPSILON, slack.angle_deg)
     routes = _candidates(Route(start, space), wanted, slack.distance)
     return min((r for r in routes if r.steps and r.end.is_near(wanted, *reach)), key=cost, default=None)
+
+
+def nearest_route(start: Pose, wanted: Pose, space: float, most_actions: int) -> Route:
+    """Of the routes of at most so many actions, the one that ends nearest to `wanted`."""
+    here = Route(start, space)
+    routes = [here.turn_to(wanted.heading_deg)]
+    for course_deg in (start.heading_deg, wanted.heading_deg, bearing_deg(start.at, wanted.at)):
+        turned, (along, _) = here.turn_to(course_deg), Pose(start.at, course_deg).to_local(wanted.at)
+        runs = most_actions - turned.actions
+        routes.append(turned.run(min(along, runs * space), EPSILON))
+        routes.append(turned.run(min(along, (runs - 1) * space), EPSILON).turn_to(wanted.heading_deg))
+
+    def miss(route: Route) -> float:
+        """Facing a quarter turn wrong counts like stopping one move short."""
+        off_deg = abs(turn_deg(route.end.heading_deg, wanted.heading_deg))
+        return math.dist(route.end.at, wanted.at) / (space or 1) + off_deg / 90
+
+    return min((route for route in routes if route.actions <= most_actions), key=miss)
 
 
 def _candidates(here: Route, wanted: Pose, overshoot: float) -> Iterator[Route]:

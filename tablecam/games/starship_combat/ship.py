@@ -7,6 +7,7 @@ from pydantic import BeforeValidator, Field, model_validator
 
 from tablecam.games.starship_combat.codes import NO_DICE, Code
 from tablecam.games.starship_combat.tables import MAX_ACTIONS
+from tablecam.geometry.plane import Pose
 from tablecam.model import Model, normalise_key
 from tablecam.rules.dice import Dice
 from tablecam.rules.state import Length, Name, Unit
@@ -15,6 +16,7 @@ MAX_GUNNERS = 300
 MAX_WEAPONS = 20
 MAX_TALLY = 1_000_000_000
 BANDS = ("short", "medium", "long")
+ARC_AXIS_DEG = {"front": 0, "left": 90, "aft": 180, "right": -90, "turret": 0}
 
 Arc = Literal["front", "left", "right", "aft", "turret"]
 Tally = Annotated[int, Field(ge=0, le=MAX_TALLY)]
@@ -22,9 +24,9 @@ MarkerCount = Annotated[int, Field(ge=0, le=20)]
 
 
 class Ranges(Model):
-    short: Length = Field(15, title="Short (cm)")
-    medium: Length = Field(35, title="Medium (cm)")
-    long: Length = Field(75, title="Long (cm)")
+    short: Length = Field(15, title="Short range")
+    medium: Length = Field(35, title="Medium range")
+    long: Length = Field(75, title="Long range")
 
     @model_validator(mode="after")
     def _in_order(self) -> Self:
@@ -52,13 +54,15 @@ class Weapon(Model):
     """A battery of like guns in one arc, with a gunner each."""
 
     kind: Name = Field("cannon", min_length=1, title="Name")
-    arc: Arc = "front"
+    arc: Arc = Field("front", title="Arc")
     count: int = Field(1, ge=1, le=MAX_GUNNERS, title="Guns", description="In a wing, on each fighter.")
-    fire_control: Code = NO_DICE
+    fire_control: Code = Field(NO_DICE, title="Fire control", description="Added to gunnery.")
     damage: Code = Dice(4)
     range: Annotated[Ranges, BeforeValidator(_named_bands)] = Ranges()
     damages: Literal["hull", "system"] | None = Field(
-        None, description="If left empty: system points when the name has the word ion, else hull."
+        None,
+        title="Points that it takes",
+        description="If left empty: system points when the name has the word ion, else hull.",
     )
 
     @property
@@ -101,7 +105,7 @@ class Ship(Unit):
     fighters: int = Field(1, ge=1, le=100, title="Fighters on the base")
     hull: Code = Dice(3)
     shields: Code = NO_DICE
-    space: Length = Field(6, le=1000, description="Centimetres for each move action.")
+    space: Length = Field(6, le=1000, title="Speed (space)", description="How far one move goes.")
     maneuverability: Code = NO_DICE
     gunnery: Code = Dice(4)
     piloting: Code = Dice(4)
@@ -112,12 +116,13 @@ class Ship(Unit):
     weapons: tuple[Weapon, ...] = Field((), max_length=MAX_WEAPONS)
 
     hull_damage: Tally = Field(
-        0, description="In a wing, of the fighter under fire. Any excess costs fighters."
+        0, title="Hull damage", description="In a wing, of the fighter under fire. Any excess costs fighters."
     )
     system_damage: Tally = 0
     fighters_lost: int = Field(0, ge=0, le=100)
     markers: Markers = Markers()
     taken_from: Name = Field("", description="The side that it began with, if it has been taken.")
+    rounds_away: Tally = Field(0, title="Rounds spent off the table")
     this_round: RoundRecord = RoundRecord()
 
     @model_validator(mode="after")
@@ -131,6 +136,9 @@ class Ship(Unit):
     @property
     def fighters_left(self) -> int:
         return max(0, self.fighters - self.fighters_lost)
+
+    def axis_of(self, arc: Arc) -> Pose:
+        return Pose(self.position, self.heading + ARC_AXIS_DEG[arc])
 
     def gunners(self, weapon: Weapon) -> int:
         return weapon.count * self.fighters_left

@@ -18,7 +18,9 @@ _WIDTH_PER_LENGTH = 3 / 7.5  # The one outline that the source gives: a corvette
 class Battle(State[Ship]):
     LENGTH_UNIT = LengthUnit("cm", 10)
 
-    wild_die: bool = Field(False, description="One die of each roll adds and rolls again on a 6.")
+    wild_die: bool = Field(
+        False, title="Wild die", description="One die of each roll adds and rolls again on a 6."
+    )
     house_rules: HouseRules = HouseRules()
 
     @classmethod
@@ -32,6 +34,22 @@ class Battle(State[Ship]):
 
     def can_act(self, ship: Ship) -> bool:
         return self.health(ship).condition == "fighting"
+
+    def is_in_play(self, ship: Ship) -> bool:
+        """Whether it is still there to be shot at or boarded."""
+        return self.health(ship).condition not in ("destroyed", "withdrawn")
+
+    def is_off_the_table(self, ship: Ship) -> bool:
+        if ship.at is None or ship.map != self.map_on_table:
+            return False
+        return shapely.Polygon(self.table_corners).disjoint(self.hull(ship))
+
+    def share_a_map(self, first: Ship, second: Ship) -> bool:
+        return first.id != second.id and first.map == second.map and None not in (first.at, second.at)
+
+    def gunners_ready(self, ship: Ship, weapon_index: int) -> int:
+        gunners, fired = ship.gunners(ship.weapons[weapon_index]), ship.this_round.shots_of(weapon_index)
+        return max(0, min(gunners, gunners * self.house_rules.shots_per_round - fired))
 
     def roll(self, *codes: Dice) -> DiePool:
         """The sum of some codes, rolled as this game rolls."""

@@ -1,5 +1,6 @@
 """Every number of the rules, with its usual value. A game may change any of them."""
 
+from enum import StrEnum
 from typing import Annotated
 
 from pydantic import Field
@@ -9,15 +10,32 @@ from tablecam.rules.dice import Dice
 from tablecam.rules.state import Length
 
 MAX_ACTIONS = 20
+ROUNDS_AWAY_TO_WITHDRAW = 3
+"""Time enough to turn about and fly back."""
 
 Difficulty = Annotated[int, Field(ge=0, le=200)]
 DiceCount = Annotated[int, Field(ge=0, le=30)]
 Points = Annotated[int, Field(ge=1, le=1000)]
 
 
+class Rule(StrEnum):
+    """The headings of the game's page in the manual."""
+
+    ROUND = "The round"
+    ACTIONS = "Actions"
+    MOVING = "Moving"
+    FIRING = "Firing"
+    ARCS = "Arcs"
+    SCALE = "Scale"
+    COMBINED_FIRE = "Combined fire"
+    DAMAGE = "Damage"
+    MARKERS = "Markers"
+    BOARDING = "Taking a ship"
+
+
 class HouseRules(Model):
     metres_per_cm: float = Field(20, ge=1, le=10_000, title="Real metres to a centimetre")
-    fighter_size: Length = Field(1, le=100, title="A starfighter's model (cm)")
+    fighter_size: Length = Field(1, le=100, title="A starfighter's model")
 
     moves_per_round: int = Field(4, ge=1, le=MAX_ACTIONS, title="Moves and turns a round")
     action_penalty: DiceCount = Field(1, title="Dice lost for each further action")
@@ -47,7 +65,7 @@ class HouseRules(Model):
     points_per_pip: Points = Field(10, title="Hit points for a pip")
     points_per_space: int = Field(10, ge=0, le=1000, title="System points for each point of space")
     crippled_percent: int = Field(10, ge=0, le=99, title="Crippled at this share of hull (%)")
-    boarding_range: Length = Field(2, le=1000, title="Boarding range (cm)")
+    boarding_range: Length = Field(2, le=1000, title="Boarding range")
 
     @property
     def band_difficulties(self) -> tuple[int, int, int]:

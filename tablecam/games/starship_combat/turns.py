@@ -1,66 +1,106 @@
-"""The round: tactics decide the order, and each side then acts with all its ships."""
+"""The round, and the result: tactics decide the order, and each side then acts with all its ships."""
+
+from collections.abc import Iterator, Sequence
 
 from tablecam.games.starship_combat.codes import DiePool
-from tablecam.games.starship_combat.outcome import ended, sides_fighting
-from tablecam.games.starship_combat.ship import RoundRecord
+from tablecam.games.starship_combat.ship import RoundRecord, Ship
 from tablecam.games.starship_combat.state import Battle
-from tablecam.rules.action import Action
-from tablecam.rules.state import Name, Turn
-from tablecam.rules.umpire import RefusedError, Umpire
+from tablecam.games.starship_combat.tables import Rule
+from tablecam.rules.events import Actor, Lost
+from tablecam.rules.turns import Presence, Turns
+from tablecam.rules.umpire import Umpire
 
-_RULE = "The round"
-
-
-class StartBattle(Action[Battle]):
-    def resolve(self, state: Battle, umpire: Umpire) -> Battle:
-        if not state.in_set_up:
-            raise RefusedError("The battle has started already.")
-        umpire.require(len(sides_fighting(state)) > 1, "A battle needs ships on two sides.", _RULE)
-        waiting = [ship.name for ship in state.units if ship.at is None]
-        umpire.require(not waiting, f"Not on the table yet: {', '.join(waiting)}.", _RULE)
-        return _next_round(state, umpire)
+_ROUNDS_TO_REACH_A_PRIZE = 3
+"""At a usual speed that is half a table."""
 
 
-class EndTurn(Action[Battle]):
-    side: Name = ""
+class BattleTurns(Turns[Battle, Ship]):
+    rule = Rule.ROUND
 
-    def resolve(self, state: Battle, umpire: Umpire) -> Battle:
-        if state.in_set_up or self.side != state.turn.side:
-            raise RefusedError(f"It is not {self.side or 'that side'}'s turn.")
-        umpire.require(not state.result, "The battle is over.", "The result")
-        if not (waiting := sides_yet_to_act(state)):
-            return _next_round(state, umpire)
-        umpire.say(f"It is {waiting[0]}'s turn.")
-        return state.but(turn=state.turn.but(side=waiting[0], order=state.turn_order))
+    def presence(self, state: Battle, unit: Ship) -> Presence:
+        condition = state.health(unit).condition
+        return Presence("fighting" if condition == "fighting" else "out", on_map=state.is_in_play(unit))
 
+    def is_contest(self, state: Battle) -> bool:
+        return super().is_contest(state) and not self.is_taking_prizes(state)
 
-class EndBattle(Action[Battle]):
-    """Stop by agreement, and count what is left."""
+    def is_taking_prizes(self, state: Battle) -> bool:
+        """Whether the one side that is left plays on, to board disabled enemies."""
+        if len(fighting := self.sides_fighting(state)) != 1:
+            return False
+        has_troops = any(ship.troops and state.can_act(ship) for ship in state.units_of(fighting[0]))
+        enemies = (ship for ship in state.units if ship.side not in ("", *fighting, *state.conceded))
+        return has_troops and any(state.health(ship).condition == "disabled" for ship in enemies)
 
-    def resolve(self, state: Battle, umpire: Umpire) -> Battle:
-        if state.in_set_up or state.result:
-            raise RefusedError("No battle is going on.")
-        return ended(state, umpire)
+    def why_last_round(self, state: Battle) -> str:
+        is_late = state.turn.quiet_rounds >= _ROUNDS_TO_REACH_A_PRIZE
+        return "no enemy can fight" if is_late and self.is_taking_prizes(state) else ""
 
+    def points(self, state: Battle, side: str) -> float:
+        """The share of its starting hull that a side still has."""
+        ships = _first_ships(state, side)
+        at_start = sum(state.health(ship).hull_full * ship.fighters for ship in ships)
+        return sum(_hull_kept(state, ship) for ship in ships if ship.side == side) / (at_start or 1)
 
-def sides_yet_to_act(state: Battle) -> list[str]:
-    order, fighting = state.turn_order, sides_fighting(state)
-    later = order[order.index(state.turn.side) + 1 :] if state.turn.side in order else ()
-    return [side for side in later if side in fighting]
+    def points_in_words(self, points: float) -> str:
+        return f"{points:.0%} of the fleet's hull is left"
 
-
-def _next_round(state: Battle, umpire: Umpire) -> Battle:
-    fighting = sides_fighting(state)
-    order = [side for side in state.turn_order if side in fighting]
-    if state.house_rules.tactics_for_order and len(order) > 1:
-        rolled = {side: _best_tactics(state, side).make(umpire, f"Tactics for {side}") for side in order}
+    def order(self, state: Battle, umpire: Umpire) -> Sequence[str]:
+        sides = self.sides_fighting(state)
+        if not state.house_rules.tactics_for_order or len(sides) < 2:
+            return sides
+        rolled = {side: _best_tactics(state, side).make(umpire, f"Tactics for {side}") for side in sides}
         umpire.say(f"Tactics: {', '.join(f'{side} {total}' for side, total in rolled.items())}.")
-        order.sort(key=lambda side: -rolled[side])
-    turn = Turn(round=state.turn.round + 1, phase="battle", side=next(iter(order), ""), order=tuple(order))
-    umpire.say(f"Round {turn.round}: {', then '.join(order) or 'no side can act'}.")
-    return state.but(turn=turn, units=tuple(ship.but(this_round=RoundRecord()) for ship in state.units))
+        return sorted(sides, key=lambda side: -rolled[side])
+
+    def end_turn_chores(self, state: Battle) -> Iterator[str]:
+        if state.house_rules.tactics_for_order and self.sides_fighting(state)[-1:] == [state.turn.side]:
+            yield "rolls tactics for the next round"
+
+    def on_phase_start(self, state: Battle, umpire: Umpire) -> Battle:
+        return state.but(units=tuple(ship.but(this_round=RoundRecord()) for ship in state.units))
+
+    def on_round_end(self, state: Battle, umpire: Umpire) -> Battle:
+        return state.with_units(
+            *(_absence_counted(state, ship, umpire) for ship in state.units if state.can_act(ship))
+        )
+
+    def on_end(self, state: Battle, umpire: Umpire) -> Battle:
+        for side in state.all_sides:
+            if lost := ships_destroyed(state, side):
+                umpire.say(f"{side} lost {', '.join(ship.name for ship in lost)}.")
+        return state
+
+
+TURNS = BattleTurns()
+
+
+def ships_destroyed(state: Battle, side: str) -> list[Ship]:
+    ships = _first_ships(state, side)
+    return [ship for ship in ships if ship.fighters_left <= 1 and state.health(ship).counts_as_destroyed]
+
+
+def _first_ships(state: Battle, side: str) -> list[Ship]:
+    """The ships that a side began with, whoever has them now."""
+    return [ship for ship in state.units if (ship.taken_from or ship.side) == side]
+
+
+def _hull_kept(state: Battle, ship: Ship) -> int:
+    health = state.health(ship)
+    if health.has_withdrawn:
+        return 0
+    untouched = health.hull_full * max(0, ship.fighters_left - 1)
+    return untouched + (0 if health.counts_as_destroyed else health.hull_left)
 
 
 def _best_tactics(state: Battle, side: str) -> DiePool:
     rolls = (state.roll(ship.tactics) for ship in state.units_of(side) if state.can_act(ship))
     return max(rolls, key=lambda roll: roll.distribution.mean)
+
+
+def _absence_counted(state: Battle, ship: Ship, umpire: Umpire) -> Ship:
+    is_away = bool(ship.side) and state.is_off_the_table(ship) and not any(ship.this_round.fired)
+    ship = ship.but(rounds_away=ship.rounds_away + 1 if is_away else 0)
+    if state.health(ship).has_withdrawn:
+        umpire.record(Lost(unit=Actor.of(ship), fate="has stayed off the table, and withdraws"))
+    return ship

@@ -1,12 +1,11 @@
 import pytest
 
-from tablecam.errors import InputError
 from tablecam.games.starship_combat import RULES
 from tablecam.games.starship_combat.combat.firing import Fire
 from tablecam.games.starship_combat.movement import Move
 from tablecam.games.starship_combat.orders import Declare
 from tablecam.rules.common_actions import EditUnit
-from tablecam.rules.umpire import IllegalError, RefusedError, RollNeededError, TooCloseError
+from tablecam.rules.umpire import IllegalError, RefusedError, RollNeededError, TooCloseError, Umpire
 from tests.games.starship_combat.ships import CANNON, duel, facts, odds, shots
 from tests.rules.playing import play
 
@@ -24,6 +23,15 @@ def asked_for(state, action, rolls):
 
 def test_the_sources_example_of_damage():
     assert facts(play(duel(), FIRE, [10, 16]))["hull_left"] == 300 - 16
+
+
+def test_a_volley_is_recorded_with_its_chance_its_dice_and_its_harm():
+    state, umpire = duel(target={"hull_damage": 260}, weapon=SEVEN), Umpire(typed_rolls=[15, 10, 20])
+    RULES.play(state, VOLLEY, umpire)
+    attack, damage, loss, end = umpire.events
+    assert attack.chance == pytest.approx(odds(state).chances[-2].value)
+    assert (attack.rolls, attack.harmed, damage.amount) == ((0, 1, 2), True, 20)
+    assert (loss.words(), end.winners) == ("T is crippled, beyond repair.", ("red",))
 
 
 def test_a_miss_rolls_no_damage():
@@ -51,7 +59,7 @@ def test_a_tenth_of_the_hull_or_less_is_crippled(points, condition):
 
 def test_at_no_hull_a_ship_blows_up_and_leaves_the_map():
     state = play(duel(target={"hull_damage": 290}), FIRE, [10, 10])
-    assert not RULES.token(state, state.unit("T")).on_map
+    assert not RULES.presence(state, state.unit("T")).on_map
     assert not odds(state).verdict.allows
 
 
@@ -78,7 +86,7 @@ def test_a_passed_command_roll_makes_one_shot_with_the_bonus_as_split():
     state, split = duel(weapon=SEVEN), VOLLEY.but(attack_dice=1, attack_pips=1)
     assert asked_for(state, VOLLEY, [15, 10]) == "7D6+1"
     assert (asked_for(state, split, [15]), asked_for(state, split, [15, 10])) == ("5D6+1", "6D6")
-    with pytest.raises(InputError, match=r"only 2D\+1 to share"):
+    with pytest.raises(RefusedError, match=r"only 2D\+1 to share"):
         play(state, VOLLEY.but(attack_dice=3))
 
 

@@ -68,6 +68,18 @@ def test_a_tidied_move_is_recorded_at_the_cost_shown(x, y, heading):
     assert after.pose.is_near(Pose((x, y), heading), 1.06, 6.01)
 
 
+@given(st.floats(-60, 60), st.floats(-60, 60), st.floats(0, 360), st.integers(0, 3))
+def test_a_move_that_is_too_long_offers_a_legal_one(x, y, heading, moves_made):
+    state = duel({"this_round": {"moves": moves_made}})
+    move = proposed((x, y), heading, state).checked(state)
+    assert move.verdict.allows or move.alternatives[0].verdict.allows
+
+
+def test_the_nearest_legal_move_goes_as_far_as_it_can():
+    move = proposed((40, 0), 0)
+    assert (move.headline, move.alternatives[0].action.at) == ("Too far: A has 4 moves left", (24, 0))
+
+
 def test_a_hand_that_is_a_little_off_is_tidied_not_charged():
     move = proposed((6.5, 0.4), 3)
     assert (move.summary, move.end) == ("1 action: 6.0 cm ahead", Pose((6, 0), 0))
@@ -89,7 +101,7 @@ def test_the_marker_and_the_house_rule_change_the_number_of_moves():
 def test_only_the_page_asks_whose_turn_it_is():
     state = duel(turn={**RED_TO_ACT, "side": "blue"})
     assert judged((6, 0), 0, state).verdict.allows
-    assert proposed((6, 0), 0, state).verdict.reason == "It is blue's turn."
+    assert proposed((6, 0), 0, state).checked(state).verdict.reason == "It is blue's turn."
 
 
 @pytest.mark.parametrize("damage", [{"hull_damage": 270}, {"system_damage": 360}])

@@ -117,8 +117,13 @@ def test_a_better_split_is_offered_when_hitting_is_the_hard_part():
             for shot in shots(duel(None, target, {"count": 30}))
         ]
 
-    assert labels(FIGHTER) == ["combined", "combined, 8D to attack", "singly"]
-    assert labels({"at": [15, 0]})[-1] == "singly"
+    assert labels(FIGHTER) == ["singly", "combined", "combined and aimed"]
+
+
+def test_combined_fire_is_not_listed_when_the_command_roll_cannot_pass():
+    state = duel({"command": "2D"}, weapon={"count": 7})
+    assert [shot.label for shot in shots(state)] == ["7 × cannon (front), singly"]
+    assert RULES.best_shot(state, *state.units).note == "7 guns, each hits 90%: about 111 hull damage"
 
 
 def test_a_wing_fires_with_the_fighters_that_it_has_left():
@@ -138,7 +143,6 @@ def test_the_terminal_picks_the_battery_that_bears():
     [
         ({"weapon": "canon"}, "Did you mean 'cannon'"),
         ({"mount": "left"}, "front"),
-        ({"component": True}, "no component"),
     ],
 )
 def test_a_bad_question_is_named(query, message):

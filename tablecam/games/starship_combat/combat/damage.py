@@ -5,9 +5,9 @@ from typing import Literal
 
 from tablecam.games.starship_combat.codes import total
 from tablecam.games.starship_combat.ship import MAX_TALLY, Ship
-from tablecam.games.starship_combat.tables import HouseRules
+from tablecam.games.starship_combat.tables import ROUNDS_AWAY_TO_WITHDRAW, HouseRules
 
-Condition = Literal["fighting", "disabled", "crippled", "destroyed"]
+Condition = Literal["fighting", "disabled", "crippled", "destroyed", "withdrawn"]
 
 
 @dataclass(frozen=True)
@@ -19,13 +19,16 @@ class Health:
     system_full: int
     system_left: int
     crippled_percent: int
+    has_withdrawn: bool
 
     @classmethod
     def of(cls, house: HouseRules, ship: Ship) -> "Health":
         hull = house.hit_points(total(ship.hull, ship.shields))
         system = house.hit_points(ship.hull) + round(ship.space * house.points_per_space)
         hull_left = max(0, hull - ship.hull_damage) if ship.fighters_left else 0
-        return cls(hull, hull_left, system, max(0, system - ship.system_damage), house.crippled_percent)
+        system_left = max(0, system - ship.system_damage)
+        has_withdrawn = ship.rounds_away >= ROUNDS_AWAY_TO_WITHDRAW
+        return cls(hull, hull_left, system, system_left, house.crippled_percent, has_withdrawn)
 
     @property
     def crippled_at(self) -> int:
@@ -35,6 +38,8 @@ class Health:
     def condition(self) -> Condition:
         if self.hull_left == 0:
             return "destroyed"
+        if self.has_withdrawn:
+            return "withdrawn"
         if self.hull_left <= self.crippled_at:
             return "crippled"
         return "fighting" if self.system_left else "disabled"

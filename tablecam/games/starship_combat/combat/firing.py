@@ -1,29 +1,30 @@
 """Firing a weapon, from the command roll to the damage."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 from pydantic import Field
 
-from tablecam.errors import InputError
-from tablecam.games.starship_combat.action_budget import after_skill_roll, declaring, out_of_turn
+from tablecam.games.starship_combat.action_budget import after_skill_roll, declaring, untimely
 from tablecam.games.starship_combat.codes import written
 from tablecam.games.starship_combat.combat.aiming import Aim
 from tablecam.games.starship_combat.combat.damage import damaged
-from tablecam.games.starship_combat.outcome import ended_if_decided
+from tablecam.games.starship_combat.combat.shot import Volley
 from tablecam.games.starship_combat.ship import MAX_GUNNERS, MAX_WEAPONS, Ship
 from tablecam.games.starship_combat.state import Battle
-from tablecam.games.starship_combat.tables import MAX_ACTIONS
+from tablecam.games.starship_combat.tables import MAX_ACTIONS, Rule
 from tablecam.rules.action import Action
 from tablecam.rules.dice import Dice
-from tablecam.rules.state import Name, range_error
-from tablecam.rules.umpire import RefusedError, Umpire
-from tablecam.rules.verdicts import Verdict, enforce
+from tablecam.rules.events import Actor, Attacked, Damaged, Lost
+from tablecam.rules.legality import Objection, impossible
+from tablecam.rules.state import Name
+from tablecam.rules.umpire import Umpire
 from tablecam.rules.wording import counted
 
 _FATES = {
-    "crippled": "is crippled, beyond repair. Time for the escape pods.",
-    "disabled": "is disabled, and troops can take it.",
-    "destroyed": "blows up.",
+    "crippled": "is crippled, beyond repair",
+    "disabled": "is disabled, and troops can take it",
+    "destroyed": "blows up",
 }
 
 
@@ -41,52 +42,66 @@ class Fire(Action[Battle]):
     declare: int = Field(0, ge=0, le=MAX_ACTIONS)
     """The ship's actions this round, if it has yet to roll."""
 
-    def resolve(self, state: Battle, umpire: Umpire) -> Battle:
-        aim = self._aim(state, umpire)
-        enforce(umpire, objection_in_play(aim, self.gunners), aim.verdict)
-        umpire.say(
-            f"{aim.attacker.name} fires {self.gunners} × {aim.weapon.kind} at {aim.target.name}, "
-            f"{state.length_unit.show(aim.range)} away."
+    @classmethod
+    def of(cls, aim: Aim, volley: Volley, declare: int = 0) -> "Fire":
+        return cls(
+            unit=aim.attacker.id,
+            target=aim.target.id,
+            weapon=aim.weapon_index,
+            gunners=volley.gunners,
+            combined=volley.command is not None,
+            attack_dice=volley.to_attack.count,
+            attack_pips=volley.to_attack.bonus,
+            declare=declare,
         )
-        as_one = self.combined and self.gunners > 1 and self._command_passes(aim, umpire)
-        if as_one:
-            bonus = state.house_rules.combined_bonus(self.gunners)
-            points = aim.shot.combined(bonus, Dice(self.attack_dice, 6, self.attack_pips)).fire(umpire)
-        else:
-            points = aim.shot.fire_singly(umpire, self.gunners)
-        state = state.with_units(self._after_firing(aim.attacker))
-        if points is None:
-            return state
-        spreads = not as_one and self.gunners > 1
-        hit = damaged(state.house_rules, aim.target, points, ion=aim.weapon.is_ion, spreads=spreads)
-        _report(umpire, aim, hit, points)
-        return ended_if_decided(state.with_units(hit), umpire)
 
-    def _aim(self, state: Battle, umpire: Umpire) -> Aim:
+    def objections(self, state: Battle) -> Iterator[Objection]:
         attacker, target = state.unit(self.unit), state.unit(self.target)
         if self.weapon >= len(attacker.weapons):
-            raise RefusedError(f"{attacker.name} no longer has that weapon.")
-        if attacker.id == target.id or attacker.map != target.map:
-            raise RefusedError("The target must be another ship on the same map.")
+            yield impossible(f"{attacker.name} no longer has that weapon.", Rule.FIRING)
+        if not state.share_a_map(attacker, target):
+            yield impossible("The target must be another ship on the same map.", Rule.FIRING)
+        aim = self._aim(state)
+        volley = self._volley(aim)
+        if min(volley.bonus.count - volley.to_attack.count, volley.bonus.bonus - volley.to_attack.bonus) < 0:
+            reason = f"{self.gunners} gunners have only {written(volley.bonus)} to share."
+            yield impossible(f"{reason} Give the attack less.", Rule.COMBINED_FIRE)
+        yield from untimely(state, attacker)
+        if attacker.side and attacker.side == target.side:
+            yield Objection(f"{target.name} is on the same side.", Rule.FIRING)
+        if not aim.gunners_ready:
+            yield Objection("These guns have fired this round.", Rule.FIRING)
+        elif self.gunners > aim.gunners_ready:
+            yield Objection(f"Only {counted(aim.gunners_ready, 'gunner')} can still fire.", Rule.FIRING)
+        yield from aim.objections()
+
+    def apply(self, state: Battle, umpire: Umpire) -> Battle:
+        aim, unit = self._aim(state), state.length_unit
+        aim = replace(aim, range=umpire.settle_range(aim.range, aim.error, aim.weapon.range.limits, unit))
+        volley = self._volley(aim)
+        attack = Attacked(
+            unit=Actor.of(aim.attacker),
+            target=Actor.of(aim.target),
+            weapon=f"{self.gunners} × {aim.weapon.kind}",
+            chance=volley.harm_chance,
+            range=unit.show(aim.range),
+        )
+        umpire.record(attack)
+        points, is_one_shot = volley.fire(umpire)
+        hit = damaged(state.house_rules, aim.target, points, ion=aim.weapon.is_ion, spreads=not is_one_shot)
+        if points:
+            _record_harm(umpire, aim, hit, points)
+        return state.with_units(self._after_firing(aim.attacker), hit)
+
+    def _aim(self, state: Battle) -> Aim:
+        attacker = state.unit(self.unit)
         if self.declare and not attacker.this_round.has_rolled:
             attacker = declaring(attacker, self.declare)
-        aim = aim_at(state, attacker, target, self.weapon)
-        if not aim.verdict.allows:
-            return aim
-        settled = umpire.settle_range(aim.range, aim.error, aim.weapon.range.limits, state.length_unit)
-        return replace(aim, range=settled, range_is_agreed=True)
+        return Aim.of(state, attacker, state.unit(self.target), self.weapon)
 
-    def _command_passes(self, aim: Aim, umpire: Umpire) -> bool:
-        house = aim.state.house_rules
-        bonus, difficulty = house.combined_bonus(self.gunners), house.command_difficulty(self.gunners)
-        if self.attack_dice > bonus.count or self.attack_pips > bonus.bonus:
-            raise InputError(
-                f"{self.gunners} gunners have only {written(bonus)} to share. Give the attack less."
-            )
-        rolled = aim.command.make(umpire, f"Command, need {difficulty}+")
-        outcome = f"they fire as one, +{written(bonus)}" if rolled >= difficulty else "they fire singly"
-        umpire.say(f"Command {rolled} against {difficulty}: {outcome}.")
-        return rolled >= difficulty
+    def _volley(self, aim: Aim) -> Volley:
+        to_attack = Dice(self.attack_dice, 6, self.attack_pips)
+        return aim.volley(self.gunners, combined=self.combined, to_attack=to_attack)
 
     def _after_firing(self, ship: Ship) -> Ship:
         fired = [ship.this_round.shots_of(index) for index in range(len(ship.weapons))]
@@ -94,30 +109,15 @@ class Fire(Action[Battle]):
         return after_skill_roll(ship.but(this_round=ship.this_round.but(fired=tuple(fired))))
 
 
-def aim_at(state: Battle, attacker: Ship, target: Ship, weapon_index: int) -> Aim:
-    gap = state.range_between(attacker, target)
-    return Aim(state, attacker, target, weapon_index, gap, range_error(attacker, target))
-
-
-def objection_in_play(aim: Aim, gunners: int) -> Verdict | None:
-    """Why the shot may not be fired at this point of the battle, wherever the ships are."""
-    if objection := out_of_turn(aim.state, aim.attacker):
-        return objection
-    if aim.attacker.side and aim.attacker.side == aim.target.side:
-        return Verdict("no", f"{aim.target.name} is on the same side.", "Firing")
-    if not aim.gunners_ready:
-        return Verdict("no", "These guns have fired this round.", "Firing")
-    if gunners > aim.gunners_ready:
-        return Verdict("no", f"Only {counted(aim.gunners_ready, 'gunner')} can still fire.", "Firing")
-    return None
-
-
-def _report(umpire: Umpire, aim: Aim, hit: Ship, points: int) -> None:
+def _record_harm(umpire: Umpire, aim: Aim, hit: Ship, points: int) -> None:
     before, after = aim.state.health(aim.target), aim.state.health(hit)
-    kind, left = ("system", after.system_left) if aim.weapon.is_ion else ("hull", after.hull_left)
-    if lost := hit.fighters_lost - aim.target.fighters_lost:
-        umpire.say(f"{hit.name} takes {points} {kind} damage and loses {counted(lost, 'fighter')}.")
+    what, left = ("system", after.system_left) if aim.weapon.is_ion else ("hull", after.hull_left)
+    fate = _FATES.get(after.condition) if after.condition != before.condition else None
+    if fighters_lost := hit.fighters_lost - aim.target.fighters_lost:
+        what = f"{what} damage and loses {counted(fighters_lost, 'fighter')}"
     else:
-        umpire.say(f"{hit.name} takes {points} {kind} damage, with {left} left.")
-    if after.condition != before.condition and after.condition in _FATES:
-        umpire.say(f"{hit.name} {_FATES[after.condition]}")
+        what = f"{what} damage"
+    unit = Actor.of(hit)
+    umpire.record(Damaged(unit=unit, amount=points, what=what, left=None if fate or fighters_lost else left))
+    if fate:
+        umpire.record(Lost(unit=unit, fate=fate))

@@ -1,14 +1,17 @@
-"""One shot as dice: the description that both the odds and the rolling work from."""
+"""A shot and a volley as dice: the description that both the odds and the rolling work from."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from random import Random
 
-from tablecam.games.starship_combat.codes import NO_DICE, DiePool, total
+from tablecam.games.starship_combat.codes import NO_DICE, DiePool, total, written
 from tablecam.rules.dice import Dice, Distribution
 from tablecam.rules.umpire import RollRequest, Umpire
 
 _AS_GOOD_AS_CERTAIN = 1 - 1e-6
+_NEGLIGIBLE = 1e-15
+_WORTH_A_CHOICE = 1.1
+"""Another split of the bonus is listed if it does this many times the damage of the usual one."""
 
 
 @dataclass(frozen=True)
@@ -39,17 +42,6 @@ class Shot:
     def soak(self) -> DiePool:
         return DiePool(self.soak_dice, self.wild)
 
-    def combined(self, bonus: Dice, to_attack: Dice = NO_DICE) -> "Shot":
-        """With the bonus of combined fire: part of it to the attack, the rest to damage."""
-        to_damage = bonus.plus(-to_attack.bonus, dice=-to_attack.count)
-        return replace(
-            self,
-            attack_dice=Dice(
-                self.attack_dice.count + to_attack.count, 6, self.attack_dice.bonus + to_attack.bonus
-            ),
-            damage_dice=total(self.damage_dice, to_damage),
-        )
-
     @cached_property
     def hit_chance(self) -> float:
         return self.attack.distribution.chance_at_least(self.evasion.distribution + self.difficulty)
@@ -63,6 +55,14 @@ class Shot:
         return self.hit_chance * self.damage_of_a_hit.mean
 
     @property
+    def harm_chance(self) -> float:
+        return self.hit_chance * self.damage_of_a_hit.chance_above(0)
+
+    def damage_of(self, shots: int) -> Distribution:
+        """The total of so many, with misses counted as 0."""
+        return self.damage_of_a_hit.or_zero(self.hit_chance).times(shots, _NEGLIGIBLE)
+
+    @property
     def to_hit(self) -> str:
         evasion = f" + {self.evasion}" if self.evasion_dice.count else ""
         return f"{self.attack} against {self.difficulty}{evasion}"
@@ -71,16 +71,16 @@ class Shot:
     def to_damage(self) -> str:
         return f"{self.damage} less {self.soak}" if self.soak_dice.count else str(self.damage)
 
-    def fire(self, umpire: Umpire) -> int | None:
-        """Roll it once: the damage, or `None` for a miss."""
+    def fire(self, umpire: Umpire) -> int:
+        """Roll it once, for its damage."""
         attack = self.attack.make(umpire, "Attack")
         needed = self.difficulty + self.evasion.make(umpire, "Scale, added to the difficulty")
         umpire.say(f"Attack {attack} against {needed}: {'a hit' if attack >= needed else 'a miss'}.")
         if attack < needed:
-            return None
+            return 0
         return max(0, self.damage.make(umpire, "Damage") - self.soak.make(umpire, "Scale, off the damage"))
 
-    def fire_singly(self, umpire: Umpire, gunners: int) -> int | None:
+    def fire_singly(self, umpire: Umpire, gunners: int) -> int:
         """Roll it for each gunner, in two questions however many they are."""
         if gunners == 1:
             return self.fire(umpire)
@@ -89,7 +89,7 @@ class Shot:
         hits = umpire.roll_special(request, lambda random: [self._hits(random) for _ in range(gunners)])
         umpire.say(f"{hits} of {gunners} hit.")
         if not hits:
-            return None
+            return 0
         floor = ", each at least 0" if self.soak_dice.count else ""
         lowest, highest = hits * self.damage_of_a_hit.lowest, hits * self.damage_of_a_hit.highest
         request = RollRequest("Damage", f"{hits} × ({self.to_damage}){floor}{wild}", "total", lowest, highest)
@@ -102,11 +102,77 @@ class Shot:
         return max(0, self.damage.throw(random) - self.soak.throw(random))
 
 
-def best_split(shot: Shot, bonus: Dice) -> Dice:
-    """The part of a combined-fire bonus that, given to the attack, does the most damage on average."""
+@dataclass(frozen=True)
+class Volley:
+    """Gunners who fire together: as one if a `command` roll is made and passes, and otherwise singly."""
+
+    shot: Shot
+    gunners: int
+    command: DiePool | None = None
+    command_difficulty: int = 0
+    bonus: Dice = NO_DICE
+    to_attack: Dice = NO_DICE
+    """The part of the bonus that goes to the attack."""
+
+    @property
+    def to_damage(self) -> Dice:
+        return self.bonus.plus(-self.to_attack.bonus, dice=-self.to_attack.count)
+
+    @cached_property
+    def intended_shot(self) -> Shot:
+        """The combined shot, or with no command roll each gunner's."""
+        attack, extra = self.shot.attack_dice, self.to_attack
+        attack = Dice(attack.count + extra.count, 6, attack.bonus + extra.bonus)
+        return replace(
+            self.shot, attack_dice=attack, damage_dice=total(self.shot.damage_dice, self.to_damage)
+        )
+
+    @cached_property
+    def command_chance(self) -> float:
+        return self.command.distribution.chance_at_least(self.command_difficulty) if self.command else 0
+
+    @cached_property
+    def mean_damage(self) -> float:
+        return self._either(self.intended_shot.mean_damage, self.gunners * self.shot.mean_damage)
+
+    @property
+    def harm_chance(self) -> float:
+        return self._either(self.intended_shot.harm_chance, 1 - (1 - self.shot.harm_chance) ** self.gunners)
+
+    @cached_property
+    def damage(self) -> Distribution:
+        as_one, singly = self.intended_shot.damage_of(1), self.shot.damage_of(self.gunners)
+        return Distribution.mixture([(self.command_chance, as_one), (1 - self.command_chance, singly)])
+
+    def fire(self, umpire: Umpire) -> tuple[int, bool]:
+        """The damage, and whether it came from a single shot."""
+        if self.command:
+            rolled = self.command.make(umpire, f"Command, need {self.command_difficulty}+")
+            has_passed = rolled >= self.command_difficulty
+            outcome = f"they fire as one, +{written(self.bonus)}" if has_passed else "they fire singly"
+            umpire.say(f"Command {rolled} against {self.command_difficulty}: {outcome}.")
+            if has_passed:
+                return self.intended_shot.fire(umpire), True
+        return self.shot.fire_singly(umpire, self.gunners), self.gunners == 1
+
+    def _either(self, as_one: float, singly: float) -> float:
+        return self.command_chance * as_one + (1 - self.command_chance) * singly
+
+
+@lru_cache(maxsize=4096)
+def ways_to_fire(combined: Volley) -> tuple[Volley, ...]:
+    """Singly; and, if the command roll can pass, combined with the bonus on damage and at its best split."""
+    singly = Volley(combined.shot, combined.gunners)
+    if not combined.command_chance:
+        return (singly,)
     splits = []
-    for dice in range(bonus.count + 1):
-        splits += [Dice(dice, 6, pips) for pips in range(bonus.bonus + 1)]
-        if shot.combined(bonus, Dice(dice)).hit_chance > _AS_GOOD_AS_CERTAIN:
+    for dice in range(combined.bonus.count + 1):
+        splits += [
+            replace(combined, to_attack=Dice(dice, 6, pips)) for pips in range(combined.bonus.bonus + 1)
+        ]
+        if splits[-1].intended_shot.hit_chance > _AS_GOOD_AS_CERTAIN:
             break
-    return max(splits, key=lambda to_attack: shot.combined(bonus, to_attack).mean_damage)
+    aimed = max(splits, key=lambda split: split.intended_shot.mean_damage)
+    if aimed.intended_shot.mean_damage > _WORTH_A_CHOICE * combined.intended_shot.mean_damage:
+        return (singly, combined, aimed)
+    return (singly, combined)

@@ -1,87 +1,129 @@
 """What the players see of a ship and of the battle."""
 
-from tablecam.games.starship_combat.action_budget import action_penalty, actions_left, moves_left, out_of_turn
+from collections.abc import Iterator
+
+import shapely
+
+from tablecam.games.starship_combat.action_budget import (
+    action_penalty,
+    actions_left,
+    is_free_to_act,
+    moves_left,
+)
 from tablecam.games.starship_combat.codes import written
+from tablecam.games.starship_combat.combat.aiming import Aim
 from tablecam.games.starship_combat.combat.damage import Health
 from tablecam.games.starship_combat.orders import marker_names
-from tablecam.games.starship_combat.outcome import share_kept, ships_destroyed, sides_fighting
 from tablecam.games.starship_combat.ship import Ship, Weapon
 from tablecam.games.starship_combat.state import Battle
-from tablecam.rules.views import Card, Sheet, Stat, Status, Token, Track
+from tablecam.games.starship_combat.tables import ROUNDS_AWAY_TO_WITHDRAW
+from tablecam.games.starship_combat.turns import TURNS, ships_destroyed
+from tablecam.rules.caching import once_per_state
+from tablecam.rules.views import Card, Panel, Sheet, Stat, Status, Token, Track, Viewer
 from tablecam.rules.wording import counted
 
+_SKILLS = ("gunnery", "command", "tactics", "piloting", "maneuverability")
 
-def token(state: Battle, ship: Ship) -> Token:
-    health = state.health(ship)
+
+def token(state: Battle, unit: Ship) -> Token:
+    health = state.health(unit)
     if health.condition != "fighting":
-        return Token(badge=health.condition, is_out=True, on_map=health.condition != "destroyed")
-    strength = f"×{ship.fighters_left}" if ship.fighters > 1 else str(health.hull_left)
-    badge = " ".join([strength, *_marker_badges(ship)])
-    return Token(badge=badge, to_do="act" if _has_yet_to_act(state, ship) else "")
+        return Token(whereabouts=health.condition)
+    badges = [f"×{unit.fighters_left}"] if unit.fighters > 1 else []
+    # Whichever of hull and system is lower is what will knock it out.
+    share = min(health.hull_left / health.hull_full, health.system_left / health.system_full)
+    return Token(
+        badge=" ".join(badges + _marker_badges(unit)),
+        to_do=", ".join(_to_do(state, unit)),
+        health=(unit.fighters_left - 1 + share) / unit.fighters,
+    )
 
 
-def card(state: Battle, ship: Ship) -> Card:
-    health = state.health(ship)
+def card(state: Battle, unit: Ship, viewer: Viewer) -> Card:
+    health = state.health(unit)
     tracks = [
         Track("Hull", health.hull_left, health.hull_full),
         Track("System", health.system_left, health.system_full),
     ]
-    if ship.fighters > 1:
-        tracks.insert(0, Track("Fighters", ship.fighters_left, ship.fighters))
-    codes = {
-        name: getattr(ship, name) for name in ("gunnery", "command", "tactics", "piloting", "maneuverability")
-    }
-    weapons = tuple(_weapon_row(ship, weapon) for weapon in ship.weapons)
+    if unit.fighters > 1:
+        tracks.insert(0, Track("Fighters", unit.fighters_left, unit.fighters))
+    rows = tuple(_weapon_row(unit, weapon) for weapon in unit.weapons)
+    weapons = Sheet("Weapons", ("Weapon", "Arc", "Control", "Damage", "Range"), rows)
     return Card(
-        " · ".join(filter(None, [f"{ship.scale.capitalize()} scale", ship.commander])),
+        " · ".join(filter(None, [f"{unit.scale.capitalize()} scale", unit.commander])),
         stats=(
-            *_round_stats(state, ship),
-            Stat("Space", f"{ship.space:g} cm"),
-            *(Stat(name.capitalize(), written(code)) for name, code in codes.items()),
+            *_round_stats(state, unit),
+            Stat("Speed", f"{unit.space:g} cm"),
+            *(Stat(name.capitalize(), written(getattr(unit, name))) for name in _SKILLS),
         ),
         tracks=tuple(tracks),
-        sheets=(Sheet("Weapons", ("Weapon", "Arc", "Control", "Damage", "Range"), weapons),)
-        if weapons
-        else (),
-        notes=(*_fate(ship, health), *marker_names(ship.markers)),
+        sheets=(weapons,) if rows else (),
+        notes=(*_fate(unit, health), *marker_names(unit.markers)),
     )
 
 
-def status(state: Battle) -> Status:
+def status(state: Battle, viewer: Viewer) -> Status:
     if state.result:
-        return Status(state.result)
-    if state.in_set_up:
-        return Status("Build and place your fleets")
-    is_decided = len(sides_fighting(state)) == 1
-    reminders = ("No enemy can fight. Take any disabled ships, or end the battle.",) if is_decided else ()
-    return Status(f"Round {state.turn.round} · {state.turn.side or 'anyone'} to act", reminders)
+        shares = (Stat(side, f"{TURNS.points(state, side):.0%} of its hull") for side in state.all_sides)
+        return Status(state.result, stats=tuple(shares))
+    reminders = []
+    for ship in state.units:
+        if ship.rounds_away and state.can_act(ship) and state.is_off_the_table(ship):
+            rounds = counted(ROUNDS_AWAY_TO_WITHDRAW - ship.rounds_away, "round")
+            reminders.append(f"{ship.name} is off the table, and withdraws in {rounds}.")
+    if not state.in_set_up and TURNS.is_taking_prizes(state):
+        reminders.append("No enemy can fight. Take any disabled ships, or stop the battle.")
+    return Status(TURNS.headline(state), tuple(reminders))
 
 
-def standings(state: Battle) -> Sheet:
+def panels(state: Battle, viewer: Viewer) -> tuple[Panel, ...]:
     rows = tuple(
         (
             side,
             str(sum(state.can_act(ship) for ship in state.units_of(side))),
             str(len(ships_destroyed(state, side))),
             str(sum(bool(ship.taken_from) for ship in state.units_of(side))),
-            f"{float(share_kept(state, side)):.0%}",
+            f"{TURNS.points(state, side):.0%}",
         )
         for side in state.all_sides
     )
-    return Sheet("If the battle ended now", ("Side", "Fighting", "Destroyed", "Prizes", "Hull left"), rows)
+    standings = Sheet(
+        "If the battle ended now", ("Side", "Fighting", "Destroyed", "Prizes", "Hull left"), rows
+    )
+    return () if state.in_set_up else (Panel("Standings", sheets=(standings,)),)
 
 
-def _has_yet_to_act(state: Battle, ship: Ship) -> bool:
-    is_free = ship.at is not None and state.can_act(ship) and not out_of_turn(state, ship)
-    return is_free and ship.this_round.actions < max(1, ship.this_round.declared)
+def _to_do(state: Battle, ship: Ship) -> Iterator[str]:
+    if ship.at is None or not is_free_to_act(state, ship):
+        return
+    if moves_left(state, ship) and not ship.this_round.moves:
+        yield "move"
+    if any(_has_a_shot(state, ship, index) for index in range(len(ship.weapons))):
+        yield "fire"
+
+
+def _has_a_shot(state: Battle, ship: Ship, weapon_index: int) -> bool:
+    if not state.gunners_ready(ship, weapon_index):
+        return False
+    ships, hulls = _fighting_ships(state)
+    in_reach = hulls.query(state.hull(ship), "dwithin", ship.weapons[weapon_index].range.long)
+    enemies = (ships[index] for index in in_reach if ships[index].side != ship.side)
+    aims = (Aim.of(state, ship, enemy, weapon_index) for enemy in enemies if enemy.map == ship.map)
+    return any(aim.verdict.allows and aim.shot.hit_chance for aim in aims)
+
+
+@once_per_state
+def _fighting_ships(state: Battle) -> tuple[list[Ship], shapely.STRtree]:
+    ships = [ship for ship in state.units if ship.at is not None and state.can_act(ship)]
+    return ships, shapely.STRtree([state.hull(ship) for ship in ships])
 
 
 def _marker_badges(ship: Ship) -> list[str]:
     markers = ship.markers
     badges = {
-        "ion": markers.ionized,
+        "ionized": markers.ionized,
         f"−{markers.maneuverability}D": markers.maneuverability,
-        f"−{markers.moves}mv": markers.moves,
+        f"−{markers.moves} moves": markers.moves,
     }
     return [badge for badge, count in badges.items() if count]
 
@@ -115,5 +157,6 @@ def _fate(ship: Ship, health: Health) -> list[str]:
         "disabled": "Disabled: it can do nothing, and troops can take it.",
         "crippled": "Crippled: it can do nothing, and is beyond repair.",
         "destroyed": "Destroyed.",
+        "withdrawn": "Withdrawn: it stayed off the table.",
     }
     return [notes[health.condition], *([f"Taken from {ship.taken_from}."] if ship.taken_from else [])]

@@ -1,76 +1,34 @@
-"""The buttons of a side, a ship, and a ship with a target."""
+"""The buttons of a ship, and of a ship with a target."""
 
 from collections.abc import Iterator
 from typing import get_args
 
-from tablecam.games.starship_combat.action_budget import actions_paid_for, out_of_turn
+from tablecam.games.starship_combat.action_budget import actions_paid_for, is_free_to_act
 from tablecam.games.starship_combat.orders import Declare, RollSkill, SetMarkers, Skill, TakeShip, skill_roll
-from tablecam.games.starship_combat.outcome import sides_fighting
 from tablecam.games.starship_combat.ship import Ship
 from tablecam.games.starship_combat.state import Battle
 from tablecam.games.starship_combat.tables import MAX_ACTIONS
-from tablecam.games.starship_combat.turns import EndBattle, EndTurn, StartBattle, sides_yet_to_act
-from tablecam.geometry.hulls import EPSILON
 from tablecam.rules.forms import choice, inputs_for
-from tablecam.rules.state import range_error
 from tablecam.rules.views import Offer
 
 
-def side_offers(state: Battle) -> Iterator[Offer]:
-    if state.result:
-        return
-    tactics = state.house_rules.tactics_for_order
-    if state.in_set_up:
-        yield Offer("Start the battle", StartBattle(), rank="main", rolls_dice=tactics)
-        return
-    side, rolls_next = state.turn.side, tactics and not sides_yet_to_act(state)
-    yield Offer(
-        f"End {side}'s turn" if side else "End the round",
-        EndTurn(side=side),
-        detail="Then roll tactics." if rolls_next else "",
-        rank="main",
-        rolls_dice=rolls_next,
-    )
-    yield Offer("End the battle", EndBattle(), rank="rare" if len(sides_fighting(state)) > 1 else "usual")
-
-
-def ship_offers(state: Battle, ship: Ship) -> Iterator[Offer]:
-    is_free = state.can_act(ship) and not out_of_turn(state, ship)
-    for other in _alongside(state, ship) if is_free else ():
-        yield from target_offers(state, ship, other)
-    if is_free and state.house_rules.declare_actions and not ship.this_round.has_rolled:
-        declare = Declare(unit=ship.id, actions=min(actions_paid_for(ship) + 1, MAX_ACTIONS))
-        detail = "To act again after firing."
-        yield Offer("Declare actions", declare, inputs_for(Declare, ["actions"]), detail)
-    yield Offer(
-        "Set markers",
-        SetMarkers(unit=ship.id, markers=ship.markers),
-        inputs_for(SetMarkers, ["markers"]),
-        rank="rare",
-    )
-    if is_free:
-        skills = {
-            skill: f"{skill.capitalize()} {skill_roll(state, ship, skill)}" for skill in get_args(Skill)
-        }
+def ship_offers(state: Battle, unit: Ship) -> Iterator[Offer]:
+    markers = SetMarkers(unit=unit.id, markers=unit.markers)
+    if is_free_to_act(state, unit):
+        boardings = (offer for other in state.units for offer in target_offers(state, unit, other))
+        yield from (offer for offer in boardings if offer.action.verdict(state).allows)
+        if state.house_rules.declare_actions and not unit.this_round.has_rolled:
+            declare = Declare(unit=unit.id, actions=min(actions_paid_for(unit) + 1, MAX_ACTIONS))
+            detail = "To act again after firing. Each action more costs a die."
+            yield Offer("Declare actions", declare, inputs_for(Declare, ["actions"]), detail)
+        skills = {name: f"{name.capitalize()} {skill_roll(state, unit, name)}" for name in get_args(Skill)}
         inputs = (choice("skill", "Skill", skills), *inputs_for(RollSkill, ["difficulty"]))
-        yield Offer("Roll a skill", RollSkill(unit=ship.id), inputs, "One action.", "rare", rolls_dice=True)
+        yield Offer("Roll a skill", RollSkill(unit=unit.id), inputs, "One action.", "rare")
+    yield Offer("Set markers", markers, inputs_for(SetMarkers, ["markers"]), rank="rare")
 
 
-def target_offers(state: Battle, ship: Ship, target: Ship) -> Iterator[Offer]:
-    health = state.health(target)
-    if target.side != ship.side and health.hull_left and not health.system_left:
+def target_offers(state: Battle, unit: Ship, target: Ship) -> Iterator[Offer]:
+    if target.side != unit.side and state.is_in_play(target) and not state.health(target).system_left:
+        take = TakeShip(unit=unit.id, target=target.id)
         detail = f"One action, with troops, within {state.house_rules.boarding_range:g} cm."
-        yield Offer(
-            f"Take {target.name}", TakeShip(unit=ship.id, target=target.id), detail=detail, rank="main"
-        )
-
-
-def _alongside(state: Battle, ship: Ship) -> Iterator[Ship]:
-    """The ships that its troops could cross to."""
-    if ship.at is None or not ship.troops:
-        return
-    for other in state.units:
-        if other.at is not None and other.map == ship.map:
-            reach = state.house_rules.boarding_range + range_error(ship, other) + EPSILON
-            if state.range_between(ship, other) <= reach:
-                yield other
+        yield Offer(f"Take {target.name}", take, detail=detail, rank="main")

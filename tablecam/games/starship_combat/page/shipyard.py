@@ -1,0 +1,60 @@
+"""The form that builds a ship, and what its design adds up to."""
+
+from dataclasses import replace
+
+from tablecam.games.starship_combat.ship import Ship
+from tablecam.games.starship_combat.state import Battle
+from tablecam.rules.forms import Input, inputs_for
+from tablecam.rules.verdicts import Inspection
+from tablecam.rules.views import Stat
+
+_SAME_SIZE_CM = 0.5
+_SELDOM_TYPED = ("maneuverability", "piloting", "commander", "tactics", "troops")
+
+
+def design_inputs(state: Battle, unit: Ship) -> list[Input]:
+    is_wing = unit.scale == "starfighter" or unit.fighters > 1
+    size = ["fighters" if is_wing else "real_length_m", "length", "width"]
+    usual = ["name", "scale", *size, "hull", "shields", "space", "gunnery", "command", "weapons"]
+    rare = (replace(field, is_rare=True) for field in inputs_for(Ship, _SELDOM_TYPED))
+    return [*inputs_for(Ship, usual), *rare]
+
+
+def inspect_ship(state: Battle, unit: Ship) -> Inspection:
+    health, (length, width) = state.health(unit), state.model_size(unit)
+    each = " each" if unit.fighters > 1 else ""
+    is_capital_wing = unit.fighters > 1 and unit.scale == "capital"
+    return Inspection(
+        stats=(
+            Stat("Hull points", f"{health.hull_full}{each}"),
+            Stat("System points", f"{health.system_full}{each}"),
+            Stat("Size", f"{length:.1f} × {width:.1f} cm"),
+        ),
+        problems=("Only starfighters share a base as a wing.",) if is_capital_wing else (),
+        notes=_size_notes(state, unit, length),
+        facts={
+            "hull_hp": health.hull_full,
+            "system_hp": health.system_full,
+            "hull_left": health.hull_left,
+            "system_left": health.system_left,
+            "condition": health.condition,
+            "length": length,
+        },
+    )
+
+
+def inspect_fleet(state: Battle, side: str) -> Inspection:
+    ships = state.units_of(side)
+    hull = sum(state.health(ship).hull_full * ship.fighters for ship in ships)
+    guns = sum(weapon.count * ship.fighters for ship in ships for weapon in ship.weapons)
+    stats = (Stat("Units", str(len(ships))), Stat("Hull points", str(hull)), Stat("Guns", str(guns)))
+    return Inspection(stats, facts={"hull_hp": hull, "guns": guns})
+
+
+def _size_notes(state: Battle, ship: Ship, length: float) -> tuple[str, ...]:
+    if not length:
+        return ("Give it a real length or a model's length, or it is measured as a point.",)
+    proper = state.length_by_the_rules(ship)
+    if ship.scale == "capital" and proper and abs(length - proper) > _SAME_SIZE_CM:
+        return (f"To scale it would be {proper:.1f} cm long. Ranges use the model as it is.",)
+    return ()
