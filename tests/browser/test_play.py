@@ -148,7 +148,7 @@ def test_a_plan_is_judged_overruled_and_replayed(duel, screen):
     assert server.match.now.state.unit("Vega").at[0] == pytest.approx(55, abs=1)
     moved = ann.page.locator('[data-unit="Vega"]').get_attribute("transform")
     ann.menu("Log")
-    ann.press("Step back", "Earlier")
+    ann.press("Step back", "Earlier", "Earlier")
     expect(ann.sheet).to_contain_text("The start of the game.")
     expect(ann.page.locator('[data-unit="Vega"]')).not_to_have_attribute("transform", moved)
 
