@@ -15,8 +15,8 @@ def test_a_round_of_hex_fleets(serve, screen):
     move_stand(server, "Ember", (x + 1.2, y), 2)
     expect(phone.sheet).to_contain_text("Legal.")
     expect(phone.sheet).to_contain_text("Move 4 hexes of 4")
-    phone.press("Confirm", "End red's movement", "Roll blue's movement")
-    expect(phone.toast).to_contain_text("Movement: Halcyon")
+    phone.press("Confirm", "End movement", "Roll movement")
+    expect(phone.toast).to_contain_text("Hexes to move: Halcyon")
 
     phone.press("My dice")
     expect(phone.dialog).to_contain_text("Halcyon's shields, 7 or less")
@@ -31,9 +31,9 @@ def test_a_round_of_hex_fleets(serve, screen):
     for question, face in (("Torpedo 1 of 2", "5"), ("Torpedo 2 of 2", "10"), ("Critical hit", "3")):
         expect(phone.dialog).to_contain_text(question)
         phone.press(face)
-    expect(phone.toast).to_contain_text("critical on the generator")
+    expect(phone.toast).to_contain_text("critical hit on the generator")
 
-    phone.press("Done", "red is done firing", "blue is done firing")
+    phone.press("Done", "Done firing")
     expect(phone.header).to_contain_text("Round 2: blue moves")
     state = server.match.now.state
     assert state.unit("Ember").pose == (Hex(7, 5).centre, 0)
@@ -75,9 +75,9 @@ def test_from_a_grid_fitted_to_stands_through_a_jump_to_the_repairs(serve, scree
     phone.tap_unit("Lancet")
     phone.press("Jump to hyperspace", "Done")
     phone.sheet.get_by_text("More", exact=True).click()
-    phone.press("red withdraws")
+    phone.press("Concede for red")
     expect(phone.header).to_contain_text("blue wins")
     phone.press("My dice", "5", "Repair blue's fleet")
     expect(phone.toast).to_contain_text("Halcyon repairs its shields by 3")
     phone.press("Set up the next battle")
-    expect(phone.header).to_contain_text("Build and deploy")
+    expect(phone.header).to_contain_text("Setting up")

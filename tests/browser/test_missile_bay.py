@@ -7,7 +7,7 @@ from tests.games.missile_bay.engagements import duel, missile
 
 def test_a_round_of_missile_bay(serve, screen):
     server = serve(demo=True, rules_id="missile-bay")
-    phone = screen(server.join_url).join("Ann", "red")
+    phone = screen(server.join_url).join("Ann", "red", "blue")
 
     move_stand(server, "Kestrel", Hex(2, 5).centre, 55)
     expect(phone.sheet).to_contain_text("Move 1 hex of 1")
@@ -16,14 +16,14 @@ def test_a_round_of_missile_bay(serve, screen):
 
     phone.tap_unit("Bulwark")
     phone.tap_unit("Marlin")
-    expect(phone.sheet).to_contain_text("72.2%")
+    expect(phone.sheet).to_contain_text("72%")
     phone.check_layout()
     phone.press("My dice", "1")
     expect(phone.toast).to_contain_text("Bulwark launches Warhead from A3 at Marlin")
     phone.press("Done")
 
     for phase in range(2, 6):
-        phone.press("Next phase")
+        phone.press("End phase")
         expect(phone.header).to_contain_text(f"phase {phase} of 6")
     expect(phone.sheet).to_contain_text("Warhead attacks Marlin next phase")
     phone.press("My dice")
@@ -33,7 +33,7 @@ def test_a_round_of_missile_bay(serve, screen):
         phone.press(str(result))
     expect(phone.toast).to_contain_text("Marlin takes 7 hull damage")
 
-    phone.press("Next round")
+    phone.press("End phase")
     expect(phone.header).to_contain_text("Round 2, phase 1")
     state = server.match.now.state
     assert state.unit("Marlin").broken == ("C1",)
@@ -46,7 +46,7 @@ def test_a_missile_is_shot_down_and_boarders_take_the_ship(serve, screen):
     incoming = missile(side="blue", hex=[6, 11], launcher="T", target="A")
     server = serve()
     server.switch_to(server.saved_games.create(duel(red, blue, [incoming], layout={"size_mm": [800, 600]})))
-    phone = screen(server.join_url, SMALL_PHONE).join("Ann", "red")
+    phone = screen(server.join_url, SMALL_PHONE).join("Ann", "red", "blue")
 
     phone.tap_unit("A")
     phone.tap_unit("M")
@@ -62,6 +62,5 @@ def test_a_missile_is_shot_down_and_boarders_take_the_ship(serve, screen):
     phone.tap_unit("T")
     expect(phone.sheet).to_contain_text("Marine (red) attacks")
     phone.press("My dice", "1", "4")
-    expect(phone.toast).to_contain_text("Guard takes 4 damage and is down")
-    phone.press("Done", "Next phase")
+    expect(phone.toast).to_contain_text("Guard takes 4 damage")
     expect(phone.header).to_contain_text("red wins")

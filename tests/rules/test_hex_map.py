@@ -156,7 +156,7 @@ def test_without_a_grid_a_stand_that_slips_as_it_is_turned_has_not_moved(rules, 
     turn = {"round": 1, "phase": phase, "side": "red"}
     state = game(rules.id, {"name": "A", "side": "red", "at": [2, 2], **spent}, grid=False, turn=turn)
     turned, moved = (
-        rules.propose_move(state, state.unit("A"), Placement(Pose((x, 2), 100), error=0.02))
+        rules.propose_move(state, state.unit("A"), Placement(Pose((x, 2), 100), error=0.02)).checked(state)
         for x in (2.1, 2.4)
     )
     assert (turned.verdict.answer, turned.summary, moved.verdict.answer) == ("yes", "Turn on the spot", "no")

@@ -1,21 +1,20 @@
 """Shields, volleys and critical hits. `Volley.effect` serves both the odds and the dice."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from pydantic import Field
-
 from tablecam.games.hex_fleets import tables
-from tablecam.games.hex_fleets.state import FIRE, MOST_POINTS, Battle, Ship
-from tablecam.games.hex_fleets.tables import BAND_LIMITS, BANDS, CLASSES, MOUNTS, Band, Critical, Weapon
-from tablecam.rules.action import Action
+from tablecam.games.hex_fleets.state import Battle, Ship
+from tablecam.games.hex_fleets.tables import BAND_LIMITS, BANDS, CLASSES, MOUNTS, Band, Weapon
 from tablecam.rules.dice import Dice, Distribution
-from tablecam.rules.state import Name
-from tablecam.rules.umpire import RefusedError, Umpire
-from tablecam.rules.verdicts import Verdict, enforce
+from tablecam.rules.events import Actor, Lost
+from tablecam.rules.legality import Limit, Objection, Verdict, arc_objections, impossible
+from tablecam.rules.umpire import Umpire
 from tablecam.rules.wording import counted
+
+RULE = "Weapons"
 
 _FACES = range(tables.ATTACK_DIE.lowest, tables.ATTACK_DIE.highest + 1)
 
@@ -45,10 +44,10 @@ def fires_ahead_only(ship: Ship, weapon: Weapon) -> bool:
     return weapon == "torpedo" or ship.kind == "fighter"
 
 
-def band_at(weapon: Weapon, distance: float) -> Band | None:
-    return next(
-        (band for band, limit in zip(BANDS, BAND_LIMITS[weapon], strict=True) if distance <= limit), None
-    )
+def band_at(weapon: Weapon, distance: float) -> Band:
+    """An overruled shot from out of range counts as a long one."""
+    bands = (band for band, limit in zip(BANDS, BAND_LIMITS[weapon], strict=True) if distance <= limit)
+    return next(bands, BANDS[-1])
 
 
 class Effect(NamedTuple):
@@ -73,6 +72,10 @@ class Volley:
     @property
     def hit(self) -> float:
         return sum(self.effect(face, True).shield_damage > 0 for face in _FACES) / len(_FACES)
+
+    @property
+    def any_hit(self) -> float:
+        return 1 - (1 - self.hit) ** self.mounts
 
     @property
     def critical(self) -> float:
@@ -104,134 +107,57 @@ class Volley:
         return Distribution.mixture((1 / len(_FACES), Distribution.constant(points)) for points in damages)
 
 
-def mount_veto(attacker: Ship, weapon: Weapon, mounts: int) -> Verdict | None:
-    """Why the attacker cannot fire that many mounts at anyone."""
+def hindrances(
+    state: Battle, attacker: Ship, target: Ship, weapon: Weapon, mounts: int
+) -> Iterator[Objection]:
+    """What stands in the way of a volley, whatever the phase."""
+    if attacker.id == target.id:
+        yield impossible("A ship cannot fire at itself.", RULE)
     ready = attacker.mounts_ready(weapon)
     if not attacker.left(MOUNTS[weapon]):
-        return Verdict("no", f"{attacker.name} has no {MOUNTS[weapon]}.", "Weapons")
-    if not ready:
-        return Verdict("no", f"{attacker.name} has fired its {MOUNTS[weapon]} this round.", "Weapons")
-    if mounts > ready:
-        return Verdict(
-            "no", f"{attacker.name} has only {counted(ready, f'{weapon} mount')} to fire.", "Weapons"
-        )
+        yield Objection(f"{attacker.name} has no {MOUNTS[weapon]}.", RULE)
+    elif not ready:
+        yield Objection(f"{attacker.name} has fired its {MOUNTS[weapon]} this round.", RULE)
+    elif mounts > ready:
+        yield Objection(f"{attacker.name} has only {counted(ready, f'{weapon} mount')} to fire.", RULE)
     if attacker.returned:
-        return Verdict("no", f"{attacker.name} came back from hyperspace this round.", "Hyperdrive")
-    return None
-
-
-def aim_veto(state: Battle, attacker: Ship, target: Ship, weapon: Weapon) -> Verdict | None:
-    """Why the weapon cannot bear on this target, range apart."""
-    if absent := next((ship for ship in (attacker, target) if ship.is_away), None):
-        return Verdict("no", f"{absent.name} is not on the table.", "Weapons")
-    if attacker.id == target.id:
-        return Verdict("no", "A ship cannot fire at itself.", "Weapons")
-    if fires_ahead_only(attacker, weapon) and not state.in_one_hex(attacker.position, target.position):
-        off_bow_deg = abs(state.off_bow_deg(attacker.pose, target.position))
-        if off_bow_deg > tables.FRONT_HALF_ANGLE_DEG:
-            reason = f"{target.name} is {off_bow_deg:.0f}° off the bow, and these fire to the front only."
-            return Verdict("no", reason, "Weapons")
-    return None
-
-
-def range_veto(weapon: Weapon, distance: float) -> Verdict | None:
-    if band_at(weapon, distance):
-        return None
-    return Verdict("no", f"Out of range: a {weapon} reaches {BAND_LIMITS[weapon][-1]} hexes.", "Weapons")
-
-
-def turn_veto(state: Battle, attacker: Ship, target: Ship) -> Verdict | None:
-    if attacker.is_friend_of(target):
-        return Verdict("no", f"{target.name} is on your own side.", "Weapons")
-    if state.turn.phase != FIRE:
-        return Verdict("no", "Fire comes once every side has moved.", "The round")
-    if attacker.side in state.done_firing:
-        return Verdict("no", f"{attacker.side} is done firing this round.", "The round")
-    return None
-
-
-def targets_of(state: Battle, attacker: Ship) -> list[Ship]:
-    """The enemies that it could fire something at, if it were time to."""
-    if not attacker.is_present:
-        return []
-    weapons = [weapon for weapon in MOUNTS if not mount_veto(attacker, weapon, 1)]
-    return [
-        target
-        for target in state.enemies_of(attacker)
-        if any(
-            band_at(weapon, state.distance(attacker.position, target.position))
-            and not aim_veto(state, attacker, target, weapon)
-            for weapon in weapons
-        )
-    ]
-
-
-class Fire(Action[Battle]):
-    """Roll a volley now. Its damage waits on the target until the round ends."""
-
-    unit: Name
-    target: Name
-    weapon: Weapon
-    mounts: int = Field(1, ge=1, le=MOST_POINTS)
-
-    def resolve(self, state: Battle, umpire: Umpire) -> Battle:
-        attacker, target = state.unit(self.unit), state.unit(self.target)
-        if attacker.id == target.id:
-            raise RefusedError("A ship cannot fire at itself.")
-        enforce(
-            umpire,
-            turn_veto(state, attacker, target),
-            mount_veto(attacker, self.weapon, self.mounts),
-            aim_veto(state, attacker, target, self.weapon),
-        )
-        distance = umpire.settle_range(
-            state.distance(attacker.position, target.position),
-            state.distance_error(attacker.error, target.error),
-            BAND_LIMITS[self.weapon],
-            state.length_unit,
-        )
-        enforce(umpire, range_veto(self.weapon, distance))
-        target = raise_shields(target, umpire)
-        volley = Volley(band_at(self.weapon, distance) or BANDS[-1], self.mounts, shield_chance(target))
-        umpire.say(
-            f"{attacker.name} fires {self.mounts} × {self.weapon} at {target.name}, {volley.band.name} range."
-        )
-        fired = (*attacker.fired, *[self.weapon] * self.mounts)
-        return state.with_units(attacker.but(fired=fired), self._strike(volley, target, umpire))
-
-    def _strike(self, volley: Volley, target: Ship, umpire: Umpire) -> Ship:
-        label = f"{self.weapon.capitalize()} {{}} of {self.mounts}{zero_note(tables.ATTACK_DIE)}"
-        faces = [umpire.roll(label.format(number + 1), tables.ATTACK_DIE) for number in range(self.mounts)]
-        effects = [volley.effect(face, bool(target.shields_up)) for face in faces]
-        criticals = [_roll_critical(umpire) for effect in effects if effect.is_critical]
-        points = sum(effect.shield_damage for effect in effects)
-        hits = sum(effect.shield_damage > 0 for effect in effects)
-        umpire.say(f"{hits} of {self.mounts} hit: {describe_hits(points, criticals)}." if hits else "No hit.")
-        return target.but(
-            under_fire=True,
-            shield_hits=target.shield_hits + points,
-            criticals=(*target.criticals, *criticals),
-        )
-
-
-def _roll_critical(umpire: Umpire) -> Critical:
-    return tables.CRITICALS[umpire.roll("Critical hit", tables.CRITICAL_DIE) - 1]
-
-
-def describe_hits(shield_points: int, criticals: Sequence[Critical]) -> str:
-    named = (
-        f"critical on the {hit}" + (" (it will explode)" if hit == "hyperdrive" else "") for hit in criticals
+        yield Objection(f"{attacker.name} came back from hyperspace this round.", "Hyperdrive")
+    for ship in (attacker, target):
+        if ship.is_away:
+            yield Objection(f"{ship.name} is not on the table.", RULE)
+    distance = state.distance(attacker.position, target.position)
+    error = state.distance_error(attacker.error, target.error)
+    *inner_edges, furthest = (
+        Limit(distance, error, most, state.length_unit, RULE, "Out of range") for most in BAND_LIMITS[weapon]
     )
-    return ", ".join([f"shields −{shield_points}", *named])
+    yield from furthest.objections()
+    if fires_ahead_only(attacker, weapon) and not state.in_one_hex(attacker.position, target.position):
+        outside_deg = abs(state.off_bow_deg(attacker.pose, target.position)) - tables.FRONT_HALF_ANGLE_DEG
+        yield from arc_objections(outside_deg, 0, "front arc", RULE)
+    for edge in inner_edges:
+        if edge.answer == "close":
+            yield Objection(f"At the edge of a range band, {edge.unit.show(edge.most)}.", RULE, "close")
+
+
+def can_fire_at(state: Battle, attacker: Ship, target: Ship) -> bool:
+    ready = (weapon for weapon in MOUNTS if attacker.mounts_ready(weapon))
+    return any(Verdict.of(hindrances(state, attacker, target, weapon, 1)).allows for weapon in ready)
+
+
+def has_a_shot(state: Battle, ship: Ship) -> bool:
+    is_armed = ship.is_present and any(map(ship.mounts_ready, MOUNTS))
+    return is_armed and any(can_fire_at(state, ship, target) for target in state.enemies_of(ship))
+
+
+def is_threatened(state: Battle, ship: Ship) -> bool:
+    return ship.is_present and any(can_fire_at(state, enemy, ship) for enemy in state.enemies_of(ship))
 
 
 def take_hits(ship: Ship, umpire: Umpire) -> Ship:
     """The round's fire takes effect."""
     if ship.is_doomed:
-        umpire.say(f"{ship.name} explodes.")
+        umpire.record(Lost(unit=Actor.of(ship), fate="explodes"))
         return ship.but(exploded=True)
-    if ship.shield_hits or ship.criticals:
-        umpire.say(f"{ship.name}: {describe_hits(ship.shield_hits, ship.criticals)}.")
     for system in ship.criticals:
         if system != "hyperdrive":
             ship = ship.changed_by(system, -1)

@@ -1,10 +1,20 @@
 """Ships and the battle, as game files and saves hold them."""
 
+from collections.abc import Iterator
 from typing import Annotated, ClassVar, Self
 
 from pydantic import Field, field_validator
 
-from tablecam.games.hex_fleets.tables import CLASSES, MOUNTS, SYSTEMS, Critical, Kind, System, Weapon
+from tablecam.games.hex_fleets.tables import (
+    CLASSES,
+    MOST_ROUNDS_AWAY,
+    MOUNTS,
+    SYSTEMS,
+    Critical,
+    Kind,
+    System,
+    Weapon,
+)
 from tablecam.rules.dice import Dice
 from tablecam.rules.hexes.map import HexState, HexUnit
 from tablecam.rules.state import Name
@@ -39,13 +49,16 @@ class Ship(HexUnit):
     generator: bool = Field(True, title="Shield generator works")
     exploded: bool = False
     in_hyperspace: bool = False
+    rounds_away: Points = Field(0, title="Rounds spent in hyperspace")
 
     move_roll: int | None = Field(None, ge=0, le=LONGEST_MOVE, title="This round's movement roll")
     moved: bool = Field(False, title="Has moved this round")
     tried_hyperdrive: bool = Field(False, title="Has tried its hyperdrive this round")
     returned: bool = Field(False, title="Came back from hyperspace this round")
     repair_points: Points = Field(0, title="Points that its crew may repair")
-    shields_up: bool | None = Field(None, description="Empty until this round's roll.")
+    shields_up: bool | None = Field(
+        None, title="Shields are up", description="Empty until this round's roll."
+    )
     fired: tuple[Weapon, ...] = Field((), max_length=500, title="Mounts fired this round")
     under_fire: bool = Field(False, title="Was fired at this round")
     shield_hits: int = Field(0, ge=0, title="Shield points to lose when the round ends")
@@ -65,6 +78,10 @@ class Ship(HexUnit):
     @property
     def is_away(self) -> bool:
         return self.exploded or self.in_hyperspace
+
+    @property
+    def has_withdrawn(self) -> bool:
+        return self.in_hyperspace and self.rounds_away >= MOST_ROUNDS_AWAY
 
     @property
     def is_present(self) -> bool:
@@ -106,7 +123,7 @@ class Ship(HexUnit):
         return self._with_defaults(*_ROUND_FIELDS)
 
     def as_built(self) -> Self:
-        return self._with_defaults(*_ROUND_FIELDS, *SYSTEMS, "exploded", "in_hyperspace")
+        return self._with_defaults(*_ROUND_FIELDS, *SYSTEMS, "exploded", "in_hyperspace", "rounds_away")
 
     def _with_defaults(self, *names: str) -> Self:
         return self.but(**{name: Ship.model_fields[name].default for name in names})
@@ -126,17 +143,12 @@ class Battle(HexState[Ship]):
 
     done_firing: tuple[Name, ...] = ()
     withdrawn: tuple[Name, ...] = ()
+    """These two are read from files, and mean what `turn.done` and `conceded` do."""
     fleet_repair_points: dict[Name, Annotated[int, Field(ge=0)]] = Field(default_factory=dict)
     """What each side has left to spend after the battle, once it has rolled."""
 
-    @property
-    def fighting_sides(self) -> tuple[str, ...]:
-        afloat = {ship.side for ship in self.units if not ship.exploded}
-        return tuple(side for side in self.all_sides if side in afloat and side not in self.withdrawn)
+    def is_done_firing(self, side: str) -> bool:
+        return side in self.turn.done or side in self.done_firing
 
-    def enemies_of(self, ship: Ship) -> list[Ship]:
-        return [
-            other
-            for other in self.units
-            if other.is_present and other.side != ship.side and other.map == ship.map
-        ]
+    def enemies_of(self, ship: Ship) -> Iterator[Ship]:
+        return (s for s in self.units if s.side != ship.side and s.map == ship.map and s.is_present)

@@ -61,6 +61,8 @@ CRITICALS: tuple[Critical, ...] = ("torpedoes", "pulsars", "generator", "hyperdr
 """By the critical die's face, from 1. A hit on the hyperdrive blows the ship up."""
 
 HYPERDRIVE_DIE = Dice(1, 4)
+MOST_ROUNDS_AWAY = 4
+"""With that of the jump. It gives three tries to come back, and time to mend all of a ship's shields."""
 FLEET_REPAIR_DIE = Dice(1, 10)
 SYSTEMS: tuple[System, ...] = ("shields", "engines", "crew", "torpedoes", "pulsars", "generator")
 REPAIR_ORDER: tuple[System, ...] = ("crew", "generator", "shields", "pulsars", "torpedoes", "engines")

@@ -1,136 +1,120 @@
 """A round: each side moves, shields are rolled, everyone fires, and the fire takes effect at once."""
 
-from tablecam.games.hex_fleets.combat import raise_shields, take_hits, targets_of
+from collections.abc import Iterator, Sequence
+
+from tablecam.games.hex_fleets import combat
 from tablecam.games.hex_fleets.repairs import crew_points_earned, spend_remaining_points
 from tablecam.games.hex_fleets.state import FIRE, MOVE, REPAIRS, Battle, Ship
+from tablecam.games.hex_fleets.tables import MOST_ROUNDS_AWAY
 from tablecam.rules.action import Action
+from tablecam.rules.events import Actor, Lost
+from tablecam.rules.legality import Objection, impossible
 from tablecam.rules.state import Name, Turn
-from tablecam.rules.umpire import RefusedError, Umpire
-
-RULE = "The round"
-
-
-def unplaced(state: Battle) -> list[Ship]:
-    return [ship for ship in state.units if ship.at is None and not ship.is_away]
+from tablecam.rules.turns import Phase, Presence, Turns
+from tablecam.rules.umpire import Umpire
+from tablecam.rules.wording import counted
 
 
-def sides_with_shots(state: Battle) -> list[str]:
-    """The sides that the round waits for."""
-    firing = (side for side in state.fighting_sides if side not in state.done_firing)
-    return [side for side in firing if any(targets_of(state, ship) for ship in state.units_of(side))]
+class FleetTurns(Turns[Battle, Ship]):
+    rule = "The round"
+    phases = (Phase(MOVE, ending="End movement"), Phase(FIRE, together=True, ending="Done firing"))
 
+    def presence(self, state: Battle, unit: Ship) -> Presence:
+        if unit.exploded or unit.has_withdrawn or unit.side in state.withdrawn:
+            return Presence("out", on_map=False)
+        return Presence("away", on_map=False) if unit.in_hyperspace else Presence()
 
-def next_to_move(state: Battle) -> str | None:
-    order = state.turn_order
-    later = order[order.index(state.turn.side) + 1 :] if state.turn.side in order else order
-    return next((side for side in later if side in state.fighting_sides), None)
-
-
-class StartBattle(Action[Battle]):
-    first: Name = ""
-    """The side that moves first."""
-
-    def resolve(self, state: Battle, umpire: Umpire) -> Battle:
-        umpire.require(state.turn.phase not in (MOVE, FIRE), "The battle has started already.", RULE)
-        state = state.but(result="", withdrawn=(), fleet_repair_points={})
-        if len(state.fighting_sides) < 2:
-            raise RefusedError("A battle needs two sides with a ship each. Add ships under Forces.")
-        waiting = ", ".join(ship.name for ship in unplaced(state))
-        umpire.require(not waiting, f"Not on the table yet: {waiting}.", RULE)
-        order = sorted(state.fighting_sides, key=lambda side: side != self.first)
-        return _start_round(state.with_units(*(s.for_a_new_round() for s in state.units)), 1, order, umpire)
-
-
-class EndMovement(Action[Battle]):
-    side: Name
-
-    def resolve(self, state: Battle, umpire: Umpire) -> Battle:
-        if state.turn.phase != MOVE:
-            raise RefusedError("No side is moving just now.")
-        umpire.require(self.side == state.turn.side, f"It is {state.turn.side}'s turn to move.", RULE)
-        waiting = ", ".join(ship.name for ship in unplaced(state) if ship.returned and ship.side == self.side)
-        umpire.require(not waiting, f"Put {waiting} back on the table first.", "Hyperdrive")
-        umpire.say(f"{state.turn.side} is done moving.")
-        return _pass_the_move(state, umpire)
-
-
-class CeaseFire(Action[Battle]):
-    """A side is done firing. The round ends when no side that has a shot is still at it."""
-
-    side: Name = ""
-
-    def resolve(self, state: Battle, umpire: Umpire) -> Battle:
+    def waits_for(self, state: Battle, side: str) -> bool:
         if state.turn.phase != FIRE:
-            raise RefusedError("No side is firing just now.")
-        if self.side and self.side not in state.done_firing:
-            umpire.say(f"{self.side} is done firing.")
-            state = state.but(done_firing=(*state.done_firing, self.side))
-        elif waiting := sides_with_shots(state):
-            raise RefusedError(f"The round waits for {' and '.join(waiting)} to finish firing.")
-        return state if sides_with_shots(state) else _end_round(state, umpire)
+            return super().waits_for(state, side)
+        return side not in state.done_firing and any(
+            combat.has_a_shot(state, s) for s in state.units_of(side)
+        )
+
+    def points(self, state: Battle, side: str) -> float:
+        return sum(ship.is_present and state.is_on_table(ship.position) for ship in state.units_of(side))
+
+    def points_in_words(self, points: float) -> str:
+        return f"{counted(int(points), 'ship')} on the table"
+
+    def end_turn_objections(self, state: Battle, side: str) -> Iterator[Objection]:
+        for ship in state.units_of(side):
+            if ship.returned and ship.at is None:
+                yield Objection(f"Put {ship.name} back on the table first.", "Hyperdrive")
+
+    def on_start(self, state: Battle, umpire: Umpire) -> Battle:
+        rested = state.with_units(*(ship.for_a_new_round() for ship in state.units))
+        return rested.but(done_firing=(), fleet_repair_points={})
+
+    def order(self, state: Battle, umpire: Umpire) -> Sequence[str]:
+        """Moving last is an advantage, so it goes round."""
+        fighting = self.sides_fighting(state)
+        return fighting if state.turn.round == 1 else [*fighting[1:], *fighting[:1]]
+
+    def on_phase_end(self, state: Battle, umpire: Umpire) -> Battle:
+        if state.turn.phase == FIRE:
+            return state
+        state = spend_remaining_points(state, list(state.units), umpire)
+        # Shields matter only to a ship that can be shot at, so no one is asked to roll for the others.
+        threatened = [ship for ship in state.units if combat.is_threatened(state, ship)]
+        if not threatened:
+            umpire.say("No ship has a shot.")
+        return state.with_units(*(combat.raise_shields(ship, umpire) for ship in threatened))
+
+    def on_round_end(self, state: Battle, umpire: Umpire) -> Battle:
+        ships = []
+        for ship in state.units:
+            ship = combat.take_hits(ship, umpire)
+            if self.presence(state, ship).status == "away":
+                ship = _away_for(ship.rounds_away + 1, ship, umpire)
+            ships.append(ship.for_a_new_round().but(repair_points=crew_points_earned(ship)))
+        return state.but(units=tuple(ships), done_firing=())
+
+    def on_concede(self, state: Battle, side: str, umpire: Umpire) -> Battle:
+        """Its ships take the round's hits and leave by hyperspace. They may be repaired afterwards."""
+        ships = [combat.take_hits(ship, umpire).for_a_new_round() for ship in state.units_of(side)]
+        leaving = [ship for ship in ships if self.presence(state, ship).status != "out"]
+        return state.with_units(*ships, *(_away_for(MOST_ROUNDS_AWAY, ship, umpire) for ship in leaving))
+
+    def on_end(self, state: Battle, umpire: Umpire) -> Battle:
+        ships = tuple(combat.take_hits(ship, umpire).for_a_new_round() for ship in state.units)
+        return state.but(units=ships, turn=state.turn.but(phase=REPAIRS, side=""), done_firing=())
 
 
-class Withdraw(Action[Battle]):
-    """A side gives up the field. Its ships leave by hyperspace, and may be repaired afterwards."""
+TURNS = FleetTurns()
 
-    side: Name
 
-    def resolve(self, state: Battle, umpire: Umpire) -> Battle:
-        if state.turn.phase != MOVE or self.side not in state.fighting_sides:
-            raise RefusedError("A side that is still fighting may withdraw while ships are moving.")
-        umpire.say(f"{self.side} withdraws.")
-        gone = (ship.but(in_hyperspace=True) for ship in state.units_of(self.side) if not ship.exploded)
-        state = state.with_units(*gone).but(withdrawn=(*state.withdrawn, self.side))
-        if len(state.fighting_sides) < 2:
-            return _end_battle(state, umpire)
-        return _pass_the_move(state, umpire) if self.side == state.turn.side else state
+def _away_for(rounds: int, ship: Ship, umpire: Umpire) -> Ship:
+    ship = ship.but(in_hyperspace=True, rounds_away=rounds)
+    if ship.has_withdrawn:
+        umpire.record(Lost(unit=Actor.of(ship), fate="withdraws from the battle"))
+    return ship
+
+
+class ChooseFirstMover(Action[Battle]):
+    first: Name
+
+    def objections(self, state: Battle) -> Iterator[Objection]:
+        if not state.in_set_up or self.first not in state.all_sides:
+            yield impossible("Choose one of the sides, before the battle starts.", TURNS.rule)
+
+    def apply(self, state: Battle, umpire: Umpire) -> Battle:
+        umpire.say(f"{self.first} will move first.")
+        return state.but(turn=Turn(order=(self.first,)))
 
 
 class NextBattle(Action[Battle]):
     """Back to set-up with the survivors, and whatever damage they still have."""
 
-    def resolve(self, state: Battle, umpire: Umpire) -> Battle:
-        umpire.require(state.turn.phase == REPAIRS, "This battle is not over yet.", RULE)
+    def objections(self, state: Battle) -> Iterator[Objection]:
+        if state.turn.phase != REPAIRS:
+            yield Objection("This battle is not over yet.", TURNS.rule)
+
+    def apply(self, state: Battle, umpire: Umpire) -> Battle:
         umpire.say("The survivors set up for another battle.")
-        survivors = tuple(s.for_a_new_round().but(in_hyperspace=False) for s in state.units if not s.exploded)
-        fresh = state.but(turn=Turn(), result="", withdrawn=(), fleet_repair_points={})
-        return fresh.but(sides=state.all_sides, units=survivors)
-
-
-def _start_round(state: Battle, number: int, order: list[str], umpire: Umpire) -> Battle:
-    umpire.say(f"Round {number}: {order[0]} moves first.")
-    return state.but(turn=Turn(round=number, phase=MOVE, side=order[0], order=tuple(order)), done_firing=())
-
-
-def _pass_the_move(state: Battle, umpire: Umpire) -> Battle:
-    if side := next_to_move(state):
-        return state.but(turn=state.turn.but(side=side))
-    state = spend_remaining_points(state, list(state.units), umpire)
-    # Shields matter only to a ship that can be shot at, so no one is asked to roll for the others.
-    threatened = {target.id for ship in state.units for target in targets_of(state, ship)}
-    shielded = [raise_shields(ship, umpire) for ship in state.units if ship.id in threatened]
-    state = state.with_units(*shielded).but(turn=state.turn.but(phase=FIRE, side=""), done_firing=())
-    if threatened:
-        umpire.say("Open fire.")
-        return state
-    umpire.say("No ship has a shot.")
-    return _end_round(state, umpire)
-
-
-def _end_round(state: Battle, umpire: Umpire) -> Battle:
-    hit = [take_hits(ship, umpire) for ship in state.units]
-    state = state.with_units(*(s.for_a_new_round().but(repair_points=crew_points_earned(s)) for s in hit))
-    if len(state.fighting_sides) < 2:
-        return _end_battle(state, umpire)
-    # Moving last is an advantage, so it goes round.
-    first, *others = state.turn_order
-    order = [side for side in (*others, first) if side in state.fighting_sides]
-    return _start_round(state, state.turn.round + 1, order, umpire)
-
-
-def _end_battle(state: Battle, umpire: Umpire) -> Battle:
-    winners = state.fighting_sides
-    result = f"{winners[0]} wins in round {state.turn.round}." if winners else "A draw: no fleet is left."
-    umpire.say(result)
-    rested = state.with_units(*(ship.for_a_new_round() for ship in state.units))
-    return rested.but(result=result, turn=state.turn.but(phase=REPAIRS, side=""), done_firing=())
+        survivors = (ship.for_a_new_round() for ship in state.units if not ship.exploded)
+        ships = tuple(ship.but(in_hyperspace=False, rounds_away=0) for ship in survivors)
+        fresh = state.but(
+            turn=Turn(), result="", winners=(), conceded=(), withdrawn=(), fleet_repair_points={}
+        )
+        return fresh.but(sides=state.all_sides, units=ships)

@@ -1,14 +1,14 @@
 """Skill checks and to-hit rolls, and who aboard is free to make them."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
 from tablecam.games.missile_bay.pieces import Ship
-from tablecam.games.missile_bay.state import Engagement
 from tablecam.games.missile_bay.tables import CHECK_DICE
 from tablecam.rules.dice import Dice
+from tablecam.rules.legality import Objection
 from tablecam.rules.umpire import Umpire, roll_instruction
-from tablecam.rules.verdicts import Verdict
 
 
 @dataclass(frozen=True)
@@ -52,30 +52,20 @@ def skill_check(skill: int, difficulty: int) -> Attempt:
     return Attempt(CHECK_DICE.plus(skill), difficulty)
 
 
-def turn_veto(state: Engagement) -> Verdict | None:
-    if state.is_under_way:
-        return None
-    return Verdict("no", "The game is over." if state.result else "The game has not started.", "The round")
-
-
 def free_hands(ship: Ship, module: str | None = None) -> list[int]:
     """The places in `ship.crew` of those who can still act this phase, anywhere or in one module."""
     free = ((place, person) for place, person in ship.own_crew.items() if person.can_act)
     return [place for place, person in free if module in (None, ship.module_of(person))]
 
 
-def crew_veto(ship: Ship) -> Verdict | None:
+def crew_objections(ship: Ship, gun_energy: int = 0) -> Iterator[Objection]:
+    """Why the ship cannot do a job that takes someone's action, and perhaps gun energy."""
     if ship.is_wreck:
-        return Verdict("no", f"{ship.name} is a wreck.", "Damage")
-    if ship.tracks_crew and not free_hands(ship):
-        return Verdict("no", f"No one aboard {ship.name} is free to act this phase.", "Crew")
-    return None
-
-
-def energy_veto(ship: Ship, needed: int) -> Verdict | None:
-    return (
-        Verdict("no", f"{ship.name} has no gun energy.", "Gun energy") if ship.gun_energy < needed else None
-    )
+        yield Objection(f"{ship.name} is a wreck.", "Damage")
+    elif ship.tracks_crew and not free_hands(ship):
+        yield Objection(f"No one aboard {ship.name} is free to act this phase.", "Crew")
+    if ship.gun_energy < gun_energy:
+        yield Objection(f"{ship.name} has no gun energy.", "Gun energy")
 
 
 def with_action_spent(ship: Ship, module: str | None = None) -> Ship:

@@ -1,15 +1,19 @@
-"""What people do aboard: repair, move about, fight boarders, take the ship, or leave it."""
+"""What people do aboard: repair, move about, fight boarders, or leave the ship."""
+
+from collections.abc import Iterator
 
 from tablecam.games.missile_bay import checks
 from tablecam.games.missile_bay.checks import Attempt
-from tablecam.games.missile_bay.combat.damage import set_adrift, wound
-from tablecam.games.missile_bay.pieces import ModuleName, Ship
+from tablecam.games.missile_bay.combat.damage import person_as_actor, set_adrift, with_losses, wound
+from tablecam.games.missile_bay.pieces import Character, ModuleName, Ship
 from tablecam.games.missile_bay.state import Engagement
 from tablecam.games.missile_bay.tables import CREW_DAMAGE, FIGHT_DIFFICULTY, REPAIR_DIFFICULTY
+from tablecam.games.missile_bay.turns import TURNS
 from tablecam.rules.action import Action
+from tablecam.rules.events import Attacked
+from tablecam.rules.legality import Objection, impossible
 from tablecam.rules.state import Name
-from tablecam.rules.umpire import RefusedError, Umpire
-from tablecam.rules.verdicts import Verdict, enforce
+from tablecam.rules.umpire import Umpire
 
 RULE = "Crew"
 
@@ -18,10 +22,8 @@ def repair_check(ship: Ship) -> Attempt:
     return checks.skill_check(ship.engineering, REPAIR_DIFFICULTY)
 
 
-def repair_veto(ship: Ship, module: str) -> Verdict | None:
-    if ship.tracks_crew and not checks.free_hands(ship, module):
-        return Verdict("no", f"Repairs cannot be remote, and no one in {module} is free.", "Repairs")
-    return checks.crew_veto(ship)
+def fight_check(person: Character) -> Attempt:
+    return checks.skill_check(person.combat, FIGHT_DIFFICULTY)
 
 
 def foes_of(ship: Ship, place: int) -> list[int]:
@@ -36,26 +38,22 @@ def foes_of(ship: Ship, place: int) -> list[int]:
     ]
 
 
-def capture(ship: Ship, umpire: Umpire) -> Ship:
-    """Boarders take a ship once they are the only ones standing."""
-    standing = {ship.side_of(person) for person in ship.crew if person.is_fit}
-    if ship.is_manned or ship.is_wreck or len(standing) != 1:
-        return ship
-    (side,) = standing
-    umpire.say(f"{side} captures {ship.name}.")
-    captors = tuple(person.but(side="") for person in ship.crew if person.side == side)
-    return ship.but(side=side, crew=captors, abandoned=False, dodging=False)
-
-
 class Repair(Action[Engagement]):
     unit: Name
     module: ModuleName
 
-    def resolve(self, state: Engagement, umpire: Umpire) -> Engagement:
+    def objections(self, state: Engagement) -> Iterator[Objection]:
         ship = state.the(Ship, self.unit)
         if self.module not in ship.broken:
-            raise RefusedError(f"Module {self.module} of {ship.name} is not broken.")
-        enforce(umpire, checks.turn_veto(state), repair_veto(ship, self.module))
+            yield impossible(f"Module {self.module} of {ship.name} is not broken.", "Repairs")
+        yield from TURNS.out_of_turn(state, ship.side)
+        if ship.tracks_crew and not checks.free_hands(ship, self.module):
+            yield Objection(f"Repairs cannot be remote, and no one in {self.module} is free.", "Repairs")
+        else:
+            yield from checks.crew_objections(ship)
+
+    def apply(self, state: Engagement, umpire: Umpire) -> Engagement:
+        ship = state.the(Ship, self.unit)
         mended = repair_check(ship).passes("Engineering, to repair", umpire)
         umpire.say(f"{ship.name} {'repairs' if mended else 'fails to repair'} {self.module}.")
         broken = tuple(module for module in ship.broken if not mended or module != self.module)
@@ -77,13 +75,18 @@ class _Personal(Action[Engagement]):
 class Walk(_Personal):
     module: ModuleName
 
-    def resolve(self, state: Engagement, umpire: Umpire) -> Engagement:
+    def objections(self, state: Engagement) -> Iterator[Objection]:
+        ship = state.the(Ship, self.unit)
+        if self.module not in ship.grid.cells:
+            yield impossible(f"{ship.name} has no module {self.module}.", RULE)
+        if not (person := ship.person(self.who)).is_fit:
+            yield Objection(f"{person.name} is down.", RULE)
+        if person.moved:
+            yield Objection(f"{person.name} has moved this phase.", RULE)
+
+    def apply(self, state: Engagement, umpire: Umpire) -> Engagement:
         ship = state.the(Ship, self.unit)
         person = ship.person(self.who)
-        if self.module not in ship.grid.cells:
-            raise RefusedError(f"{ship.name} has no module {self.module}.")
-        umpire.require(person.is_fit, f"{person.name} is down.", RULE)
-        umpire.require(not person.moved, f"{person.name} has moved this phase.", RULE)
         umpire.say(f"{person.name} goes to {self.module} of {ship.name}.")
         return state.with_units(ship.with_person(self.who, person.but(module=self.module, moved=True)))
 
@@ -91,27 +94,37 @@ class Walk(_Personal):
 class Fight(_Personal):
     foe: int
 
-    def resolve(self, state: Engagement, umpire: Umpire) -> Engagement:
+    def objections(self, state: Engagement) -> Iterator[Objection]:
         ship = state.the(Ship, self.unit)
-        person, foe = ship.person(self.who), ship.person(self.foe)
-        enforce(umpire, checks.turn_veto(state))
-        umpire.require(person.can_act, f"{person.name} cannot act again this phase.", RULE)
-        umpire.require(
-            self.foe in foes_of(ship, self.who), f"{foe.name} is no enemy in that module.", "Boarding"
+        yield from TURNS.out_of_turn(state, "")
+        if not (person := ship.person(self.who)).can_act:
+            yield Objection(f"{person.name} cannot act again this phase.", RULE)
+        if self.foe not in foes_of(ship, self.who):
+            yield Objection(f"{ship.person(self.foe).name} is no enemy in that module.", "Boarding")
+
+    def apply(self, state: Engagement, umpire: Umpire) -> Engagement:
+        before = state.the(Ship, self.unit)
+        person, foe = before.person(self.who), before.person(self.foe)
+        ship, check = before.with_person(self.who, person.but(acted=True)), fight_check(person)
+        fighter, target = person_as_actor(ship, person), person_as_actor(ship, foe)
+        umpire.record(
+            Attacked(unit=fighter, target=target, verb="aims", weapon="a blow", chance=check.chance)
         )
-        ship = ship.with_person(self.who, person.but(acted=True))
-        if not checks.skill_check(person.combat, FIGHT_DIFFICULTY).passes(f"{person.name}'s Combat", umpire):
-            umpire.say(f"{ship.name_of(person)} misses {ship.name_of(foe)}.")
-            return state.with_units(ship)
-        umpire.say(f"{ship.name_of(person)} hits {ship.name_of(foe)}.")
-        return state.with_units(wound(ship, self.foe, umpire.roll("Damage", CREW_DAMAGE), umpire))
+        if check.passes(f"{person.name}'s Combat", umpire):
+            ship = wound(ship, self.foe, umpire.roll("Damage", CREW_DAMAGE), umpire)
+        else:
+            umpire.say("It misses.")
+        return with_losses(state, before, ship, umpire)
 
 
 class StepOutside(_Personal):
-    def resolve(self, state: Engagement, umpire: Umpire) -> Engagement:
+    def objections(self, state: Engagement) -> Iterator[Objection]:
+        if not (person := state.the(Ship, self.unit).person(self.who)).is_fit:
+            yield impossible(f"{person.name} is down.", RULE)
+        if person.moved:
+            yield Objection(f"{person.name} has moved this phase.", RULE)
+
+    def apply(self, state: Engagement, umpire: Umpire) -> Engagement:
         ship = state.the(Ship, self.unit)
-        person = ship.person(self.who)
-        if not person.is_fit:
-            raise RefusedError(f"{person.name} is down.")
-        umpire.require(not person.moved, f"{person.name} has moved this phase.", RULE)
-        return set_adrift(state.with_units(ship.without_people(self.who)), ship, [person], umpire)
+        state = set_adrift(state, ship, [ship.person(self.who)], umpire)
+        return with_losses(state, ship, ship.without_people(self.who), umpire)

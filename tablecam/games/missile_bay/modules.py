@@ -39,7 +39,7 @@ class ModuleGrid:
     def names(self) -> dict[Cell, str]:
         """Every module, from bow to stern."""
         cells = (
-            Cell(r, c) for r, row in enumerate(self.rows) for c, mark in enumerate(row) if mark == FILLED
+            Cell(r, c) for r, row in enumerate(self.rows) for c, symbol in enumerate(row) if symbol == FILLED
         )
         return {cell: cell.name for cell in cells}
 

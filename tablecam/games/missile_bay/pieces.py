@@ -8,7 +8,14 @@ from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo, fie
 
 from tablecam.errors import InputError, suggestion
 from tablecam.games.missile_bay.modules import EMPTY, FILLED, LARGEST_GRID, ModuleGrid, grid_of
-from tablecam.games.missile_bay.tables import MISSILES, BodyKind, Countermeasure, MissileKind, MissileType
+from tablecam.games.missile_bay.tables import (
+    MISSILES,
+    USUAL_HULL_A_MODULE,
+    BodyKind,
+    Countermeasure,
+    MissileKind,
+    MissileType,
+)
 from tablecam.model import Model, literal_values, normalise_key
 from tablecam.rules.dice import Dice
 from tablecam.rules.hexes.map import HexUnit
@@ -115,6 +122,11 @@ class Ship(HexUnit):
         return self.wrecked or (self.hull_limit is not None and self.hull_damage >= self.hull_limit)
 
     @property
+    def hull_left(self) -> int:
+        """With no limit, it is counted down from the usual one, and may go below 0."""
+        return (self.hull_limit or USUAL_HULL_A_MODULE * len(self.grid.cells)) - self.hull_damage
+
+    @property
     def own_crew(self) -> dict[int, Character]:
         """By their places in `crew`."""
         return {place: person for place, person in enumerate(self.crew) if self.side_of(person) == self.side}
@@ -157,6 +169,11 @@ class Ship(HexUnit):
 
     def for_a_new_phase(self) -> Self:
         return self.but(hexes_moved=0, crew=tuple(person.rested() for person in self.crew))
+
+    def for_a_new_round(self, recharge: int, capacity: int) -> Self:
+        energy = max(self.gun_energy, min(capacity, self.gun_energy + recharge))
+        speed = self.speed if self.next_speed is None else self.next_speed
+        return self.but(speed=speed, next_speed=None, gun_energy=energy, bays_used=(), used=())
 
     def as_built(self) -> Self:
         crew = tuple(person.rested().but(damage=0, side="") for person in self.own_crew.values())

@@ -10,7 +10,7 @@ from tablecam.games.missile_bay.tables import CHECK_DICE, PHASES
 from tablecam.geometry.plane import Point
 from tablecam.model import Model
 from tablecam.rules.hexes.map import HexState
-from tablecam.rules.state import Name, numbered
+from tablecam.rules.state import MAX_SIDES, Name, numbered
 from tablecam.rules.umpire import RefusedError
 
 PHASE_NAMES = tuple(f"phase {number}" for number in range(1, PHASES + 1))
@@ -36,7 +36,11 @@ class Engagement(HexState[Piece]):
     remote_penalty: int = Field(0, ge=0, le=20, title="Extra difficulty of a remote launch")
     gun_recharge: Energy = Field(1, title="Gun energy gained each round")
     gun_capacity: Energy = Field(3, title="Gun energy at which that stops")
-    conceded: tuple[Name, ...] = ()
+    last_round: int | None = Field(
+        30, ge=1, le=1000, title="Last round", description="Then the most hull left wins. Empty for no limit."
+    )
+    shipless: tuple[Name, ...] = Field((), max_length=MAX_SIDES)
+    """The sides that had only boarders left when the last round ended."""
 
     @field_validator("hit_location")
     @classmethod
@@ -85,11 +89,5 @@ class Engagement(HexState[Piece]):
             return None
         return None if isinstance(target, Ship) and target.is_wreck else target
 
-    @property
-    def fighting_sides(self) -> tuple[str, ...]:
-        """Those with a manned ship, or with boarders who could yet take one."""
-        ships = [ship for ship in self.units if isinstance(ship, Ship) and not ship.is_wreck]
-        active = {ship.side for ship in ships if ship.is_manned}
-        active |= {ship.side_of(person) for ship in ships for person in ship.crew if person.is_fit}
-        active |= {m.side for m in self.every(Missile) if m.kind == "boarding" and m.pilots}
-        return tuple(side for side in self.all_sides if side in active and side not in self.conceded)
+    def manned_ships(self, side: str) -> list[Ship]:
+        return [ship for ship in self.units_of(side) if isinstance(ship, Ship) and ship.is_manned]

@@ -68,6 +68,7 @@ BREAKS_FROM = 4
 """A damage die of this or more breaks the modules that it reaches, and doubles the dice for their crew."""
 CREW_DAMAGE = Dice(1)
 
+USUAL_HULL_A_MODULE = 3
 SHIP_CRASH_DAMAGE = Dice(2)
 FIGHT_DIFFICULTY = 8
 SPEED_CHANGE_A_ROUND = 1

@@ -1,78 +1,88 @@
 """Six phases a round. In each, missiles fly, and then every side moves its ships and acts."""
 
-from tablecam.games.missile_bay import checks
+from collections.abc import Iterator
+
 from tablecam.games.missile_bay.combat.flight import fly_all
-from tablecam.games.missile_bay.crew import capture
-from tablecam.games.missile_bay.movement import drift_all
-from tablecam.games.missile_bay.pieces import Missile, Ship
+from tablecam.games.missile_bay.drift import bodies_on_the_way, drift_all, drift_path
+from tablecam.games.missile_bay.pieces import Missile, Piece, Ship
 from tablecam.games.missile_bay.state import PHASE_NAMES, Engagement
-from tablecam.games.missile_bay.tables import PHASES
-from tablecam.rules.action import Action
-from tablecam.rules.state import Name, Turn
-from tablecam.rules.umpire import RefusedError, Umpire
-from tablecam.rules.verdicts import enforce
-
-RULE = "The round"
+from tablecam.rules.legality import Objection
+from tablecam.rules.turns import Phase, Presence, Turns
+from tablecam.rules.umpire import Umpire
 
 
-def unplaced(state: Engagement) -> str:
-    return ", ".join(piece.name for piece in state.units if piece.at is None)
+class BayTurns(Turns[Engagement, Piece]):
+    rule = "The round"
+    phases = tuple(Phase(name, together=True, ending="End phase") for name in PHASE_NAMES)
+    most_quiet_rounds = 5  # A missile crosses the largest table in three.
 
+    def presence(self, state: Engagement, unit: Piece) -> Presence:
+        is_out = isinstance(unit, Ship) and not unit.is_manned
+        return Presence("out" if is_out else "fighting", is_ordnance=isinstance(unit, Missile))
 
-class StartGame(Action[Engagement]):
-    def resolve(self, state: Engagement, umpire: Umpire) -> Engagement:
-        umpire.require(not state.phase_number, "The game has started already.", RULE)
-        state = state.but(result="", conceded=())
-        if len(state.fighting_sides) < 2:
-            raise RefusedError("A game needs two sides with a ship each. Add ships under Forces.")
-        umpire.require(not unplaced(state), f"Not on the table yet: {unplaced(state)}.", RULE)
-        umpire.say("Round 1, phase 1.")
-        state = state.with_units(*(ship.for_a_new_phase() for ship in state.every(Ship)))
-        return state.but(turn=Turn(round=1, phase=PHASE_NAMES[0]))
-
-
-class NextPhase(Action[Engagement]):
-    def resolve(self, state: Engagement, umpire: Umpire) -> Engagement:
-        enforce(umpire, checks.turn_veto(state))
-        # A side that loses its last ship to boarders must not vanish from the game with it.
-        state = drift_all(state.but(sides=state.all_sides), umpire)
-        state = state.with_units(*(capture(ship, umpire).for_a_new_phase() for ship in state.every(Ship)))
-        if state.phase_number == PHASES:
-            state = _new_round(state)
-        state = state.but(turn=state.turn.but(phase=PHASE_NAMES[state.phase_number % PHASES]))
-        umpire.say(f"Round {state.turn.round}, {state.turn.phase}.")
-        return _decide(fly_all(state, umpire), umpire)
-
-
-class Concede(Action[Engagement]):
-    side: Name
-
-    def resolve(self, state: Engagement, umpire: Umpire) -> Engagement:
-        if self.side not in state.fighting_sides:
-            raise RefusedError(f"{self.side} is not in the fight.")
-        umpire.say(f"{self.side} concedes.")
-        return _decide(state.but(conceded=(*state.conceded, self.side)), umpire)
-
-
-def _new_round(state: Engagement) -> Engagement:
-    ships = (
-        ship.but(
-            speed=ship.speed if ship.next_speed is None else ship.next_speed,
-            next_speed=None,
-            gun_energy=max(ship.gun_energy, min(state.gun_capacity, ship.gun_energy + state.gun_recharge)),
-            bays_used=(),
-            used=(),
+    def can_fight_on(self, state: Engagement, side: str) -> bool:
+        """With a manned ship, or with boarders who could yet take one."""
+        ships = (ship for ship in state.units if isinstance(ship, Ship) and not ship.is_wreck)
+        return (
+            bool(state.manned_ships(side))
+            or any(person.is_fit and person.side == side for ship in ships for person in ship.crew)
+            or any(m.side == side and m.kind == "boarding" and m.pilots for m in state.every(Missile))
         )
-        for ship in state.every(Ship)
-    )
-    missiles = (missile.but(scanned=False) for missile in state.every(Missile))
-    return state.with_units(*ships, *missiles).but(turn=state.turn.but(round=state.turn.round + 1))
+
+    def points(self, state: Engagement, side: str) -> float:
+        return sum(
+            ship.hull_left for ship in state.manned_ships(side) if ship.at and state.is_on_table(ship.at)
+        )
+
+    def points_in_words(self, points: float) -> str:
+        return f"{points:g} hull left on the table"
+
+    def why_last_round(self, state: Engagement) -> str:
+        is_last = state.last_round is not None and state.turn.round >= state.last_round
+        return f"round {state.turn.round} was the last" if is_last else ""
+
+    def end_turn_objections(self, state: Engagement, side: str) -> Iterator[Objection]:
+        for ship in state.manned_ships(side):
+            for body in bodies_on_the_way(state, ship, drift_path(state, ship)) if ship.at else []:
+                if body.kind == "star":
+                    yield Objection(f"{ship.name} would drift into {body.name}. Steer it first.", "Movement")
+
+    def on_start(self, state: Engagement, umpire: Umpire) -> Engagement:
+        return state.with_units(*(ship.for_a_new_phase() for ship in state.every(Ship)))
+
+    def on_phase_start(self, state: Engagement, umpire: Umpire) -> Engagement:
+        return fly_all(state, umpire)
+
+    def on_turn_end(self, state: Engagement, umpire: Umpire) -> Engagement:
+        state = _with_captures(drift_all(state, umpire), umpire)
+        return state.with_units(*(ship.for_a_new_phase() for ship in state.every(Ship)))
+
+    def on_round_end(self, state: Engagement, umpire: Umpire) -> Engagement:
+        ships = (ship.for_a_new_round(state.gun_recharge, state.gun_capacity) for ship in state.every(Ship))
+        state = state.with_units(*ships, *(missile.but(scanned=False) for missile in state.every(Missile)))
+        shipless = [side for side in self.sides_fighting(state) if not state.manned_ships(side)]
+        surrendering = [side for side in shipless if side in state.shipless]
+        for side in shipless:
+            fate = "surrender" if side in surrendering else "have one more round to take one"
+            umpire.say(f"{side} has no ship. Its boarders {fate}.")
+        return state.but(shipless=tuple(shipless), conceded=(*state.conceded, *surrendering))
+
+    def on_end(self, state: Engagement, umpire: Umpire) -> Engagement:
+        return _with_captures(state, umpire)
 
 
-def _decide(state: Engagement, umpire: Umpire) -> Engagement:
-    sides = state.fighting_sides
-    if len(sides) > 1 or state.result:
-        return state
-    result = f"{sides[0]} wins in round {state.turn.round}." if sides else "A draw: no side can fight on."
-    umpire.say(result)
-    return state.but(result=result)
+TURNS = BayTurns()
+
+
+def _with_captures(state: Engagement, umpire: Umpire) -> Engagement:
+    """Boarders take a ship once they are the only ones standing."""
+    captured = []
+    for ship in state.every(Ship):
+        standing = {ship.side_of(person) for person in ship.crew if person.is_fit}
+        if not ship.is_manned and not ship.is_wreck and len(standing) == 1:
+            (side,) = standing
+            umpire.say(f"{side} captures {ship.name}.")
+            captors = tuple(person.but(side="") for person in ship.crew if person.side == side)
+            captured.append(ship.but(side=side, crew=captors, abandoned=False, dodging=False))
+    # A side that loses its last ship must not vanish from the game with it.
+    return state.but(sides=state.all_sides).with_units(*captured)

@@ -39,7 +39,7 @@ class FitGrid(Action[AnyHexState]):
     )
     steps: int = Field(10, ge=1, le=MOST_STEPS, title="Steps between the first two", description=_STEPS_HELP)
 
-    def resolve(self, state: AnyHexState, umpire: Umpire) -> AnyHexState:
+    def apply(self, state: AnyHexState, umpire: Umpire) -> AnyHexState:
         labels = [f"Tap {number}" for number in range(1, len(self.points) + 1)]
         return _fit(state, list(zip(labels, self.points, strict=True)), self.steps, umpire)
 
@@ -51,7 +51,7 @@ class FitGridToStands(Action[AnyHexState]):
     second: Name
     steps: int = Field(10, ge=1, le=MOST_STEPS, title="Steps between them", description=_STEPS_HELP)
 
-    def resolve(self, state: AnyHexState, umpire: Umpire) -> AnyHexState:
+    def apply(self, state: AnyHexState, umpire: Umpire) -> AnyHexState:
         pair = [state.unit(self.first), state.unit(self.second)]
         for unit in pair:
             if not _stands_in_place(state, unit):
@@ -65,7 +65,7 @@ class SetGrid(Action[AnyHexState]):
     grid: bool = Field(True, title="Play on a hex grid", description="Off: ranges are straight distances.")
     hex_mm: Millimetres = Field(ge=SMALLEST_HEX_MM, le=LARGEST_HEX_MM, title="Length of one hex (mm)")
 
-    def resolve(self, state: AnyHexState, umpire: Umpire) -> AnyHexState:
+    def apply(self, state: AnyHexState, umpire: Umpire) -> AnyHexState:
         changed = state.but(grid=self.grid, scale=self.hex_mm / state.length_unit.mm)
         umpire.say(_describe(changed))
         return _with_units_left_standing(state, changed)

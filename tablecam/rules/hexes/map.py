@@ -22,6 +22,11 @@ _Coordinate = Annotated[int, Field(ge=-MAX_DISTANCE // 2, le=MAX_DISTANCE // 2)]
 _AXIAL = TypeAdapter(tuple[_Coordinate, _Coordinate])
 
 
+class _Hexes(LengthUnit):
+    def show(self, length: float) -> str:
+        return hexes(length)
+
+
 class HexUnit(Unit):
     """In a game file, `hex = [q, r]` stands for `at`."""
 
@@ -40,7 +45,7 @@ H = TypeVar("H", bound=HexUnit)
 class HexState(State[H], Generic[H]):
     """Every question of distance goes through here, so the rules read the same with a grid or without."""
 
-    LENGTH_UNIT: ClassVar[LengthUnit] = LengthUnit("hex", USUAL_HEX_MM, decimals=0)
+    LENGTH_UNIT: ClassVar[LengthUnit] = _Hexes("hex", USUAL_HEX_MM, decimals=0)
     FACINGS: ClassVar[int] = 6
     FACING_PULL_DEG: ClassVar[float] = 30
     """On a grid, a heading this near one of the evenly spaced facings is taken to be that facing."""
@@ -102,7 +107,17 @@ class HexState(State[H], Generic[H]):
         return shapely.Point(point).buffer(radius or 0.5)
 
     def place_name(self, point: Point) -> str:
-        return f"hex {Hex.containing(point)}" if self.grid else f"{point[0]:.1f}, {point[1]:.1f}"
+        return f"hex {Hex.containing(point)}" if self.grid else ""
+
+    def at_place(self, preposition: str, point: Point) -> str:
+        """The end of a sentence, as in ` to hex 3, 1`. Empty on a bare table."""
+        return f" {preposition} {self.place_name(point)}" if self.grid else ""
+
+    def is_on_table(self, point: Point) -> bool:
+        """A model may overhang the edge, so long as some of its hex is on the table."""
+        x_mm, y_mm = self.table_from_game(Pose(point, 0)).at
+        (width_mm, depth_mm), overhang_mm = self.layout.size_mm, self.mm_per_unit / 2
+        return -overhang_mm < x_mm < width_mm + overhang_mm and -overhang_mm < y_mm < depth_mm + overhang_mm
 
 
 AnyHexState = HexState[Any]

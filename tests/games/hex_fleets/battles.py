@@ -1,9 +1,10 @@
 """Small battles for the tests."""
 
 from tablecam.games.hex_fleets import RULES
+from tablecam.games.hex_fleets.turns import TURNS
 from tablecam.rules.verdicts import OddsQuery
 from tablecam.rules.views import HOST, Selection
-from tests.rules.playing import game
+from tests.rules.playing import game, play
 
 
 def duel(red=(), blue=(), phase="fire", others=(), **fields):
@@ -16,6 +17,11 @@ def duel(red=(), blue=(), phase="fire", others=(), **fields):
 
 def odds(state, weapon, count=None):
     return RULES.odds(state, state.unit("A"), state.unit("T"), OddsQuery(weapon, count=count))
+
+
+def done(state, *sides, rolls=()):
+    """These sides end their movement, or their fire."""
+    return play(state, TURNS.EndTurn.of(state, *sides), rolls)
 
 
 def offered(state, unit=None):

@@ -5,21 +5,16 @@ from icepool import d6, d10
 
 from tablecam.errors import InputError
 from tablecam.games.hex_fleets import RULES
-from tablecam.games.hex_fleets.combat import Fire
-from tablecam.games.hex_fleets.turns import CeaseFire
+from tablecam.games.hex_fleets.firing import Fire
 from tablecam.rules.umpire import IllegalError, TooCloseError, Umpire
-from tablecam.rules.views import HOST, Selection
-from tests.games.hex_fleets.battles import duel, odds
+from tests.games.hex_fleets.battles import done, duel, odds
 from tests.rules.playing import play
 
 PULSAR = Fire(unit="A", target="T", weapon="pulsar")
 
 
 def after_the_round(state):
-    for side in ("red", "blue"):
-        if state.turn.phase == "fire":
-            state = play(state, CeaseFire(side=side))
-    return state
+    return done(state, "red", "blue")
 
 
 @pytest.mark.parametrize(("weapon", "limits"), [("torpedo", (6, 12, 18)), ("pulsar", (4, 8, 12))])
@@ -138,10 +133,10 @@ def test_without_a_grid_a_band_edge_is_too_close_to_call():
 
 def test_the_page_shows_odds_while_ships_move_but_does_not_allow_the_shot():
     state = duel(phase="move")
-    shots = RULES.shots(state, *state.units)
-    assert [(len(shot.chances), shot.fire) for shot in shots] == [(3, None), (3, None)]
-    early = RULES.offers(state, HOST, Selection("A", "T"))[0].action
-    with pytest.raises(IllegalError, match="once every side has moved"):
+    shots = [shot.checked(state) for shot in RULES.shots(state, *state.units)]
+    assert [(len(shot.chances), shot.verdict.answer) for shot in shots] == [(2, "no"), (2, "no")]
+    early = shots[0].fire.action
+    with pytest.raises(IllegalError, match="for the fire phase"):
         play(state, early)
     assert play(state, early, [2, 2], overrule=True).unit("T").shield_hits == 6
 
@@ -149,3 +144,15 @@ def test_the_page_shows_odds_while_ships_move_but_does_not_allow_the_shot():
 def test_an_unknown_weapon_gets_a_suggestion():
     with pytest.raises(InputError, match="Did you mean 'pulsar'"):
         odds(duel(), "pulser")
+
+
+def test_a_volley_is_recorded_with_its_chance_its_dice_and_its_damage():
+    umpire = Umpire(typed_rolls=[5, 10, 4])
+    PULSAR.but(mounts=2).resolve(duel(), umpire)
+    attack = umpire.events[0]
+    assert (attack.chance, attack.rolls, attack.harmed) == (pytest.approx(0.99), (0, 1, 2), True)
+    assert [line.text for line in umpire.lines] == [
+        "A fires 2 pulsars at T, 3 hexes away.",
+        "T takes 4 shield damage, with 6 left.",
+        "T takes 1 critical hit on the hyperdrive, and will explode when the round ends.",
+    ]

@@ -2,15 +2,17 @@ import pytest
 
 from tablecam.errors import InputError
 from tablecam.games.hex_fleets import RULES
-from tablecam.games.hex_fleets.combat import Fire
+from tablecam.games.hex_fleets.firing import Fire
 from tablecam.games.hex_fleets.repairs import Repair, RepairFleet, RollFleetRepairs
-from tablecam.games.hex_fleets.turns import CeaseFire, EndMovement, NextBattle, StartBattle, Withdraw
+from tablecam.games.hex_fleets.turns import TURNS, ChooseFirstMover, NextBattle
 from tablecam.geometry.hexes import Hex
 from tablecam.play.gamefile import ready_files, ready_game
+from tablecam.play.requests import Request
+from tablecam.play.saved_games import SavedGames
 from tablecam.rules.common_actions import Place
 from tablecam.rules.umpire import IllegalError, RefusedError
-from tablecam.rules.views import HOST
-from tests.games.hex_fleets.battles import duel, offered
+from tablecam.rules.views import HOST, Viewer
+from tests.games.hex_fleets.battles import done, duel, offered
 from tests.rules.playing import play
 
 FAR = {"hex": [40, 0]}
@@ -19,7 +21,7 @@ DOCK = {"name": "Dock", "side": "red", "kind": "dock", "hex": [-30, 0]}
 
 def both_move(state, rolls=()):
     first, second = state.turn.order
-    return play(play(state, EndMovement(side=first)), EndMovement(side=second), rolls)
+    return done(done(state, first), second, rolls=rolls)
 
 
 @pytest.mark.parametrize(
@@ -70,15 +72,53 @@ def test_a_round_is_move_then_shields_then_fire_and_the_first_move_goes_round():
         duel({"shields": 3}, {"shields": 5}, phase="move", others=[{**DOCK, "shields": 2}]), [4, 5]
     )
     assert (state.turn.phase, [ship.shields_up for ship in state.units]) == ("fire", [False, True, None])
-    state = play(state, CeaseFire(side="red"))
-    assert list(offered(state)) == ["blue is done firing"]
-    state = play(state, CeaseFire(side="blue"))
+    state = done(state, "red")
+    assert TURNS.sides_to_act(state) == ["blue"]
+    state = done(state, "blue")
     assert (state.turn.round, state.turn.phase, state.turn.side) == (2, "move", "blue")
 
 
 def test_one_side_cannot_end_the_round_for_the_other():
-    with pytest.raises(RefusedError, match="waits for red and blue"):
-        play(duel(), CeaseFire())
+    with pytest.raises(RefusedError, match="waits for blue"):
+        done(done(duel(), "red"), "red")
+
+
+def test_both_sides_may_say_at_once_that_they_are_done_firing(tmp_path):
+    match = SavedGames(tmp_path).create(duel())
+    for side in ("red", "blue"):
+        action = TURNS.EndTurn.of(duel(), side).document()
+        request = Request(revision=0, request_id=f"{side} is done", action=action)
+        match.submit(request, Viewer(frozenset([side])), side, catch_up=True)
+    assert match.now.state.turn.round == 2
+    match.store.close()
+
+
+def test_a_file_may_say_who_is_done_firing_and_who_has_withdrawn():
+    third = {"name": "G", "side": "green", "hex": [1, 1], "in_hyperspace": True}
+    state = duel(others=[third], done_firing=["red"], withdrawn=["green"])
+    assert (TURNS.sides_fighting(state), TURNS.sides_to_act(state)) == (["red", "blue"], ["blue"])
+    assert not Fire(unit="A", target="T", weapon="pulsar").verdict(state).allows
+    assert done(state, "blue").done_firing == ()
+
+
+def test_a_ship_that_stays_in_hyperspace_has_withdrawn():
+    state = duel(blue={"in_hyperspace": True}, phase="move")
+    for _ in range(3):
+        state = both_move(state)
+    assert RULES.status(state, HOST).reminders == ("T must come back this round, or it withdraws",)
+    state = both_move(state)
+    assert (state.winners, RULES.token(state, state.unit("T")).whereabouts) == (("red",), "withdrawn")
+    assert play(state, NextBattle()).unit("T").is_present
+
+
+def test_conceding_does_not_save_a_doomed_ship():
+    state = play(duel(blue={"criticals": ["hyperdrive"]}), TURNS.Concede(side="blue"))
+    assert state.unit("T").exploded
+
+
+def test_ships_that_flee_off_the_table_do_not_count_when_points_decide():
+    state = duel(blue=FAR, phase="move", others=[{**FAR, "name": "U", "side": "blue"}])
+    assert play(state, TURNS.CallTheBattle(side="red", also=("blue",))).winners == ("red",)
 
 
 def test_crews_repair_a_point_a_section_after_a_round_out_of_combat():
@@ -92,7 +132,7 @@ def test_crews_repair_a_point_a_section_after_a_round_out_of_combat():
 
 def test_ships_that_fired_or_were_fired_at_do_not_repair():
     state = play(duel(others=[DOCK]), Fire(unit="A", target="T", weapon="pulsar"), [1])
-    state = play(play(state, CeaseFire(side="red")), CeaseFire(side="blue"))
+    state = done(state, "red", "blue")
     assert [ship.repair_points for ship in state.units] == [0, 0, 4]
 
 
@@ -104,8 +144,8 @@ def test_no_crew_means_no_repairs():
 def test_after_the_battle_each_yard_rolls_a_die_for_the_fleet():
     yards = [{**DOCK, "name": kind, "kind": kind} for kind in ("dock", "space-station", "freighter")]
     state = duel({"shields": 0, "crew": 0}, phase="move", others=[*yards, {**DOCK, "crew": 0}])
-    state = play(state, Withdraw(side="blue"))
-    assert state.result == "red wins in round 1."
+    state = play(state, TURNS.Concede(side="blue"))
+    assert state.winners == ("red",)
     state = play(state, offered(state)["Roll red's repairs, 3D10"], [12])
     with pytest.raises(IllegalError, match="has rolled"):
         play(state, RollFleetRepairs(side="red"))
@@ -121,26 +161,14 @@ def test_after_the_battle_each_yard_rolls_a_die_for_the_fleet():
     assert (state.in_set_up, state.result, state.unit("A").shields) == (True, "", 4)
 
 
-def test_a_scenario_plays_from_set_up_to_a_result():
+def test_a_scenario_starts_once_it_is_deployed_with_the_side_that_was_chosen():
     state = ready_game(RULES, "scenarios", "convoy")
     with pytest.raises(IllegalError, match="Not on the table"):
-        play(state, StartBattle())
+        play(state, TURNS.StartBattle())
     for row, ship in enumerate(state.units):
         state = play(state, Place(unit=ship.id, at=Hex(0, row).centre))
-    for seed in range(1000):
-        if state.result:
-            break
-        pairs = ((a, b) for a in state.units for b in state.units if a.is_present and b.is_present)
-        shots = (
-            s.fire
-            for a, b in pairs
-            if state.turn.phase == "fire"
-            for s in RULES.shots(state, a, b)
-            if s.verdict.allows
-        )
-        shot = next(shots, None)
-        state = play(state, shot.action if shot else next(iter(offered(state).values())), seed=seed)
-    assert "wins" in state.result
+    state = play(play(state, ChooseFirstMover(first="blue")), TURNS.StartBattle())
+    assert (state.turn.round, state.turn.side) == (1, "blue")
 
 
 @pytest.mark.parametrize("shelf", ["scenarios", "fleets"])

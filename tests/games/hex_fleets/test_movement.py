@@ -3,10 +3,10 @@ import shapely
 
 from tablecam.games.hex_fleets import RULES
 from tablecam.games.hex_fleets.movement import Hyperdrive, Move, RollMovement
-from tablecam.games.hex_fleets.turns import EndMovement
 from tablecam.geometry.hexes import Hex
 from tablecam.geometry.plane import Pose
-from tablecam.rules.umpire import IllegalError, RefusedError, TooCloseError
+from tablecam.rules.common_actions import Place
+from tablecam.rules.umpire import IllegalError, RefusedError, TooCloseError, Umpire
 from tablecam.rules.verdicts import Placement
 from tests.games.hex_fleets.battles import duel, odds, offered
 from tests.rules.playing import play
@@ -45,7 +45,8 @@ def test_the_drawn_reach_is_exactly_the_legal_hexes():
 
 def test_the_page_asks_for_the_roll_first_and_gives_the_chance():
     state = duel(phase="move")
-    move = RULES.propose_move(state, state.unit("A"), to(0, 4))
+    move = RULES.propose_move(state, state.unit("A"), to(0, 4)).checked(state)
+    assert [offer.label for offer in move.alternatives] == ["Roll movement, 1D6"]
     assert (move.verdict.reason, move.warnings) == ("Roll A's movement first.", ("It needs 4+ on 1D6: 50%.",))
 
 
@@ -78,7 +79,7 @@ def test_without_a_grid_a_move_at_the_limit_is_too_close_to_call():
 @pytest.mark.parametrize(("engines", "rolls", "jumps"), [(2, [2], True), (2, [3], False), (4, [], True)])
 def test_the_hyperdrive_needs_at_most_the_engines_left(engines, rolls, jumps):
     state = play(duel({"engines": engines}, phase="move"), Hyperdrive(unit="A"), rolls)
-    assert RULES.token(state, state.unit("A")).on_map != jumps
+    assert RULES.presence(state, state.unit("A")).on_map != jumps
     with pytest.raises(IllegalError, match="has tried"):
         play(state, Hyperdrive(unit="A"))
 
@@ -92,8 +93,7 @@ def test_a_ship_comes_back_anywhere_by_the_same_roll_and_cannot_fire_that_round(
     assert not odds(state, "pulsar").verdict.allows
     assert play(state, offered(state)["Bring A back"], [4]).unit("A").in_hyperspace
     state = play(state, offered(state)["Bring A back"], [3])
-    with pytest.raises(IllegalError, match="back on the table"):
-        play(state, EndMovement(side="red"))
+    assert offered(state)["End movement"].preview(state).verdict.reason == "Put A back on the table first."
     state = play(state, RULES.propose_move(state, state.unit("A"), to(3, 9)).confirm.action)
     assert "came back" in odds(state, "pulsar").verdict.reason
 
@@ -102,3 +102,17 @@ def test_a_ship_comes_back_anywhere_by_the_same_roll_and_cannot_fire_that_round(
 def test_a_ship_that_is_off_the_table_cannot_move(away):
     state = duel({away: True}, phase="move")
     assert RULES.judge_move(state, state.unit("A"), Placement(Pose((1, 0), 0))).verdict.answer == "no"
+
+
+@pytest.mark.parametrize("grid", [True, False])
+def test_a_move_that_is_too_far_offers_the_furthest_legal_one_along_it(grid):
+    state = duel({"move_roll": 2}, phase="move", grid=grid)
+    move = RULES.propose_move(state, state.unit("A"), to(0, 5, 60)).checked(state)
+    assert (move.headline, move.figure.value) == ("Too far: A can move 2 hexes", "5 of 2")
+    assert play(state, move.alternatives[0].action).unit("A").at == pytest.approx(Hex(0, 2).centre)
+
+
+def test_a_place_is_named_by_its_hex():
+    state, umpire = duel(), Umpire()
+    Place(unit="A", at=Hex(12, 6).centre).resolve(state, umpire)
+    assert "hex 12, 6" in umpire.lines[0].text

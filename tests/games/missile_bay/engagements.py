@@ -1,7 +1,7 @@
 """Small engagements for the tests."""
 
 from tablecam.games.missile_bay import RULES
-from tablecam.games.missile_bay.turns import NextPhase
+from tablecam.games.missile_bay.turns import TURNS
 from tablecam.rules.verdicts import OddsQuery
 from tablecam.rules.views import HOST, Selection
 from tests.rules.playing import game, play
@@ -30,7 +30,7 @@ def body(kind, q, **fields):
 
 
 def next_phase(state, *rolls):
-    return play(state, NextPhase(), list(rolls))
+    return play(state, TURNS.EndTurn.of(state, *state.all_sides), list(rolls))
 
 
 def odds(state, weapon, target="T", attacker="A", **flags):

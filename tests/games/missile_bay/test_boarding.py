@@ -4,6 +4,7 @@ from tablecam.games.missile_bay import RULES
 from tablecam.games.missile_bay.combat.launching import Steer
 from tablecam.games.missile_bay.combat.strikes import to_hit
 from tablecam.games.missile_bay.crew import Fight, StepOutside, Walk
+from tablecam.games.missile_bay.turns import TURNS
 from tablecam.rules.umpire import IllegalError
 from tablecam.rules.views import HOST
 from tests.games.missile_bay.engagements import FAIL, PASS, duel, missile, next_phase, offered
@@ -51,9 +52,9 @@ def test_boarders_fight_for_their_own_side_and_capture_the_ship():
     state = next_phase(duel(blue=GUARDED, others=[missile("boarding", passengers=[MARINE])]), 7)
     fight = offered(state, "T")["Bo (red) attacks"]
     assert fight.acting_side(state) == "red"
-    state = next_phase(play(state, fight, [PASS, 5]))
+    state = play(state, fight, [PASS, 5])
     assert (state.unit("T").side, [p.name for p in state.unit("T").crew]) == ("red", ["Bo"])
-    assert state.result == "red wins in round 1."
+    assert state.winners == ("red",)
 
 
 def test_passengers_can_turn_their_missile_home():
@@ -89,3 +90,25 @@ def test_the_page_is_reminded_of_boarders():
     state = next_phase(duel(blue=GUARDED, others=[missile("boarding", passengers=[MARINE])]), 7)
     assert "Boarders are on T" in RULES.status(state, HOST).reminders
     assert "fight" in RULES.token(state, state.unit("T")).to_do
+
+
+def test_boarders_with_no_ship_have_one_more_round_to_take_one():
+    state = duel({"wrecked": True}, {"crew": [{**MARINE, "side": "red"}]}, phase=6)
+    for _ in range(6):
+        state = next_phase(state)
+        assert "red must take a ship this round, or surrender" in RULES.status(state, HOST).reminders
+    assert TURNS.sides_fighting(state) == ["red", "blue"]
+    assert next_phase(state).winners == ("blue",)
+
+
+def test_the_last_of_the_crew_are_asked_before_they_leave():
+    def questions(*crew):
+        state = duel({"crew": list(crew)})
+        offers = (
+            *RULES.spot_offers(state, state.unit("A"), (2, 2)),
+            *RULES.unit_offers(state, state.unit("A")),
+        )
+        return [offer.label for offer in offers if "Leave no one aboard?" in offer.question]
+
+    assert questions(PILOT) == ["Escape pod here", "Send crew outside"]
+    assert questions(PILOT, MARINE, {}) == []

@@ -3,7 +3,7 @@ import pytest
 from tablecam.errors import InputError
 from tablecam.files import parse_document
 from tablecam.games.missile_bay import RULES
-from tablecam.games.missile_bay.turns import Concede, NextPhase, StartGame
+from tablecam.games.missile_bay.turns import TURNS
 from tablecam.geometry.hexes import Hex
 from tablecam.play.gamefile import fleet_file, parse_game, ready_files, ready_game
 from tablecam.rules.common_actions import AddUnits, Place
@@ -78,21 +78,21 @@ def test_a_fleet_file_keeps_the_design_and_not_the_damage_or_the_boarders():
 
 
 def test_conceding_ends_the_game():
-    assert play(duel(), Concede(side="red")).result == "blue wins in round 1."
+    assert play(duel(), TURNS.Concede(side="red")).winners == ("blue",)
 
 
 def test_a_scenario_plays_from_set_up_to_a_result():
     state = ready_game(RULES, "scenarios", "duel")
     for row, unit in enumerate(state.units):
         state = play(state, Place(unit=unit.id, at=Hex(0, 4 * row).centre))
-    state = play(state, StartGame())
+    state = play(state, TURNS.StartBattle())
     for seed in range(1000):
         if state.result:
             break
         red, blue = state.units[:2]
         warheads = (shots[0] for pair in ((red, blue), (blue, red)) if (shots := RULES.shots(state, *pair)))
         launch = next((shot.fire.action for shot in warheads if shot.verdict.allows), None)
-        state = play(state, launch or NextPhase(), seed=seed)
+        state = play(state, launch or TURNS.EndTurn.of(state, "red", "blue"), seed=seed)
     assert "wins" in state.result
 
 

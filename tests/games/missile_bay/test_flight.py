@@ -3,7 +3,8 @@ import pytest
 from tablecam.games.missile_bay import RULES
 from tablecam.games.missile_bay.combat import flight
 from tablecam.games.missile_bay.combat.launching import Launch
-from tablecam.games.missile_bay.movement import Move, SetSpeed, hexes_in_phase
+from tablecam.games.missile_bay.drift import hexes_in_phase
+from tablecam.games.missile_bay.movement import Move, SetSpeed
 from tablecam.geometry.hexes import Hex
 from tablecam.geometry.plane import Pose
 from tablecam.rules.common_actions import RemoveUnit
@@ -65,7 +66,8 @@ def test_a_relay_station_is_destroyed_with_no_roll_even_on_an_asteroid():
 
 def test_a_missile_whose_target_is_gone_is_removed_but_passengers_float():
     boarding = missile("boarding", 4, name="B", passengers=[{}])
-    state = next_phase(play(duel(others=[missile(q=4), boarding]), RemoveUnit(unit="T")))
+    other = {"name": "U", "side": "blue", "hex": [9, 9]}
+    state = next_phase(play(duel(others=[missile(q=4), boarding, other]), RemoveUnit(unit="T")))
     assert (state.find("M"), state.unit("B").at) == (None, (4, 0))
 
 
@@ -109,7 +111,7 @@ def test_a_ship_left_alone_drifts_its_speed_in_a_round(heading):
 
 def test_a_ship_steers_part_of_its_move_and_drifts_the_rest():
     state = duel({"speed": 12})
-    with pytest.raises(IllegalError, match="2 hexes to move"):
+    with pytest.raises(IllegalError, match="limit is 2"):
         play(state, Move(unit="A", to=(9, 0)))
     state = next_phase(play(state, Move(unit="A", to=(7, 0), heading=71)))
     assert state.unit("A").pose == Pose(Hex(7, 1).centre, 60)

@@ -2,12 +2,11 @@ from random import Random
 
 import pytest
 
-from tablecam.errors import InputError
 from tablecam.games.missile_bay import RULES
 from tablecam.games.missile_bay.page.shipyard import TEMPLATES
 from tablecam.rules.protocol import Rules
 from tests.games.missile_bay.engagements import duel, missile, odds
-from tests.rules.playing import game
+from tests.rules.playing import ask, game
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -31,7 +30,7 @@ def test_a_route_that_ends_on_another_face_is_pointed_out():
     state = duel({"hex": [3, 7]}, {"modules": ["#", "#", "#"]})
     shot = odds(state, "warhead")
     assert shot.facts["hit"] == pytest.approx(6 / 36)
-    assert (shot.modifiers[-1].value, shot.modifiers[-1].label.split()[-1]) == ("44.4%", "port")
+    assert (shot.modifiers[-1].value, shot.modifiers[-1].label.split()[-1]) == ("44%", "port")
 
 
 def test_a_hopeless_launch_is_warned_of_once_and_has_no_damage_to_draw():
@@ -49,6 +48,6 @@ def test_a_plain_missile_is_a_warhead():
     assert odds(duel(), "missile").label == "Warhead"
 
 
-def test_a_bay_launches_no_volleys():
-    with pytest.raises(InputError, match="one missile at a time"):
-        odds(duel(), "warhead", count=2)
+def test_a_bay_launches_no_volleys(tmp_path):
+    with pytest.raises(AssertionError, match="no use for --count"):
+        ask(tmp_path, duel().document(), "odds", "A", "T", "--weapon", "warhead", "--count", "2")

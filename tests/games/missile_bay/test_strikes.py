@@ -108,7 +108,7 @@ def test_at_its_hull_limit_a_ship_is_wrecked_its_crew_is_adrift_and_the_game_end
     blue = {"hull_limit": 3, "crew": [{"name": "Ada", "module": "C3"}]}
     state = next_phase(duel(blue=blue, others=[missile()]), 7, 2, 1)
     assert (state.unit("Ada").kind, state.unit("Ada").side) == ("spacewalker", "blue")
-    assert state.result == "red wins in round 1."
+    assert state.winners == ("red",)
 
 
 def test_odds_agree_with_resolving_the_attack_many_times():

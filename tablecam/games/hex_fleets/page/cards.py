@@ -1,79 +1,73 @@
 """Status tables, tokens and the headline, and the check of a ship as built."""
 
-from tablecam.games.hex_fleets import combat, movement, turns
-from tablecam.games.hex_fleets.state import FIRE, MOVE, REPAIRS, Battle, Ship
-from tablecam.games.hex_fleets.tables import BAND_LIMITS, CLASSES, MOUNTS, SYSTEMS
+from tablecam.games.hex_fleets import combat, movement
+from tablecam.games.hex_fleets.state import FIRE, MOVE, Battle, Ship
+from tablecam.games.hex_fleets.tables import BAND_LIMITS, CLASSES, MOST_ROUNDS_AWAY, MOUNTS, SYSTEMS
+from tablecam.games.hex_fleets.turns import TURNS
 from tablecam.rules.verdicts import Inspection
-from tablecam.rules.views import Card, Panel, Sheet, Stat, Status, Token, Track
+from tablecam.rules.views import Card, Panel, Sheet, Stat, Status, Token, Track, Viewer
+from tablecam.rules.wording import counted
 
 
-def class_name(ship: Ship) -> str:
-    return ship.kind.replace("-", " ").capitalize()
+def class_name(kind: str) -> str:
+    return kind.replace("-", " ").capitalize()
 
 
-def status(state: Battle) -> Status:
-    number, phase = state.turn.round, state.turn.phase
-    waiting = _list("To put on the table", turns.unplaced(state))
-    if phase == MOVE:
-        ships = state.units_of(state.turn.side)
-        reminders = (
-            *waiting,
-            *_list("Yet to move", [ship for ship in ships if _may_move(ship)]),
-            *_list("In hyperspace", [ship for ship in ships if ship.in_hyperspace]),
+def status(state: Battle, viewer: Viewer) -> Status:
+    if state.result:
+        scores = (Stat(side, TURNS.points_in_words(TURNS.points(state, side))) for side in state.all_sides)
+        to_spend = (
+            f"{side} has {counted(n, 'repair point')}" for side, n in state.fleet_repair_points.items()
         )
-        return Status(f"Round {number}: {state.turn.side} moves", reminders)
-    if phase == FIRE:
-        sides = turns.sides_with_shots(state)
-        armed = [ship for ship in state.units if ship.side in sides and combat.targets_of(state, ship)]
-        headline = "everyone fires" if sides else "all shots are fired"
-        return Status(f"Round {number}: {headline}", _list("Yet to fire", armed))
-    if phase == REPAIRS:
-        purses = (Stat(f"{side} repair points", str(n)) for side, n in state.fleet_repair_points.items())
-        return Status(state.result or "The battle is over", stats=tuple(purses))
-    return Status("Build and deploy", waiting)
+        return Status(state.result, tuple(to_spend), tuple(scores))
+    unplaced = ", ".join(ship.name for ship in state.units if ship.at is None and not ship.is_away)
+    reminders = [f"To put on the table: {unplaced}"] if unplaced else []
+    if state.in_set_up:
+        return Status("Setting up", tuple(reminders))
+    for ship in state.units_of(state.turn.side):
+        if TURNS.presence(state, ship).status == "away" and ship.rounds_away == MOST_ROUNDS_AWAY - 1:
+            reminders.append(f"{ship.name} must come back this round, or it withdraws")
+    doing = "everyone fires" if state.turn.phase == FIRE else f"{state.turn.side} moves"
+    return Status(f"Round {state.turn.round}: {doing}", tuple(reminders))
 
 
-def token(state: Battle, ship: Ship) -> Token:
-    to_do = ""
-    if state.turn.phase == MOVE and ship.side == state.turn.side and _may_move(ship):
-        to_do = "roll, move" if movement.must_roll(ship) else f"move {movement.reach(ship)}"
-    elif state.turn.phase == FIRE and ship.side not in state.done_firing and combat.targets_of(state, ship):
-        to_do = "fire"
+def token(state: Battle, unit: Ship) -> Token:
+    shields = max(0, unit.left("shields") - unit.shield_hits)
     return Token(
-        "ship" if CLASSES[ship.kind].movement.count else "station",
-        badge=_badge(ship),
-        to_do=to_do,
-        is_out=ship.exploded,
-        on_map=not ship.is_away,
+        "ship" if CLASSES[unit.kind].movement.count else "station",
+        badge="doomed" if unit.is_doomed else "exposed" if unit.shields_up is False else "",
+        to_do=_to_do(state, unit),
+        health=min(1, shields / unit.full("shields")),
+        whereabouts=_whereabouts(state, unit),
     )
 
 
-def card(ship: Ship) -> Card:
+def card(state: Battle, unit: Ship, viewer: Viewer) -> Card:
     weapons = tuple(
         (
             weapon.capitalize(),
-            "front" if combat.fires_ahead_only(ship, weapon) else "all round",
+            "front" if combat.fires_ahead_only(unit, weapon) else "all round",
             *map(str, BAND_LIMITS[weapon]),
         )
         for weapon, mounts in MOUNTS.items()
-        if ship.full(mounts) or ship.left(mounts)
+        if unit.full(mounts) or unit.left(mounts)
     )
     bands = Sheet("Weapons", ("Weapon", "Arc", "Short", "Medium", "Long"), weapons)
     tracks = (
-        Track(system.capitalize(), ship.left(system), max(ship.full(system), ship.left(system)))
+        Track(system.capitalize(), unit.left(system), max(unit.full(system), unit.left(system)))
         for system in SYSTEMS
     )
     return Card(
-        class_name(ship),
-        _stats(ship),
+        class_name(unit.kind),
+        _stats(unit),
         tuple(track for track in tracks if track.full),
         (bands,) if weapons else (),
-        _notes(ship),
+        _notes(state, unit),
     )
 
 
 def status_tables(state: Battle) -> Panel:
-    columns = ("Ship", "Shields", "Eng.", "Crew", "Torp.", "Puls.", "Gen.")
+    columns = ("Ship", "Shields", "Engines", "Crew", "Torp.", "Puls.", "Gen.")
     sheets = (
         Sheet(side, columns, tuple(_status_row(ship) for ship in state.units_of(side)))
         for side in state.all_sides
@@ -81,30 +75,31 @@ def status_tables(state: Battle) -> Panel:
     return Panel("Status tables", sheets=tuple(sheet for sheet in sheets if sheet.rows))
 
 
-def inspect_ship(ship: Ship) -> Inspection:
+def inspect_ship(state: Battle, unit: Ship) -> Inspection:
     problems = [
-        f"{system.capitalize()}: {ship.left(system)} left, but it is built with {ship.full(system)}."
+        f"{system.capitalize()}: {unit.left(system)} left, but it is built with {unit.full(system)}."
         for system in SYSTEMS
-        if ship.left(system) > ship.full(system)
+        if unit.left(system) > unit.full(system)
     ]
-    if ship.kind == "fighter" and ship.full("torpedoes"):
+    if unit.kind == "fighter" and unit.full("torpedoes"):
         problems.append("A fighter carries no torpedoes.")
-    usual = CLASSES[ship.kind]
-    is_changed = ship.movement_dice != usual.movement or any(
-        ship.full(s) != getattr(usual, s) for s in SYSTEMS
+    usual = CLASSES[unit.kind]
+    is_changed = unit.movement_dice != usual.movement or any(
+        unit.full(s) != getattr(usual, s) for s in SYSTEMS
     )
     return Inspection(
         (
-            Stat("Move", str(ship.movement_dice)),
-            *(Stat(s.capitalize(), str(ship.full(s))) for s in SYSTEMS[:-1]),
+            Stat("Move", str(unit.movement_dice)),
+            *(Stat(s.capitalize(), str(unit.full(s))) for s in SYSTEMS[:-1]),
         ),
         tuple(problems),
-        (f"This differs from the usual {class_name(ship).lower()}.",) if is_changed else (),
-        {system: ship.full(system) for system in SYSTEMS[:-1]},
+        (f"This differs from the usual {class_name(unit.kind).lower()}.",) if is_changed else (),
+        {system: unit.full(system) for system in SYSTEMS[:-1]},
     )
 
 
-def inspect_fleet(ships: list[Ship]) -> Inspection:
+def inspect_fleet(state: Battle, side: str) -> Inspection:
+    ships = state.units_of(side)
     totals = {mounts: sum(ship.full(mounts) for ship in ships) for mounts in MOUNTS.values()}
     return Inspection(
         (
@@ -116,20 +111,17 @@ def inspect_fleet(ships: list[Ship]) -> Inspection:
     )
 
 
-def _badge(ship: Ship) -> str:
-    if ship.is_doomed:
-        return "doomed"
-    if ship.shields_up is False:
-        return "exposed"
-    return f"{ship.left('shields')}/{ship.full('shields')}" if ship.damage("shields") else ""
+def _to_do(state: Battle, ship: Ship) -> str:
+    if state.turn.phase == FIRE:
+        return "fire" if not state.is_done_firing(ship.side) and combat.has_a_shot(state, ship) else ""
+    is_its_turn = state.turn.phase == MOVE and ship.side == state.turn.side
+    return "move" if is_its_turn and ship.is_present and not ship.moved and movement.reach(ship) else ""
 
 
-def _may_move(ship: Ship) -> bool:
-    return ship.is_present and not ship.moved and movement.reach(ship) > 0
-
-
-def _list(label: str, ships: list[Ship]) -> tuple[str, ...]:
-    return (f"{label}: {', '.join(ship.name for ship in ships)}",) if ships else ()
+def _whereabouts(state: Battle, ship: Ship) -> str:
+    if ship.exploded:
+        return "exploded"
+    return {"fighting": "", "away": "in hyperspace", "out": "withdrawn"}[TURNS.presence(state, ship).status]
 
 
 def _stats(ship: Ship) -> tuple[Stat, ...]:
@@ -141,14 +133,16 @@ def _stats(ship: Ship) -> tuple[Stat, ...]:
     return Stat("Move", move), shields, Stat("Hyperdrive", f"{movement.hyperdrive_chance(ship):.0%}")
 
 
-def _notes(ship: Ship) -> tuple[str, ...]:
-    incoming = combat.describe_hits(ship.shield_hits, ship.criticals)
+def _notes(state: Battle, ship: Ship) -> tuple[str, ...]:
+    incoming = [
+        counted(ship.shield_hits, "shield point"),
+        *(f"a critical on the {hit}" for hit in ship.criticals),
+    ]
     is_mendable = any(ship.damage(system) for system in SYSTEMS if system != "crew")
     notes = {
-        "Exploded.": ship.exploded,
-        "In hyperspace.": ship.in_hyperspace,
+        f"{_whereabouts(state, ship).capitalize()}.": ship.is_away,
         "Just back from hyperspace: it cannot fire this round.": ship.returned,
-        f"When the round ends: {incoming}.": ship.shield_hits or ship.criticals,
+        f"Damage when the round ends: {', '.join(incoming)}.": ship.shield_hits or ship.criticals,
         f"Its crew can repair {ship.repair_points} this round.": ship.repair_points and is_mendable,
     }
     return tuple(note for note, applies in notes.items() if applies)

@@ -5,11 +5,11 @@ from dataclasses import replace
 
 from tablecam.errors import InputError, suggestion
 from tablecam.games.hex_fleets import combat
-from tablecam.games.hex_fleets.combat import Fire, Volley
-from tablecam.games.hex_fleets.state import FIRE, Battle, Ship
+from tablecam.games.hex_fleets.combat import Volley
+from tablecam.games.hex_fleets.firing import Fire
+from tablecam.games.hex_fleets.state import Battle, Ship
 from tablecam.games.hex_fleets.tables import (
     BAND_LIMITS,
-    BANDS,
     FRONT_HALF_ANGLE_DEG,
     LOWEST_HIT,
     MOUNTS,
@@ -20,10 +20,10 @@ from tablecam.geometry.plane import Pose
 from tablecam.model import normalise_key
 from tablecam.rules import shapes
 from tablecam.rules.forms import number
-from tablecam.rules.hexes.moves import vetoed
 from tablecam.rules.shapes import Shape, Tone
 from tablecam.rules.verdicts import Chance, Histogram, Modifier, Odds, Verdict
 from tablecam.rules.views import Offer, Stat
+from tablecam.rules.wording import counted
 
 _WEAPON_BY_WORD: dict[str, Weapon] = {
     **dict.fromkeys(["torpedo", "torpedoes", "photon_torpedo", "photon_torpedoes"], "torpedo"),
@@ -45,34 +45,31 @@ def volley_odds(
     ready = max(1, attacker.mounts_ready(weapon))
     mounts = mounts or ready
     distance = state.distance(attacker.position, target.position)
-    verdict = (
-        combat.mount_veto(attacker, weapon, mounts)
-        or combat.aim_veto(state, attacker, target, weapon)
-        or _range_verdict(state, weapon, distance, state.distance_error(attacker.error, target.error))
-    )
+    verdict = Verdict.of(combat.hindrances(state, attacker, target, weapon, mounts), combat.RULE)
     fire = Fire(unit=attacker.id, target=target.id, weapon=weapon, mounts=min(mounts, ready))
     how_many = (number("mounts", "Mounts to fire", 1, ready),) if ready > 1 else ()
     no_chance = Odds(
         f"{mounts} × {weapon}",
         verdict,
-        fire=Offer("Fire", fire, how_many, rank="main", rolls_dice=True, asks_first=False),
+        fire=Offer(f"Fire {MOUNTS[weapon]}", fire, how_many, rank="main", asks_first=False),
         facts={"range": distance},
     )
     if not verdict.allows:
         return no_chance
-    band = combat.band_at(weapon, distance) or BANDS[-1]
+    band = combat.band_at(weapon, distance)
     volley = Volley(band, mounts, combat.shield_chance(target))
     return replace(
         no_chance,
-        chances=(
-            Chance("Hit", volley.hit),
-            Chance("Critical", volley.critical),
-            Chance("Explode", volley.explode),
-        ),
+        chances=(Chance("Explode", volley.explode), Chance("Hit", volley.any_hit)),
+        headline=f"to hit {target.name}",
+        note=f"{counted(mounts, 'shot')} at {band.name} range, {volley.explode:.0%} to blow it up",
         # An explosion outweighs any shield damage, which only breaks ties.
         worth=volley.explode + volley.shield_damage.mean / 1000,
         to_roll=f"{mounts} × 1D10: {LOWEST_HIT}–{band.highest_hit} hits, 0 is critical",
-        stats=(Stat("Shield points lost", f"{volley.shield_damage.mean:.1f} on average"),),
+        stats=(
+            Stat("Each shot", f"{volley.hit:.0%} to hit, {volley.critical:.0%} critical"),
+            Stat("Shield points lost", f"{volley.shield_damage.mean:.1f} on average"),
+        ),
         modifiers=(
             Modifier(
                 f"Raised shields, for each hit at {band.name} range", f"−{band.shield_damage}", "Weapons"
@@ -84,15 +81,6 @@ def volley_odds(
     )
 
 
-def shown_odds(state: Battle, attacker: Ship, target: Ship, weapon: Weapon) -> Odds:
-    """With the range bands drawn. Before the fire phase the odds are for planning, and have no button."""
-    bands = tuple(reach_shapes(state, attacker, weapon, every_band=True))
-    odds = replace(volley_odds(state, attacker, target, weapon), shapes=bands)
-    if state.turn.phase != FIRE:
-        return replace(odds, label=f"{odds.label}, after movement", fire=None)
-    return vetoed(odds, combat.turn_veto(state, attacker, target))
-
-
 def reach_shapes(state: Battle, ship: Ship, weapon: Weapon, *, every_band: bool) -> Iterator[Shape]:
     centre = state.centre(ship.position)
     *inner_limits, furthest = BAND_LIMITS[weapon]
@@ -101,15 +89,6 @@ def reach_shapes(state: Battle, ship: Ship, weapon: Weapon, *, every_band: bool)
     for limit in (*inner_limits, furthest) if every_band else (furthest,):
         region = state.region(centre, limit).intersection(arc)
         yield shapes.outline(region, _TONES[weapon], f"{weapon} {limit}", dashed=limit != furthest)
-
-
-def _range_verdict(state: Battle, weapon: Weapon, distance: float, error: float) -> Verdict:
-    for limit in BAND_LIMITS[weapon]:
-        if abs(distance - limit) < error:
-            return Verdict(
-                "close", f"At the edge of a range band, {state.length_unit.show(limit)}.", "Weapons"
-            )
-    return combat.range_veto(weapon, distance) or Verdict("yes", rule="Weapons")
 
 
 def _shields(target: Ship) -> Modifier:

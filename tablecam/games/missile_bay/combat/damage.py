@@ -9,6 +9,7 @@ from tablecam.games.missile_bay.pieces import MOST_DAMAGE, Character, Missile, P
 from tablecam.games.missile_bay.state import Engagement
 from tablecam.games.missile_bay.tables import BREAKS_FROM, CREW_DAMAGE, DAMAGE_DIE
 from tablecam.rules.dice import Distribution
+from tablecam.rules.events import Actor, Damaged, Lost
 from tablecam.rules.umpire import Umpire
 
 
@@ -28,18 +29,32 @@ def hull_damage_distribution(dice: int, finds_a_module: tuple[bool, ...]) -> Dis
 def detonate(state: Engagement, ship: Ship, struck: str, dice: int, umpire: Umpire) -> Engagement:
     thrown = (umpire.roll(f"Damage die {number + 1} of {dice}", DAMAGE_DIE) for number in range(dice))
     faces, blast = sorted(thrown, reverse=True), ship.grid.blast(struck)
+    damaged = damage_hull(ship, hull_damage(faces, [bool(modules) for modules in blast]), umpire)
     for face, modules in zip(faces, blast, strict=False):
-        ship = _blast_modules(ship, modules, face, umpire)
-    return damage_hull(state, ship, hull_damage(faces, [bool(modules) for modules in blast]), umpire)
+        damaged = _blast_modules(damaged, modules, face, umpire)
+    return with_losses(state, ship, damaged, umpire)
 
 
-def damage_hull(state: Engagement, ship: Ship, points: int, umpire: Umpire) -> Engagement:
+def damage_hull(ship: Ship, points: int, umpire: Umpire) -> Ship:
     ship = ship.but(hull_damage=min(MOST_DAMAGE, ship.hull_damage + points))
-    umpire.say(f"{ship.name} takes {points} hull damage, {ship.hull_damage} in all.")
-    if not ship.is_wreck:
-        return state.with_units(ship)
-    umpire.say(f"{ship.name} is wrecked.")
-    return set_adrift(state.with_units(ship.but(crew=(), speed=0, next_speed=None)), ship, ship.crew, umpire)
+    left = ship.hull_left if ship.hull_limit and not ship.is_wreck else None
+    umpire.record(Damaged(unit=Actor.of(ship), amount=points, what="hull damage", left=left))
+    return ship
+
+
+def with_losses(state: Engagement, before: Ship, ship: Ship, umpire: Umpire) -> Engagement:
+    """The game with `ship` in it, which may just have been wrecked, or lost the last of its crew."""
+    is_newly_wrecked = ship.is_wreck and not before.is_wreck
+    if before.is_manned and not ship.is_manned:
+        fate = "is wrecked" if ship.is_wreck else "has no crew left, and drifts out of the fight"
+        umpire.record(Lost(unit=Actor.of(ship), fate=fate))
+    elif is_newly_wrecked:
+        umpire.say(f"{ship.name} is wrecked.")
+    if is_newly_wrecked:
+        return set_adrift(
+            state.with_units(ship.but(crew=(), speed=0, next_speed=None)), ship, ship.crew, umpire
+        )
+    return state.with_units(ship)
 
 
 def shoot_down(state: Engagement, missile: Missile, umpire: Umpire) -> Engagement:
@@ -47,7 +62,7 @@ def shoot_down(state: Engagement, missile: Missile, umpire: Umpire) -> Engagemen
     if missile.kind == "beacon":
         umpire.say(f"{missile.name} is unharmed.")
         return state
-    umpire.say(f"{missile.name} is destroyed.")
+    umpire.record(Lost(unit=Actor.of(missile), fate="is destroyed"))
     return set_adrift(state.without_units(missile.id), missile, missile.passengers, umpire)
 
 
@@ -63,9 +78,17 @@ def set_adrift(state: Engagement, carrier: Piece, people: Iterable[Character], u
     return state
 
 
+def person_as_actor(ship: Ship, person: Character) -> Actor:
+    name = ship.name_of(person)
+    return Actor(id=f"{name} on {ship.id}", name=name, side=ship.side_of(person), map=ship.map, at=ship.at)
+
+
 def wound(ship: Ship, place: int, points: int, umpire: Umpire) -> Ship:
     person = ship.crew[place].hurt(points)
-    umpire.say(f"{ship.name_of(person)} takes {points} damage{'' if person.is_fit else ' and is down'}.")
+    left = person.hit_points - person.damage
+    umpire.record(Damaged(unit=person_as_actor(ship, person), amount=points, left=left or None))
+    if not person.is_fit:
+        umpire.say(f"{ship.name_of(person)} is down.")
     return ship.with_person(place, person)
 
 

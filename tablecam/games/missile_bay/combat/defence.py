@@ -1,5 +1,6 @@
 """Cannons, tractors, ECM and dodging: what a ship can do about a missile."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 from tablecam.games.missile_bay import checks
@@ -8,12 +9,13 @@ from tablecam.games.missile_bay.combat.damage import shoot_down
 from tablecam.games.missile_bay.pieces import Body, Missile, Ship
 from tablecam.games.missile_bay.state import Engagement
 from tablecam.games.missile_bay.tables import DEFENCES, DODGE_CANNON_DIFFICULTY, Countermeasure
+from tablecam.games.missile_bay.turns import TURNS
 from tablecam.geometry.plane import Point, advance, bearing_deg
 from tablecam.rules.action import Action
-from tablecam.rules.hexes.map import hexes
+from tablecam.rules.events import Actor, Attacked
+from tablecam.rules.legality import Limit, Objection
 from tablecam.rules.state import Name, Position
 from tablecam.rules.umpire import Umpire
-from tablecam.rules.verdicts import Verdict, enforce
 
 RULE = "Defence"
 
@@ -49,35 +51,37 @@ class Counter(Action[Engagement]):
             dodge_difficulty=DODGE_CANNON_DIFFICULTY if self.using == "cannon" else None,
         )
 
-    def veto(self, ship: Ship, missile: Missile, distance: float) -> Verdict | None:
+    def hindrances(self, state: Engagement, ship: Ship, missile: Missile) -> Iterator[Objection]:
+        """The objections that hold whether or not the game is under way."""
         defence = DEFENCES[self.using]
         if self.using == "cannon" and missile.kind == "beacon":
-            return Verdict("no", "A beacon is as good as indestructible.", RULE)
+            yield Objection("A beacon is as good as indestructible.", RULE)
         if self.using in ship.used:
-            return Verdict("no", f"{defence.name}: used already this round.", RULE)
-        if distance > defence.range:
-            return Verdict("no", f"Out of range: it reaches {hexes(defence.range)}.", RULE)
-        return checks.crew_veto(ship) or checks.energy_veto(ship, defence.gun_energy)
+            yield Objection(f"{ship.name} has used its {defence.name} this round.", RULE)
+        distance = state.distance(ship.position, missile.position)
+        error = state.distance_error(ship.error, missile.error)
+        yield from Limit(distance, error, defence.range, state.length_unit, RULE, "Out of range").objections()
+        yield from checks.crew_objections(ship, defence.gun_energy)
 
-    def resolve(self, state: Engagement, umpire: Umpire) -> Engagement:
-        ship, missile, defence = (
-            state.the(Ship, self.unit),
-            state.the(Missile, self.target),
-            DEFENCES[self.using],
-        )
-        distance = umpire.settle_range(
-            state.distance(ship.position, missile.position),
-            state.distance_error(ship.error, missile.error),
-            [defence.range],
-            state.length_unit,
-        )
-        enforce(umpire, checks.turn_veto(state), self.veto(ship, missile, distance))
-        outcome = self.attempt(ship, missile).roll(f"{defence.skill.capitalize()}, {defence.name}", umpire)
+    def objections(self, state: Engagement) -> Iterator[Objection]:
+        yield from TURNS.out_of_turn(state, "")
+        yield from self.hindrances(state, state.the(Ship, self.unit), state.the(Missile, self.target))
+
+    def apply(self, state: Engagement, umpire: Umpire) -> Engagement:
+        ship, missile = state.the(Ship, self.unit), state.the(Missile, self.target)
+        defence, attempt = DEFENCES[self.using], self.attempt(ship, missile)
+        if self.using == "cannon":
+            chance = 0 if missile.kind == "beacon" else attempt.chance
+            umpire.record(
+                Attacked(unit=Actor.of(ship), target=Actor.of(missile), weapon="its cannon", chance=chance)
+            )
+        outcome = attempt.roll(f"{defence.skill.capitalize()}, {defence.name}", umpire)
         energy = max(0, ship.gun_energy - defence.gun_energy)
         state = state.with_units(
             checks.with_action_spent(ship).but(gun_energy=energy, used=(*ship.used, self.using))
         )
-        verb = {"failed": "misses", "dodged": "is dodged by", "passed": "hits"}[outcome]
+        success = {"cannon": "hits", "tractor": "holds", "ecm": "turns away"}[self.using]
+        verb = {"failed": "misses", "dodged": "is dodged by", "passed": success}[outcome]
         umpire.say(f"{ship.name}'s {defence.name} {verb} {missile.name}.")
         if outcome != "passed":
             return state
@@ -89,21 +93,21 @@ class Counter(Action[Engagement]):
         return state.with_units(missile.but(steered_to=spot))
 
 
-def dodge_veto(ship: Ship) -> Verdict | None:
-    if ship.dodging:
-        return Verdict("no", f"{ship.name} is ready to dodge already.", RULE)
-    if "dodge" in ship.used:
-        return Verdict("no", f"{ship.name} has dodged this round.", RULE)
-    return checks.crew_veto(ship)
-
-
 class Dodge(Action[Engagement]):
     """The helm stands by to dodge the next missile whose to-hit roll succeeds."""
 
     unit: Name
 
-    def resolve(self, state: Engagement, umpire: Umpire) -> Engagement:
+    def objections(self, state: Engagement) -> Iterator[Objection]:
         ship = state.the(Ship, self.unit)
-        enforce(umpire, checks.turn_veto(state), dodge_veto(ship))
+        yield from TURNS.out_of_turn(state, ship.side)
+        if ship.dodging:
+            yield Objection(f"{ship.name} is ready to dodge already.", RULE)
+        elif "dodge" in ship.used:
+            yield Objection(f"{ship.name} has dodged this round.", RULE)
+        yield from checks.crew_objections(ship)
+
+    def apply(self, state: Engagement, umpire: Umpire) -> Engagement:
+        ship = state.the(Ship, self.unit)
         umpire.say(f"{ship.name} stands by to dodge.")
         return state.with_units(checks.with_action_spent(ship).but(dodging=True, used=(*ship.used, "dodge")))

@@ -3,14 +3,17 @@
 import math
 
 from tablecam.games.missile_bay.checks import skill_check
-from tablecam.games.missile_bay.combat.strikes import Strike, intercept
+from tablecam.games.missile_bay.combat.strikes import Strike, attack_event, intercept
 from tablecam.games.missile_bay.pieces import Body, Missile, Piece, Ship, Spacewalker
 from tablecam.games.missile_bay.state import Engagement
 from tablecam.games.missile_bay.tables import DODGE_RESCUE_DIFFICULTY, SURVIVAL_DIFFICULTY
 from tablecam.geometry.plane import Point, bearing_deg
+from tablecam.rules.events import Actor, Lost, Moved
+from tablecam.rules.hexes.map import hexes
 from tablecam.rules.umpire import Umpire
 
 LONGEST_FORECAST = 200
+"""In hexes. It is longer than any table, and keeps a mistyped position from taking minutes."""
 
 
 def goal_of(state: Engagement, missile: Missile) -> Point | None:
@@ -65,22 +68,28 @@ def _fly(state: Engagement, missile: Missile, umpire: Umpire) -> Engagement:
     goal = goal_of(state, missile)
     if goal is None:
         return _lose_target(state, missile, umpire)
-    route = state.route(missile.position, goal, missile.type.hexes_a_phase)
+    route, leg = (
+        state.route(missile.position, goal, missile.type.hexes_a_phase),
+        [state.centre(missile.position)],
+    )
     for step in route:
-        start = state.centre(missile.position)
-        if not all(_survives(missile, body, umpire) for body in hazards(state, missile, start, step)):
+        in_the_way, heading = (
+            hazards(state, missile, leg[-1], step),
+            round(bearing_deg(leg[-1], step), 6) % 360,
+        )
+        leg.append(step)
+        if in_the_way or step == route[-1]:
+            how = f"{'is steered by ECM' if missile.steered_to else 'flies'} {hexes(len(leg) - 1)}"
+            umpire.record(Moved(unit=Actor.of(missile), path=tuple(leg), heading=heading, how=how))
+            missile, leg = missile.but(at=step, heading=heading), [step]
+        if not all(_survives(missile, body, umpire) for body in in_the_way):
             return state.without_units(missile.id)
-        missile = missile.but(at=step, heading=round(bearing_deg(start, step), 6) % 360)
-    state = state.with_units(missile)
-    has_arrived = not missile.steered_to and state.distance(missile.position, goal) == 0
-    target = state.target_of(missile)
-    if has_arrived and target and (reached := _reach(state, missile, target, umpire)):
-        return reached
-    if route:
-        lands = has_arrived and missile.kind == "escape-pod" and target and target.kind == "planet"
-        verb = "lands at" if lands else "is steered by ECM to" if missile.steered_to else "flies to"
-        umpire.say(f"{missile.name} {verb} {state.place_name(missile.position)}.")
-    return state
+    state, target = state.with_units(missile), state.target_of(missile)
+    if target is None or missile.steered_to or state.distance(missile.position, goal):
+        return state
+    if route and missile.kind == "escape-pod" and target.kind == "planet":
+        umpire.say(f"{missile.name} lands on {target.name}.")
+    return _reach(state, missile, target, umpire)
 
 
 def _survives(missile: Missile, body: Body, umpire: Umpire) -> bool:
@@ -102,19 +111,20 @@ def _lose_target(state: Engagement, missile: Missile, umpire: Umpire) -> Engagem
     return state.with_units(missile.but(target="", aim="", chasing=False))
 
 
-def _reach(state: Engagement, missile: Missile, target: Piece, umpire: Umpire) -> Engagement | None:
-    """What the missile does in its target's hex, or None if it only keeps it company."""
+def _reach(state: Engagement, missile: Missile, target: Piece, umpire: Umpire) -> Engagement:
+    """What the missile does in its target's hex. It may only keep it company."""
     match target:
         case Ship() if missile.hit_dice:
             return Strike(state, missile, target).resolve(umpire)
         case Missile() if missile.type.damage_dice:
             return intercept(state, missile, target, umpire)
         case Body(kind="relay-station") if missile.type.damage_dice:
-            umpire.say(f"{missile.name} destroys {target.name}.")
+            umpire.record(attack_event(state, missile, target, chance=1))
+            umpire.record(Lost(unit=Actor.of(target), fate="is destroyed"))
             return state.without_units(missile.id, target.id)
         case Spacewalker() if missile.kind == "rescue-pod" and not missile.passengers:
             return _pick_up(state, missile, target, umpire)
-    return None
+    return state
 
 
 def _pick_up(state: Engagement, pod: Missile, walker: Spacewalker, umpire: Umpire) -> Engagement:

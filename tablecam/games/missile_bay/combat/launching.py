@@ -1,38 +1,40 @@
 """Launching: the bay, the check, the gun energy, and who rides along."""
 
+from collections.abc import Iterator
 from typing import Self
 
 from pydantic import Field
 
 from tablecam.games.missile_bay import checks
 from tablecam.games.missile_bay.checks import Attempt
+from tablecam.games.missile_bay.combat.damage import with_losses
 from tablecam.games.missile_bay.pieces import MOST_ABOARD, Missile, ModuleName, Ship
 from tablecam.games.missile_bay.state import Engagement
 from tablecam.games.missile_bay.tables import LAUNCH_GUN_ENERGY, MISSILES, MissileKind
+from tablecam.games.missile_bay.turns import TURNS
 from tablecam.geometry.plane import bearing_deg
 from tablecam.rules.action import Action
+from tablecam.rules.legality import Objection, impossible
 from tablecam.rules.state import Name, Position
-from tablecam.rules.umpire import RefusedError, Umpire
-from tablecam.rules.verdicts import Verdict, enforce
+from tablecam.rules.umpire import Umpire
 
 RULE = "Launching"
 
 
-def bay_veto(ship: Ship, bay: str) -> Verdict | None:
+def bay_objections(ship: Ship, bay: str) -> Iterator[Objection]:
     if bay not in ship.all_bays or bay not in ship.grid.cells:
-        return Verdict("no", f"{ship.name} has no missile bay{f' at {bay}' if bay else ''}.", RULE)
-    if bay not in ship.grid.outer_facing:
-        return Verdict("no", f"The bay at {bay} has no outer facing.", RULE)
+        yield Objection(f"{ship.name} has no missile bay{f' at {bay}' if bay else ''}.", RULE)
+    elif bay not in ship.grid.outer_facing:
+        yield Objection(f"The bay at {bay} has no outer facing.", RULE)
     if bay in ship.broken:
-        return Verdict("no", f"The bay at {bay} is broken.", RULE)
+        yield Objection(f"The bay at {bay} is broken.", RULE)
     if bay in ship.bays_used:
-        return Verdict("no", f"The bay at {bay} has been used this round.", RULE)
-    return None
+        yield Objection(f"The bay at {bay} has been used this round.", RULE)
 
 
 def ready_bays(ship: Ship) -> list[str]:
     """Those with someone at hand come first."""
-    ready = (bay for bay in ship.all_bays if not bay_veto(ship, bay))
+    ready = (bay for bay in ship.all_bays if not any(bay_objections(ship, bay)))
     return sorted(ready, key=lambda bay: not checks.free_hands(ship, bay))
 
 
@@ -41,7 +43,7 @@ def best_bay(ship: Ship) -> str:
 
 
 def can_launch(ship: Ship) -> bool:
-    return bool(ready_bays(ship)) and ship.gun_energy >= LAUNCH_GUN_ENERGY and not checks.crew_veto(ship)
+    return bool(ready_bays(ship)) and not any(checks.crew_objections(ship, LAUNCH_GUN_ENERGY))
 
 
 class Launch(Action[Engagement]):
@@ -72,20 +74,22 @@ class Launch(Action[Engagement]):
         penalty = state.remote_penalty if self.is_remote(ship) else 0
         return checks.skill_check(ship.combat, MISSILES[self.kind].launch_difficulty + penalty)
 
-    def veto(self, ship: Ship) -> Verdict | None:
+    def hindrances(self, ship: Ship) -> Iterator[Objection]:
+        """The objections that hold whether or not the game is under way."""
+        if (riders := len(set(self.passengers))) > (seats := MISSILES[self.kind].seats):
+            yield impossible(f"{MISSILES[self.kind].name}: there is room for {seats}, not {riders}.", RULE)
         if self.target == ship.id:
-            return Verdict("no", "A ship cannot launch at itself.", RULE)
-        return (
-            checks.crew_veto(ship) or bay_veto(ship, self.bay) or checks.energy_veto(ship, LAUNCH_GUN_ENERGY)
-        )
+            yield Objection("A ship cannot launch at itself.", RULE)
+        yield from checks.crew_objections(ship, LAUNCH_GUN_ENERGY)
+        yield from bay_objections(ship, self.bay)
+        for place in self.passengers:
+            if place not in ship.own_crew:
+                yield Objection(f"{ship.person(place).name} is not of this crew.", RULE)
 
     def missile(self, state: Engagement, ship: Ship) -> Missile:
         """The missile as it leaves the bay, pointing at its goal."""
         start = state.centre(ship.position)
         goal = state.centre(state.unit(self.target).position if self.target else self.spot or start)
-        places = dict.fromkeys(self.passengers)
-        if len(places) > (seats := MISSILES[self.kind].seats):
-            raise RefusedError(f"{MISSILES[self.kind].name}: there is room for {seats}, not {len(places)}.")
         return Missile(kind=self.kind, name=MISSILES[self.kind].name).but(
             side=ship.side,
             map=ship.map,
@@ -94,16 +98,17 @@ class Launch(Action[Engagement]):
             launcher=ship.id,
             target=self.target and state.unit(self.target).id,
             destination=None if self.target else goal,
-            passengers=tuple(ship.person(place).rested() for place in places),
+            passengers=tuple(ship.person(place).rested() for place in dict.fromkeys(self.passengers)),
         )
 
-    def resolve(self, state: Engagement, umpire: Umpire) -> Engagement:
+    def objections(self, state: Engagement) -> Iterator[Objection]:
+        yield from TURNS.out_of_turn(state, "")
+        yield from self.hindrances(state.the(Ship, self.unit))
+
+    def apply(self, state: Engagement, umpire: Umpire) -> Engagement:
         ship = state.the(Ship, self.unit)
         name = state.free_name(MISSILES[self.kind].name)
         missile = self.missile(state, ship).but(id=name, name=name)
-        enforce(umpire, checks.turn_veto(state), self.veto(ship))
-        for place in self.passengers:
-            umpire.require(place in ship.own_crew, f"{ship.person(place).name} is not of this crew.", RULE)
         how = f"{'remotely ' if self.is_remote(ship) else ''}from {self.bay}"
         launched = self.check(state, ship).passes("Combat, to launch", umpire)
         ship = checks.with_action_spent(ship, self.bay).but(
@@ -112,10 +117,14 @@ class Launch(Action[Engagement]):
         if not launched:
             umpire.say(f"{ship.name} fails to launch {how}. The gun energy is spent.")
             return state.with_units(ship)
-        goal = state.unit(self.target).name if self.target else state.place_name(self.spot or ship.position)
+        goal = (
+            f" at {state.unit(self.target).name}"
+            if self.target
+            else state.at_place("at", self.spot or ship.position)
+        )
         riders = " and ".join(person.name for person in missile.passengers)
-        umpire.say(f"{ship.name} launches {missile.name} {how} at {goal}{riders and f', with {riders}'}.")
-        return state.with_units(ship.without_people(*self.passengers), missile)
+        umpire.say(f"{ship.name} launches {missile.name} {how}{goal}{riders and f', with {riders}'}.")
+        return with_losses(state.with_units(missile), ship, ship.without_people(*self.passengers), umpire)
 
 
 class Steer(Action[Engagement]):
@@ -126,16 +135,21 @@ class Steer(Action[Engagement]):
     spot: Position | None = None
     module: ModuleName = ""
 
-    def resolve(self, state: Engagement, umpire: Umpire) -> Engagement:
+    def objections(self, state: Engagement) -> Iterator[Objection]:
+        if not (missile := state.the(Missile, self.unit)).pilots:
+            yield Objection(f"No one aboard {missile.name} can steer it.", "Boarding")
+        if self.target and self.module:
+            target = state.unit(self.target)
+            if not isinstance(target, Ship) or self.module not in target.grid.cells:
+                yield impossible(f"{target.name} has no module {self.module}.", "Boarding")
+
+    def apply(self, state: Engagement, umpire: Umpire) -> Engagement:
         missile = state.the(Missile, self.unit)
-        umpire.require(missile.pilots, f"No one aboard {missile.name} can steer it.", "Boarding")
         if not self.target:
             spot = state.centre(self.spot or missile.position)
-            umpire.say(f"{missile.name} makes for {state.place_name(spot)}.")
+            umpire.say(f"{missile.name} changes course{state.at_place('for', spot)}.")
             return state.with_units(missile.but(target="", destination=spot, aim="", chasing=False))
         target = state.unit(self.target)
-        if self.module and not (isinstance(target, Ship) and self.module in target.grid.cells):
-            raise RefusedError(f"{target.name} has no module {self.module}.")
         umpire.say(f"{missile.name} makes for {target.name}{self.module and f', module {self.module}'}.")
         chasing = missile.chasing and missile.target == target.id
         return state.with_units(

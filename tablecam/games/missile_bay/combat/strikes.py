@@ -11,6 +11,7 @@ from tablecam.games.missile_bay.pieces import Missile, Piece, Ship
 from tablecam.games.missile_bay.state import Engagement, HitLocation
 from tablecam.games.missile_bay.tables import CHECK_DICE
 from tablecam.rules.dice import Dice, Distribution
+from tablecam.rules.events import Actor, Attacked
 from tablecam.rules.umpire import Umpire
 
 
@@ -94,6 +95,8 @@ class Strike:
     def resolve(self, umpire: Umpire) -> Engagement:
         state, missile, ship = self.state, self.missile, self.ship
         attempt = to_hit(missile, ship)
+        if missile.type.damage_dice:
+            umpire.record(attack_event(state, missile, ship, self.prospect.hit))
         outcome = attempt.roll(f"{missile.name} at {ship.name}", umpire)
         if attempt.dodger_piloting is not None and outcome != "failed":
             ship = ship.but(dodging=False)
@@ -144,8 +147,18 @@ def prospect(state: Engagement, missile: Missile, target: Piece) -> Prospect:
     return Prospect(float(target.kind == "relay-station" and missile.type.damage_dice > 0))
 
 
+def attack_event(state: Engagement, missile: Missile, target: Piece, chance: float) -> Attacked:
+    """The ship that launched it gets the credit, but the attack comes from where the missile is."""
+    launcher = state.find(missile.launcher) or missile
+    unit = Actor(id=launcher.id, name=launcher.name, side=missile.side, map=missile.map, at=missile.at)
+    weapon = f"a {missile.type.name.lower()}"
+    return Attacked(unit=unit, target=Actor.of(target), verb="guides", weapon=weapon, chance=chance)
+
+
 def intercept(state: Engagement, missile: Missile, target: Missile, umpire: Umpire) -> Engagement:
-    if not to_hit(missile, target).passes(f"{missile.name} at {target.name}", umpire):
+    attempt = to_hit(missile, target)
+    umpire.record(attack_event(state, missile, target, 0 if target.kind == "beacon" else attempt.chance))
+    if not attempt.passes(f"{missile.name} at {target.name}", umpire):
         return _chase(state, missile, f"misses {target.name}", umpire)
     umpire.say(f"{missile.name} hits {target.name}.")
     return shoot_down(state.without_units(missile.id), target, umpire)

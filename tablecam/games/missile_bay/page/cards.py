@@ -2,16 +2,16 @@
 
 from collections.abc import Iterator
 
-from tablecam.games.missile_bay import movement, turns
+from tablecam.games.missile_bay import checks, drift
 from tablecam.games.missile_bay.combat import flight, launching
 from tablecam.games.missile_bay.modules import EMPTY, FILLED, Cell
 from tablecam.games.missile_bay.page.odds import attack_odds
 from tablecam.games.missile_bay.pieces import Body, Character, Missile, Piece, Ship, Spacewalker
 from tablecam.games.missile_bay.state import Engagement
 from tablecam.games.missile_bay.tables import PHASES, SURVIVAL_DIFFICULTY, BodyKind
+from tablecam.games.missile_bay.turns import TURNS
 from tablecam.rules.hexes.map import hexes
-from tablecam.rules.verdicts import Inspection
-from tablecam.rules.views import Card, Sheet, Stat, Status, Token, Track
+from tablecam.rules.views import Card, Sheet, Stat, Status, Token, Track, Viewer
 
 _BAY, _BROKEN = "M", "x"
 _CRASH = f"Whatever enters this hex must roll {SURVIVAL_DIFFICULTY} or more on 2D6, plus Piloting."
@@ -23,110 +23,77 @@ _BODY_NOTES: dict[BodyKind, str] = {
 }
 
 
-def status(state: Engagement) -> Status:
+def status(state: Engagement, viewer: Viewer) -> Status:
     if state.result:
-        return Status(state.result)
+        scores = (Stat(side, f"{TURNS.points(state, side):g} hull left") for side in state.all_sides)
+        return Status(state.result, stats=tuple(scores))
     if not state.phase_number:
-        waiting = turns.unplaced(state)
-        return Status("Build and deploy", (f"To place: {waiting}",) if waiting else ())
-    moving = ", ".join(f"{s.name} {n}" for s in state.every(Ship) if (n := movement.hexes_left(state, s)))
-    reminders = [f"Hexes to steer or drift: {moving}"] if moving else []
+        waiting = ", ".join(piece.name for piece in state.units if piece.at is None)
+        return Status("Setting up", (f"To put on the table: {waiting}",) if waiting else ())
+    return Status(
+        f"Round {state.turn.round}, phase {state.phase_number} of {PHASES}", tuple(_reminders(state))
+    )
+
+
+def _reminders(state: Engagement) -> Iterator[str]:
     for missile in state.every(Missile):
         target = state.target_of(missile)
         if target and missile.hit_dice and _phases_left(state, missile) == 1:
             verb = "tries to dock with" if missile.passengers and target.side == missile.side else "attacks"
-            reminders.append(f"{missile.name} {verb} {target.name} next phase")
-    if boarded := ", ".join(ship.name for ship in state.every(Ship) if ship.is_boarded):
-        reminders.append(f"Boarders are on {boarded}")
-    return Status(f"Round {state.turn.round}, phase {state.phase_number} of {PHASES}", tuple(reminders))
+            yield f"{missile.name} {verb} {target.name} next phase"
+    for ship in state.every(Ship):
+        if ship.is_boarded:
+            yield f"Boarders are on {ship.name}"
+        if state.is_on_table(ship.position) and not state.is_on_table(drift.drift_path(state, ship)[-1]):
+            yield f"{ship.name} will drift off the table unless it turns"
+    for side in state.shipless:
+        if side not in state.conceded and not state.manned_ships(side):
+            yield f"{side} must take a ship this round, or surrender"
 
 
-def token(state: Engagement, piece: Piece) -> Token:
-    match piece:
+def token(state: Engagement, unit: Piece) -> Token:
+    match unit:
         case Ship():
-            left = movement.hexes_left(state, piece)
-            jobs = {f"move {left}": left, "launch": launching.can_launch(piece), "fight": piece.is_boarded}
-            to_do = ", ".join(job for job, is_due in jobs.items() if is_due and state.is_under_way)
-            return Token("ship", _damage_badge(piece), to_do, is_out=not piece.is_manned)
+            return Token(
+                "ship",
+                badge=f"−{unit.hull_damage}" if unit.hull_damage and not unit.hull_limit else "",
+                to_do=_to_do(state, unit),
+                health=max(0, unit.hull_left) / unit.hull_limit if unit.hull_limit else None,
+                speed=0 if unit.is_wreck else unit.speed,
+                whereabouts="wrecked" if unit.is_wreck else "" if unit.is_manned else "adrift, with no crew",
+            )
         case Missile():
-            phases = _phases_left(state, piece)
-            return Token("missile", "held" if piece.held else f"in {phases}" if phases else "")
+            phases = _phases_left(state, unit)
+            return Token("missile", "held" if unit.held else f"in {phases}" if phases else "")
         case Spacewalker():
             return Token("figure")
-    return Token("station" if piece.kind == "relay-station" else "rock")
+    return Token("station" if unit.kind == "relay-station" else "rock")
 
 
-def card(state: Engagement, piece: Piece) -> Card:
-    match piece:
-        case Ship():
-            return _ship_card(state, piece)
-        case Missile():
-            return _missile_card(state, piece)
-        case Body():
-            return Card(piece.kind.replace("-", " ").capitalize(), notes=(_BODY_NOTES[piece.kind],))
-    stats = (Stat("Health", _health(piece.person)), Stat("Athletics", str(piece.person.athletics)))
-    return Card("Spacewalker", stats, notes=("To send a rescue pod, tap a ship and then the spacewalker.",))
-
-
-def inspect_ship(ship: Ship) -> Inspection:
-    notes = {
-        "It has no hull limit, so damage will never wreck it.": ship.hull_limit is None,
-        "No crew is listed, so no one aboard can be hurt, board or be overpowered.": not ship.crew,
-        "Empty rows or columns at the grid's edge count as lanes.": _has_a_margin(ship),
-    }
-    stats = (Stat("Modules", str(len(ship.grid.cells))), Stat("Bays", ", ".join(ship.all_bays) or "none"))
-    return Inspection(
-        (*stats, Stat("Crew", str(len(ship.own_crew) or "not listed"))),
-        tuple(_problems(ship)),
-        tuple(note for note, applies in notes.items() if applies),
-        {"modules": len(ship.grid.cells), "bays": ship.all_bays, "hull_hp": ship.hull_limit},
-    )
-
-
-def inspect_fleet(pieces: list[Piece]) -> Inspection:
-    ships = [piece for piece in pieces if isinstance(piece, Ship)]
-    totals = {
-        "ships": len(ships),
-        "modules": sum(len(ship.grid.cells) for ship in ships),
-        "bays": sum(len(ship.all_bays) for ship in ships),
-    }
-    return Inspection(
-        tuple(Stat(name.capitalize(), str(total)) for name, total in totals.items()), facts=totals
-    )
-
-
-def _problems(ship: Ship) -> Iterator[str]:
-    grid = ship.grid
-    if not grid.cells:
-        yield "It has no modules. Draw some."
-    if not grid.is_one_piece:
-        yield "Its modules are not all joined edge to edge."
-    for bay in ship.all_bays:
-        if bay not in grid.cells:
-            yield f"The bay at {bay} is not on a module."
-        elif bay not in grid.outer_facing:
-            yield f"The bay at {bay} has no outer facing."
-    for person in ship.crew:
-        if person.module and person.module not in grid.cells:
-            yield f"{person.name} is in {person.module}, which is not a module."
-
-
-def _has_a_margin(ship: Ship) -> bool:
-    cells = ship.grid.names
-    rows, columns = {cell.row for cell in cells}, {cell.column for cell in cells}
-    return bool(cells) and not ({0, len(ship.modules) - 1} <= rows and {0, ship.grid.width - 1} <= columns)
-
-
-def _damage_badge(ship: Ship) -> str:
-    if ship.is_wreck:
-        return "wreck"
-    if not ship.hull_damage:
+def _to_do(state: Engagement, ship: Ship) -> str:
+    """A ship that is not steered drifts, so moving is a job only when that would go badly."""
+    if not state.is_under_way or ship.at is None or ship.side in state.turn.done:
         return ""
-    return (
-        f"{ship.hull_limit - ship.hull_damage}/{ship.hull_limit}"
-        if ship.hull_limit
-        else f"−{ship.hull_damage}"
-    )
+    path = drift.drift_path(state, ship)
+    is_astray = drift.bodies_on_the_way(state, ship, path) or not state.is_on_table(path[-1])
+    jobs = {
+        "move": ship.is_manned and len(path) > 1 and is_astray,
+        "launch": launching.can_launch(ship),
+        "fight": ship.is_boarded and checks.free_hands(ship),
+    }
+    return ", ".join(job for job, is_due in jobs.items() if is_due)
+
+
+def card(state: Engagement, unit: Piece, viewer: Viewer) -> Card:
+    match unit:
+        case Ship():
+            return _ship_card(state, unit)
+        case Missile():
+            return _missile_card(state, unit)
+        case Body():
+            return Card(unit.kind.replace("-", " ").capitalize(), notes=(_BODY_NOTES[unit.kind],))
+    stats = (Stat("Health", _health(unit.person)), Stat("Athletics", str(unit.person.athletics)))
+    return Card("Spacewalker", stats, notes=("To send a rescue pod, tap a ship and then the spacewalker.",))
 
 
 def _phases_left(state: Engagement, missile: Missile) -> int | None:
@@ -142,7 +109,7 @@ def _ship_card(state: Engagement, ship: Ship) -> Card:
     speed = str(ship.speed) + ("" if ship.next_speed is None else f" → {ship.next_speed}")
     stats = [Stat("Speed", speed)]
     if ship.hull_limit:
-        tracks.insert(0, Track("Hull", max(0, ship.hull_limit - ship.hull_damage), ship.hull_limit))
+        tracks.insert(0, Track("Hull", max(0, ship.hull_left), ship.hull_limit))
     else:
         stats.append(Stat("Hull damage", str(ship.hull_damage)))
     stats += [
@@ -154,7 +121,7 @@ def _ship_card(state: Engagement, ship: Ship) -> Card:
         Sheet("Missile bays", ("Bay", "State"), tuple((bay, _bay_state(ship, bay)) for bay in ship.all_bays)),
         Sheet("Aboard", ("Name", "Module", "Health"), crew),
     )
-    by_phase = " ".join(str(movement.hexes_in_phase(ship.speed, phase + 1)) for phase in range(PHASES))
+    by_phase = " ".join(str(drift.hexes_in_phase(ship.speed, phase + 1)) for phase in range(PHASES))
     notes = {
         f"Hexes in each phase: {by_phase}.": ship.speed and not ship.is_wreck,
         f"Broken: {', '.join(ship.broken)}.": ship.broken,
@@ -172,19 +139,21 @@ def _ship_card(state: Engagement, ship: Ship) -> Card:
 
 
 def _diagram(ship: Ship) -> tuple[str, ...]:
-    def mark(cell: Cell) -> str:
+    def symbol(cell: Cell) -> str:
         if cell not in ship.grid.names:
             return EMPTY
         return _BROKEN if cell.name in ship.broken else _BAY if cell.name in ship.all_bays else FILLED
 
     columns = range(ship.grid.width)
-    return tuple("".join(mark(Cell(row, column)) for column in columns) for row in range(len(ship.modules)))
+    return tuple("".join(symbol(Cell(row, column)) for column in columns) for row in range(len(ship.modules)))
 
 
 def _bay_state(ship: Ship, bay: str) -> str:
     if bay in ship.broken:
         return "broken"
-    return "used" if bay in ship.bays_used else "unusable" if launching.bay_veto(ship, bay) else "ready"
+    if bay in ship.bays_used:
+        return "used"
+    return "ready" if bay in launching.ready_bays(ship) else "unusable"
 
 
 def _health(person: Character) -> str:

@@ -19,18 +19,35 @@ from tablecam.rules.verdicts import Chance, Histogram, Modifier, Odds, Verdict
 from tablecam.rules.views import Offer, Stat
 from tablecam.rules.wording import counted
 
+_DEFENCE_NOTES: dict[Countermeasure, str] = {
+    "cannon": "Takes 1 gun energy",
+    "tractor": "It stands still for one phase",
+    "ecm": "Jamming: it flies where you say for one phase",
+}
+
 
 def launch_offer(label: str, launch: Launch, ship: Ship, detail: str = "") -> Offer:
     inputs = []
+    desertion = f"{ship.name} will drift, and be out of the fight."
     if (seats := MISSILES[launch.kind].seats) and ship.own_crew:
         people = tuple(Option(place, person.name) for place, person in ship.own_crew.items())
-        inputs.append(Input("passengers", f"Passengers, up to {seats}", "choices", options=people))
+        inputs.append(
+            Input(
+                "passengers",
+                f"Passengers, up to {seats}",
+                "choices",
+                f"If everyone goes, {desertion}",
+                options=people,
+            )
+        )
     takes_passengers = bool(inputs)
     if len(bays := launching.ready_bays(ship)) > 1:
         inputs.append(choice("bay", "Bay", {bay: bay for bay in bays}))
     if not ship.tracks_crew:
         inputs.append(Input("remote", "Launch remotely", "toggle"))
-    return Offer(label, launch, tuple(inputs), detail, rolls_dice=True, asks_first=takes_passengers)
+    is_deserted = launch.passengers and not ship.without_people(*launch.passengers).is_manned
+    question = f"Leave no one aboard? {desertion}" if is_deserted else ""
+    return Offer(label, launch, tuple(inputs), detail, asks_first=takes_passengers, question=question)
 
 
 def launch_odds(state: Engagement, ship: Ship, target: Piece, launch: Launch) -> Odds:
@@ -43,12 +60,20 @@ def launch_odds(state: Engagement, ship: Ship, target: Piece, launch: Launch) ->
         modifiers.append(
             Modifier("Difficulty, for a remote launch", f"{state.remote_penalty:+d}", "Launching")
         )
-    veto = launch.veto(ship)
+    verdict = Verdict.of(launch.hindrances(ship))
+    overall = (
+        Chance(f"Launch and {each.label.lower()}", check.chance * each.value) for each in attack.chances
+    )
+    chances = (Chance("Launch", check.chance), *attack.chances, *overall)
     offer = launch_offer("Launch anyway" if attack.verdict.reason else "Launch", launch, ship)
     return replace(
         attack,
-        verdict=veto or attack.verdict,
-        chances=() if veto else (Chance("Launch", check.chance), *attack.chances),
+        verdict=attack.verdict if verdict.allows else verdict,
+        chances=chances if verdict.allows else (),
+        headline=f"to launch and {'board' if missile.passengers else 'hit'} {target.name}"
+        if attack.chances
+        else "to launch",
+        note=attack.verdict.reason or attack.note,
         worth=check.chance * attack.worth,
         to_roll=f"Launch: {check.instruction}" + (attack.to_roll and f". {attack.to_roll}"),
         modifiers=(*modifiers, *attack.modifiers, *_bent_route(state, missile, target)),
@@ -64,6 +89,8 @@ def attack_odds(state: Engagement, missile: Missile, target: Piece) -> Odds:
     odds = Odds(
         missile.type.name,
         Verdict("yes", _pointless(missile, target), "Attacks"),
+        note=f"Arrives in {counted(phases, 'phase')}"
+        + (", and chases if it misses" if missile.hit_dice else ""),
         stats=(Stat("Arrives in", counted(phases, "phase")),),
         modifiers=tuple(_hazards(state, missile, route)),
         shapes=(shapes.arrow(route, "warn", dashed=True),),
@@ -85,15 +112,12 @@ def counter_odds(state: Engagement, ship: Ship, missile: Missile, using: Counter
     spec, counter = DEFENCES[using], Counter(unit=ship.id, target=missile.id, using=using)
     attempt = counter.attempt(ship, missile)
     distance = state.distance(ship.position, missile.position)
-    error = state.distance_error(ship.error, missile.error)
-    verdict = counter.veto(ship, missile, distance - error) or Verdict("yes", rule=defence.RULE)
-    if verdict.allows and abs(distance - spec.range) < error:
-        verdict = Verdict("close", "At the very limit of its range.", defence.RULE)
+    verdict = Verdict.of(counter.hindrances(state, ship, missile), defence.RULE)
     skill = Modifier(
         f"{spec.skill.capitalize()}, against {spec.difficulty}", f"{attempt.dice.bonus:+d}", defence.RULE
     )
     evidence = [shapes.outline(state.region(ship.position, spec.range), "info", spec.name, dashed=True)]
-    fire = Offer(spec.outcome, counter, rank="main", rolls_dice=True, asks_first=False)
+    fire = Offer(spec.outcome, counter, rank="main", asks_first=False)
     if using == "ecm":
         spot = defence.best_spot_to_steer(state, ship, missile)
         evidence.append(shapes.arrow([missile.position, spot], "good", "steer"))
@@ -105,6 +129,8 @@ def counter_odds(state: Engagement, ship: Ship, missile: Missile, using: Counter
         (Chance(spec.outcome, attempt.chance),) if verdict.allows else (),
         # Above any missile launched at it, which would take phases to get there. Only a cannon ends it.
         worth=(2 if using == "cannon" else 1) + attempt.chance,
+        headline=f"to {spec.outcome.lower()} {missile.name}",
+        note=_DEFENCE_NOTES[using],
         to_roll=attempt.instruction,
         modifiers=(skill, *_dodge(attempt)),
         shapes=tuple(evidence),
@@ -119,7 +145,7 @@ def _bent_route(state: Engagement, missile: Missile, target: Piece) -> Iterator[
         arrival = Strike(state, flight.facing_on_arrival(state, missile, target.position), target)
         if arrival.face != face_attacked(state, missile, target):
             label = f"Hit, if nothing moves: its route ends at the {arrival.face}"
-            yield Modifier(label, f"{arrival.prospect.hit:.1%}", "Attacks")
+            yield Modifier(label, f"{arrival.prospect.hit:.0%}", "Attacks")
 
 
 def _dodge(attempt: Attempt) -> Iterator[Modifier]:
@@ -150,7 +176,7 @@ def _hazards(state: Engagement, missile: Missile, route: list[Point]) -> Iterato
 def _with_hit_roll(odds: Odds, missile: Missile, target: Ship | Missile, hit: float) -> Odds:
     attempt = to_hit(missile, target)
     undodged = attempt.dice.distribution.chance_at_least(attempt.difficulty)
-    roll = Modifier(f"{attempt.dice} against speed {attempt.difficulty}", f"{undodged:.1%}", "Attacks")
+    roll = Modifier(f"{attempt.dice} against speed {attempt.difficulty}", f"{undodged:.0%}", "Attacks")
     if not undodged:
         warning = f"It cannot hit: {attempt.dice} never reaches speed {attempt.difficulty}."
         odds = replace(odds, verdict=Verdict("yes", warning, "Attacks"))
@@ -167,7 +193,7 @@ def _with_location(odds: Odds, strike: Strike) -> Odds:
         location = Modifier("Module picked by a passenger", picked, "Boarding")
     else:
         location = Modifier(
-            f"Finds a module, from the {strike.face}", f"{strike.location_chance:.1%}", "Attacks"
+            f"Finds a module, from the {strike.face}", f"{strike.location_chance:.0%}", "Attacks"
         )
     odds = replace(odds, modifiers=(*odds.modifiers, location))
     if not strike.prospect.mean_damage:

@@ -23,11 +23,11 @@ _KIND_BY_WORD: dict[str, MissileKind] = {
 _ARMED: tuple[MissileKind, ...] = ("warhead", "seeker", "heavy")
 
 
-def every_shot(state: Engagement, ship: Piece, target: Piece) -> list[Odds]:
-    if not isinstance(ship, Ship) or ship.is_wreck:
+def every_shot(state: Engagement, attacker: Piece, target: Piece) -> list[Odds]:
+    if not isinstance(attacker, Ship) or attacker.is_wreck:
         return []
-    launches = (launch_odds(state, ship, target, launch) for launch in _launches(ship, target))
-    return [*launches, *_counters(state, ship, target)]
+    launches = (launch_odds(state, attacker, target, launch) for launch in _launches(attacker, target))
+    return [*launches, *_counters(state, attacker, target)]
 
 
 def greatest_worth(state: Engagement, ship: Piece, target: Piece) -> float:
@@ -37,17 +37,14 @@ def greatest_worth(state: Engagement, ship: Piece, target: Piece) -> float:
     launches = (
         launch.check(state, ship).chance * prospect(state, launch.missile(state, ship), target).worth
         for launch in _launches(ship, target)
-        if MISSILES[launch.kind].to_hit and not launch.veto(ship)
+        if MISSILES[launch.kind].to_hit and not any(launch.hindrances(ship))
     )
     counters = (odds.worth for odds in _counters(state, ship, target) if odds.verdict.allows)
     return max([0.0, *launches, *counters])
 
 
-def answer(state: Engagement, ship: Ship, target: Piece, query: OddsQuery) -> Odds:
-    if query.component:
-        raise InputError("A missile cannot be aimed at a component: the hit location roll picks the module.")
-    if query.count not in (None, 1):
-        raise InputError("A bay launches one missile at a time. Leave out --count.")
+def answer(state: Engagement, attacker: Piece, target: Piece, query: OddsQuery) -> Odds:
+    ship = state.the(Ship, attacker.id)
     for using in DEFENCES:
         if normalise_key(query.weapon) == using:
             return counter_odds(state, ship, state.the(Missile, target.id), using)
