@@ -1,15 +1,18 @@
 """Reading and writing the TOML and JSON files that users keep, however an editor saved them."""
 
-import codecs
 import json
 import os
 import re
+import sys
+import time
 import tomllib
 import unicodedata
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
+
+from bs4 import UnicodeDammit
 
 from tablecam.errors import InputError
 from tablecam.model import normalise_key
@@ -21,18 +24,10 @@ _BYTES_PER_VALUE = 16
 _LONGEST_LINE_QUOTED = 120
 # TOML's parser needs memory that grows with the square of a key's parts.
 _ENDLESS_DOTTED_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){50}""")
-# Slips that the parsers name only by their place: what the line looks like, and the cure.
-_SLIPS = (
-    (r"[“”‘’]", "Replace its curly quotes with straight ones."),
-    (r"^```", "Delete the lines of backticks."),
-    (r'\d""|[=:]\s*[\d.]+"', 'Write inches as "12 in".'),
-    (r'"[A-Za-z]:\\', "Write a path with forward slashes."),
-    (r"^\[\w+\]$", "For a list, start each item with double brackets, as in [[units]]."),
-    (r"^//", "Delete the comment."),
-    (r"[=:]\s*(True|False|TRUE|FALSE)\b", "Write true and false in small letters."),
-    (r"[=:]\s*\d+,\d+$", "Write decimals with a point."),
-    (r"[=:]\s*(?!true|false|null|[\d.]+e\d)[\d. ]*[^\W\d]", "Put text, lengths and dice codes in quotes."),
-)
+# A byte-order mark outranks these. Latin-1 accepts any bytes, so reaching it means that the others failed.
+_ENCODINGS = ["utf-8", "cp1252", "latin-1"]
+# Windows will not move a file while a virus scanner or a sync program has it open, which is never for long.
+_PAUSES_BEFORE_MOVING_S = (0.05, 0.1, 0.15, 0.3, 0.4)
 
 
 def read_document(path: Path, newest_format: int = FILE_FORMAT) -> dict[str, Any]:
@@ -62,17 +57,8 @@ def parse_document(
     text = _decode(content, source)
     if not text.strip():
         raise InputError(f"{source} is empty.")
-    is_json = text.lstrip().startswith("{") or source.lower().endswith(".json")
     refuse_countless_values(text, source, max_bytes)
-    try:
-        document = json.loads(text, object_pairs_hook=_without_repeats) if is_json else _parse_toml(text)
-    except RecursionError:
-        raise InputError(f"{source} is nested too deeply. Is it the right file?") from None
-    except ValueError as error:
-        problem = f"{source} is not valid {'JSON' if is_json else 'TOML'}: {error!s:.200}."
-        raise InputError(" ".join([problem, *_advice(text, str(error))])) from None
-    if not isinstance(document, dict):
-        raise InputError(f"{source} should hold keys with values, in curly brackets.")
+    document: dict[str, Any] = _parse(text, source)
     for key in [key for key in document if normalise_key(key) == "format"]:
         _check_format(document.pop(key), source, newest_format)
     return document
@@ -96,8 +82,8 @@ def write_atomically(path: Path, content: bytes, *, private: bool = False) -> No
         with draft.open("wb") as file:
             file.write(content)
             file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
+            _flush_to_the_drive(file.fileno())
+        move_file(draft, path)
     except OSError as error:
         with suppress(OSError):
             draft.unlink()
@@ -106,21 +92,47 @@ def write_atomically(path: Path, content: bytes, *, private: bool = False) -> No
         ) from None
 
 
-def _parse_toml(text: str) -> dict[str, Any]:
-    if _ENDLESS_DOTTED_KEY.search(text):
-        raise RecursionError
-    return tomllib.loads(text)
+def move_file(source: Path, destination: Path) -> None:
+    for pause_s in _PAUSES_BEFORE_MOVING_S:
+        with suppress(PermissionError):
+            source.replace(destination)
+            return
+        time.sleep(pause_s)
+    source.replace(destination)
 
 
-def _advice(text: str, parser_message: str) -> list[str]:
-    """The line that a parser stopped at, and the likely cure."""
+def _flush_to_the_drive(descriptor: int) -> None:
+    os.fsync(descriptor)
+    if sys.platform == "darwin":
+        import fcntl
+
+        # On a Mac, fsync stops at the drive's own cache. A network share may lack the stronger call.
+        with suppress(OSError):
+            fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
+
+
+def _parse(text: str, source: str) -> Any:
+    is_json = text.lstrip().startswith("{")
+    try:
+        if is_json:
+            return json.loads(text, object_pairs_hook=_without_repeats)
+        if _ENDLESS_DOTTED_KEY.search(text):
+            raise RecursionError
+        return tomllib.loads(text)
+    except RecursionError:
+        raise InputError(f"{source} is nested too deeply. Is it the right file?") from None
+    except ValueError as error:
+        if source.lower().endswith(".json") and not is_json:
+            raise InputError(f"{source} is not valid JSON: it should begin with a curly bracket.") from None
+        problem = f"{source} is not valid {'JSON' if is_json else 'TOML'}: {error!s:.200}."
+        raise InputError(problem + _quoted_line(text, str(error))) from None
+
+
+def _quoted_line(text: str, parser_message: str) -> str:
     if not (place := re.search(r"line (\d+)", parser_message)):
-        return []
-    line = "".join(text.split("\n")[int(place[1]) - 1 :][:1]).strip()[:_LONGEST_LINE_QUOTED]
-    if line.startswith(("}", "]")):
-        return ["Is there a comma too many before it?"]
-    cures = [cure for looks_like, cure in _SLIPS if re.search(looks_like, line)]
-    return [f"The line reads `{line}`.", *cures[:1]]
+        return ""
+    line = text.split("\n")[int(place[1]) - 1].strip()
+    return f" The line reads `{line[:_LONGEST_LINE_QUOTED]}`." if line else ""
 
 
 def _check_format(version: object, source: str, newest_format: int) -> None:
@@ -134,16 +146,13 @@ def _check_format(version: object, source: str, newest_format: int) -> None:
 
 
 def _decode(content: bytes, source: str) -> str:
-    is_utf16 = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    for encoding in ["utf-16"] if is_utf16 else ["utf-8-sig", "cp1252"]:
-        try:
-            text = content.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-        if "\0" not in text:
-            text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\N{NO-BREAK SPACE}", " ")
-            return unicodedata.normalize("NFC", text)
-    raise InputError(f"{source} is not a text file. Save it as plain text in UTF-8.")
+    decoded = UnicodeDammit(content, user_encodings=_ENCODINGS)
+    text = decoded.unicode_markup or ""
+    if decoded.original_encoding == "latin-1" or "\0" in text:
+        raise InputError(f"{source} is not a text file. Save it as plain text in UTF-8.")
+    # Text pasted from a web page brings no-break spaces, and macOS may store an accent as a second character.
+    text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\N{NO-BREAK SPACE}", " ")
+    return unicodedata.normalize("NFC", text)
 
 
 def _without_repeats(pairs: Iterable[tuple[str, Any]]) -> dict[str, Any]:

@@ -9,7 +9,7 @@ from tablecam.files import MAX_FILE_BYTES, parse_document, read_document, write_
 
 
 def test_toml_and_json_are_told_apart_by_content():
-    assert parse_document(b' {"a": 1}', "x.toml") == parse_document(b"a = 1", "x.txt") == {"a": 1}
+    assert parse_document(b' {"a": 1}', "x.toml") == parse_document(b"a = 1", "x.json") == {"a": 1}
 
 
 def test_the_format_is_checked_and_removed():
@@ -23,6 +23,7 @@ def test_the_format_is_checked_and_removed():
     [
         (b" \r\n", "is empty"),
         (b"\x89PNG\r\n\x1a\n\0\0", "is not a text file"),
+        ('name = "戦艦、"'.encode("shift-jis"), "is not a text file"),
         (b'format = "one"', "whole number from 1"),
         (b'{"a": 1, "a": 2}', "'a' is given twice"),
         (b'{"a": [1, 2', "is not valid JSON"),
@@ -37,30 +38,31 @@ def test_a_file_that_cannot_be_read_is_named_with_the_cause(content, message):
 
 
 @pytest.mark.parametrize(
-    ("line", "cure"),
-    [
-        ("name = “Vega”", "curly quotes"),
-        ("hull = 7D+1", "in quotes"),
-        ("length = 12 in", "in quotes"),
-        ("side = red", "in quotes"),
-        ('length = 12"', '"12 in"'),
-        ('length = "12""', '"12 in"'),
-        ("length = 1,5", "with a point"),
-        ("civilian = True", "small letters"),
-        (r'lens = "C:\Users\cam.json"', "forward slashes"),
-        ("```toml", "backticks"),
-    ],
+    "line", ["name = “Vega”", "hull = 7D+1", "length = 1,5", "civilian = True", "```toml"]
 )
-def test_a_slip_of_the_hand_is_quoted_with_its_cure(line, cure):
+def test_a_line_that_cannot_be_parsed_is_quoted(line):
     with pytest.raises(InputError, match="line 2") as refusal:
         parse_document(f"a = 1\r\n{line}\r\nb = 2\r\n".encode(), "x.toml")
     assert f"`{line}`" in str(refusal.value)
-    assert cure in str(refusal.value).split(f"`{line}`")[1]
 
 
-def test_a_trailing_comma_in_json_is_pointed_out():
-    with pytest.raises(InputError, match="comma"):
-        parse_document(b'{\n"a": 1,\n}', "x.json")
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("name", ["Zoë", "Œuvre €5", "ÀÉÎ", "½ × ¾ °"])
+def test_a_short_file_keeps_its_letters_in_every_encoding(name, encoding):
+    assert parse_document(f'name = "{name}"'.encode(encoding), "x.toml") == {"name": name}
+
+
+def test_a_file_that_a_virus_scanner_holds_for_a_moment_is_still_replaced(tmp_path, monkeypatch):
+    refusals, replace = [PermissionError(13, "Access is denied")] * 2, Path.replace
+
+    def replace_once_free(draft, path):
+        if refusals:
+            raise refusals.pop()
+        replace(draft, path)
+
+    monkeypatch.setattr(Path, "replace", replace_once_free)
+    write_atomically(tmp_path / "seats.json", b"new")
+    assert (tmp_path / "seats.json").read_bytes() == b"new"
 
 
 def test_a_missing_file_and_a_folder_are_named(tmp_path):
@@ -100,7 +102,7 @@ def test_a_private_file_is_private_even_after_a_crash_left_a_draft(tmp_path):
     [
         (b"a." * 100_000 + b"a = 1", "nested too deeply"),
         (b"units = [" + b"{}," * 300_000 + b"]", "more than 250,000 values"),
-        (b"[units]\n[units]", "double brackets"),
+        (b"[units]\n[units]", r"twice.*`\[units\]`"),
     ],
     ids=["dotted", "countless", "repeated"],
 )

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 
 import click
@@ -10,8 +10,10 @@ import click
 from tablecam.errors import InputError
 from tablecam.geometry.lengths import parse_length
 from tablecam.geometry.plane import Point, Pose, bearing_deg, turn_deg
+from tablecam.geometry.tag_ids import CORNER_IDS
 from tablecam.play.gamefile import load_game
-from tablecam.rules.state import MAX_DISTANCE, numbered
+from tablecam.play.tag_numbers import untrackable_tags
+from tablecam.rules.state import MAX_DISTANCE, Unit, numbered
 from tablecam.rules.verdicts import Inspection, OddsQuery, Placement, Verdict
 
 _game_file = click.argument("file", type=click.Path(path_type=Path))
@@ -113,7 +115,7 @@ def check_command(file: Path, as_json: bool) -> None:
     units: dict[str, Inspection] = {}
     for unit in state.units:
         # Units with different ids may share a name, and each must be listed.
-        units[numbered(unit.name, units)] = rules.inspect_unit(state, unit)
+        units[numbered(unit.name, units)] = _with_tag_findings(rules.inspect_unit(state, unit), unit)
     sides = {side: rules.inspect_side(state, side) for side in state.all_sides}
     if as_json:
         _print_json({"units": _findings(units), "sides": _findings(sides)})
@@ -129,6 +131,16 @@ def check_command(file: Path, as_json: bool) -> None:
         )
     if not units:
         click.echo(f"{file} has no units.")
+
+
+def _with_tag_findings(inspection: Inspection, unit: Unit) -> Inspection:
+    for tag_id, finding in untrackable_tags([unit]):
+        if tag_id in CORNER_IDS:
+            inspection = replace(inspection, problems=(*inspection.problems, finding))
+        else:
+            note = f"{finding} Or name a larger dictionary in your table file."
+            inspection = replace(inspection, notes=(*inspection.notes, note))
+    return inspection
 
 
 def _findings(inspections: Mapping[str, Inspection]) -> dict[str, object]:

@@ -71,7 +71,9 @@ def _apply(document: Document, change: Change) -> None:
         holder = holder[step]
     if "at" in change:
         holder, key = holder[key], slice(change["at"], change["at"] + len(change["before"]))
-    if holder[key] != change["before"] if "before" in change else key in holder:
+    adds_a_key = "before" not in change
+    fits = key not in holder if adds_a_key else holder[key] == change["before"]
+    if not fits:
         raise ValueError(f"{change['path']} holds another value")
     if "after" in change:
         holder[key] = deepcopy(change["after"])

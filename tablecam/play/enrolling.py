@@ -1,10 +1,12 @@
 """Tags between the game and the tracker: what the tracker is told, and what it suggests for a new tag."""
 
+from tablecam.errors import InputError
 from tablecam.geometry.lengths import PLATE_MM
+from tablecam.play.tag_numbers import untrackable_tags
 from tablecam.rules.state import AnyState, TagMount
 from tablecam.vision.live.table_view import TableView
 from tablecam.vision.setup.survey import suggest_height_mm
-from tablecam.vision.table import Table, TagSpec
+from tablecam.vision.table import TAG_COUNTS, Table, TagSpec
 
 _USUAL_SIZES_MM = (24, 36, 48, 60, 72)
 _SIZE_SLACK = 1.04
@@ -20,6 +22,19 @@ def tag_specs(state: AnyState, table: Table | None) -> list[TagSpec]:
         for tag in unit.tags
         if not (tag.id in listed and tag == TagMount(id=tag.id))
     ]
+
+
+def refuse_untrackable_tags(state: AnyState, table: Table | None, before: AnyState | None = None) -> None:
+    """Tags that `before` had already are let be, so that an older game can be played on."""
+    old_ids = {tag.id for unit in before.units for tag in unit.tags} if before else set()
+    if table is None:
+        found = untrackable_tags(state.units)
+    else:
+        anchor_ids = [anchor.id for anchor in table.anchors]
+        found = untrackable_tags(state.units, anchor_ids, TAG_COUNTS[table.dictionary])
+    for tag_id, problem in found:
+        if tag_id not in old_ids:
+            raise InputError(problem)
 
 
 def suggest_mount(

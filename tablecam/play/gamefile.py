@@ -1,6 +1,6 @@
 """Game files: fleets, scenarios, and the input of `odds`, `move` and `check`."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from importlib import resources
 from pathlib import Path
@@ -13,7 +13,7 @@ from tablecam.files import FILE_FORMAT, parse_document, read_document
 from tablecam.games import package_of, rules_for, rules_ids
 from tablecam.model import normalise_key
 from tablecam.rules.protocol import AnyRules
-from tablecam.rules.state import MAIN_MAP, AnyState
+from tablecam.rules.state import MAIN_MAP, SET_UP, AnyState, Turn
 
 BundledKind = Literal["scenarios", "fleets"]
 
@@ -29,6 +29,14 @@ def _moved_with_its_game(path: Path) -> Path:
 
 
 def parse_game(document: Mapping[str, Any], source: str) -> tuple[AnyRules, AnyState]:
+    """A game as a person typed it. Sides, phases and maps match in any letter case."""
+    rules, state = parse_stored_game(document, source)
+    with _naming(source):
+        return rules, _with_maps_respelt(rules, state).but(turn=_checked_turn(rules, state))
+
+
+def parse_stored_game(document: Mapping[str, Any], source: str) -> tuple[AnyRules, AnyState]:
+    """A game exactly as it was saved. It opens even if its turn names a side or a phase that it lacks."""
     rules_key = next((key for key in document if normalise_key(key) == "rules"), None)
     if rules_key is None:
         raise InputError(f'{source} does not say which game it is for. Add `rules = "{rules_ids()[0]}"`.')
@@ -71,6 +79,45 @@ def fleet_file(rules: AnyRules, state: AnyState, side: str) -> str:
         if unit["id"] == unit["name"]:
             del unit["id"]
     return tomlkit.dumps({"format": FILE_FORMAT, "rules": rules.id, "name": side, "units": units})
+
+
+def _checked_turn(rules: AnyRules, state: AnyState) -> Turn:
+    turn, sides = state.turn, state.all_sides
+    order = tuple(_respelt(side, sides) for side in turn.order)
+    # The order may name sides that have yet to join. If it also leaves one out, that is a slip.
+    if not set(sides) <= set(order):
+        for side in order:
+            _require_known("order", side, sides)
+    side, phase = _respelt(turn.side, (*order, *sides)), _respelt(turn.phase, (SET_UP, *rules.phases))
+    if side and len(sides) > 1:  # With fewer, it may be the turn of an opponent who has yet to join.
+        _require_known("side", side, (*order, *sides))
+    if rules.phases:
+        _require_known("phase", phase, rules.phases)
+    return turn.but(side=side, phase=phase, order=order)
+
+
+def _with_maps_respelt(rules: AnyRules, state: AnyState) -> AnyState:
+    """Any name makes a map, so each keeps the spelling that it is first given."""
+    names = list(dict.fromkeys([*rules.map_names(state), MAIN_MAP, *(unit.map for unit in state.units)]))
+
+    def respelt(placed: Any) -> Any:
+        name = _respelt(placed.map, names)
+        return placed if name == placed.map else placed.but(map=name)
+
+    return state.but(
+        map_on_table=_respelt(state.map_on_table, names),
+        units=tuple(map(respelt, state.units)),
+        terrain=tuple(map(respelt, state.terrain)),
+    )
+
+
+def _respelt(word: str, known: Sequence[str]) -> str:
+    return next((spelling for spelling in known if normalise_key(spelling) == normalise_key(word)), word)
+
+
+def _require_known(key: str, word: str, known: Sequence[str]) -> None:
+    if word not in known:
+        raise InputError(f"turn > {key}: '{word}' is unknown. {suggestion(word, dict.fromkeys(known))}")
 
 
 def _keeping_kinds(brief: Any, full: Any) -> Any:

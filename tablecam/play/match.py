@@ -13,7 +13,7 @@ from typing import Any
 from tablecam.errors import InputError, TablecamError
 from tablecam.play.changes import Document, MismatchError, apply_changes, changes_between, reversed_changes
 from tablecam.play.entries import Entry
-from tablecam.play.gamefile import parse_game
+from tablecam.play.gamefile import parse_stored_game
 from tablecam.play.history import replay
 from tablecam.play.requests import Request, holds_when_stale, require_rights, resolve
 from tablecam.play.store import Store, damaged, from_a_newer_release
@@ -54,7 +54,7 @@ class Match:
         self._document = store.start()
         try:
             self._history = replay(self._document, store.entries())
-            self.rules, state = parse_game(self._document, "its last state")
+            self.rules, state = parse_stored_game(self._document, "its last state")
         except MismatchError as error:
             raise damaged(store.path, error) from None
         except InputError as error:

@@ -87,7 +87,8 @@ def _play_out(
 
 
 def parse_action(rules: AnyRules, state: AnyState, document: object) -> AnyAction:
-    by_name = {action.type_name(): action for action in (*rules.all_actions, ChangeSeat)}
+    known: list[type[AnyAction]] = [*rules.all_actions, ChangeSeat]
+    by_name = {action.type_name(): action for action in known}
     if not isinstance(document, dict) or "type" not in document:
         raise InputError('An action needs a "type", such as "note".')
     name = str(document["type"])

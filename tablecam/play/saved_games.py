@@ -1,9 +1,9 @@
-"""A folder of saved games: list, open, create, export, import and delete."""
+"""A folder of saved games: list, open, create, export, import, restore and delete."""
 
 import json
 import secrets
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Callable, Iterable
+from contextlib import closing, suppress
 from copy import deepcopy
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -12,13 +12,14 @@ from pathlib import Path
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from tablecam.errors import InputError
-from tablecam.files import FILE_FORMAT, parse_document, write_atomically
+from tablecam.files import move_file, parse_document, write_atomically
 from tablecam.play.changes import Document, MismatchError
 from tablecam.play.entries import Entry
-from tablecam.play.gamefile import parse_game
+from tablecam.play.gamefile import parse_game, parse_stored_game
 from tablecam.play.history import replay
+from tablecam.play.last_good_copy import LastGoodCopy
 from tablecam.play.match import Match
-from tablecam.play.store import StorageError, Store, UnreadableSaveError
+from tablecam.play.store import SAVE_FORMAT, DamagedSaveError, StorageError, Store, UnreadableSaveError
 from tablecam.rules.state import AnyState
 
 MAX_EXPORT_BYTES = 64_000_000
@@ -33,6 +34,8 @@ class SavedGame:
     entries: int
     played: str
     problem: str = ""
+    can_be_restored: bool = False
+    """It is damaged, and the other fields tell of its last good copy."""
 
 
 class _Export(BaseModel):
@@ -46,10 +49,12 @@ class SavedGames:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self._bookmark = folder / "current.txt"
+        self._descriptions: dict[Path, tuple[float, SavedGame]] = {}
+        """Checking a save reads all of it, so the finding is kept until the file is written again."""
 
     def games(self) -> list[SavedGame]:
         """Every save, the last played first. One that cannot be read is listed with its problem."""
-        return [_describe(path, played_s) for played_s, path in self._saves()]
+        return [self._describe(path, played_s) for played_s, path in self._saves()]
 
     @property
     def current_id(self) -> str | None:
@@ -62,28 +67,41 @@ class SavedGames:
             write_atomically(self._bookmark, game.now.game_id.encode())
 
     def open(self, game_id: str) -> Match:
-        store = Store(self._path_of(game_id))
-        try:
-            return Match(store)
-        except UnreadableSaveError:
-            store.close()
-            raise
+        path = self._path_of(game_id)
+        self._descriptions.pop(path, None)
+        return self._match(Store(path))
+
+    def copy_older_games(self) -> None:
+        """Make the last good copy of each save that has none, as those of the first release have not."""
+        for _, path in self._saves():
+            if not self._copy_of(path).path.exists():
+                with suppress(UnreadableSaveError), closing(Store(path)) as store:
+                    store.keep_copy(self._copy_of(path))
+
+    def restore(self, game_id: str) -> Match:
+        """A new save, from a game's last good copy. The game's own file is not touched."""
+        if (restorable := self._read_copy(self._path_of(game_id))) is None:
+            raise InputError("That game has no good copy. Import an export of it, if you have one.")
+        export, state = restorable
+        return self._create(export.start, state.name, export.entries)
 
     def create(self, state: AnyState) -> Match:
         return self._create(state.document(), state.name)
 
     def export(self, game_id: str) -> bytes:
-        store = Store(self._path_of(game_id))
-        try:
+        with closing(Store(self._path_of(game_id))) as store:
             return export_file(store.start(), store.entries())
-        finally:
-            store.close()
 
-    def import_file(self, content: bytes, source: str) -> Match:
-        """A new save, from an exported game with its log or from a game file."""
-        document = parse_document(content, source, MAX_EXPORT_BYTES)
+    def import_file(
+        self, content: bytes, source: str, check_game_file: Callable[[AnyState], None] = lambda _: None
+    ) -> Match:
+        """A new save, from an exported game with its log, or from a game file that passes the check."""
+        document = parse_document(content, source, MAX_EXPORT_BYTES, SAVE_FORMAT)
         if "start" not in document and "entries" not in document:
-            return self.create(parse_game(document, source)[1])
+            # Read again, since game files have a format number of their own.
+            _, state = parse_game(parse_document(content, source, MAX_EXPORT_BYTES), source)
+            check_game_file(state)
+            return self.create(state)
         try:
             export = _Export.model_validate(document)
             if "rules" not in export.start:
@@ -100,21 +118,64 @@ class SavedGames:
                 f"{source} is damaged, or from a newer tablecam ({' > '.join(map(str, problem['loc'])):.80}: "
                 f"{problem['msg'].lower()}). Export the game again, or update tablecam."
             ) from None
-        parse_game(export.start, source)
-        return self._create(export.start, parse_game(final, source)[1].name, export.entries)
+        parse_stored_game(export.start, source)
+        return self._create(export.start, parse_stored_game(final, source)[1].name, export.entries)
 
     def delete(self, game_id: str) -> None:
         """Move a save into `deleted/`, from where it can be rescued by hand."""
         path = self._path_of(game_id)
         try:
             (self.folder / "deleted").mkdir(exist_ok=True)
-            path.replace(self.folder / "deleted" / path.name)
+            for file in filter(Path.exists, (path, self._copy_of(path).path)):
+                move_file(file, self.folder / "deleted" / file.name)
         except OSError as error:
             raise StorageError(f"Could not delete {path}: {error.strerror}.") from None
 
     def _create(self, start: Document, name: str, entries: Iterable[Entry] = ()) -> Match:
         game_id = f"{datetime.now():%Y-%m-%d}-{secrets.token_hex(4)}"
-        return Match(Store.create(self.folder / f"{game_id}{_SUFFIX}", start, name, entries))
+        return self._match(Store.create(self.folder / f"{game_id}{_SUFFIX}", start, name, entries))
+
+    def _match(self, store: Store) -> Match:
+        try:
+            match = Match(store)
+        except UnreadableSaveError:
+            store.close()
+            raise
+        store.keep_copy(self._copy_of(store.path))
+        return match
+
+    def _copy_of(self, save: Path) -> LastGoodCopy:
+        return LastGoodCopy(self.folder / "copies" / f"{save.stem}.txt")
+
+    def _read_copy(self, save: Path) -> tuple[_Export, AnyState] | None:
+        """A game's last good copy, and the state that it leads to."""
+        copied = self._copy_of(save).read()
+        if copied is None or copied.format > SAVE_FORMAT:
+            return None
+        try:
+            entries = [Entry.model_validate_json(text) for text in copied.entries]
+            final = json.loads(copied.start)
+            replay(final, entries)
+            return _Export(start=json.loads(copied.start), entries=entries), parse_stored_game(final, "")[1]
+        except (ValidationError, MismatchError, InputError):
+            return None
+
+    def _describe(self, path: Path, played_s: float) -> SavedGame:
+        if (known := self._descriptions.get(path)) and known[0] == played_s:
+            return known[1]
+        played = datetime.fromtimestamp(played_s, UTC).isoformat(timespec="seconds")
+        try:
+            with closing(Store(path)) as store:
+                store.checked_texts()
+                game = SavedGame(path.stem, *store.summary(), played)
+        except UnreadableSaveError as error:
+            if isinstance(error, DamagedSaveError) and (restorable := self._read_copy(path)):
+                export, state = restorable
+                summary = state.name, state.rules, len(export.entries)
+                return SavedGame(path.stem, *summary, played, str(error), can_be_restored=True)
+            return SavedGame(path.stem, path.stem, "", 0, played, str(error))
+        self._descriptions[path] = played_s, game
+        return game
 
     def _saves(self) -> list[tuple[float, Path]]:
         """Each file with the time at which it was last written, the latest first."""
@@ -140,16 +201,4 @@ class SavedGames:
 
 def export_file(start: Document, entries: Iterable[Entry]) -> bytes:
     export = _Export(start=start, entries=list(entries))
-    return json.dumps({"format": FILE_FORMAT, **export.model_dump(mode="json")}).encode()
-
-
-def _describe(path: Path, played_s: float) -> SavedGame:
-    played = datetime.fromtimestamp(played_s, UTC).isoformat(timespec="seconds")
-    try:
-        store = Store(path)
-        try:
-            return SavedGame(path.stem, *store.summary(), played)
-        finally:
-            store.close()
-    except UnreadableSaveError as error:
-        return SavedGame(path.stem, path.stem, "", 0, played, str(error))
+    return json.dumps({"format": SAVE_FORMAT, **export.model_dump(mode="json")}).encode()

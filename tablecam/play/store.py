@@ -1,21 +1,26 @@
 """One game in one SQLite file: its starting state, and the entries that followed."""
 
 import json
+import os
 import sqlite3
 import threading
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import Any, Self
+from urllib.parse import quote
 
 from pydantic import ValidationError
 
 from tablecam.errors import InputError, TablecamError
+from tablecam.files import move_file
 from tablecam.play.changes import Document
 from tablecam.play.entries import Entry
+from tablecam.play.last_good_copy import LastGoodCopy
 
-SAVE_FORMAT = 1
+SAVE_FORMAT = 2
+"""Format 2 lets entries and states hold fields that format 1 lacked. The tables are the same."""
 _APPLICATION_ID = int.from_bytes(b"tcam")
 _SCHEMA = f"""
     PRAGMA application_id = {_APPLICATION_ID};
@@ -51,10 +56,12 @@ class UnreadableSaveError(TablecamError):
     """A saved game is damaged, out of reach, or newer than this program. The file is left as it is."""
 
 
-def damaged(path: Path, cause: object) -> UnreadableSaveError:
-    return UnreadableSaveError(
-        f"The saved game {path} is damaged ({cause}). It was left as it is. Import a copy if you have one."
-    )
+class DamagedSaveError(UnreadableSaveError):
+    """Neither waiting nor a newer release would open it."""
+
+
+def damaged(path: Path, cause: object) -> DamagedSaveError:
+    return DamagedSaveError(f"The saved game {path} is damaged ({cause}). It was left as it is.")
 
 
 def from_a_newer_release(path: Path, cause: object) -> UnreadableSaveError:
@@ -71,10 +78,11 @@ class Store:
         self.path = path
         self._lock = threading.Lock()
         self._has_failed = self._is_closed = False
+        self._copy: LastGoodCopy | None = None
         with self._reading():
             self._database = _connect(path, "rw")
         try:
-            self._check_format()
+            self._format = self._checked_format()
         except UnreadableSaveError:
             self.close()
             raise
@@ -96,7 +104,7 @@ class Store:
                 database.commit()
             finally:
                 database.close()
-            draft.replace(path)
+            move_file(draft, path)
         except (sqlite3.Error, OSError) as error:
             with suppress(OSError):
                 draft.unlink()
@@ -119,9 +127,28 @@ class Store:
                             f"{self.path} changed behind tablecam's back. Restart tablecam to go on from it."
                         )
                     self._database.execute("UPDATE game SET name = ? WHERE name != ?", (game_name, game_name))
-                self._has_failed = False
+                    if self._format < SAVE_FORMAT:
+                        self._database.execute(f"PRAGMA user_version = {SAVE_FORMAT}")
+                self._has_failed, self._format = False, SAVE_FORMAT
             except sqlite3.Error as error:
                 raise _cannot_write(self.path, error) from None
+        if self._copy and not self._copy.append(row[2]):
+            self.keep_copy(self._copy)
+
+    def keep_copy(self, copy: LastGoodCopy) -> None:
+        """Bring `copy` up to date, unless this save is damaged, and add each later entry to it."""
+        self._copy = copy
+        with suppress(UnreadableSaveError):
+            copy.replace(SAVE_FORMAT, self.checked_texts())
+
+    def checked_texts(self) -> list[str]:
+        """The JSON of the start and of each entry, once every page and checksum has been checked."""
+        self.check_integrity()
+        entries = self._rows("SELECT revision, entry, crc FROM entries ORDER BY revision")
+        if entries and entries[-1][0] != len(entries):
+            raise damaged(self.path, "an entry is missing")
+        start = self._unsealed(*self._one("SELECT start, crc FROM game"))
+        return [start, *(self._unsealed(text, crc) for _, text, crc in entries)]
 
     def start(self) -> Document:
         with self._reading():
@@ -163,7 +190,7 @@ class Store:
             self._is_closed = True
             self._database.close()
 
-    def _check_format(self) -> None:
+    def _checked_format(self) -> int:
         if self._one("PRAGMA application_id")[0] != _APPLICATION_ID:
             raise damaged(self.path, "it is not a tablecam game")
         if (version := self._one("PRAGMA user_version")[0]) > SAVE_FORMAT:
@@ -171,6 +198,7 @@ class Store:
                 f"The saved game {self.path} has format {version}, from a newer tablecam; "
                 f"this one reads up to {SAVE_FORMAT}. Update tablecam to open it."
             )
+        return int(version)
 
     def _rows(self, query: str, *values: object) -> list[Any]:
         with self._lock, self._reading():
@@ -198,7 +226,7 @@ class Store:
             place = " > ".join(map(str, error.errors()[0]["loc"]))
             raise from_a_newer_release(self.path, f"an entry's '{place}' is unfamiliar") from None
         except (sqlite3.Error, UnicodeError) as error:
-            if getattr(error, "sqlite_errorcode", 0) & 0xFF in _PASSING_TROUBLES:
+            if _primary_code(error) in _PASSING_TROUBLES:
                 raise UnreadableSaveError(
                     f"The saved game {self.path} cannot be read just now ({error}). "
                     "Close any other program that uses it, and check its permissions and the disk."
@@ -206,12 +234,20 @@ class Store:
             raise damaged(self.path, str(error).splitlines()[0]) from None
 
 
+def file_uri(path: PurePath) -> str:
+    """SQLite refuses a host in a URI, so a network share's host goes in the path: `file:////nas/games`."""
+    slashed = path.as_posix()
+    return f"file://{'' if slashed.startswith('/') else '/'}{quote(os.fsencode(slashed), safe='/:')}"
+
+
 def _connect(path: Path, mode: str) -> sqlite3.Connection:
-    uri = f"{path.resolve().as_uri()}?mode={mode}"
-    database = sqlite3.connect(uri, timeout=_LOCK_WAIT_S, uri=True, check_same_thread=False)
+    database = sqlite3.connect(
+        f"{file_uri(path.resolve())}?mode={mode}", timeout=_LOCK_WAIT_S, uri=True, check_same_thread=False
+    )
     try:
         # EXTRA also syncs the folder after the journal goes, so that a power cut cannot take back a commit.
         database.execute("PRAGMA synchronous = EXTRA")
+        database.execute("PRAGMA fullfsync = ON")  # Without it, a Mac stops at the drive's own cache.
     except sqlite3.Error:
         database.close()
         raise
@@ -236,7 +272,17 @@ def _row(entry: Entry) -> tuple[int, str, str, int]:
 
 
 def _cannot_write(path: Path, error: Exception) -> StorageError:
+    if _primary_code(error) in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+        return StorageError(
+            f"The saved game {path} is damaged, so nothing was changed. "
+            "The host can go on from its last good copy, under Games."
+        )
     return StorageError(
         f"Could not save to {path.parent} ({getattr(error, 'strerror', error)}), so nothing was changed. "
         "Free some disk space or make the folder writable, then try again."
     )
+
+
+def _primary_code(error: Exception) -> int:
+    """SQLite keeps the kind of a failure in the low byte of its code."""
+    return int(getattr(error, "sqlite_errorcode", 0)) & 0xFF

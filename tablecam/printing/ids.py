@@ -4,12 +4,12 @@ import re
 from typing import NamedTuple
 
 from tablecam.errors import InputError
+from tablecam.geometry.tag_ids import ANCHOR_IDS as ANCHOR_IDS
+from tablecam.geometry.tag_ids import CORNER_IDS as CORNER_IDS
+from tablecam.geometry.tag_ids import TAG_COUNT as TAG_COUNT
 
-TAG_COUNT = 100
 IMITATED_ID = 17
 """LEGO parts can read as this tag, so it is never handed out."""
-CORNER_IDS = (0, 1, 2, 3)
-ANCHOR_IDS = tuple(range(10))
 STAND_IDS = tuple(tag_id for tag_id in range(len(ANCHOR_IDS), TAG_COUNT) if tag_id != IMITATED_ID)
 
 _MAX_CHARACTERS = 1000

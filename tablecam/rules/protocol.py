@@ -166,6 +166,10 @@ class Rules(Generic[S, U]):
     def spot_offers(self, state: S, unit: U, spot: Point) -> Iterable[Offer]:
         return ()
 
+    def map_names(self, state: S) -> tuple[str, ...]:
+        """Maps that the game's own records name. A game file may spell them in any letter case."""
+        return ()
+
     def reserved_sides(self, state: S) -> tuple[str, ...]:
         """Sides that only the host hands out, such as a game master's."""
         return ()

@@ -23,6 +23,7 @@ from tablecam.rules.umpire import RollRequest
 from tablecam.rules.views import Offer
 from tablecam.server.app import web_folder
 from tablecam.server.room import RoomView
+from tablecam.server.routes.games import GamesView
 from tablecam.server.sightings import SightingsView
 from tablecam.server.stream_cache import FaultView
 
@@ -35,6 +36,7 @@ _SENT = (
     FaultView,
     FleetView,
     ForcesView,
+    GamesView,
     GameView,
     PanelAnswer,
     PlanAnswer,

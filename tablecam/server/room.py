@@ -46,6 +46,7 @@ class RoomView:
     join_url: str | None
     join_version: str
     notice: str
+    offers_a_copy: bool
     showing: SharedMeasurement | None
 
 
@@ -74,5 +75,6 @@ def room_view(server: TableServer, now: Snapshot, visitor: Visitor) -> RoomView:
         join_url=server.join_url if visitor.is_host else None,
         join_version=fingerprint(server.join_url),
         notice=server.notice if visitor.is_host else "",
+        offers_a_copy=server.offers_a_copy and visitor.is_host,
         showing=server.shared_measurement,
     )

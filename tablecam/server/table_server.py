@@ -13,7 +13,7 @@ from tablecam.errors import InputError, TablecamError
 from tablecam.games import DEFAULT_RULES_ID, rules_for
 from tablecam.geometry.plane import Point
 from tablecam.model import normalise_key
-from tablecam.play.enrolling import tag_specs
+from tablecam.play.enrolling import refuse_untrackable_tags, tag_specs
 from tablecam.play.entries import Entry
 from tablecam.play.gamefile import ready_game
 from tablecam.play.match import Match, StaleError
@@ -54,6 +54,9 @@ class TableServer:
             self.saved_games = SavedGames(folder / ("demo-games" if demo else "games"))
             self.notice = ""
             """What the host should know about the saved games."""
+            self.offers_a_copy = False
+            """The last game was found damaged at the start, and has a good copy."""
+            self.saved_games.copy_older_games()
             self.match = self._resume(demo, rules_id)
         except OSError as error:
             self._folder_lock.release()
@@ -117,6 +120,7 @@ class TableServer:
                 raise
             earlier, self.match = self.match, match
             self.notice, self.shared_measurement, self.seats.requests = "", None, {}
+            self.offers_a_copy = False
             earlier.store.close()
             self.follow_game()
 
@@ -125,6 +129,21 @@ class TableServer:
         with self.changing:
             if game_id != self.match.now.game_id:
                 self.switch_to(self.saved_games.open(game_id))
+
+    def import_game(self, content: bytes, source: str) -> None:
+        def check_tags(state: AnyState) -> None:
+            refuse_untrackable_tags(state, self.tracking.table)
+
+        self.switch_to(self.saved_games.import_file(content, source, check_tags))
+
+    def restore_game(self, game_id: str) -> None:
+        """Go on from a game's last good copy, with the same players."""
+        with self.changing:
+            restored = self.saved_games.restore(game_id)
+            # The seats go first, or phones would be asked to choose sides again.
+            with suppress(InputError):
+                self.seats.replace(self.seats.now.with_game_copied(game_id, restored.now.game_id))
+            self.switch_to(restored)
 
     def delete_game(self, game_id: str) -> None:
         with self.changing:
@@ -176,6 +195,7 @@ class TableServer:
                 self.seats.replace(self.seats.now.with_side_renamed(now.game_id, *gone, *new))
 
     def _stamp(self, rules: AnyRules, before: AnyState, after: AnyState) -> AnyState:
+        refuse_untrackable_tags(after, self.tracking.table, before)
         return stamp_stands(rules, before, self.on_this_table(after), self.tracking.table_view.tags)
 
     def _resume(self, demo: bool, rules_id: str | None) -> Match:
@@ -188,7 +208,12 @@ class TableServer:
         try:
             match = self.saved_games.open(game_id) if game_id else None
         except UnreadableSaveError as error:
+            self.offers_a_copy = any(
+                game.can_be_restored and game.id == game_id for game in self.saved_games.games()
+            )
             self.notice = f"{error} A new game was started instead."
+            if self.offers_a_copy:
+                self.notice += " To go on with the old one, restore its last good copy under Games."
         if match is None:
             start = ready_game(rules, "scenarios", "demo") if demo else rules.state_type(rules=rules.id)
             match = self.saved_games.create(start)

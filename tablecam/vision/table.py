@@ -1,5 +1,6 @@
 """A table file: where the anchors lie, and how large and how high each tag is. Lengths are millimetres."""
 
+import json
 import re
 from collections import Counter
 from collections.abc import Iterable
@@ -91,7 +92,11 @@ class Table(Model):
         return cls.parse(read_document(Path(path)), str(path), folder=Path(path).parent)
 
     def save(self, path: Path | str) -> None:
-        """Write one self-contained TOML file, with the lens inside it."""
+        """Write one self-contained file, with the lens inside it: JSON if its name says so, else TOML."""
+        if Path(path).suffix.lower() == ".json":
+            values = {"format": FILE_FORMAT, **self.model_dump(mode="json", exclude_none=True)}
+            write_atomically(Path(path), json.dumps(values, indent=2).encode())
+            return
         document = tomlkit.document()
         document["format"] = FILE_FORMAT
         for key, value in self.model_dump(mode="json", exclude_none=True).items():

@@ -126,3 +126,11 @@ def test_the_manuals_example_file_answers_its_example_commands(tmp_path, monkeyp
     assert "yes. Medium range." in odds
     assert "3 actions: 12.0 cm ahead, turn 90° left" in move
     assert json.loads(check)["units"]["Rigel"]["hull_hp"] == 300
+
+
+def test_check_names_a_tag_that_is_an_anchor_or_beyond_the_sheets(tmp_path):
+    units = [{"name": "A", "tag": 2}, {"name": "B", "tag": 110}]
+    (tmp_path / "game.json").write_text(json.dumps({"rules": "measure-only", "units": units}))
+    found = json.loads(CliRunner().invoke(tablecam, ["check", str(tmp_path / "game.json"), "--json"]).output)
+    assert "tag 2, which is one of the table's anchors" in found["units"]["A"]["problems"][0]
+    assert "tag 110, but the tags end at 99" in found["units"]["B"]["notes"][-1]

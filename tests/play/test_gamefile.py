@@ -136,3 +136,32 @@ def test_a_fleet_file_says_what_things_are_even_by_default():
     ship = {"name": "Vega", "kind": "corvette", "weapons": [{"kind": "laser", "mount": "turret", "count": 4}]}
     rules, state = parse_game({"rules": "deep-space", "units": [{**ship, "side": "red"}]}, "test")
     assert tomllib.loads(fleet_file(rules, state, "red"))["units"] == [ship]
+
+
+def battle(turn, **changes):
+    units = [{"name": "A", "side": "red", "map": "Main"}, {"name": "B", "side": "blue", "map": "Moon"}]
+    return parse_game({"rules": "starship-combat", "turn": turn, "units": units, **changes}, "mine.toml")[1]
+
+
+def test_sides_phases_and_maps_match_in_any_letter_case():
+    phase = rules_for("starship-combat").phases[1]
+    state = battle({"side": "Red", "phase": phase.upper(), "order": ["BLUE", "red"]}, map_on_table="moon")
+    assert (state.turn.side, state.turn.phase, state.turn.order) == ("red", phase, ("blue", "red"))
+    assert (state.unit("A").map, state.map_on_table) == ("main", "Moon")
+
+
+@pytest.mark.parametrize(
+    ("turn", "message"),
+    [
+        ({"phase": "set-op"}, "phase: 'set-op' is unknown. Did you mean 'set-up'"),
+        ({"side": "bleu"}, "side: 'bleu' is unknown. Did you mean 'blue'"),
+        ({"order": ["red", "bleu"]}, "order: 'bleu' is unknown. Did you mean 'blue'"),
+    ],
+)
+def test_a_slip_in_the_turn_is_named(turn, message):
+    with pytest.raises(InputError, match=f"mine.toml: turn > {message}"):
+        battle(turn)
+
+
+def test_the_order_may_name_a_side_that_has_yet_to_join():
+    assert battle({"order": ["red", "green", "blue"]}).turn_order == ("red", "blue")

@@ -2,13 +2,15 @@ import json
 import sqlite3
 import zlib
 from contextlib import closing
+from pathlib import PurePosixPath, PureWindowsPath
 
 import pytest
 
 from tablecam.errors import InputError
-from tablecam.play.store import StorageError, UnreadableSaveError
+from tablecam.play.store import StorageError, UnreadableSaveError, file_uri
 
 PLACE = {"type": "place", "unit": "Vega", "at": [5, 0]}
+NOTE = {"type": "note", "text": "Go on"}
 
 
 def tamper(path, statement):
@@ -18,6 +20,7 @@ def tamper(path, statement):
 
 DAMAGE = {
     "cut short": lambda path: path.write_bytes(path.read_bytes()[:5000]),
+    "its last 100 bytes lost": lambda path: path.write_bytes(path.read_bytes()[:-100]),
     "emptied": lambda path: path.write_bytes(b""),
     "overwritten": lambda path: path.write_bytes(b"not a database" * 1000),
     "a changed digit": lambda path: path.write_bytes(path.read_bytes().replace(b"[5,0]", b"[6,0]")),
@@ -27,15 +30,19 @@ DAMAGE = {
 
 
 @pytest.mark.parametrize("harm", DAMAGE.values(), ids=DAMAGE)
-def test_a_damaged_save_is_reported_and_left_alone(saved_games, duel, submit, harm):
+def test_a_damaged_save_is_reported_left_alone_and_restored_from_its_copy(saved_games, duel, submit, harm):
     submit(duel, PLACE)
     submit(duel, {"type": "note", "text": "Go on"})
+    log = list(duel.store.entries())
     duel.store.close()
     harm(duel.store.path)
     content = duel.store.path.read_bytes()
     with pytest.raises(UnreadableSaveError, match=f"{duel.store.path.name} is damaged"):
         saved_games.open(duel.now.game_id)
-    assert [saved.id for saved in saved_games.games()] == [duel.now.game_id]
+    listed = [(saved.id, saved.can_be_restored, saved.entries) for saved in saved_games.games()]
+    assert listed == [(duel.now.game_id, True, 2)]
+    restored = saved_games.restore(duel.now.game_id)
+    assert (restored.now.state, list(restored.store.entries())) == (duel.now.state, log)
     assert duel.store.path.read_bytes() == content
 
 
@@ -43,7 +50,9 @@ def test_a_save_from_a_newer_version_is_refused_by_name(saved_games, duel):
     tamper(duel.store.path, "PRAGMA user_version = 99")
     with pytest.raises(UnreadableSaveError, match=f"{duel.store.path.name} has format 99, from a newer"):
         saved_games.open(duel.now.game_id)
-    assert "newer" in saved_games.games()[0].problem
+    (listed,) = saved_games.games()
+    assert "newer" in listed.problem
+    assert not listed.can_be_restored
 
 
 @pytest.mark.parametrize(("table", "column"), [("game", "start"), ("entries", "entry")])
@@ -121,7 +130,7 @@ def test_an_export_imports_as_a_new_game_with_its_whole_log(saved_games, duel, s
 @pytest.mark.parametrize(
     ("spoil", "message"),
     [
-        (lambda export: export.update(format=2), "format 2, from a newer"),
+        (lambda export: export.update(format=99), "format 99, from a newer"),
         (lambda export: export["entries"][0].update(revision=5), "entry 1 is missing"),
         (lambda export: export["entries"][0].update(undoes=1), "out of order"),
         (lambda export: export["entries"][0]["changes"][0].update(before="?"), "does not fit"),
@@ -160,3 +169,55 @@ def test_a_deleted_game_can_be_rescued(saved_games, duel):
 def test_only_a_listed_id_names_a_game(saved_games, duel, game_id):
     with pytest.raises(InputError, match="no saved game"):
         saved_games.open(game_id.format(duel.now.game_id))
+
+
+def copy_of(game):
+    return game.store.path.parent / "copies" / f"{game.now.game_id}.txt"
+
+
+def test_a_copy_that_is_cut_short_gives_what_came_before_and_is_mended_by_the_next_action(
+    saved_games, duel, submit
+):
+    for _ in range(3):
+        submit(duel, NOTE)
+    copy_of(duel).write_bytes(copy_of(duel).read_bytes()[:-100])
+    assert saved_games.restore(duel.now.game_id).now.revision == 2
+    submit(duel, NOTE)
+    assert saved_games.restore(duel.now.game_id).now.revision == 4
+
+
+def test_a_copy_stops_growing_at_its_limit(saved_games, duel, submit, monkeypatch):
+    submit(duel, NOTE)
+    limit = copy_of(duel).stat().st_size + 10
+    monkeypatch.setattr("tablecam.play.last_good_copy.MAX_COPY_BYTES", limit)
+    submit(duel, NOTE)
+    saved_games.open(duel.now.game_id)
+    assert copy_of(duel).stat().st_size <= limit
+    assert saved_games.restore(duel.now.game_id).now.revision == 1
+
+
+def test_a_game_goes_on_when_no_copy_can_be_kept(saved_games, duel, submit):
+    copy_of(duel).unlink()
+    copy_of(duel).mkdir()
+    assert submit(duel, NOTE).revision == 1
+    with pytest.raises(InputError, match="no good copy"):
+        saved_games.restore(duel.now.game_id)
+
+
+def test_a_save_whose_turn_is_misspelt_still_opens_and_imports(saved_games, duel):
+    odd = duel.now.state.but(turn=duel.now.state.turn.but(phase="batle", side="Red"))
+    game_id = saved_games.create(odd).now.game_id
+    assert saved_games.open(game_id).now.state == odd
+    assert saved_games.import_file(saved_games.export(game_id), "export.json").now.state == odd
+
+
+@pytest.mark.parametrize(
+    ("path", "uri"),
+    [
+        (PureWindowsPath(r"\\nas\club\a.sqlite"), "file:////nas/club/a.sqlite"),
+        (PureWindowsPath(r"C:\Zoë #1\a.sqlite"), "file:///C:/Zo%C3%AB%20%231/a.sqlite"),
+        (PurePosixPath("/data/50%?/a.sqlite"), "file:///data/50%25%3F/a.sqlite"),
+    ],
+)
+def test_sqlite_is_given_a_uri_with_no_host(path, uri):
+    assert file_uri(path) == uri

@@ -7,13 +7,13 @@ from click.testing import CliRunner
 
 from tablecam.cli import tablecam
 from tablecam.games import rules_for
-from tablecam.play.gamefile import parse_game
+from tablecam.play.gamefile import parse_stored_game
 from tablecam.rules.umpire import Umpire
 
 
 def game(rules_id, *units, **fields):
     """A state, from units written as a game file has them."""
-    return parse_game({"rules": rules_id, "units": list(units), **fields}, "test")[1]
+    return parse_stored_game({"rules": rules_id, "units": list(units), **fields}, "test")[1]
 
 
 def play(state, action, rolls=None, seed=0, **umpire_options):

@@ -88,11 +88,28 @@ def test_a_folder_that_cannot_be_used_is_named(tmp_path):
         TableServer(tmp_path / "file" / "data")
 
 
-def test_a_damaged_save_is_reported_at_the_start_and_kept(tmp_path):
+def test_a_damaged_save_is_reported_at_the_start_kept_and_restored_with_its_seats(tmp_path):
     with closing(TableServer(tmp_path)) as server:
-        save = server.match.store.path
+        ann, save = Device(create_app(server), server).join("Ann", "red"), server.match.store.path
     save.write_bytes(b"junk" * 2000)
     with closing(TableServer(tmp_path)) as server:
+        ann.server, ann.client.application = server, create_app(server)
+        host = Device(ann.client.application, server).open_as_host()
         assert f"{save.name} is damaged" in server.notice
-        assert server.match.store.path != save
+        assert (host.room()["offers_a_copy"], server.match.now.revision) == (True, 0)
+        host.post(f"/ui/games/{save.stem}/restore")
+        assert (host.room()["notice"], server.match.now.revision, ann.room()["sides"]) == ("", 1, ["red"])
     assert save.read_bytes() == b"junk" * 2000
+
+
+@pytest.mark.parametrize(("tag", "cause"), [(2, "one of the table's anchors"), (110, "end at 99")])
+def test_a_tag_that_could_never_be_tracked_is_refused_but_an_old_game_with_one_plays_on(
+    server, host, tag, cause
+):
+    scenario = FLEET.replace(b"12", b"%d" % tag)
+    assert cause in host.post("/ui/games/import", data=scenario).json["error"]
+    units = host.post("/ui/fleets", data=scenario).json["units"]
+    assert cause in host.act({"type": "add-units", "side": "red", "units": units}).json["error"]
+
+    server.switch_to(server.saved_games.import_file(scenario, "as an older release let it in"))
+    assert host.act({"type": "place", "unit": "Vega", "at": [5, 5]}).status_code == 200

@@ -48,7 +48,9 @@ def test_saving_loses_nothing(load, tmp_path):
     table = load().with_tags([TagSpec(id=13)])
     table.save(tmp_path / "saved.toml")
     table.lens.save(tmp_path / "saved.json")
-    assert Table.load(tmp_path / "saved.toml") == table
+    table.save(tmp_path / "table.json")
+    assert Table.load(tmp_path / "saved.toml") == Table.load(tmp_path / "table.json") == table
+    assert json.loads((tmp_path / "table.json").read_bytes())["format"] == 1
     assert Lens.load(tmp_path / "saved.json") == table.lens
 
 

@@ -40,7 +40,7 @@ function beginGame() {
   seatInNewGame();
   backToWatching();
   showWholeTable();
-  if (location.hash === "#games" && store.room?.is_host) {
+  if (store.room?.is_host && (location.hash === "#games" || store.room.offers_a_copy)) {
     history.replaceState(null, "", "/");
     openGames();
   }

@@ -133,6 +133,17 @@ export interface Game {
   redo: string | null;
 }
 
+export interface GameSystem {
+  id: string;
+  title: string;
+  scenarios: Record<string, string>;
+}
+
+export interface Games {
+  saved: SavedGame[];
+  systems: GameSystem[];
+}
+
 export interface Histogram {
   label: string;
   lowest: number;
@@ -309,6 +320,7 @@ export interface Room {
   join_url: string | null;
   join_version: string;
   notice: string;
+  offers_a_copy: boolean;
   showing: SharedMeasurement | null;
 }
 
@@ -316,6 +328,16 @@ export interface Rules {
   title: string;
   credit: string;
   terrain_kinds: Record<string, string>;
+}
+
+export interface SavedGame {
+  id: string;
+  name: string;
+  rules: string;
+  entries: number;
+  played: string;
+  problem: string;
+  can_be_restored: boolean;
 }
 
 export interface Seat {

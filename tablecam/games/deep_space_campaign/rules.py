@@ -64,6 +64,9 @@ class CampaignRules(DeepSpaceRules):
     def offers(self, state: Battle, viewer: Viewer, selection: Selection) -> Sequence[Offer]:
         return [*offers.offers(state, viewer, selection), *super().offers(state, viewer, selection)]
 
+    def map_names(self, state: Battle) -> tuple[str, ...]:
+        return tuple(system.name for system in state.campaign.systems)
+
     def reserved_sides(self, state: Battle) -> tuple[str, ...]:
         return (sides.npc_side(state),)
 

@@ -1,17 +1,33 @@
 """The host's saved games."""
 
+from dataclasses import dataclass
+
 from flask import Blueprint, Response, request
 
 from tablecam.games import rules_for, rules_ids
 from tablecam.model import Model
 from tablecam.play.gamefile import ready_files, ready_game
-from tablecam.play.saved_games import MAX_EXPORT_BYTES
+from tablecam.play.saved_games import MAX_EXPORT_BYTES, SavedGame
+from tablecam.rules.protocol import AnyRules
 from tablecam.rules.state import Name
 from tablecam.server.access import current_server, host_only
 from tablecam.server.encoding import body_as, json_response
 from tablecam.server.routes.forces import download
 
 blueprint = Blueprint("games", __name__, url_prefix="/ui/games")
+
+
+@dataclass(frozen=True)
+class GameSystem:
+    id: str
+    title: str
+    scenarios: dict[str, str]
+
+
+@dataclass(frozen=True)
+class GamesView:
+    saved: list[SavedGame]
+    systems: list[GameSystem]
 
 
 class _NewGame(Model):
@@ -22,18 +38,15 @@ class _NewGame(Model):
 
 @blueprint.get("")
 @host_only
-def kind() -> Response:
+def list_games() -> Response:
     systems = [
-        {
-            "id": rules.id,
-            "title": rules.title,
-            "scenarios": {
-                name: file.get("name", name) for name, file in ready_files(rules, "scenarios").items()
-            },
-        }
-        for rules in map(rules_for, rules_ids())
+        GameSystem(rules.id, rules.title, _scenario_titles(rules)) for rules in map(rules_for, rules_ids())
     ]
-    return json_response({"saved": current_server().saved_games.games(), "systems": systems})
+    return json_response(GamesView(current_server().saved_games.games(), systems))
+
+
+def _scenario_titles(rules: AnyRules) -> dict[str, str]:
+    return {name: file.get("name", name) for name, file in ready_files(rules, "scenarios").items()}
 
 
 @blueprint.post("")
@@ -56,8 +69,7 @@ def start() -> Response:
 @host_only
 def import_game() -> Response:
     request.max_content_length = MAX_EXPORT_BYTES
-    server = current_server()
-    server.switch_to(server.saved_games.import_file(request.get_data(), request.args.get("name", "The file")))
+    current_server().import_game(request.get_data(), request.args.get("name", "The file"))
     return json_response({})
 
 
@@ -65,6 +77,13 @@ def import_game() -> Response:
 @host_only
 def resume(game_id: str) -> Response:
     current_server().resume_game(game_id)
+    return json_response({})
+
+
+@blueprint.post("/<game_id>/restore")
+@host_only
+def restore(game_id: str) -> Response:
+    current_server().restore_game(game_id)
     return json_response({})
 
 

@@ -7,19 +7,19 @@ import { attempt, closeAllDialogs, closeDialog, confirmDialog, openDialog } from
 import { fileButton, form } from "../forms.js";
 import { store, update } from "../store.js";
 
-/** @import { Input, Settings, Values } from "../types" */
-/** @typedef {{id: string, name: string, rules: string, entries: number, played: string, problem: string}} SavedGame */
-/** @typedef {{id: string, title: string, scenarios: Record<string, string>}} System */
+/** @import { Games, GameSystem, Input, SavedGame, Settings, Values } from "../types" */
+
+let isSwitching = false;
 
 export function openGames() {
-  /** @type {{saved: SavedGame[], systems: System[]}} */
-  let shelf;
+  /** @type {Games} */
+  let games;
   /** @type {Values} */
   const wanted = { rules: "", scenario: "", name: "" };
 
   async function load() {
-    shelf = await get("/ui/games");
-    wanted.rules ||= shelf.systems[0].id;
+    games = await get("/ui/games");
+    wanted.rules ||= games.systems[0].id;
   }
 
   /** @param {SavedGame} saved */
@@ -35,25 +35,31 @@ export function openGames() {
     }
   }
 
+  /** @param {SavedGame} saved */
+  const card = (saved) => savedCard(saved, games.systems, { remove: () => remove(saved), reload: load });
+
   openDialog({
     title: "Games",
     load,
     body: () => [
+      // Only the game that tablecam failed to resume is this urgent.
+      store.room?.offers_a_copy && games.saved.filter(({ can_be_restored }) => can_be_restored).map(card),
       h(
         "section",
         { class: "card stack" },
         h("h3", {}, "New game"),
-        form(newGameInputs(shelf.systems, wanted.rules), wanted, (changes) =>
+        form(newGameInputs(games.systems, wanted.rules), wanted, (changes) =>
           Object.assign(wanted, "rules" in changes && { scenario: "" }, changes),
         ),
         h("button", { class: "primary", onclick: () => switchGame("/ui/games", wanted) }, "Start"),
-        !!store.room?.seats.length && h("small", {}, "The open game is kept. Players pick their sides anew."),
+        !!store.room?.seats.length &&
+          h("small", {}, "The open game is kept, with its seats. Players pick sides for the new one."),
       ),
       fileButton("Import a game or a scenario", (file) =>
         switchGame(withQuery("/ui/games/import", { name: file.name }), file),
       ),
       h("h3", {}, "Saved games"),
-      shelf.saved.map((saved) => savedCard(saved, shelf.systems, () => remove(saved))),
+      games.saved.filter(({ can_be_restored }) => !(can_be_restored && store.room?.offers_a_copy)).map(card),
     ],
   });
 }
@@ -87,13 +93,21 @@ export function openSettings() {
  * @param {object} [body]
  */
 async function switchGame(path, body) {
-  if (!(await attempt(() => post(path, body)))) return;
-  update({ hasSwitchedGame: true });
-  closeAllDialogs();
+  if (isSwitching) return; // The second half of a double click.
+  isSwitching = true;
+  const hasSwitched = await attempt(() => post(path, body));
+  if (hasSwitched) {
+    update({ hasSwitchedGame: true });
+    closeAllDialogs();
+  }
+  // The buttons stay on screen until the next frame is drawn.
+  requestAnimationFrame(() => {
+    isSwitching = false;
+  });
 }
 
 /**
- * @param {System[]} systems
+ * @param {GameSystem[]} systems
  * @param {string} rulesId
  * @returns {Input[]}
  */
@@ -121,15 +135,20 @@ function newGameInputs(systems, rulesId) {
 
 /**
  * @param {SavedGame} saved
- * @param {System[]} systems
- * @param {() => void} remove
+ * @param {GameSystem[]} systems
+ * @param {{remove: () => void, reload: () => Promise<void>}} handlers
  */
-function savedCard(saved, systems, remove) {
+function savedCard(saved, systems, { remove, reload }) {
   const path = `/ui/games/${encodeURIComponent(saved.id)}`;
   const title = systems.find(({ id }) => id === saved.rules)?.title;
   const isOpen = saved.id === store.game?.id;
   const actions = `${saved.entries} ${saved.entries === 1 ? "action" : "actions"}`;
   const played = new Date(saved.played).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+  // Opening a save can bring damage to light, and then the list offers its copy.
+  const resume = () =>
+    switchGame(`${path}/resume`)
+      .then(reload)
+      .then(() => update());
   return h(
     "section",
     { class: "card stack", key: saved.id },
@@ -140,16 +159,21 @@ function savedCard(saved, systems, remove) {
       " ",
       h("small", {}, [saved.name && title, played, actions].filter(Boolean).join(" · ")),
     ),
-    saved.problem && h("p", { class: "bad" }, saved.problem),
+    saved.can_be_restored && [
+      h("p", { class: "bad" }, `This save is damaged. Its last good copy has ${actions}.`),
+      h(
+        "button",
+        { class: "primary", onclick: () => switchGame(`${path}/restore`) },
+        "Restore the good copy",
+      ),
+    ],
+    saved.problem &&
+      (saved.can_be_restored ? h("small", {}, saved.problem) : h("p", { class: "bad" }, saved.problem)),
     h(
       "div",
       { class: "row" },
       !saved.problem && [
-        h(
-          "button",
-          { class: "grow", disabled: isOpen, onclick: () => switchGame(`${path}/resume`) },
-          isOpen ? "Open now" : "Resume",
-        ),
+        h("button", { class: "grow", disabled: isOpen, onclick: resume }, isOpen ? "Open now" : "Resume"),
         h("button", { onclick: () => attempt(() => download(`${path}/export`)) }, "Export"),
       ],
       !isOpen && h("button", { onclick: remove }, "Delete"),
