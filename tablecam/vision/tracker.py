@@ -60,6 +60,9 @@ class Tracker:
         if changed:
             self._locate(finder, tags)
         if self._scene and not self._problem:
+            if finder.guide(self._scene.solution.camera, self._table):
+                self._locate(finder, finder.tags)
+                changed = True
             changed |= self._scene.tick(now_s)
         if changed:
             self._observation, self._is_stale = self._observe(), False

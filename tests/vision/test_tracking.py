@@ -104,7 +104,7 @@ def test_a_finger_creeping_over_a_tag_does_not_move_it():
         for gap in [*range(40, 0, -1), *range(40)]
     ]
     assert_nothing_seemed_to_move(observations, before)
-    assert not by_id(observations[40])[10].seen
+    assert by_id(observations[22])[10].seen
 
 
 @pytest.mark.parametrize("colour", [(120, 150, 200), (90, 70, 50), (235, 235, 235)])

@@ -43,8 +43,9 @@ class Codebook:
         edges = sum(np.abs(np.diff(self.ink, axis=axis)).sum(axis=(1, 2)) for axis in (1, 2))
         self.plain_ids = frozenset(np.flatnonzero(edges <= _PLAIN_EDGES).tolist())
         """Codes that are little more than one white blob, which any black brick with a stud can imitate."""
-        turned = np.stack([np.rot90(self.ink, -turns, axes=(1, 2)) for turns in range(4)], axis=1)
-        self._codes = _standardise(-turned[..., 1:-1, 1:-1].reshape(4 * len(images), -1))
+        self.turned_ink = np.stack([np.rot90(self.ink, -turns, axes=(1, 2)) for turns in range(4)], axis=1)
+        """(ids, 4, cells, cells): turned clockwise by each right angle."""
+        self._codes = _standardise(-self.turned_ink[..., 1:-1, 1:-1].reshape(4 * len(images), -1))
         depths = np.array([_MARGIN_DEPTH_CELLS, _TRIMMED_DEPTH_CELLS])
         in_cells = np.array([*-depths, *np.arange(self.cells) + 0.5, *self.cells + depths[::-1]])
         along = in_cells / self.cells - 0.5

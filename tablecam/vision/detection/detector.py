@@ -9,18 +9,23 @@ import numpy as np
 from tablecam.vision.arrays import Floats, Picture
 from tablecam.vision.detection import stock
 from tablecam.vision.detection.codebook import Codebook, Guess, codebook
+from tablecam.vision.detection.covered import Expectation, fit_covered, shape_covariance
 from tablecam.vision.detection.light import grey
 from tablecam.vision.detection.outlines import find_outlines
 from tablecam.vision.detection.pattern import PatternFit, fit_pattern
-from tablecam.vision.detection.result import Detection, side_of
-from tablecam.vision.detection.standards import fair_misfit, standards_for
+from tablecam.vision.detection.result import Box, Detection, is_inside, side_of
+from tablecam.vision.detection.standards import (
+    FOLLOWED,
+    CoveredReading,
+    CoveredStandard,
+    fair_misfit,
+    standards_for,
+)
 from tablecam.vision.table import DEFAULT_DICTIONARY, dictionary_name
-
-Box = tuple[int, int, int, int]
-"""Left, top, right and bottom, in pixels."""
 
 _TRIES_AT_ONE_PLACE = 2
 _MOST_FITS = 1500
+_RESHAPING_SIGMA = 0.015  # of a followed tag's size and stretch, from one fit to the next
 _CLEAN_MISFIT = 0.05
 _SMALLEST_TRIMMED_CELL_PX = 4  # without its outer edge, a smaller pattern is too easily imitated
 _LIKENESS_OF_A_STRANGER, _LIKENESS_OF_A_REREADING = 0.8, 0.9
@@ -62,6 +67,21 @@ class Detector:
         """The same tag, if it is still within a pixel or two of where it was."""
         guess = Guess(1.0, tag.id, tag.corners, tag.inverted, tag.trimmed, tag.blur_px)
         return self._judge(picture, guess, fit_pattern(picture, guess, self._book.ink[tag.id]))
+
+    def follow(
+        self, picture: Picture, tag: Detection, standard: CoveredStandard = FOLLOWED
+    ) -> Detection | None:
+        """As `refit`, for a tag that may be partly covered. It may have turned, but keeps its shape."""
+        if tag.inverted:
+            return None
+        same_shape = shape_covariance(_RESHAPING_SIGMA, _RESHAPING_SIGMA, lean=np.zeros(2))
+        fit = fit_covered(
+            picture, Expectation(tag.corners, same_shape, blur_px=tag.blur_px), self._book.ink[tag.id]
+        )
+        if fit is None or fit.evidence < standard.evidence or not is_inside(fit.corners, picture):
+            return None
+        reading = CoveredReading.of(fit, tag.id, self._book)
+        return reading.tag if standard.is_met(reading) else None
 
     @property
     def _book(self) -> Codebook:
@@ -110,7 +130,7 @@ class Detector:
         best = next(filter(standards.plausible.is_met, fits), None) or next(
             filter(standards.seconded.is_met, fits), None
         )
-        if best is None or not _is_inside(best.corners, picture):
+        if best is None or not is_inside(best.corners, picture):
             return None
         tag = Detection(
             guess.id, best.corners, self.mirrored, best.inverted, best.trimmed, best.noise_px, best.blur_px
@@ -138,7 +158,3 @@ def detect_tags(bgr: Picture, dictionary: str = DEFAULT_DICTIONARY) -> list[Dete
     """Every tag that is beyond doubt in a picture, in order of id. It needs no table."""
     _, tags = Detector(dictionary_name(dictionary)).survey(bgr)
     return sorted(tags, key=lambda tag: tag.id)
-
-
-def _is_inside(corners: Floats, picture: Picture) -> bool:
-    return bool((corners >= 0).all() and (corners < (picture.shape[1], picture.shape[0])).all())

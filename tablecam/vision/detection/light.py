@@ -5,8 +5,9 @@ import numpy as np
 
 from tablecam.vision.arrays import Floats, Picture
 
+GAMMA = 2.2
 # Blur mixes light, not gamma-encoded values: left encoded, white bleeds half a pixel into black.
-_LIGHT_OF_VALUE = ((np.arange(256) / 255) ** 2.2).astype(np.float32)
+_LIGHT_OF_VALUE = ((np.arange(256) / 255) ** GAMMA).astype(np.float32)
 
 
 def grey(picture: Picture) -> Picture:

@@ -7,12 +7,15 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from tablecam.vision.arrays import Floats
+from tablecam.vision.arrays import Floats, Picture
 
 UNIT_SQUARE = np.array([[-0.5, -0.5], [0.5, -0.5], [0.5, 0.5], [-0.5, 0.5]], np.float32)
 """A tag's corners in ArUco's order, with y down: top left, top right, bottom right, bottom left."""
 
 CORE_SHARE = 0.75
+
+Box = tuple[int, int, int, int]
+"""Left, top, right and bottom, in pixels."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +33,8 @@ class Detection:
     blur_px: float = 1.0
     doubtful: bool = False
     """So small, blurred or shaded that clutter could look the same. It needs other evidence."""
+    covered_share: float = 0.0
+    """How much of the black square is hidden. Above zero, its size and tilt are partly presumed."""
 
     @cached_property
     def core(self) -> Floats:
@@ -70,3 +75,7 @@ def transform(points: Floats, homography: Floats) -> Floats:
 def side_of(corners: Floats) -> float:
     """The side of a square with the same area."""
     return math.sqrt(cv2.contourArea(corners.astype(np.float32)))
+
+
+def is_inside(pixels: Floats, picture: Picture) -> bool:
+    return bool((pixels >= 0).all() and (pixels < picture.shape[1::-1]).all())

@@ -1,14 +1,22 @@
 """How well a pattern must fit to be believed. The easier a code is to imitate, the higher the standard."""
 
-from typing import NamedTuple
+from collections.abc import Iterable
+from typing import NamedTuple, Self
 
+import cv2
 import numpy as np
 
+from tablecam.vision.arrays import Floats
 from tablecam.vision.detection.codebook import Codebook
+from tablecam.vision.detection.covered import CoveredFit
 from tablecam.vision.detection.pattern import PatternFit
-from tablecam.vision.detection.result import side_of
+from tablecam.vision.detection.result import Detection, side_of
 
 _ALLOWANCE_PENALTY = 1.5
+_MOST_ODDNESS = 3.5
+_PLAIN_CODE_CREDIT = 0.7
+_COVERED_NOISE_FACTOR = 1.6  # measured on renders: a cover's edge pulls a fit more than noise does
+_LEAST_COVERED_SHARE = 0.01  # marks a tag that was read this way for being small or slanted
 
 
 class Standard(NamedTuple):
@@ -67,3 +75,53 @@ def standards_for(tag_id: int, book: Codebook) -> Standards:
 def fair_misfit(fit: PatternFit) -> float:
     """Free to choose its lighting, or to ignore the margin, a fit always looks better than it is."""
     return fit.misfit * _ALLOWANCE_PENALTY ** (fit.shaded + fit.trimmed)
+
+
+class CoveredReading(NamedTuple):
+    """A fit that allows for a cover, with what speaks for it."""
+
+    tag: Detection
+    evidence: float
+    leads: Floats
+    """(ids, 4): by how many cells it beats each code at each right angle. Infinite for itself."""
+
+    @classmethod
+    def of(cls, fit: CoveredFit, tag_id: int, book: Codebook) -> Self:
+        support = fit.support(book.turned_ink)
+        leads = support[tag_id, 0] - support
+        leads[tag_id, 0] = np.inf
+        evidence = fit.evidence * (_PLAIN_CODE_CREDIT if tag_id in book.plain_ids else 1)
+        tag = Detection(
+            tag_id,
+            fit.corners,
+            mirrored=cv2.contourArea(fit.corners.astype(np.float32), oriented=True) < 0,
+            noise_px=_COVERED_NOISE_FACTOR * fit.noise_px,
+            blur_px=fit.blur_px,
+            covered_share=max(fit.covered_share, _LEAST_COVERED_SHARE),
+        )
+        return cls(tag, evidence if fit.oddness <= _MOST_ODDNESS else 0.0, leads)
+
+
+class CoveredStandard(NamedTuple):
+    """The least that must show of a partly covered tag."""
+
+    evidence: float
+    lead_over_rivals: float
+    """Over its own other headings, and over the other listed tags that could be there."""
+    lead_over_all: float
+    """Over every code. It is below zero, since a dark cover can pass for ink and so favour a stranger."""
+
+    def is_met(self, reading: CoveredReading, rivals: Iterable[int] = ()) -> bool:
+        return bool(
+            reading.evidence >= self.evidence
+            and reading.leads[[reading.tag.id, *rivals]].min() >= self.lead_over_rivals
+            and reading.leads.min() >= self.lead_over_all
+        )
+
+
+ANYWHERE = CoveredStandard(evidence=0.9, lead_over_rivals=1.2, lead_over_all=-0.4)
+"""For a missing tag that could be anywhere on the table."""
+PLACED = CoveredStandard(evidence=0.7, lead_over_rivals=0.7, lead_over_all=-1.0)
+"""For one that another view puts about here."""
+FOLLOWED = CoveredStandard(evidence=0.6, lead_over_rivals=0.0, lead_over_all=-1.5)
+"""For one that was here a moment ago."""

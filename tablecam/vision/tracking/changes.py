@@ -6,9 +6,9 @@ import cv2
 import numpy as np
 from numpy.typing import ArrayLike
 
-from tablecam.vision.arrays import Picture
-from tablecam.vision.detection.detector import Box
+from tablecam.vision.arrays import Floats, Picture
 from tablecam.vision.detection.light import grey
+from tablecam.vision.detection.result import Box
 
 _STEP_PX = 8  # the smallest readable tag still covers four samples
 _LEAST_CHANGE = 16  # grey levels
@@ -16,6 +16,7 @@ _NOISE_MULTIPLE = 5  # of the mean change, in the quieter half of the picture
 _LEAST_SAMPLES = 2
 _NEIGHBOURS = np.ones((3, 3), np.uint8)
 _SURROUNDINGS = np.ones((5, 5), np.uint8)
+_SHADE_SAMPLES = (7, 7)  # light that changes evenly over this much is no new object
 _TILES = (10, 6)
 _RETRIES = 2
 
@@ -28,8 +29,9 @@ class Changes:
         self.changed_share = 0.0
         """How much of the picture waits to be searched."""
 
-    def see(self, picture: Picture) -> None:
-        self._previous, self._now = self._now, _thumbnail(picture)
+    def see(self, picture: Picture, sway: Floats | None = None) -> None:
+        """`sway` is a (2, 3) map from steady pixels to this picture's."""
+        self._previous, self._now = self._now, _thumbnail(picture, sway)
         self._changed = _differs(self._now, self._searched) | self._spoilt
         self.changed_share = _share(self._changed)
 
@@ -93,19 +95,31 @@ def _share(mask: Picture) -> float:
     return cv2.countNonZero(mask) / mask.size
 
 
-def _thumbnail(picture: Picture) -> Picture:
+def _thumbnail(picture: Picture, sway: Floats | None = None) -> Picture:
     """Reads a sixteenth of the pixels. Even turning them all grey would cost more than a frame may."""
     size = (max(picture.shape[1] // _STEP_PX, 1), max(picture.shape[0] // _STEP_PX, 1))
-    return grey(cv2.resize(picture, size, interpolation=cv2.INTER_LINEAR))
+    if sway is None:
+        return grey(cv2.resize(picture, size, interpolation=cv2.INTER_LINEAR))
+    across, down = np.divide(picture.shape[1::-1], size)
+    steady_from_thumbnail = np.array([[across, 0, (across - 1) / 2], [0, down, (down - 1) / 2], [0, 0, 1]])
+    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+    return grey(
+        cv2.warpAffine(picture, sway @ steady_from_thumbnail, size, None, flags, cv2.BORDER_REPLICATE)
+    )
 
 
 def _differs(now: Picture, before: Picture) -> Picture:
-    """A mask of what differs by more than noise, flicker or a change of exposure."""
+    """A mask of what differs by more than noise, flicker, a soft shadow or a change of exposure."""
     gain = (cv2.mean(now)[0] + 1) / (cv2.mean(before)[0] + 1)
     difference = cv2.absdiff(now, cv2.convertScaleAbs(before, alpha=gain))
     noise = np.sort(cv2.reduce(difference[::4], 0, cv2.REDUCE_AVG, dtype=cv2.CV_32F)[0])[now.shape[1] // 4]
     threshold = min(max(_LEAST_CHANGE, _NOISE_MULTIPLE * float(noise)), 3 * _LEAST_CHANGE)
-    return _without_specks(cv2.threshold(difference, threshold, 1, cv2.THRESH_BINARY)[1])
+    mask = _without_specks(cv2.threshold(difference, threshold, 1, cv2.THRESH_BINARY)[1])
+    if not cv2.countNonZero(mask):
+        return mask
+    light_now, light_before = (cv2.boxFilter(each, cv2.CV_32F, _SHADE_SAMPLES) + 1 for each in (now, before))
+    relit = cv2.multiply(before, light_now / light_before, dtype=cv2.CV_8U)
+    return _without_specks(mask & cv2.threshold(cv2.absdiff(now, relit), threshold, 1, cv2.THRESH_BINARY)[1])
 
 
 def _without_specks(mask: Picture) -> Picture:

@@ -1,16 +1,16 @@
-"""The tags in each frame of a video, in pixels. It knows nothing of the table."""
+"""The tags in each frame of a video, in pixels: what to search, and when."""
 
-import math
 from dataclasses import replace
 
-import numpy as np
-
 from tablecam.vision.arrays import Picture
+from tablecam.vision.camera import Camera
 from tablecam.vision.detection import Detection, Detector
-from tablecam.vision.detection.detector import Box
+from tablecam.vision.detection.result import Box
+from tablecam.vision.table import Table
 from tablecam.vision.tracking.changes import Changes, Retries, box_around
-from tablecam.vision.tracking.probes import Probe, Probes
+from tablecam.vision.tracking.missing import MissingTags, search_table
 from tablecam.vision.tracking.watch import Watch
+from tablecam.vision.tracking.watches import Watches
 
 _CHASE_S = 0.1  # how long a moving tag that vanished is looked for around its last place
 _CHASE_SIDES = 1.6
@@ -21,45 +21,67 @@ _STEADY_S = 0.9  # a camera that shakes more often than this is held by hand
 _CHORE_INTERVAL_S, _IDLE_INTERVAL_S = 0.3, 2.0
 _FIRST_RETRY_FRAME = 5
 _QUIET_STRIDE = 3
-_FORGET_S = 60.0
 
 
 class Finder:
     def __init__(self, detector: Detector, picture: Picture, time_s: float) -> None:
-        self.detector, self.shape = detector, picture.shape
+        self.shape = picture.shape
         self._picture, self._frames, self._quiet_frames = picture, 0, 0
         self._time_s = self._searched_s = self._chore_s = self._shaken_s = time_s
         self._wait_until_s: float | None = None
         self._whole_picture = (0, 0, picture.shape[1], picture.shape[0])
         self._retries = Retries(picture)
+        self._watches = Watches(detector, picture, time_s)
         self.survey()
 
     @property
+    def detector(self) -> Detector:
+        return self._watches.detector
+
+    @property
     def tags(self) -> list[Detection]:
-        """Those in view. A tag is the same object for as long as it has not been measured anew."""
-        return [watch.tag for watch in self._watches if watch.in_view]
+        """Those in view, with any sway of the picture taken out.
+
+        A tag is the same object for as long as it has not been measured anew.
+        """
+        return self._watches.tags
 
     def expect(self, ids: frozenset[int]) -> None:
-        self.detector = replace(self.detector, expected_ids=ids)
-        self._retries.owe(self._whole_picture, self._time_s)
+        self._watches.detector = replace(self.detector, expected_ids=ids)
+        self._owe_everything()
 
     def survey(self) -> None:
         """Forget everything and search the present frame as hard as possible."""
-        self.detector, tags = self.detector.survey(self._picture)
+        detector, tags = self.detector.survey(self._picture)
         self._changes = Changes(self._picture)
-        self._watches: list[Watch] = []
-        self._probes: Probes | None = None
-        self._add(tags)
+        self._watches = Watches(detector, self._picture, self._time_s)
+        self._missing: MissingTags | None = None
+        self._watches.add(tags)
+
+    def guide(self, camera: Camera, table: Table) -> bool:
+        """Say how the camera sees the table, so that partly covered tags can be found. Call it each frame.
+
+        The first call after a survey searches the whole frame, and is True if that added to `tags`.
+        """
+        if self._missing:
+            self._missing.camera, self._missing.table = camera, table
+            return False
+        self._missing = MissingTags(self._picture, camera, table, self._time_s)
+        self._watches.anchor_ids = frozenset(anchor.id for anchor in table.anchors)
+        found = search_table(self._picture, camera, table, self._watches.tags_in_picture()).finish()
+        self._watches.add(found)
+        return bool(found)
 
     def see(self, picture: Picture, time_s: float) -> None:
         was_calm, is_slow = self._changes.changed_share == 0, time_s - self._time_s >= _SEARCH_INTERVAL_S
-        self._picture, self._time_s = picture, time_s
+        self._picture = self._watches.picture = picture
+        self._time_s = self._watches.time_s = time_s
         self._frames += 1
         all_still = self._wait_until_s is None and self._check_watches(may_wait=not is_slow)
         self._quiet_frames = self._quiet_frames + 1 if all_still and was_calm and not is_slow else 0
         # With every known tag in place, the thumbnail can only reveal a newcomer, and that can wait a moment.
         if self._quiet_frames < _QUIET_STRIDE or self._quiet_frames % _QUIET_STRIDE == 0:
-            self._changes.see(picture)
+            self._changes.see(picture, self._watches.sway.picture_from_steady)
         if self._wait_until_s is not None:
             self._recover_from_jolt(self._wait_until_s)
             return
@@ -73,32 +95,26 @@ class Finder:
             self._search(self._whole_picture, thorough=True)
         elif time_s - self._chore_s >= _CHORE_INTERVAL_S:
             self._do_chores()
+        elif self._missing and self._missing.is_due(time_s):
+            self._seek_missing(self._missing)
 
     def _check_watches(self, *, may_wait: bool) -> bool:
-        """Measure again the tags that stirred or came back. True if there were none."""
-        self._probes = self._probes or Probes([watch.probe for watch in self._watches])
-        present, still = self._probes.read(self._picture)
-        in_view = np.array([watch.in_view for watch in self._watches], bool)
-        if np.where(in_view, still, ~present).all():
-            return True
-        if np.count_nonzero(in_view & ~present) > max(2, np.count_nonzero(in_view) / 2):
+        """True if no tag stirred."""
+        all_still = self._watches.check()
+        if all_still is None:
             self._jolt(may_wait=may_wait and self._time_s - self._shaken_s > _STEADY_S)
-            return False
-        for watch, is_present, is_still in zip(self._watches, present.tolist(), still.tolist(), strict=True):
-            if watch.in_view and not is_still:
-                watch.looks = 0
-                if not (is_present and self._refit(watch)):
-                    watch.lost_s = self._time_s
+        elif not all_still:
+            for watch in self._watches:
+                if watch.lost_s == self._time_s:
                     # Its probe may have been taken half covered, and would then not know it again.
                     self._changes.spoil(watch.tag.centre)
-            elif not watch.in_view and is_present and self._time_s - watch.fitted_s >= _SEARCH_INTERVAL_S:
-                self._refit(watch)
-        return False
+        return bool(all_still)
 
     def _jolt(self, *, may_wait: bool) -> None:
         """Most tags went at once. The frames of a knock are smeared, and not worth reading."""
         self._shaken_s = self._time_s
         self._wait_until_s = self._time_s + (_LONGEST_JOLT_S if may_wait else 0)
+        self._watches.end_sway()
         for watch in self._watches:
             if watch.in_view:
                 watch.lost_s = self._time_s
@@ -107,9 +123,17 @@ class Finder:
         if self._time_s < deadline_s and self._changes.moving_share() > _SHAKING_SHARE:
             return
         self._wait_until_s, self._changes = None, Changes(self._picture)
-        self._retries.owe(self._whole_picture, self._time_s)
+        self._owe_everything()
         self._search(self._whole_picture, thorough=False)
+        for watch in self._watches:
+            if watch.lost_s == self._shaken_s:
+                self._watches.refit(watch)
         self._chase(since_s=self._shaken_s, thorough=True)
+
+    def _owe_everything(self) -> None:
+        self._retries.owe(self._whole_picture, self._time_s)
+        if self._missing:
+            self._missing.start_over(self._picture, self._time_s, self._margin_px())
 
     def _chase(self, since_s: float, *, thorough: bool) -> bool:
         """Look for tags that have just vanished near where they were. True if one stays lost."""
@@ -130,50 +154,35 @@ class Finder:
             self._search(box, thorough=False)
             self._retries.owe(box, self._time_s)
 
+    def _seek_missing(self, missing: MissingTags) -> None:
+        known, sway = self._watches.tags_in_picture(), self._watches.sway.picture_from_steady
+        earlier = missing.advance(self._picture, self._time_s, known, self._margin_px(), sway)
+        seen_ids = {tag.id for tag in known if not tag.doubtful}
+        still_there = (self.detector.follow(self._picture, tag) for tag in earlier if tag.id not in seen_ids)
+        self._watches.add(filter(None, still_there))
+
     def _do_chores(self) -> None:
         """Measure a few deserving tags again, and look hard for one that was lost lately."""
         is_idle_turn = self._time_s // _IDLE_INTERVAL_S != self._chore_s // _IDLE_INTERVAL_S
         self._chore_s = self._time_s
         stalest_first = sorted(self._watches, key=lambda watch: watch.fitted_s)
         in_view = [watch for watch in stalest_first if watch.in_view]
-        soiled = [watch for watch in in_view if watch.may_have_cleared(self._time_s)]
-        for watch in soiled[:3] or [watch for watch in in_view if watch.is_noisy or is_idle_turn][:1]:
-            self._refit(watch)
+        cleared = [watch for watch in in_view if watch.may_have_cleared(self._time_s)]
+        for watch in cleared[:3] or [watch for watch in in_view if watch.is_noisy or is_idle_turn][:1]:
+            self._watches.refit(watch)
         for watch in [watch for watch in stalest_first if watch.is_missed(self._time_s)][:1]:
-            watch.fitted_s = self._time_s
-            self._search_around(watch, thorough=True)
+            if not self._watches.refit(watch):
+                self._search_around(watch, thorough=True)
         if is_idle_turn:
-            self._do_idle_chores()
-
-    def _do_idle_chores(self) -> None:
-        if self._misses_some() and (box := self._retries.take(self._margin_px())):
-            self._search(box, thorough=True)
-        kept = [watch for watch in self._watches if watch.lost_for_s(self._time_s) < _FORGET_S]
-        if kept != self._watches:
-            self._watches, self._probes = kept, None
+            if self._misses_some() and (box := self._retries.take(self._margin_px())):
+                self._search(box, thorough=True)
+            self._watches.forget_the_long_lost()
 
     def _search_around(self, watch: Watch, *, thorough: bool) -> None:
         self._search(box_around(watch.tag.centre, _CHASE_SIDES * watch.tag.side_px), thorough=thorough)
 
-    def _refit(self, watch: Watch) -> bool:
-        watch.fitted_s, watch.looks = self._time_s, watch.looks + 1
-        if tag := self.detector.refit(self._picture, watch.tag):
-            watch.renew(tag, Probe.of(self._picture, tag))
-            self._probes = None
-        return tag is not None
-
     def _search(self, box: Box, *, thorough: bool) -> None:
-        self._add(self.detector.search(self._picture, box, self.tags, thorough=thorough))
-
-    def _add(self, tags: list[Detection]) -> None:
-        for tag in tags:
-            probe, self._probes = Probe.of(self._picture, tag), None
-            lost = [watch for watch in self._watches if not watch.in_view and watch.tag.id == tag.id]
-            if watch := min(lost, key=lambda watch: math.dist(watch.tag.centre, tag.centre), default=None):
-                watch.renew(tag, probe)
-                watch.found_s, watch.fitted_s, watch.looks = self._time_s, self._time_s, 1
-            else:
-                self._watches.append(Watch(tag, probe, self._time_s, self._time_s))
+        self._watches.add(self.detector.search(self._picture, box, self.tags, thorough=thorough))
 
     def _misses_some(self) -> bool:
         wanted = self.detector.expected_ids | {watch.tag.id for watch in self._watches}

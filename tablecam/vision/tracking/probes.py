@@ -1,17 +1,17 @@
 """Checking that known tags are still in place, for a few microseconds each.
 
 A probe keeps some pixels from a tag's edges. Projecting their new values onto the tag's gradients is one
-Lucas-Kanade step: it tells a shift or a turn of a fraction of a pixel from a change of light.
+Lucas-Kanade step: it tells a shift or a turn of a fraction of a pixel from a change of light or focus.
 """
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Self
+from typing import NamedTuple, Self
 
 import cv2
 import numpy as np
 
-from tablecam.vision.arrays import Flags, Floats, Indices, Picture
+from tablecam.vision.arrays import Flags, Floats, Indices, Picture, Points
 from tablecam.vision.detection import Detection
 
 _SAMPLES = 192
@@ -20,6 +20,8 @@ _STILL_PX = 0.15
 _NOISE_SIGMAS = 3.5
 _MOST_UNEXPLAINED = 0.6  # of the pattern's own spread
 _LEAST_GAIN, _USUAL_GAIN = 0.15, 0.85
+_DEFOCUS_PX = 1.8
+_LEAST_SHARED_LIKENESS = 0.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,18 +29,21 @@ class Probe:
     offsets: Indices
     """(samples,) into the flattened picture."""
     terms: Floats
-    """(terms, samples): the motions, then the pattern itself, then lighting."""
+    """(terms, samples): the motions, then the pattern itself, then defocus and lighting."""
     solver: Floats
     """(terms, samples): from values to each term's weight."""
+    centre: complex
+    """Of the tag, in the picture that the probe was taken from."""
+    crop: Picture
+    """The tag and a little around it, in one channel."""
+    crop_origin: tuple[int, int]
 
     @classmethod
     def of(cls, picture: Picture, tag: Detection) -> Self:
         outline = (tag.corners - tag.centre) * 1.1 + tag.centre
         left, top = np.maximum(outline.min(axis=0) - 2, 0).astype(int)
         right, bottom = (outline.max(axis=0) + 3).astype(int)
-        channels = picture.shape[2] if picture.ndim == 3 else 1
-        green = min(1, channels - 1)
-        crop = np.atleast_3d(picture[top:bottom, left:right])[..., green].astype(np.float32)
+        crop = _green(picture[top:bottom, left:right]).astype(np.float32)
         dx, dy = (cv2.Sobel(crop, cv2.CV_32F, *order, scale=1 / 8) for order in ((1, 0), (0, 1)))
         inside = np.zeros(crop.shape, np.uint8)
         cv2.fillConvexPoly(inside, np.rint(outline - (left, top)).astype(np.int32), 1)
@@ -49,36 +54,99 @@ class Probe:
         reach = tag.side_px / np.sqrt(2)
         x, y = (columns + left - tag.centre[0]) / reach, (rows + top - tag.centre[1]) / reach
         dx, dy, values = dx[rows, columns], dy[rows, columns], crop[rows, columns]
+        motions = [dx, dy, dy * x - dx * y, dx * x + dy * y]
+        defocus = cv2.GaussianBlur(crop, (0, 0), _DEFOCUS_PX)[rows, columns] - values
         lighting = [np.ones(_SAMPLES), values * x / 100, values * y / 100]
-        terms = np.array([dx, dy, dy * x - dx * y, dx * x + dy * y, values - values.mean(), *lighting])
+        terms = np.array([*motions, values - values.mean(), defocus, *lighting])
         solver = np.linalg.solve(terms @ terms.T + 1e-6 * np.eye(len(terms)), terms)
-        offsets = ((rows + top) * picture.shape[1] + columns + left) * channels + green
-        return cls(offsets, terms.astype(np.float32), solver.astype(np.float32))
+        offsets = _offsets(picture, columns + left, rows + top) + (picture.ndim == 3)
+        centre = complex(*tag.centre)
+        return cls(offsets, terms.astype(np.float32), solver.astype(np.float32), centre, crop, (left, top))
+
+    def seek(self, picture: Picture, shift: complex, reach_px: int) -> tuple[complex, float]:
+        """The shift, within `reach_px` of `shift`, at which the tag looks most as it did; and how alike."""
+        x, y = np.add(self.crop_origin, (round(shift.real), round(shift.imag)))
+        (rows, columns), left, top = self.crop.shape, max(x - reach_px, 0), max(y - reach_px, 0)
+        around = _green(picture[top : max(y + rows + reach_px, 0), left : max(x + columns + reach_px, 0)])
+        if around.shape[0] < rows or around.shape[1] < columns:
+            return shift, 0.0
+        likeness = cv2.matchTemplate(around.astype(np.float32), self.crop, cv2.TM_CCOEFF_NORMED)
+        _, best, _, place = cv2.minMaxLoc(likeness)
+        return complex(left, top) + complex(*place) - complex(*self.crop_origin), best
+
+
+class Readings(NamedTuple):
+    """(probes,) each."""
+
+    present: Flags
+    """The pattern is about there."""
+    shifts: Points
+    """Since the probe was taken."""
+    warps_px: Floats
+    """How far a turn or growth has moved its corners."""
+    allowed_px: Floats
+    """As much motion as noise could explain."""
+
+    def are_still(self, expected_shifts: Points, tolerance_px: float) -> Flags:
+        off = self.shifts - expected_shifts
+        motions_px = np.maximum(np.maximum(np.abs(off.real), np.abs(off.imag)), self.warps_px)
+        return np.asarray(self.present & (motions_px < self.allowed_px + tolerance_px))
 
 
 class Probes:
-    """Many probes, read together."""
+    """One or more probes, read together."""
 
     def __init__(self, probes: Sequence[Probe]) -> None:
-        self._offsets = np.array([probe.offsets for probe in probes], np.intp).reshape(-1, _SAMPLES)
-        if probes:
-            self._terms = np.array([probe.terms for probe in probes])
-            self._solvers = np.array([probe.solver for probe in probes])
-            self._spreads = self._terms[:, _MOTIONS].std(axis=1)
-            self._motion_noise = np.linalg.norm(self._solvers[:, :_MOTIONS], axis=2)
+        self._offsets = np.array([probe.offsets for probe in probes], np.intp)
+        self._terms = np.array([probe.terms for probe in probes])
+        self._solvers = np.array([probe.solver for probe in probes])
+        self._spreads = self._terms[:, _MOTIONS].std(axis=1)
+        self._motion_noise = np.linalg.norm(self._solvers[:, :_MOTIONS], axis=2).mean(axis=1)
 
-    def read(self, picture: Picture) -> tuple[Flags, Flags]:
-        """For each probe: whether its pattern is about there, and whether it is exactly there."""
-        if len(self._offsets) == 0:
-            return np.zeros(0, bool), np.zeros(0, bool)
-        values = picture.reshape(-1).take(self._offsets).astype(np.float32)
+    def read(self, picture: Picture, shifts: Points) -> Readings:
+        """Look for each pattern within a pixel or so of its expected shift."""
+        whole = np.rint(shifts)
+        values = self._values(picture, whole)
         weights = (self._solvers @ values[..., None])[..., 0]
-        gain, motions = weights[:, _MOTIONS], np.abs(weights[:, :_MOTIONS])
-        if (unchanged := (gain > _USUAL_GAIN) & (motions.max(axis=1) < _STILL_PX * _USUAL_GAIN)).all():
-            return unchanged, unchanged
-        residuals = values - (weights[:, None] @ self._terms)[:, 0]
-        unexplained = np.sqrt(np.einsum("ps,ps->p", residuals, residuals) / _SAMPLES)
-        present = (gain > _LEAST_GAIN) & (unexplained < _MOST_UNEXPLAINED * gain * self._spreads)
-        noise = unexplained[:, None] * self._motion_noise
-        allowed = np.maximum(_STILL_PX * gain[:, None], _NOISE_SIGMAS * noise)
-        return present, present & (motions < allowed).all(axis=1)
+        gain = weights[:, _MOTIONS]
+        motions = weights[:, :_MOTIONS] / np.maximum(gain, _LEAST_GAIN)[:, None]
+        measured, warps_px = whole - motions[:, 0] - 1j * motions[:, 1], np.abs(motions[:, 2:]).max(axis=1)
+        present, allowed_px = gain > _USUAL_GAIN, np.full(len(gain), _STILL_PX)
+        if not present.all() or max(np.abs(measured - shifts).max(), warps_px.max()) >= _STILL_PX:
+            residuals = values - (weights[:, None] @ self._terms)[:, 0]
+            unexplained = np.sqrt(np.einsum("ps,ps->p", residuals, residuals) / _SAMPLES)
+            present = (gain > _LEAST_GAIN) & (unexplained < _MOST_UNEXPLAINED * gain * self._spreads)
+            noise_px = unexplained * self._motion_noise / np.maximum(gain, _LEAST_GAIN)
+            allowed_px = np.maximum(allowed_px, _NOISE_SIGMAS * noise_px)
+        return Readings(present, measured, warps_px, allowed_px)
+
+    def shared_jump(self, picture: Picture, shifts: Points, reach_px: int) -> complex | None:
+        """The one further shift, of up to `reach_px` each way, that brings most patterns back."""
+        steps = np.linspace(-reach_px, reach_px, 9)
+        jumps = np.rint(steps + 1j * steps[:, None]).ravel()
+        # Every fourth sample is plenty, when all the probes vote.
+        offsets, patterns = self._offsets[:, ::4], self._terms[:, _MOTIONS, ::4]
+        whole = np.rint(shifts) + jumps[:, None]
+        values = _take(picture, offsets + _offsets(picture, whole.real, whole.imag)[..., None])
+        values -= values.mean(axis=2, keepdims=True)
+        sizes = np.linalg.norm(values, axis=2) * np.linalg.norm(patterns, axis=1) + 1e-6
+        likeness = np.median(np.einsum("jps,ps->jp", values, patterns) / sizes, axis=1)
+        return complex(jumps[likeness.argmax()]) if likeness.max() > _LEAST_SHARED_LIKENESS else None
+
+    def _values(self, picture: Picture, whole: Points) -> Floats:
+        if not whole.any():
+            return _take(picture, self._offsets)
+        return _take(picture, self._offsets + _offsets(picture, whole.real, whole.imag)[:, None])
+
+
+def _green(picture: Picture) -> Picture:
+    return picture[..., 1] if picture.ndim == 3 else picture
+
+
+def _offsets(picture: Picture, columns: Floats | Indices, rows: Floats | Indices) -> Indices:
+    channels = picture.shape[2] if picture.ndim == 3 else 1
+    return np.asarray((rows * picture.shape[1] + columns) * channels, np.intp)
+
+
+def _take(picture: Picture, offsets: Indices) -> Floats:
+    return picture.reshape(-1).take(offsets, mode="clip").astype(np.float32)

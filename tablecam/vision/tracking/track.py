@@ -11,6 +11,8 @@ from tablecam.vision.solving.evidence import CORE, TagEvidence
 
 REST_S = 0.4
 """How long a stand must stay put to count as resting."""
+HIDDEN_REST_S = 2.0
+"""How long one that was covered on its way must stay so, to rest where it was last seen."""
 
 # Half of the smallest nudge that must show, unless the measurement is too noisy for that.
 _MOVE_MM, _MOVE_PX, _TURN_RADIANS, _NOISE_SIGMAS = 1.0, 0.5, math.radians(1.0), 3.5
@@ -86,9 +88,14 @@ class Track:
         self.fix, self.pinned, self.error_mm = fix, fix.place, None
 
     def settle(self, time_s: float) -> bool:
-        """Come to rest if it has stayed put, in view, for long enough. True if it just did."""
-        if self.resting or not self.seen or time_s - self.moved_s < REST_S:
+        """Come to rest if it has stayed put, or hidden, for long enough. True if it just did."""
+        if self.resting or time_s - self.moved_s < REST_S:
             return False
+        if not self.seen:
+            if self.mark.is_anchor or time_s - self.seen_s < HIDDEN_REST_S:
+                return False
+            # It may have been in the air, so it says nothing about the camera or its own height.
+            self.mark = replace(self.mark, doubtful=True)
         self.resting, self._shown = True, None
         return True
 

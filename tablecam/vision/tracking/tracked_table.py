@@ -31,7 +31,7 @@ class TrackedTable:
     def __init__(
         self, table: Table, anchoring: Anchoring, marks: Sequence[TagEvidence], time_s: float
     ) -> None:
-        self._table = table
+        self._table, self._first_s = table, time_s
         self._tracks: dict[int, Track] = {}
         self._identities = Identities(self._tracks)
         self._taken: set[TagEvidence] = set()
@@ -156,7 +156,7 @@ class TrackedTable:
             track.recast(fix)
 
     def _take(self, marks: list[TagEvidence], time_s: float) -> None:
-        fresh, is_first_sight = [mark for mark in marks if mark not in self._taken], not self._tracks
+        fresh, is_first_sight = [mark for mark in marks if mark not in self._taken], time_s == self._first_s
         for mark, fix in zip(fresh, self._fixes(fresh), strict=True):
             if track := self._tracks.get(mark.id):
                 track.look(mark, fix, time_s)
