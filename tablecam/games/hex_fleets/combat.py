@@ -89,6 +89,12 @@ class Volley:
             for chance, up in self._shield_states
         )
 
+    def worth(self, target: Ship) -> float:
+        """An explosion outweighs any shield damage, which only breaks ties."""
+        return (
+            0 if target.is_doomed else self.explode + self.mounts * self.hit * self.band.shield_damage / 1000
+        )
+
     @cached_property
     def shield_damage(self) -> Distribution:
         return Distribution.mixture(

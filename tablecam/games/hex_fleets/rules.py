@@ -10,6 +10,7 @@ from tablecam.games.hex_fleets.page import cards, offers
 from tablecam.games.hex_fleets.page.odds import reach_shapes, volley_odds, weapon_named
 from tablecam.games.hex_fleets.state import FIRE, MOVE, REPAIRS, Battle, Ship
 from tablecam.games.hex_fleets.tables import CLASSES
+from tablecam.games.hex_fleets.tactics import FleetTactics
 from tablecam.games.hex_fleets.turns import TURNS, ChooseFirstMover, NextBattle
 from tablecam.rules import shapes
 from tablecam.rules.forms import Input, inputs_for
@@ -27,6 +28,7 @@ class HexFleets(HexRules[Battle, Ship]):
     state_type = Battle
     move_type = movement.Move
     turns = TURNS
+    tactics_type = FleetTactics
     setting_names = ()
     odds_flags = ("count",)
     actions = (

@@ -42,6 +42,10 @@ class FleetTurns(Turns[Battle, Ship]):
             if ship.returned and ship.at is None:
                 yield Objection(f"Put {ship.name} back on the table first.", "Hyperdrive")
 
+    def end_turn_chores(self, state: Battle) -> Iterator[str]:
+        if state.turn.phase == MOVE and self.sides_fighting(state)[-1:] == [state.turn.side]:
+            yield "rolls every ship's shields"
+
     def on_start(self, state: Battle, umpire: Umpire) -> Battle:
         rested = state.with_units(*(ship.for_a_new_round() for ship in state.units))
         return rested.but(done_firing=(), fleet_repair_points={})

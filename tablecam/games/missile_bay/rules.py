@@ -10,6 +10,7 @@ from tablecam.games.missile_bay.page import cards, offers, shipyard
 from tablecam.games.missile_bay.page.shots import answer, every_shot, greatest_worth
 from tablecam.games.missile_bay.pieces import Body, Missile, Piece, Ship
 from tablecam.games.missile_bay.state import Engagement
+from tablecam.games.missile_bay.tactics import BayTactics
 from tablecam.games.missile_bay.turns import TURNS
 from tablecam.geometry.hulls import wedge
 from tablecam.geometry.plane import Pose, advance
@@ -31,6 +32,7 @@ class MissileBay(HexRules[Engagement, Piece]):
     state_type = Engagement
     move_type = movement.Move
     turns = TURNS
+    tactics_type = BayTactics
     setting_names = (
         "last_round",
         "gun_recharge",

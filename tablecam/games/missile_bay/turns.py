@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from tablecam.games.missile_bay.combat.flight import fly_all
-from tablecam.games.missile_bay.drift import bodies_on_the_way, drift_all, drift_path
+from tablecam.games.missile_bay.drift import bodies_on_the_way, drift_all, drift_path, hexes_left
 from tablecam.games.missile_bay.pieces import Missile, Piece, Ship
 from tablecam.games.missile_bay.state import PHASE_NAMES, Engagement
 from tablecam.rules.legality import Objection
@@ -46,6 +46,12 @@ class BayTurns(Turns[Engagement, Piece]):
             for body in bodies_on_the_way(state, ship, drift_path(state, ship)) if ship.at else []:
                 if body.kind == "star":
                     yield Objection(f"{ship.name} would drift into {body.name}. Steer it first.", "Movement")
+
+    def end_turn_chores(self, state: Engagement) -> Iterator[str]:
+        if any(hexes_left(state, ship) for ship in state.every(Ship)):
+            yield "lets ships drift"
+        if state.every(Missile):
+            yield "flies the missiles"
 
     def on_start(self, state: Engagement, umpire: Umpire) -> Engagement:
         return state.with_units(*(ship.for_a_new_phase() for ship in state.every(Ship)))

@@ -113,11 +113,16 @@ class HexState(State[H], Generic[H]):
         """The end of a sentence, as in ` to hex 3, 1`. Empty on a bare table."""
         return f" {preposition} {self.place_name(point)}" if self.grid else ""
 
-    def is_on_table(self, point: Point) -> bool:
-        """A model may overhang the edge, so long as some of its hex is on the table."""
+    def is_on_table(self, point: Point, inside_by: float = -0.5) -> bool:
+        """By default a model may overhang the edge, so long as some of its hex is on the table."""
         x_mm, y_mm = self.table_from_game(Pose(point, 0)).at
-        (width_mm, depth_mm), overhang_mm = self.layout.size_mm, self.mm_per_unit / 2
-        return -overhang_mm < x_mm < width_mm + overhang_mm and -overhang_mm < y_mm < depth_mm + overhang_mm
+        (width_mm, depth_mm), margin_mm = self.layout.size_mm, inside_by * self.mm_per_unit
+        return margin_mm < x_mm < width_mm - margin_mm and margin_mm < y_mm < depth_mm - margin_mm
+
+    @property
+    def table_centre(self) -> Point:
+        width_mm, depth_mm = self.layout.size_mm
+        return self.game_from_table(Pose((width_mm / 2, depth_mm / 2), 0)).at
 
 
 AnyHexState = HexState[Any]

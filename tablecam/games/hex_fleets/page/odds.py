@@ -58,13 +58,13 @@ def volley_odds(
         return no_chance
     band = combat.band_at(weapon, distance)
     volley = Volley(band, mounts, combat.shield_chance(target))
+    outlook = "but it is doomed already" if target.is_doomed else f"{volley.explode:.0%} to blow it up"
     return replace(
         no_chance,
         chances=(Chance("Explode", volley.explode), Chance("Hit", volley.any_hit)),
         headline=f"to hit {target.name}",
-        note=f"{counted(mounts, 'shot')} at {band.name} range, {volley.explode:.0%} to blow it up",
-        # An explosion outweighs any shield damage, which only breaks ties.
-        worth=volley.explode + volley.shield_damage.mean / 1000,
+        note=f"{counted(mounts, 'shot')} at {band.name} range, {outlook}",
+        worth=volley.worth(target),
         to_roll=f"{mounts} × 1D10: {LOWEST_HIT}–{band.highest_hit} hits, 0 is critical",
         stats=(
             Stat("Each shot", f"{volley.hit:.0%} to hit, {volley.critical:.0%} critical"),

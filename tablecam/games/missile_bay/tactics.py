@@ -1,0 +1,135 @@
+"""How the computer flies and launches. What it has people do aboard is in `crew_tactics`."""
+
+import math
+from collections.abc import Iterator
+from itertools import pairwise
+from random import Random
+
+from tablecam.games.missile_bay import crew_tactics, drift
+from tablecam.games.missile_bay.checks import skill_check
+from tablecam.games.missile_bay.combat import flight
+from tablecam.games.missile_bay.combat.defence import Counter, Dodge, best_spot_to_steer
+from tablecam.games.missile_bay.combat.launching import Launch, best_bay, can_launch
+from tablecam.games.missile_bay.combat.strikes import prospect
+from tablecam.games.missile_bay.movement import Move, SetSpeed
+from tablecam.games.missile_bay.pieces import Missile, Piece, Ship
+from tablecam.games.missile_bay.state import Engagement
+from tablecam.games.missile_bay.tables import PHASES, SURVIVAL_DIFFICULTY, MissileKind
+from tablecam.geometry.plane import Pose, advance
+from tablecam.rules.hexes.tactics import HexTactics
+from tablecam.rules.tactics import Plan
+
+_KINDS: tuple[MissileKind, ...] = ("warhead", "seeker", "heavy", "boarding")
+_CRUISING_SPEED = 8
+"""Too fast for a heavy missile and for most warheads' rolls, yet slow enough to follow on a table."""
+_STAND_OFF_HEXES = 6
+"""Near enough for its missiles to arrive within half a round, with time to answer the enemy's."""
+_CRASH_COST = 100
+"""In hexes out of position."""
+_STEERING_COST = 1.1
+"""In hexes too. It lets a ship drift where that is nearly as good, which saves the players a step."""
+
+
+class BayTactics(HexTactics[Engagement, Piece]):
+    def duty(self, state: Engagement, side: str) -> Plan | None:
+        return next(crew_tactics.duties(state, side), None) if state.is_under_way else None
+
+    def is_in_action(self, state: Engagement, unit: Piece) -> bool:
+        return isinstance(unit, Ship) and super().is_in_action(state, unit)
+
+    def moves(self, state: Engagement, unit: Piece, random: Random) -> Iterator[Plan]:
+        """Drifting, or going straight along any row of hexes."""
+        if not isinstance(unit, Ship) or not (steps := drift.hexes_left(state, unit)):
+            return
+        start, drift_end = state.centre(unit.position), drift.drift_path(state, unit)[-1]
+        ends = {state.centre(advance(start, heading, steps)): heading for heading in range(0, 360, 60)}
+        for end in self.free_spots(state, unit, ends):
+            move = Move(unit=unit.id, to=end, heading=ends[end])
+            if not any(
+                body.kind == "star" for body in drift.bodies_on_the_way(state, unit, move.path(state))
+            ):
+                yield Plan(() if end == drift_end else (move,), Pose(end, ends[end]))
+
+    def move_worth(self, state: Engagement, unit: Piece, move: Plan) -> float:
+        end, goal = (move.end or unit.pose).at, self.goal(state, unit)
+        crashes = drift.bodies_on_the_way(state, unit, Move(unit=unit.id, to=end).path(state))
+        out_of_position = abs(math.dist(end, goal) - _STAND_OFF_HEXES) if goal else 0
+        lead = min((math.dist(end, missile.position) for missile in _after(state, unit)), default=0)
+        return (
+            lead - out_of_position / 2 - _CRASH_COST * len(crashes) - _STEERING_COST * len(move.actions) / 2
+        )
+
+    def attacks(self, state: Engagement, unit: Piece) -> Iterator[Plan]:
+        if not isinstance(unit, Ship) or not can_launch(unit):
+            return
+        for target in state.every(Ship):
+            if target.side in ("", unit.side, *state.conceded) or target.is_wreck or target.map != unit.map:
+                continue
+            for kind in _KINDS if target.is_manned else ("boarding",):
+                launch = Launch(unit=unit.id, kind=kind, target=target.id, bay=best_bay(unit))
+                launch = launch.with_usual_passengers(unit)
+                if kind != "boarding" or (launch.passengers and target.tracks_crew):
+                    damage = prospect(state, launch.missile(state, unit), target).mean_damage
+                    yield Plan((launch,), target=target.id, worth=launch.check(state, unit).chance * damage)
+
+    def attack_worth(self, state: Engagement, unit: Piece, attack: Plan) -> float:
+        """The share of the target that it finishes off, beyond what is on its way already."""
+        (launch,), target = attack.actions, state.the(Ship, attack.target)
+        assert isinstance(launch, Launch)
+        missile = launch.missile(state, state.the(Ship, unit.id))
+        on_the_way = [other for other in _after(state, target) if other.side == unit.side]
+        chance, damage = _outlook(state, missile, target)
+        if missile.passengers:
+            is_first = not any(other.passengers for other in on_the_way) and not target.is_boarded
+            return chance if is_first and crew_tactics.would_take(missile, target) else 0
+        if target.hull_limit is None:
+            return chance * damage / (damage + target.hull_damage + 1)
+        needed = target.hull_left - sum(math.prod(_outlook(state, other, target)) for other in on_the_way)
+        return chance * min(1, damage / needed) * len(target.all_bays) if needed > 0 else 0
+
+    def orders(self, state: Engagement, unit: Piece) -> Iterator[Plan]:
+        ship = state.the(Ship, unit.id)
+        if ship.speed < _CRUISING_SPEED and ship.next_speed is None:
+            faster = SetSpeed(unit=ship.id, speed=ship.speed + 1)
+            yield Plan((faster,), worth=1, reason="A faster ship is harder to hit.")
+        yield from crew_tactics.repairs(ship)
+        for missile in _after(state, ship):
+            if missile.side != ship.side and not missile.held and not missile.steered_to:
+                yield from _defences(state, ship, missile)
+
+
+def _after(state: Engagement, target: Piece) -> list[Missile]:
+    return [missile for missile in state.every(Missile) if missile.target == target.id and missile.hit_dice]
+
+
+def _outlook(state: Engagement, missile: Missile, target: Ship) -> tuple[float, float]:
+    """The chance that it arrives and hits within a round of chasing, and its hull damage if it does."""
+    is_near = flight.phases_to(state, missile, target.position) == 1
+    attack = prospect(state, missile, target if is_near else target.but(speed=target.speed + 1))
+    chance = 1 - (1 - attack.hit) ** PHASES
+    for start, end in pairwise(flight.forecast(state, missile)):
+        for body in flight.hazards(state, missile, start, end):
+            chance *= (
+                0 if body.kind == "star" else skill_check(missile.piloting or 0, SURVIVAL_DIFFICULTY).chance
+            )
+    return chance, attack.mean_damage / attack.hit if attack.hit else 0
+
+
+def _defences(state: Engagement, ship: Ship, missile: Missile) -> Iterator[Plan]:
+    """Each works once a round, so all but a chance to crash the missile wait until it is about to strike."""
+    spot = best_spot_to_steer(state, ship, missile)
+    jam = Counter(unit=ship.id, target=missile.id, using="ecm", steer_to=spot)
+    if bodies := flight.hazards(state, missile, missile.position, spot):
+        yield Plan((jam,), worth=5, reason=f"It can steer {missile.name} into {bodies[0].name}.")
+    if flight.phases_to(state, missile, ship.position) > 1:
+        return
+    chance, damage = _outlook(state, missile, ship)
+    if not chance:
+        return
+    reason = f"{missile.name} is about to hit {ship.name}."
+    is_fatal = crew_tactics.would_take(missile, ship) or (ship.hull_limit and damage >= ship.hull_left)
+    if is_fatal:  # Otherwise the gun energy does more as a launch.
+        yield Plan((jam.but(using="cannon", steer_to=None),), worth=4, reason=reason)
+    yield Plan((jam,), worth=3, reason=reason)
+    yield Plan((jam.but(using="tractor", steer_to=None),), worth=2, reason=reason)
+    yield Plan((Dodge(unit=ship.id),), worth=1, reason=reason)
