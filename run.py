@@ -8,11 +8,13 @@ python3 run.py test [ARGUMENTS]   run the tests
 
 import hashlib
 import os
+import platform
 import re
 import shutil
 import signal
 import subprocess
 import sys
+import sysconfig
 from pathlib import Path
 
 # This file keeps to the syntax of Python 3.6, so that an old Python gets as far as this message.
@@ -30,12 +32,20 @@ INSTALLED = VENV / "tablecam-installed"
 LOG = VENV / "tablecam-setup.log"
 
 MOST_TEST_PROCESSES = 4
+OLDEST_MACOS = 12
+# Where one of these has no ready build, pip would compile it for an hour and then most likely fail.
+NEVER_COMPILED = "numpy,scipy,opencv-python,opencv-python-headless,pillow-heif"
 PIP_INSTALL = ["install", "--disable-pip-version-check", "--no-input", "--prefer-binary", "--retries", "2"]
+PIP_INSTALL += ["--only-binary", NEVER_COMPILED]
 ADVICE_BY_SYMPTOM = {
     "No space left|Errno 28": "The disk is full. Free about 1 GB and try again.",
     "CERTIFICATE_VERIFY_FAILED": "A secure connection failed. Check the clock and any Wi-Fi sign-in page.",
-    "connection broken|ConnectionError|ProxyError|timed out|from versions: none": (
+    "connection broken|ConnectionError|ProxyError|timed out": (
         "The libraries could not be downloaded. Connect to the internet, just this once, and try again."
+    ),
+    "No matching distribution": (
+        "A library could not be found. Check the internet connection. If that works, there is no build "
+        "for this computer or this Python: use a 64-bit system, and a Python that is not brand new."
     ),
 }
 
@@ -107,7 +117,18 @@ def create_venv() -> None:
     UNFINISHED.touch()
 
 
+def check_platform() -> None:
+    """Name the systems for which OpenCV or SciPy is known to have no build."""
+    if sysconfig.get_platform() == "win32":
+        raise SetUpError("tablecam needs a 64-bit Python, and this one is 32-bit. Get one from python.org.")
+    macos = platform.mac_ver()[0]
+    # Any newer macOS may call itself 10.16, for the sake of old programs.
+    if macos and not macos.startswith("10.16") and int(macos.split(".")[0]) < OLDEST_MACOS:
+        raise SetUpError(f"tablecam needs macOS {OLDEST_MACOS} or newer, and this is {macos}.")
+
+
 def install(extra: str) -> None:
+    check_platform()
     say(f"Installing {'the test tools' if extra else 'tablecam'} in {VENV}. This takes a minute or two.")
     if not venv_runs("-m", "pip", "--version") and not venv_runs("-m", "ensurepip"):
         run_pip([*system_pip(), "--python", str(PYTHON), *PIP_INSTALL, "pip"])

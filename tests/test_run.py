@@ -92,6 +92,7 @@ def test_without_ensurepip_the_system_pip_adds_one(checkout, monkeypatch):
     ("output", "advice"),
     [
         ("WARNING: Retrying after connection broken by NewConnectionError", "Connect to the internet"),
+        ("ERROR: No matching distribution found for scipy", "no build for this computer"),
         ("ERROR: [Errno 28] No space left on device", "disk is full"),
         ("ERROR: Failed building wheel for x.", "pip failed: Failed building wheel for x. To"),
     ],
@@ -101,6 +102,17 @@ def test_a_failed_pip_is_explained_and_logged(checkout, output, advice):
     with pytest.raises(checkout.run.SetUpError, match=advice):
         checkout.run.run_pip([sys.executable, "-c", f"raise SystemExit({output!r})"])
     assert output in checkout.run.LOG.read_text()
+
+
+@pytest.mark.parametrize(
+    ("system", "macos", "advice"),
+    [("win32", "", "64-bit Python"), ("macosx-11.0-arm64", "11.7.10", "macOS 12 or newer")],
+)
+def test_a_system_with_no_builds_is_named_before_pip_starts(checkout, monkeypatch, system, macos, advice):
+    monkeypatch.setattr("sysconfig.get_platform", lambda: system)
+    monkeypatch.setattr("platform.mac_ver", lambda: (macos, ("", "", ""), ""))
+    with pytest.raises(checkout.run.SetUpError, match=advice):
+        checkout.real_install("")
 
 
 def test_arguments_and_the_exit_code_pass_through(checkout):
