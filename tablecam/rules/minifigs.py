@@ -4,7 +4,7 @@ Distances are the rulebook's inches. Each game says how long one is on its map.
 """
 
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Annotated
 
 from pydantic import BeforeValidator, Field
@@ -13,9 +13,10 @@ from tablecam.errors import InputError
 from tablecam.geometry.lengths import INCH_MM, parse_length
 from tablecam.model import Model
 from tablecam.rules.dice import Dice, Distribution
+from tablecam.rules.legality import Verdict
 from tablecam.rules.state import Name
 from tablecam.rules.umpire import Umpire, roll_instruction
-from tablecam.rules.verdicts import Chance, Histogram, Modifier, Odds, Verdict
+from tablecam.rules.verdicts import Chance, Histogram, Modifier, Odds
 from tablecam.rules.views import Sheet, Stat
 
 HANDS = 2
@@ -116,12 +117,12 @@ class Attack:
             return 1 - (1 / sides) ** count
         return _open_ended(sides, need).times(count).chance_at_least(need) if need <= _MAX_NEED else 0.0
 
-    @property
+    @cached_property
     def kill_chance(self) -> float:
         """The chance to hit and then beat the armor."""
         return self.hit_chance * self.weapon.damage.distribution.chance_above(self.armor.distribution)
 
-    def odds(self, verdict: Verdict, kill_word: str = "Kill") -> Odds:
+    def odds(self, verdict: Verdict, kill_word: str = "Kill", target: str = "it") -> Odds:
         """The odds as the page shows them. A game adds its evidence and `fire` with `dataclasses.replace`."""
         hit, kill = (self.hit_chance, self.kill_chance) if verdict.allows else (0.0, 0.0)
         damage = self.weapon.damage.distribution
@@ -141,6 +142,8 @@ class Attack:
             modifiers=tuple(modifiers),
             histogram=Histogram.of("Damage", damage, mark=self.armor.distribution.mean),
             facts={"hit": hit, "kill": kill},
+            headline=f"to {kill_word.lower()} {target}",
+            note=f"{self.weapon.name} hits {hit:.0%} of the time" if verdict.allows else "",
         )
 
     def resolve(self, umpire: Umpire, attacker: str, target: str) -> Outcome:

@@ -41,7 +41,7 @@ def test_a_round_on_the_simulated_camera(serve, screen):
     red.press("My dice", "1", "9")
     expect(blue.sheet).to_contain_text("Bart is killed.")
     red.page.keyboard.press("Escape")
-    red.press("End red's turn")
+    red.press("End turn")
 
     # The raised tag reads as a move until a tap gives its height.
     put_on_a_roof(server, "Ben", 57.6)
@@ -54,7 +54,7 @@ def test_a_round_on_the_simulated_camera(serve, screen):
     # With no tag, a troop is dragged on the picture.
     blue.drag_unit("Bea", (130, 46))
     expect(blue.sheet).to_contain_text("Takes E2.")
-    blue.press("Confirm", "End blue's turn")
+    blue.press("Confirm", "End turn")
     expect(red.header).to_contain_text("Round 2 of 6: red's turn")
     state = server.match.now.state
     assert state.scores == {"red": 4, "blue": 3}
@@ -77,11 +77,11 @@ def test_waypoints_a_ride_and_the_clock_with_no_camera(serve, screen):
     phone.drag_unit("Ash", (60, 68))
     expect(phone.sheet).to_contain_text(re.compile(r"2[34]\.\d of 28 studs"))
     phone.press("Confirm")
-    expect(phone.button("End red's turn")).to_be_visible()
+    expect(phone.button("End turn")).to_be_visible()
 
     phone.drag_unit("Abe", (60, 99))
     expect(phone.sheet).to_contain_text("Get into Car")
-    phone.press("Confirm", "End red's turn", "End blue's turn")
+    phone.press("Confirm", "End turn", "End turn")
     expect(phone.header).to_contain_text("Round 2")
     expect(phone.sheet).to_contain_text("20 minutes left")
 
@@ -91,7 +91,7 @@ def test_waypoints_a_ride_and_the_clock_with_no_camera(serve, screen):
     phone.press("Car")
     phone.press("Abe gets out")
     expect(phone.toast).to_contain_text("Abe gets out of Car.")
-    phone.press("Done", "End red's turn")
+    phone.press("Done", "End turn")
     expect(phone.sheet).to_contain_text("Last round: time is up.")
-    phone.press("End blue's turn")
-    expect(phone.header).to_contain_text("red wins with 3 points: time is up.")
+    phone.press("End turn")
+    expect(phone.header).to_contain_text("red wins: 3 points, and time is up.")

@@ -5,26 +5,34 @@ from typing import get_args
 
 from tablecam.games.territory import tables
 from tablecam.games.territory.state import Piece, Territory
-from tablecam.games.territory.tables import TroopKind, Weapon
-from tablecam.rules.forms import Input, inputs_for
+from tablecam.games.territory.tables import Rule, TroopKind, Weapon
+from tablecam.rules.dice import Dice
+from tablecam.rules.legality import Objection
 from tablecam.rules.minifigs import HANDS, Profile
 
-RULE = "Forces"
-
 _FIGURE_SIZE = {"length": 4, "width": 4}
-_OWN_STATS = ("move_inches", "skill", "armor", "cost")
+OWN_STATS = ("move_inches", "skill", "armor", "cost")
+
+
+def house_profile(state: Territory, piece: Piece) -> Profile:
+    if piece.is_vehicle:
+        return state.house.vehicle(piece.vehicle_class)
+    house: Profile = getattr(state.house, piece.kind)
+    levels = piece.tech_level - tables.HOUSE_TECH_LEVEL
+    return house.but(armor=house.armor.plus(levels), cost=max(0, house.cost + levels)) if levels else house
 
 
 def profile(state: Territory, piece: Piece) -> Profile:
     """The house stats of its role, under any of its own."""
-    house: Profile
-    if piece.is_vehicle:
-        house = state.house.vehicle(piece.vehicle_class)
-    else:
-        house = getattr(state.house, piece.kind)
-        levels = piece.tech_level - tables.HOUSE_TECH_LEVEL
-        house = house.but(armor=house.armor.plus(levels), cost=max(0, house.cost + levels))
-    return house.but(**{name: own for name in _OWN_STATS if (own := getattr(piece, name)) is not None})
+    own = {name: value for name in OWN_STATS if (value := getattr(piece, name)) is not None}
+    return house_profile(state, piece).but(**own) if own else house_profile(state, piece)
+
+
+def skill(state: Territory, piece: Piece) -> Dice:
+    """A vehicle shoots with the Skill of a pilot aboard, if that is better than its own."""
+    pilots = [rider for rider in state.passengers(piece) if rider.kind == "pilot"]
+    skills = (profile(state, each).skill for each in (piece, *pilots))
+    return max(skills, key=lambda dice: dice.lowest + dice.highest)
 
 
 def seats(state: Territory, vehicle: Piece) -> int:
@@ -105,6 +113,11 @@ def force_problems(state: Territory, side: str) -> Iterator[str]:
         yield from (f"{piece.name}: {problem}" for problem in problems(state, piece))
 
 
+def force_objections(state: Territory) -> Iterator[Objection]:
+    for side in state.all_sides:
+        yield from (Objection(f"{side}: {problem}", Rule.FORCES) for problem in force_problems(state, side))
+
+
 def templates() -> Mapping[str, Mapping[str, object]]:
     sidearm = {"weapons": ["Example pistol"], **_FIGURE_SIZE}
     designs: dict[str, dict[str, object]] = {
@@ -122,10 +135,3 @@ def templates() -> Mapping[str, Mapping[str, object]]:
 
 def _vehicle(vehicle_class: int, length: int, width: int, **gear: object) -> dict[str, object]:
     return {"kind": "vehicle", "vehicle_class": vehicle_class, "length": length, "width": width, **gear}
-
-
-def design_inputs(piece: Piece) -> tuple[Input, ...]:
-    own = ["vehicle_class", "aerial", "seats", "length", "width"] if piece.is_vehicle else ["radio"]
-    # Gear that its role may not carry stays on the form, so that it can be taken off.
-    stray = [name for name in ("radio", "aerial") if getattr(piece, name) and name not in own]
-    return inputs_for(Piece, ["name", "kind", *own, *stray, "weapons", "tech_level", *_OWN_STATS])

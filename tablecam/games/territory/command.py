@@ -1,19 +1,16 @@
 """Who is in command: orders reach a piece from its officer, directly or through an aerial."""
 
 import math
+from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 
-from tablecam.games.territory.ranges import RangeCheck
 from tablecam.games.territory.state import Piece, Territory
-from tablecam.games.territory.tables import PLATE_STUDS
-from tablecam.geometry.hulls import EPSILON
+from tablecam.games.territory.tables import PLATE_STUDS, Rule
 from tablecam.geometry.plane import Point
-from tablecam.rules import shapes
-from tablecam.rules.shapes import Shape
+from tablecam.rules.caching import once_per_state
+from tablecam.rules.legality import Limit, Objection, within
 from tablecam.rules.state import range_error
-from tablecam.rules.verdicts import Verdict
-
-RULE = "Command"
 
 _OFFICER_PLATES = 1
 _AERIAL_PLATES = 2
@@ -38,9 +35,15 @@ class Hop:
         return self.limit - self.distance
 
     @property
-    def check(self) -> RangeCheck:
+    def holds(self) -> bool:
+        """By the record, even if that is too close to call."""
+        return within(self.distance, 0, self.limit) == "yes"
+
+    def objections(self) -> Iterator[Objection]:
+        lead = f"Out of command range of {self.sender.name}"
         subject = f"from {self.sender.name} to {self.receiver.name}, centre to centre"
-        return RangeCheck(subject, self.distance, self.error, self.limit, RULE, "Out of command")
+        unit = Territory.LENGTH_UNIT
+        return Limit(self.distance, self.error, self.limit, unit, Rule.COMMAND, lead, subject).objections()
 
 
 @dataclass(frozen=True)
@@ -55,29 +58,13 @@ class Link:
 
     @property
     def holds(self) -> bool:
-        return bool(self.hops) and self.weakest.slack >= -EPSILON
+        return bool(self.hops) and self.weakest.holds
 
-    @property
-    def verdict(self) -> Verdict:
+    def objections(self) -> Iterator[Objection]:
         if not self.hops:
-            return Verdict("no", "No officer is on the field, so it holds position.", RULE)
-        hop = self.weakest
-        gap = f"{hop.distance:.1f} studs from {hop.sender.name}, who reaches {hop.limit:g}."
-        if hop is not self.hops[-1]:
-            gap = f"its aerial is {gap}"
-        if abs(hop.slack) < hop.error:
-            return Verdict("close", f"Command is too close to call: {gap}", RULE)
-        if self.holds:
-            return Verdict("yes", f"In command: {gap}", RULE)
-        return Verdict("no", f"Out of command: {gap}", RULE)
-
-    @property
-    def shapes(self) -> tuple[Shape, ...]:
-        return tuple(
-            shapes.line(hop.ends, "info" if hop.slack >= -EPSILON else "bad", dashed=True)
-            for hop in self.hops
-            if hop.distance
-        )
+            yield Objection("No officer is on the field, so it holds position.", Rule.COMMAND)
+        for hop in self.hops:
+            yield from hop.objections()
 
 
 def reach(sender: Piece, *, radio: bool, aerial: bool = False) -> float:
@@ -87,11 +74,11 @@ def reach(sender: Piece, *, radio: bool, aerial: bool = False) -> float:
 
 
 def officers(state: Territory, side: str) -> list[Piece]:
-    return [piece for piece in state.units_of(side) if piece.kind == "officer" and state.where(piece)]
+    return [piece for piece in _senders(state).get(side, []) if not piece.is_vehicle]
 
 
 def aerials(state: Territory, side: str) -> list[Piece]:
-    return [piece for piece in state.units_of(side) if _relays(piece) and state.where(piece)]
+    return [piece for piece in _senders(state).get(side, []) if piece.is_vehicle]
 
 
 def link(state: Territory, piece: Piece) -> Link:
@@ -99,17 +86,50 @@ def link(state: Territory, piece: Piece) -> Link:
         return Link()
     ways = []
     for officer in officers(state, piece.side):
-        ways.append(Link((_hop(state, officer, piece),)))
-        if not _relays(piece):
-            relays = aerials(state, piece.side)
-            ways += [Link((_hop(state, officer, relay), _hop(state, relay, piece))) for relay in relays]
-    # An order that gets through directly is shown that way, even if an aerial has more to spare.
-    direct = (way for way in ways if len(way.hops) == 1 and way.weakest.slack >= way.weakest.error)
-    return next(direct, None) or max(ways, key=lambda way: way.weakest.slack, default=Link())
+        hop = _hop(state, officer, piece)
+        ways.append(Link((hop,)))
+        # An order that gets through directly is shown that way, even if an aerial has more to spare.
+        if hop.slack >= hop.error:
+            return ways[-1]
+    if not _relays(piece):
+        to_aerials = _best_hops_to_aerials(state).get(piece.side, [])
+        ways += [Link((first, _hop(state, first.receiver, piece))) for first in to_aerials]
+    return max(ways, key=lambda way: way.weakest.slack, default=Link())
 
 
 def in_command(state: Territory, piece: Piece) -> bool:
     return link(state, piece).holds
+
+
+def count_in_command(state: Territory, moved: Piece) -> int:
+    """With a piece in a new place: how many of those whose command that bears on are in command."""
+    if not any(map(_sends, (moved, *state.passengers(moved)))):
+        return int(in_command(state, moved))
+    after = state.with_units(moved)
+    return sum(in_command(after, piece) for piece in after.units_of(moved.side))
+
+
+@once_per_state
+def _senders(state: Territory) -> dict[str, list[Piece]]:
+    by_side = defaultdict(list)
+    for piece in state.units:
+        if _sends(piece) and state.where(piece):
+            by_side[piece.side].append(piece)
+    return by_side
+
+
+@once_per_state
+def _best_hops_to_aerials(state: Territory) -> dict[str, list[Hop]]:
+    by_side = defaultdict(list)
+    for side in _senders(state):
+        for aerial in aerials(state, side):
+            if hops := [_hop(state, officer, aerial) for officer in officers(state, side)]:
+                by_side[side].append(max(hops, key=lambda hop: hop.slack))
+    return by_side
+
+
+def _sends(piece: Piece) -> bool:
+    return piece.kind == "officer" or _relays(piece)
 
 
 def _relays(piece: Piece) -> bool:

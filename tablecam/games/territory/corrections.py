@@ -1,25 +1,26 @@
-"""Telling the map what only the players can see: where the field lies, roofs, and feet on a line."""
+"""Telling the map what only the players can see: where the field lies, sight, roofs, and feet on a line."""
 
 import math
+from collections.abc import Iterator
+from functools import partial
 
 from pydantic import Field
 
-from tablecam.errors import InputError
-from tablecam.games.territory import field, movement, turns
-from tablecam.games.territory.state import Piece, Territory
-from tablecam.games.territory.tables import FIELD_STUDS
+from tablecam.games.territory import field, movement, sight
+from tablecam.games.territory.state import Piece, Sight, SightCall, Territory
+from tablecam.games.territory.tables import FIELD_STUDS, Rule
+from tablecam.games.territory.turns import TURNS
 from tablecam.geometry.lengths import BRICK_MM
 from tablecam.geometry.plane import Point, Pose, bearing_deg
 from tablecam.rules.action import Action
+from tablecam.rules.legality import Objection, impossible
 from tablecam.rules.state import Heading, Name, Position
-from tablecam.rules.umpire import RefusedError, Umpire
-
-FIELD_RULE = "The field"
-ROOF_RULE = "Roofs"
+from tablecam.rules.umpire import Umpire
 
 _CORNERS: tuple[Point, ...] = ((0, 0), (FIELD_STUDS, 0), (FIELD_STUDS, FIELD_STUDS), (0, FIELD_STUDS))
 _WORST_FIT_STUDS = 6
 _SMALLEST_SCALE = 0.05
+_SIGHT_CALLS_KEPT = 100
 _MOST_SHIFT_PER_HEIGHT = 3
 """A camera 20 degrees above the table sees a raised tag shifted by less than this many times its height."""
 
@@ -31,29 +32,55 @@ class FitField(Action[Territory]):
     keep_on_table: bool = False
     """Units and terrain keep their places on the table, instead of moving with the grid."""
 
-    def resolve(self, state: Territory, umpire: Umpire) -> Territory:
+    def objections(self, state: Territory) -> Iterator[Objection]:
         if len(set(self.corners)) < len(_CORNERS):
-            raise InputError("Tap all four outer corners of the field.")
-        middle = (sum(x for x, _ in self.corners) / 4, sum(y for _, y in self.corners) / 4)
-        first_deg = bearing_deg(middle, self.corners[0])
-        tapped = sorted(self.corners, key=lambda corner: (bearing_deg(middle, corner) - first_deg) % 360)
-        fitted = state.fitted(dict(zip(tapped, _CORNERS, strict=True)))
+            yield impossible("Tap all four outer corners of the field.", Rule.FIELD)
+        fitted, off = self._fit(state)
         if fitted.scale < _SMALLEST_SCALE:
-            raise InputError("Those corners are too close together. Tap the field's four outer corners.")
+            yield impossible("Those corners are too close together. Tap the field's outer ones.", Rule.FIELD)
+        if off > _WORST_FIT_STUDS:
+            yield Objection(f"That is no square: a corner is {off:.0f} studs out.", Rule.FIELD)
 
-        def refitted(at: Point, heading_deg: float = 0) -> Pose:
-            return fitted.game_from_table(state.table_from_game(Pose(at, heading_deg)))
-
-        off = max(math.dist(refitted(tap).at, corner) for tap, corner in zip(tapped, _CORNERS, strict=True))
-        umpire.require(
-            off <= _WORST_FIT_STUDS, f"That is no square: a corner is {off:.0f} studs out.", FIELD_RULE
-        )
+    def apply(self, state: Territory, umpire: Umpire) -> Territory:
+        fitted, off = self._fit(state)
         umpire.say(f"The grid is fitted to the field, within {off:.1f} studs at its corners.")
         if not self.keep_on_table:
             return fitted.but(units=tuple(unit.but(stand=None) for unit in state.units))
+        refitted = partial(_on_the_new_grid, state, fitted)
         terrain = (area.but(outline=tuple(refitted(at).at for at in area.outline)) for area in state.terrain)
         units = (unit.put_at(*refitted(*unit.pose)) for unit in state.units if unit.at is not None)
         return fitted.with_units(*units).but(terrain=tuple(terrain), sight_calls=())
+
+    def _fit(self, state: Territory) -> tuple[Territory, float]:
+        """The state with its grid on the taps, and how far from its corner the worst tap then lies."""
+        middle = (sum(x for x, _ in self.corners) / 4, sum(y for _, y in self.corners) / 4)
+        first_deg = bearing_deg(middle, self.corners[0])
+        tapped = sorted(self.corners, key=lambda corner: (bearing_deg(middle, corner) - first_deg) % 360)
+        meant = dict(zip(tapped, _CORNERS, strict=True))
+        fitted = state.fitted(meant)
+        return fitted, max(math.dist(_on_the_new_grid(state, fitted, tap).at, meant[tap]) for tap in meant)
+
+
+def _on_the_new_grid(old: Territory, new: Territory, at: Point, heading_deg: float = 0) -> Pose:
+    return new.game_from_table(old.table_from_game(Pose(at, heading_deg)))
+
+
+class CallSight(Action[Territory]):
+    """Say what one piece really sees of another. The call holds while both stay put."""
+
+    unit: Name
+    target: Name
+    sight: Sight
+
+    def acting_side(self, state: Territory) -> str:
+        return ""
+
+    def apply(self, state: Territory, umpire: Umpire) -> Territory:
+        attacker, target = state.unit(self.unit), state.unit(self.target)
+        call = SightCall(ends=sight.ends_of_sight(state, attacker, target), sight=self.sight)
+        others = [other for other in state.sight_calls if other.ends != call.ends]
+        umpire.say(f"Sight from {attacker.name} to {target.name} is called {self.sight}.")
+        return state.but(sight_calls=(*others[-_SIGHT_CALLS_KEPT:], call))
 
 
 class SetRoof(Action[Territory]):
@@ -62,12 +89,12 @@ class SetRoof(Action[Territory]):
     unit: Name
     bricks: float = Field(ge=0, le=100, title="Height in bricks", description="Three plates make a brick.")
 
-    def resolve(self, state: Territory, umpire: Umpire) -> Territory:
+    def apply(self, state: Territory, umpire: Umpire) -> Territory:
         piece = state.unit(self.unit)
         where = f"on a roof, {self.bricks:g} bricks up" if self.bricks else "on the ground"
         umpire.say(f"{piece.name} is {where}.")
         # With its move still to come, the shift in its tag is simply part of that move.
-        is_recorded = piece.has_acted or turns.out_of_turn(state, piece.side) is not None
+        is_recorded = piece.has_acted or any(TURNS.out_of_turn(state, piece.side))
         raised = piece.raised_to(round(self.bricks * BRICK_MM, 3)).but(
             misplaced=is_recorded and bool(piece.tags)
         )
@@ -89,11 +116,12 @@ class CorrectPlace(Action[Territory]):
     at: Position
     heading: Heading = 0
 
-    def resolve(self, state: Territory, umpire: Umpire) -> Territory:
+    def objections(self, state: Territory) -> Iterator[Objection]:
+        if not is_height_shift(state, state.unit(self.unit), self.at):
+            yield Objection("No change of height explains that.", Rule.ROOFS)
+
+    def apply(self, state: Territory, umpire: Umpire) -> Territory:
         piece = state.unit(self.unit)
-        umpire.require(
-            is_height_shift(state, piece, self.at), "No change of height explains that.", ROOF_RULE
-        )
         umpire.say(f"{piece.name}'s place is corrected for its height.")
         return movement.relocated(state, piece, self.at, self.heading)
 
@@ -107,10 +135,16 @@ class CallStraddle(Action[Territory]):
     def acting_side(self, state: Territory) -> str:
         return ""
 
-    def resolve(self, state: Territory, umpire: Umpire) -> Territory:
-        figure = state.unit(self.unit).but(straddles=self.straddles)
+    def objections(self, state: Territory) -> Iterator[Objection]:
+        figure = state.unit(self.unit)
         if figure.is_vehicle or not state.is_fielded(figure) or not field.plates_under(figure):
-            raise RefusedError(f"{figure.name} is no figure standing on the field.")
+            yield impossible(f"{figure.name} is no figure standing on the field.", Rule.PLATES)
+
+    def apply(self, state: Territory, umpire: Umpire) -> Territory:
+        figure = state.unit(self.unit).but(straddles=self.straddles)
         verb = "straddles" if self.straddles else "stands wholly on"
         umpire.say(f"{figure.name} {verb} {field.plate_names(field.plates_under(figure))}.")
         return state.with_units(figure)
+
+
+ACTIONS = (FitField, CallSight, SetRoof, CorrectPlace, CallStraddle)

@@ -2,7 +2,9 @@
 
 import math
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cache
 from itertools import product
 from string import ascii_uppercase
 
@@ -12,8 +14,8 @@ from tablecam.games.territory.state import Piece, Plate, Territory
 from tablecam.games.territory.tables import FIELD_STUDS, PLATE_STUDS, PLATES_ACROSS
 from tablecam.geometry.hulls import EPSILON
 from tablecam.geometry.plane import Point
+from tablecam.rules.caching import once_per_state
 
-RULE = "Holding plates"
 STRADDLE_STUDS = 1.0
 FIELD = shapely.box(0, 0, FIELD_STUDS, FIELD_STUDS)
 PLATES: tuple[Plate, ...] = tuple(product(range(PLATES_ACROSS), range(PLATES_ACROSS)))
@@ -86,11 +88,16 @@ class Holdings:
         return sorted(plate for plate, holder in (self.occupied | self.surrounded).items() if holder == side)
 
 
+@once_per_state
 def holdings(state: Territory) -> Holdings:
+    return holdings_of(state.fielded)
+
+
+def holdings_of(fielded: Iterable[Piece]) -> Holdings:
     present: defaultdict[Plate, set[str]] = defaultdict(set)
     claims: dict[Plate, str] = {}
     with_figures: set[Plate] = set()
-    for piece in state.fielded:
+    for piece in fielded:
         plates = plates_under(piece) if piece.side else []
         for plate in plates:
             present[plate].add(piece.side)
@@ -107,21 +114,13 @@ def holdings(state: Territory) -> Holdings:
     return Holdings(occupied, surrounded, sorted(denied))
 
 
-def free_spot(state: Territory, plate: Plate, barred: shapely.Geometry) -> Point:
-    """A place near the plate's middle that is clear of models and of `barred`, if there is one."""
-    x, y = plate_centre(plate)
-    steps = sorted(product(range(-12, 13, 6), repeat=2), key=lambda step: math.hypot(*step))
-    taken = shapely.GeometryCollection([barred, *map(state.hull, state.fielded)])
-    spots = [(x + across, y + up) for across, up in steps]
-    return next((spot for spot in spots if not shapely.dwithin(taken, shapely.Point(spot), 4)), spots[0])
-
-
 def _nearest_line(along: float) -> tuple[int, float]:
     """The nearest inner line's number and distance. The field's rim lies between no two plates."""
     line = min(max(round(along / PLATE_STUDS), 1), PLATES_ACROSS - 1)
     return line, abs(along - line * PLATE_STUDS)
 
 
+@cache
 def _neighbours(plate: Plate) -> list[Plate]:
     column, row = plate
     beside = ((column - 1, row), (column + 1, row), (column, row - 1), (column, row + 1))

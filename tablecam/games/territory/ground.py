@@ -14,8 +14,9 @@ from numpy.typing import NDArray
 from shapely import Geometry
 
 from tablecam.games.territory.state import Piece, Territory
-from tablecam.geometry.hulls import vertices
+from tablecam.geometry.hulls import EPSILON, vertices
 from tablecam.geometry.plane import Point
+from tablecam.rules.caching import once_per_state
 from tablecam.rules.state import MAIN_MAP, Terrain
 
 Array = NDArray[np.float64]
@@ -25,10 +26,12 @@ _BARRED_COST = 1e9
 _CLEARANCE = 0.05
 """Routes turn this far outside a corner, so that rounding never puts them inside."""
 _MOST_CORNERS = 32
+"""The search for a route costs the square of this."""
 _RAYS = 96
 _PAST_CORNER_RAD = 1e-4
 _REFINEMENTS = 3
 _SMOOTH_STUDS = 0.25
+"""With these four, the rim of a drawn region lies within a tenth of a stud of the truth."""
 
 
 @lru_cache(maxsize=8)
@@ -37,12 +40,21 @@ def _outlines(terrain: tuple[Terrain, ...]) -> tuple[tuple[str, Geometry], ...]:
     return tuple((area.kind, shapely.Polygon(area.outline)) for area in drawn)
 
 
+@once_per_state
+def _terrain(state: Territory) -> tuple[tuple[str, Geometry], ...]:
+    return _outlines(state.terrain)
+
+
 def areas(state: Territory, *kinds: str) -> list[Geometry]:
-    return [outline for kind, outline in _outlines(state.terrain) if kind in kinds]
+    return [outline for kind, outline in _terrain(state) if kind in kinds]
 
 
 def barriers(state: Territory, piece: Piece) -> list[Geometry]:
     return areas(state, "wall", "building") if piece.is_vehicle else areas(state, "wall")
+
+
+def is_barred(state: Territory, piece: Piece, point: Point) -> bool:
+    return any(shapely.contains_xy(area, *point) for area in barriers(state, piece))
 
 
 def is_in(state: Territory, kind: str, point: Point) -> bool:
@@ -104,6 +116,9 @@ class Ground:
 
     def cheapest(self, end: Point) -> Route:
         """The cheapest way that turns only at terrain's corners."""
+        straight = self.through((end,))
+        if straight.cost <= straight.length + EPSILON:
+            return straight
         stops = self._stops
         last_legs = self._costs(np.array(end), np.array([stop.end for stop in stops]))
         best = stops[int(np.argmin(np.array([stop.cost for stop in stops]) + last_legs))]
@@ -145,9 +160,8 @@ class Ground:
         # Where slow ground bends the rim between two rays, a third goes between them.
         for _ in range(_REFINEMENTS):
             gaps = np.diff(angles, append=angles[0] + math.tau)
-            is_bent = (np.abs(np.roll(reaches, -1) - reaches) > _SMOOTH_STUDS) & (
-                gaps > 10 * _PAST_CORNER_RAD
-            )
+            grazes_a_corner = gaps <= 10 * _PAST_CORNER_RAD
+            is_bent = (np.abs(np.roll(reaches, -1) - reaches) > _SMOOTH_STUDS) & ~grazes_a_corner
             if not is_bent.any():
                 break
             between, after = (angles + gaps / 2)[is_bent], np.flatnonzero(is_bent) + 1

@@ -1,25 +1,28 @@
 """Moving: in command, within the piece's Move, round what bars the way, and on the field."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
 from pydantic import Field
 from shapely import Geometry
 
-from tablecam.games.territory import building, command, field, turns
+from tablecam.games.territory import building, command, field, ground
 from tablecam.games.territory.ground import Ground, Route
-from tablecam.games.territory.ranges import RangeCheck, gravest
 from tablecam.games.territory.state import MAX_WAYPOINTS, Piece, Territory
-from tablecam.games.territory.tables import FIELD_STUDS, STUDS_PER_INCH
+from tablecam.games.territory.tables import STUDS_PER_INCH, Rule
+from tablecam.games.territory.turns import TURNS
 from tablecam.geometry.plane import Point
 from tablecam.rules.action import Action
-from tablecam.rules.state import Heading, Length, Name, Position
-from tablecam.rules.umpire import RefusedError, Umpire
-from tablecam.rules.verdicts import Verdict, enforce
+from tablecam.rules.events import Actor, Moved
+from tablecam.rules.legality import Limit, Objection, Verdict, impossible
+from tablecam.rules.state import MAX_DISTANCE, Heading, Length, Name, Position
+from tablecam.rules.umpire import Umpire
 from tablecam.rules.wording import counted
 
-RULE = "Moving"
+_LOOKS_AHEAD = 1.5
+"""Routes are sought to this many times the Move that is left, to say by how much a move is too long."""
 
 
 def full_move(state: Territory, piece: Piece) -> float:
@@ -30,33 +33,37 @@ def move_left(state: Territory, piece: Piece) -> float:
     return 0.0 if piece.fired or piece.spent else max(0.0, full_move(state, piece) - piece.moved)
 
 
-def lacks_crew(state: Territory, piece: Piece) -> bool:
-    return piece.is_vehicle and state.vehicles_need_crew and not state.passengers(piece)
-
-
-def cannot_move(state: Territory, piece: Piece) -> Verdict | None:
+def bars_to_moving(state: Territory, piece: Piece) -> Iterator[Objection]:
     """Why it may not move at all, command aside."""
-    if piece.dead:
-        return Verdict("no", f"{piece.name} is out of the fight.", RULE)
+    if state.is_out(piece):
+        yield Objection(f"{piece.name} is out of the fight.", Rule.MOVING)
     if vehicle := state.carrier(piece):
-        return Verdict("no", f"It rides in {vehicle.name}, and has to get out first.", "Vehicles")
-    if lacks_crew(state, piece):
-        return Verdict("no", "No one is aboard to drive it.", "Vehicles")
+        yield Objection(f"It rides in {vehicle.name}, and has to get out first.", Rule.VEHICLES)
+    if state.lacks_crew(piece):
+        yield Objection("No one is aboard to drive it.", Rule.VEHICLES)
     if piece.spent:
-        return Verdict("no", "It has used its whole turn.", RULE)
-    if piece.fired:
-        return Verdict("no", "It has attacked, which ends its move.", RULE)
-    return None
+        yield Objection("It has used its whole turn.", Rule.MOVING)
+    elif piece.fired:
+        yield Objection("It has attacked, which ends its move.", Rule.MOVING)
 
 
-def orders(state: Territory, piece: Piece) -> Verdict:
-    """Whether it has orders to move. A move that began in command may be finished out of it."""
-    return turns.ALLOWED if piece.moved or not piece.side else command.link(state, piece).verdict
+def bars_to_standing(state: Territory, piece: Piece, at: Point) -> Iterator[Objection]:
+    if field.plate_at(at) is None:
+        yield Objection("That is off the field.", Rule.MOVING)
+    elif ground.is_barred(state, piece, at):
+        yield Objection("Terrain bars that spot.", Rule.TERRAIN)
+
+
+def lack_of_orders(state: Territory, piece: Piece) -> Iterator[Objection]:
+    """A move that began in command may be finished out of it."""
+    if piece.side and not piece.moved:
+        yield from command.link(state, piece).objections()
 
 
 def may_move(state: Territory, piece: Piece) -> bool:
     """Whether it has some Move left and may use it, whoever's turn it is."""
-    return bool(move_left(state, piece)) and not cannot_move(state, piece) and orders(state, piece).allows
+    is_able = move_left(state, piece) and not any(bars_to_moving(state, piece))
+    return bool(is_able) and Verdict.of(lack_of_orders(state, piece)).allows
 
 
 def to_last_waypoint(state: Territory, piece: Piece) -> Route:
@@ -86,8 +93,7 @@ class Journey:
     @cached_property
     def route(self) -> Route:
         so_far = to_last_waypoint(self.state, self.piece)
-        # Look past the limit too, to say by how much a move is too long.
-        far = max(1.5 * self.left, math.dist(so_far.end, self.end))
+        far = max(_LOOKS_AHEAD * self.left, math.dist(so_far.end, self.end))
         return so_far.then(Ground.around(self.state, self.piece.but(at=so_far.end), far).cheapest(self.end))
 
     @property
@@ -95,22 +101,21 @@ class Journey:
         return move_left(self.state, self.piece)
 
     @property
-    def obstacle(self) -> Verdict | None:
-        if hindrance := cannot_move(self.state, self.piece):
-            return hindrance
+    def limit(self) -> Limit:
+        subject, unit = f"{self.piece.name}'s move", self.state.length_unit
+        return Limit(self.route.charge, self.error, self.left, unit, Rule.MOVING, subject=subject)
+
+    def objections(self) -> Iterator[Objection]:
+        """Why the piece cannot get there, whoever's turn it is."""
+        bars = list(bars_to_moving(self.state, self.piece))
+        yield from bars
         if any(field.plate_at(point) is None for point in (*self.piece.waypoints, self.end)):
-            return Verdict("no", "That is off the field.", RULE)
-        if math.isinf(self.route.cost):
-            return Verdict("no", "Terrain bars the way.", "Terrain")
-        return None
-
-    @property
-    def length_check(self) -> RangeCheck:
-        return RangeCheck(f"{self.piece.name}'s move", self.route.charge, self.error, self.left, RULE)
-
-    @property
-    def verdict(self) -> Verdict:
-        return gravest(self.obstacle, orders(self.state, self.piece), self.length_check.verdict)
+            yield Objection("That is off the field.", Rule.MOVING)
+        elif math.isinf(self.route.cost):
+            yield Objection("Terrain bars the way.", Rule.TERRAIN)
+        yield from lack_of_orders(self.state, self.piece)
+        if not bars:
+            yield from self.limit.objections()
 
 
 class Move(Action[Territory]):
@@ -120,18 +125,22 @@ class Move(Action[Territory]):
     error: Length = 0
     """How far the camera may be off about the move's length."""
 
-    def resolve(self, state: Territory, umpire: Umpire) -> Territory:
+    def objections(self, state: Territory) -> Iterator[Objection]:
         piece = state.unit(self.unit)
         if not state.is_fielded(piece):
-            raise RefusedError(f"{piece.name} is not standing on the field.")
+            yield impossible(f"{piece.name} is not standing on the field.", Rule.MOVING)
+        yield from TURNS.out_of_turn(state, piece.side)
+        yield from Journey(state, piece, self.to, self.error).objections()
+
+    def apply(self, state: Territory, umpire: Umpire) -> Territory:
+        piece = state.unit(self.unit)
         journey = Journey(state, piece, self.to, self.error)
-        enforce(umpire, turns.out_of_turn(state, piece.side))
-        enforce(umpire, journey.obstacle)
-        require_orders(state, piece, umpire)
-        cost = journey.route.charge if cannot_move(state, piece) else journey.length_check.enforce(umpire)
-        umpire.say(f"{piece.name} moves {state.length_unit.show(cost)}, to {field.place_name(self.to)}.")
-        moved = piece.but(moved=min(piece.moved + max(cost, 0), 100 * FIELD_STUDS))
-        return relocated(state, moved, self.to, self.heading)
+        cost = max(0, umpire.settle(journey.limit))
+        how = f"moves {state.length_unit.show(cost)}, to {field.place_name(self.to)}"
+        umpire.record(
+            Moved(unit=Actor.of(piece), path=journey.route.points, heading=self.heading % 360, how=how)
+        )
+        return relocated(state, piece.but(moved=min(piece.moved + cost, MAX_DISTANCE)), self.to, self.heading)
 
 
 class SetWaypoints(Action[Territory]):
@@ -140,19 +149,10 @@ class SetWaypoints(Action[Territory]):
     unit: Name
     waypoints: tuple[Position, ...] = Field((), max_length=MAX_WAYPOINTS)
 
-    def resolve(self, state: Territory, umpire: Umpire) -> Territory:
+    def apply(self, state: Territory, umpire: Umpire) -> Territory:
         piece = state.unit(self.unit)
         umpire.say(f"{piece.name} has {counted(len(self.waypoints), 'waypoint')}.")
         return state.with_units(piece.but(waypoints=self.waypoints))
-
-
-def require_orders(state: Territory, piece: Piece, umpire: Umpire) -> None:
-    verdict = orders(state, piece)
-    if verdict.answer == "close":
-        for hop in command.link(state, piece).hops:
-            hop.check.enforce(umpire)
-    else:
-        enforce(umpire, verdict)
 
 
 def relocated(state: Territory, piece: Piece, at: Point, heading_deg: float) -> Territory:

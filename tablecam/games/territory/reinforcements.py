@@ -1,18 +1,19 @@
 """Buying troops with points. Each takes the place, the model and the tag of one that fell."""
 
-import shapely
+import math
+from collections.abc import Iterator
 
-from tablecam.errors import InputError, suggestion
-from tablecam.games.territory import building, field, ground, tables, turns
+from tablecam.errors import suggestion
+from tablecam.games.territory import building, command, field, movement, spots, tables
 from tablecam.games.territory.state import Piece, Plate, Territory
-from tablecam.games.territory.tables import TroopKind, Weapon
+from tablecam.games.territory.tables import Rule, TroopKind, Weapon
+from tablecam.games.territory.turns import TURNS
 from tablecam.geometry.plane import Point
 from tablecam.rules.action import Action
+from tablecam.rules.legality import Objection, impossible
 from tablecam.rules.state import MAIN_MAP, Name, Position
-from tablecam.rules.umpire import RefusedError, Umpire
-from tablecam.rules.verdicts import enforce
+from tablecam.rules.umpire import Umpire
 
-RULE = "Reinforcements"
 SAME_WEAPONS = "As before"
 UNARMED = "None"
 
@@ -31,14 +32,12 @@ def armoury(state: Territory, side: str) -> dict[str, Weapon]:
     return {weapon.name: weapon for weapon in (*tables.EXAMPLE_WEAPONS, *own) if not weapon.power}
 
 
-def entry_spot(state: Territory, side: str) -> Point | None:
-    """A free spot on the held edge plate that is nearest to the side's officer."""
-    officers = (state.where(piece) for piece in state.units_of(side) if piece.kind == "officer")
-    officer = shapely.Point(next(filter(None, officers), (0, 0)))
-    plates = sorted(entry_plates(state, side), key=lambda plate: field.plate_square(plate).distance(officer))
-    return (
-        field.free_spot(state, plates[0], shapely.union_all(ground.areas(state, "wall"))) if plates else None
-    )
+def entry_spot(state: Territory, troop: Piece) -> Point | None:
+    """A good spot on the held edge plate that is nearest to the side's officer."""
+    officer = next((state.where(piece) for piece in command.officers(state, troop.side)), None) or (0, 0)
+    plates = entry_plates(state, troop.side)
+    nearest = min(plates, key=lambda plate: math.dist(field.plate_centre(plate), officer), default=None)
+    return nearest and spots.best_spot(state, troop.but(map=MAIN_MAP), spots.spots_on(nearest))
 
 
 class Reinforce(Action[Territory]):
@@ -49,35 +48,39 @@ class Reinforce(Action[Territory]):
     radio: bool | None = None
     weapon: Name = SAME_WEAPONS
 
-    def resolve(self, state: Territory, umpire: Umpire) -> Territory:
-        old = state.unit(self.unit)
+    def objections(self, state: Territory) -> Iterator[Objection]:
+        old, rule = state.unit(self.unit), Rule.REINFORCEMENTS
         if not old.dead:
-            raise RefusedError(f"{old.name} is alive, and a force never grows past its starting number.")
-        enforce(umpire, turns.out_of_turn(state, old.side))
-        umpire.require(old.is_troop, "Officers and vehicles are never replaced.", RULE)
-        plates = entry_plates(state, old.side)
-        held = f"{old.side} holds {field.plate_names(plates) or 'none'}"
-        umpire.require(
-            field.plate_at(self.at) in plates, f"It must enter on a held edge plate: {held}.", RULE
-        )
-        umpire.require(not ground.is_in(state, "wall", self.at), "That is inside a wall.", "Terrain")
+            yield impossible(f"{old.name} is alive, and a force never grows past its starting number.", rule)
+        if self.weapon not in (known := _weapon_choices(state, old)):
+            yield impossible(f"There is no weapon called {self.weapon}. {suggestion(self.weapon, known)}")
+        yield from TURNS.out_of_turn(state, old.side)
+        if not old.is_troop:
+            yield Objection("Officers and vehicles are never replaced.", rule)
+        if field.plate_at(self.at) not in (plates := entry_plates(state, old.side)):
+            held = field.plate_names(plates) or "none"
+            yield Objection(f"It must enter on a held edge plate: {old.side} holds {held}.", rule)
         recruit = self._recruit(state, old)
-        for problem in building.problems(state, recruit):
-            umpire.require(False, problem, building.RULE)
-        price, score = building.price(state, recruit), state.score(old.side)
-        umpire.require(price <= score, f"It costs {price} points, and {old.side} has {score}.", RULE)
-        umpire.say(f"{old.side} pays {price} points for a new {recruit.kind}: {recruit.name}.")
-        return state.with_units(recruit).with_score(old.side, score - price)
+        yield from movement.bars_to_standing(state, recruit, self.at)
+        yield from (Objection(problem, Rule.FORCES) for problem in building.problems(state, recruit))
+        if (price := building.price(state, recruit)) > (score := state.score(old.side)):
+            yield Objection(f"It costs {price} points, and {old.side} has {score}.", rule)
+
+    def apply(self, state: Territory, umpire: Umpire) -> Territory:
+        recruit = self._recruit(state, state.unit(self.unit))
+        side, price = recruit.side, building.price(state, recruit)
+        umpire.say(f"{side} pays {price} points for a new {recruit.kind}: {recruit.name}.")
+        return state.with_units(recruit).with_score(side, state.score(side) - price)
 
     def _recruit(self, state: Territory, old: Piece) -> Piece:
         recruit = old.rested().put_at(self.at, old.heading)
         recruit = recruit.but(dead=False, spent=True, aboard="", map=MAIN_MAP, stand=None, error=0)
         if self.kind not in (None, old.kind):
             recruit = recruit.but(kind=self.kind, move_inches=None, skill=None, armor=None, cost=None)
-        choices = {name: (weapon,) for name, weapon in armoury(state, old.side).items()}
-        weapons = {**choices, SAME_WEAPONS: old.weapons, UNARMED: ()}
-        if self.weapon not in weapons:
-            raise InputError(f"There is no weapon called {self.weapon}. {suggestion(self.weapon, weapons)}")
-        return recruit.but(
-            radio=old.radio if self.radio is None else self.radio, weapons=weapons[self.weapon]
-        )
+        radio = old.radio if self.radio is None else self.radio
+        return recruit.but(radio=radio, weapons=_weapon_choices(state, old)[self.weapon])
+
+
+def _weapon_choices(state: Territory, old: Piece) -> dict[str, tuple[Weapon, ...]]:
+    from_the_armoury = {name: (weapon,) for name, weapon in armoury(state, old.side).items()}
+    return {**from_the_armoury, SAME_WEAPONS: old.weapons, UNARMED: ()}

@@ -1,5 +1,6 @@
 """A game of Territory at one moment. These fields are the game file's keys."""
 
+from collections import defaultdict
 from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import Field, model_validator
@@ -9,13 +10,13 @@ from tablecam.games.territory import tables
 from tablecam.games.territory.tables import HouseStats, Kind, Limits, Weapon
 from tablecam.geometry.lengths import STUD_MM, Millimetres
 from tablecam.geometry.plane import Point
-from tablecam.model import Model, normalise_key
+from tablecam.model import RARE, Model, normalise_key
+from tablecam.rules.caching import once_per_state
 from tablecam.rules.dice import Dice
 from tablecam.rules.minifigs import Inches
 from tablecam.rules.state import MAIN_MAP, Length, LengthUnit, MapPlacement, Name, Position, State, Unit
 
 DEPLOYING = "deploy"
-BATTLE = "battle"
 MAX_WEAPONS = 8
 MAX_WAYPOINTS = 12
 MAX_SCORE = 1_000_000
@@ -34,19 +35,23 @@ class Piece(Unit):
     """A figure or a vehicle."""
 
     kind: Kind = Field("trooper", title="Role")
-    tech_level: int = Field(tables.HOUSE_TECH_LEVEL, ge=0, le=20)
+    tech_level: int = Field(tables.HOUSE_TECH_LEVEL, ge=0, le=20, json_schema_extra=RARE)
     radio: bool = Field(False, description="1 CP and one hand, for a plate more of command range.")
     vehicle_class: int = Field(2, ge=1, le=20, title="Class")
     aerial: bool = Field(False, description="10 CP, instead of weapons. It relays the officer's orders.")
     weapons: tuple[Weapon, ...] = Field((), max_length=MAX_WEAPONS)
-    move_inches: Inches | None = Field(None, title="Move (inches)", description=_HOUSE)
-    skill: Dice | None = Field(None, description=_HOUSE)
-    armor: Dice | None = Field(None, description=_HOUSE)
-    cost: int | None = Field(None, ge=0, le=10_000, title="Cost without gear (CP)", description=_HOUSE)
-    seats: int | None = Field(None, ge=0, le=100, description=_HOUSE)
+    move_inches: Inches | None = Field(
+        None, title="Move (inches)", description=_HOUSE, json_schema_extra=RARE
+    )
+    skill: Dice | None = Field(None, description=_HOUSE, json_schema_extra=RARE)
+    armor: Dice | None = Field(None, description=_HOUSE, json_schema_extra=RARE)
+    cost: int | None = Field(
+        None, ge=0, le=10_000, title="Cost without gear (CP)", description=_HOUSE, json_schema_extra=RARE
+    )
+    seats: int | None = Field(None, ge=0, le=100, description=_HOUSE, json_schema_extra=RARE)
 
     aboard: Name = Field("", description="The vehicle that it rides in.")
-    got_out_of: Name = Field("", description="The vehicle that it left this turn.")
+    got_out_of: Name = Field("", title="Got out of", description="The vehicle that it left this turn.")
     dead: bool = False
     moved: Length = Field(0, title="Studs moved this turn")
     waypoints: tuple[Position, ...] = Field((), max_length=MAX_WAYPOINTS, title="Its next move goes via")
@@ -55,7 +60,9 @@ class Piece(Unit):
     straddles: bool | None = Field(None, description="The players' call. Leave empty to measure it.")
     roof_mm: Millimetres = Field(0, ge=0, le=MAX_ROOF_MM, title="Height of its roof (mm)")
     misplaced: bool = Field(
-        False, description="Its place was read at the wrong height, and may be put right."
+        False,
+        title="Needs its place corrected",
+        description="Its place was read at the wrong height, and may be put right.",
     )
 
     @classmethod
@@ -77,6 +84,13 @@ class Piece(Unit):
     @property
     def has_acted(self) -> bool:
         return bool(self.moved or self.fired or self.spent)
+
+    @property
+    def weapons_left(self) -> list[int]:
+        """A figure attacks once a turn, and a vehicle once with each weapon."""
+        if self.spent or (self.fired and not self.is_vehicle):
+            return []
+        return [index for index in range(len(self.weapons)) if index not in self.fired]
 
     def rested(self) -> Self:
         return self.but(moved=0, waypoints=(), fired=(), spent=False, got_out_of="", misplaced=False)
@@ -131,11 +145,17 @@ class Territory(State[Piece]):
 
     layout: MapPlacement = MapPlacement(size_mm=(tables.FIELD_STUDS * STUD_MM, tables.FIELD_STUDS * STUD_MM))
     ending: Ending = Field(Ending(), title="End after (0 for no limit)")
-    limits: Limits = Field(Limits(), title="Force limits")
-    house: HouseStats = Field(HouseStats(), title="House stats at tech level 5")
-    criticals: bool = Field(False, description="On Skill, a natural 1 fails and a 6 adds a die.")
-    cover_modifier: int = Field(-2, ge=-20, le=0, title="Skill against a target in cover")
-    one_hand_modifier: int = Field(-2, ge=-20, le=0, title="Skill with a radio and a two-handed weapon")
+    limits: Limits = Field(Limits(), title="Force limits", json_schema_extra=RARE)
+    house: HouseStats = Field(HouseStats(), title="House stats at tech level 5", json_schema_extra=RARE)
+    criticals: bool = Field(
+        False, title="Criticals", description="On Skill, a natural 1 fails and a 6 adds a die."
+    )
+    cover_modifier: int = Field(
+        -2, ge=-20, le=0, title="Skill against a target in cover", json_schema_extra=RARE
+    )
+    one_hand_modifier: int = Field(
+        -2, ge=-20, le=0, title="Skill with a radio and a two-handed weapon", json_schema_extra=RARE
+    )
     fire_out_of_command: bool = Field(True, title="Units out of command may still attack")
     vehicles_need_crew: bool = Field(False, title="Vehicles need a figure aboard to move or attack")
 
@@ -174,28 +194,25 @@ class Territory(State[Piece]):
         }
         return self.but(scores={**others, side: min(max(points, 0), MAX_SCORE)})
 
+    def is_out(self, piece: Piece) -> bool:
+        return piece.dead or piece.side in self.conceded
+
     def carrier(self, piece: Piece) -> Piece | None:
         """The vehicle that a living figure rides in."""
         if not piece.aboard or piece.is_vehicle or piece.dead:
             return None
-        own = (unit for unit in self.units_of(piece.side) if unit.is_vehicle and not unit.dead)
-        return next(
-            (
-                unit
-                for unit in own
-                if normalise_key(piece.aboard) in (normalise_key(unit.id), normalise_key(unit.name))
-            ),
-            None,
-        )
+        return _vehicles_by_name(self).get((piece.side, normalise_key(piece.aboard)))
 
     def passengers(self, vehicle: Piece) -> list[Piece]:
-        riders = (unit for unit in self.units if unit.aboard) if vehicle.is_vehicle else ()
-        return [unit for unit in riders if (ride := self.carrier(unit)) and ride.id == vehicle.id]
+        return _riders_by_vehicle(self).get(vehicle.id, []) if vehicle.is_vehicle else []
+
+    def lacks_crew(self, piece: Piece) -> bool:
+        return piece.is_vehicle and self.vehicles_need_crew and not self.passengers(piece)
 
     def where(self, piece: Piece) -> Point | None:
         """A living piece's place on the battle's map. A passenger's is its vehicle's."""
         model = self.carrier(piece) or piece
-        return None if piece.dead or model.map != MAIN_MAP else model.at
+        return None if self.is_out(piece) or model.map != MAIN_MAP else model.at
 
     def is_fielded(self, piece: Piece) -> bool:
         """Whether its own model stands on the map: alive, deployed and in no vehicle."""
@@ -204,3 +221,19 @@ class Territory(State[Piece]):
     @property
     def fielded(self) -> list[Piece]:
         return [unit for unit in self.units if self.is_fielded(unit)]
+
+
+@once_per_state
+def _vehicles_by_name(state: Territory) -> dict[tuple[str, str], Piece]:
+    """By side and name or id. Of two that share a name, the first counts."""
+    whole = (unit for unit in reversed(state.units) if unit.is_vehicle and not unit.dead)
+    return {(unit.side, normalise_key(name)): unit for unit in whole for name in (unit.id, unit.name)}
+
+
+@once_per_state
+def _riders_by_vehicle(state: Territory) -> dict[str, list[Piece]]:
+    riders = defaultdict(list)
+    for unit in state.units:
+        if vehicle := state.carrier(unit):
+            riders[vehicle.id].append(unit)
+    return riders

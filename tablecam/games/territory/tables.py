@@ -1,6 +1,7 @@
 """The scenario's figures, and house stats for what it leaves to the BrikWars rulebook."""
 
 from collections.abc import Mapping
+from enum import StrEnum
 from typing import Any, Literal
 
 from pydantic import Field
@@ -24,10 +25,28 @@ TroopKind = Literal["trooper", "scout", "mechanic", "medic", "pilot"]
 Kind = Literal[TroopKind, "officer", "vehicle"]
 
 
+class Rule(StrEnum):
+    """The headings of the game's page in the manual."""
+
+    FIELD = "The field"
+    FORCES = "Forces"
+    DEPLOYMENT = "Deployment"
+    COMMAND = "Command"
+    MOVING = "Moving"
+    TERRAIN = "Terrain"
+    SIGHT = "Sight"
+    ROOFS = "Roofs"
+    ATTACKING = "Attacking"
+    VEHICLES = "Vehicles"
+    PLATES = "Holding plates"
+    REINFORCEMENTS = "Reinforcements"
+    TURNS = "Turns and scoring"
+
+
 class Limits(Model):
     """The most that one side may bring."""
 
-    cp: int = Field(150, ge=0, le=100_000, title="CP")
+    cp: int = Field(150, ge=0, le=100_000, title="Budget (CP)")
     tech_level: int = Field(5, ge=0, le=20)
     troops: int = Field(10, ge=0, le=100)
     officers: int = Field(1, ge=0, le=100)
@@ -79,6 +98,10 @@ class HouseStats(Model):
 
 class Weapon(minifigs.Weapon):
     power: int = Field(0, ge=0, le=100, description="Only for a vehicle's weapon.")
+
+    @property
+    def reach_studs(self) -> float:
+        return self.reach_inches * STUDS_PER_INCH
 
 
 EXAMPLE_WEAPONS = (

@@ -1,22 +1,24 @@
 """Getting in and out of vehicles."""
 
+from collections.abc import Iterator
+
 import shapely
 
-from tablecam.games.territory import building, field, ground, movement, sight, turns
-from tablecam.games.territory.ranges import RangeCheck, gravest
+from tablecam.games.territory import building, movement, sight, spots
 from tablecam.games.territory.state import Piece, Territory
-from tablecam.games.territory.tables import STUDS_PER_INCH
-from tablecam.geometry.hulls import EPSILON
+from tablecam.games.territory.tables import STUDS_PER_INCH, Rule
+from tablecam.games.territory.turns import TURNS
 from tablecam.geometry.plane import Point
 from tablecam.rules.action import Action
+from tablecam.rules.events import Actor, Moved
+from tablecam.rules.legality import Limit, Objection, impossible
 from tablecam.rules.state import Name, Position, range_error
-from tablecam.rules.umpire import RefusedError, Umpire
-from tablecam.rules.verdicts import Verdict, enforce
+from tablecam.rules.umpire import Umpire
 
-RULE = "Vehicles"
 DOOR_STUDS = STUDS_PER_INCH
 
 _STEP_OUT_STUDS = 3
+"""Within the doors' reach, with a stud to spare for the hand that puts it down."""
 _SPOTS_ROUND = 16
 
 
@@ -26,21 +28,24 @@ class GetIn(Action[Territory]):
     unit: Name
     vehicle: Name
 
-    def resolve(self, state: Territory, umpire: Umpire) -> Territory:
+    def objections(self, state: Territory) -> Iterator[Objection]:
         figure, vehicle = state.unit(self.unit), state.unit(self.vehicle)
         if figure.is_vehicle or not vehicle.is_vehicle or figure.side != vehicle.side:
-            raise RefusedError("Only a figure can get in, and only into its own side's vehicle.")
-        if figure.dead or vehicle.dead or state.carrier(figure):
-            raise RefusedError(f"{figure.name} cannot get into {vehicle.name} now.")
-        enforce(umpire, _no_room(state, vehicle))
+            yield impossible("Only a figure can get in, and only into its own side's vehicle.", Rule.VEHICLES)
+        are_near = state.in_set_up or (state.is_fielded(figure) and state.is_fielded(vehicle))
+        if figure.dead or vehicle.dead or state.carrier(figure) or not are_near:
+            yield impossible(f"{figure.name} cannot get into {vehicle.name} now.", Rule.VEHICLES)
+        if len(state.passengers(vehicle)) >= building.seats(state, vehicle):
+            yield Objection(f"{vehicle.name} has no free seat.", Rule.VEHICLES)
         if not state.in_set_up:
-            _require_whole_turn(state, figure, umpire)
-            _reach_to_door(state, figure, vehicle, range_error(figure, vehicle)).enforce(umpire)
-        umpire.say(f"{figure.name} gets into {vehicle.name}.")
-        riding = figure.raised_to(0).but(
-            aboard=vehicle.id, at=vehicle.at, stand=None, waypoints=(), straddles=None
-        )
-        return state.with_units(riding.but(spent=not state.in_set_up))
+            yield from _has_no_whole_turn(state, figure)
+            yield from reach_to_door(state, figure, vehicle, range_error(figure, vehicle)).objections()
+
+    def apply(self, state: Territory, umpire: Umpire) -> Territory:
+        figure, vehicle = state.unit(self.unit), state.unit(self.vehicle)
+        _tell(umpire, figure, figure.at, vehicle.at, f"gets into {vehicle.name}")
+        riding = figure.raised_to(0).but(aboard=vehicle.id, at=vehicle.at, stand=None, straddles=None)
+        return state.with_units(riding.but(waypoints=(), spent=not state.in_set_up))
 
 
 class GetOut(Action[Territory]):
@@ -48,96 +53,83 @@ class GetOut(Action[Territory]):
 
     unit: Name
     at: Position | None = None
-    """If empty, a free spot beside the vehicle."""
+    """If empty, a good spot beside the vehicle."""
 
-    def resolve(self, state: Territory, umpire: Umpire) -> Territory:
+    def objections(self, state: Territory) -> Iterator[Objection]:
         figure = state.unit(self.unit)
-        vehicle = state.carrier(figure) or just_left(state, figure)
-        if vehicle is None:
-            raise RefusedError(f"{figure.name} is in no vehicle.")
-        umpire.say(f"{figure.name} gets out of {vehicle.name}.")
-        if state.in_set_up and vehicle.at is None:
-            return state.with_units(figure.but(aboard="", at=None))
-        at = self.at or spot_beside(state, figure, vehicle)
-        out = on_foot(figure, vehicle, at)
-        if state.in_set_up:
-            return state.with_units(out)
-        if state.carrier(figure):
-            _require_whole_turn(state, figure, umpire)
-        enforce(umpire, exit_verdict(state, out, vehicle))
-        return state.with_units(out.but(spent=True, got_out_of=vehicle.id))
+        if (vehicle := _vehicle_left(state, figure)) is None:
+            yield impossible(f"{figure.name} is in no vehicle.", Rule.VEHICLES)
+        elif vehicle.at is None and not state.in_set_up:
+            yield impossible(f"{vehicle.name} has yet to arrive.", Rule.VEHICLES)
+        elif not state.in_set_up:
+            if state.carrier(figure):
+                yield from _has_no_whole_turn(state, figure)
+            out = _on_foot(figure, vehicle, self.at or spot_beside(state, figure, vehicle))
+            yield from movement.bars_to_standing(state, out, out.position)
+            yield from reach_to_door(state, out, vehicle).objections()
+
+    def apply(self, state: Territory, umpire: Umpire) -> Territory:
+        figure = state.unit(self.unit)
+        vehicle = _vehicle_left(state, figure)
+        assert vehicle
+        at = vehicle.at and (self.at or spot_beside(state, figure, vehicle))
+        _tell(umpire, figure, vehicle.at, at, f"gets out of {vehicle.name}")
+        out = _on_foot(figure, vehicle, at) if at else figure.but(aboard="", at=None)
+        return state.with_units(out if state.in_set_up else out.but(spent=True, got_out_of=vehicle.id))
 
 
 def just_left(state: Territory, figure: Piece) -> Piece | None:
     """The vehicle that it got out of this turn, unless that has driven off."""
     vehicle = state.find(figure.got_out_of)
     if vehicle and state.is_fielded(vehicle) and state.is_fielded(figure):
-        return vehicle if door_gap(state, figure, vehicle) <= DOOR_STUDS + EPSILON else None
+        return vehicle if reach_to_door(state, figure, vehicle).answer == "yes" else None
     return None
 
 
-def door_gap(state: Territory, figure: Piece, vehicle: Piece) -> float:
+def reach_to_door(state: Territory, figure: Piece, vehicle: Piece, error: float = 0) -> Limit:
     """From the edge of the figure's base: the centre of one that carries a tag never gets near enough."""
-    return float(shapely.distance(state.hull(figure), state.hull(vehicle)))
-
-
-def boarding_verdict(state: Territory, figure: Piece, vehicle: Piece) -> Verdict:
-    """Whether the figure may get in from where it stands, on its own turn."""
-    at_door = _reach_to_door(state, figure, vehicle, range_error(figure, vehicle)).verdict
-    return gravest(_no_room(state, vehicle), _turn_begun(figure), movement.orders(state, figure), at_door)
-
-
-def exit_verdict(state: Territory, figure: Piece, vehicle: Piece) -> Verdict:
-    """Whether the figure stands where one may get out."""
-    if field.plate_at(figure.position) is None:
-        return Verdict("no", "That is off the field.", movement.RULE)
-    if ground.is_in(state, "wall", figure.position):
-        return Verdict("no", "That is inside a wall.", "Terrain")
-    return _reach_to_door(state, figure, vehicle, 0).verdict
+    gap = float(shapely.distance(state.hull(figure), state.hull(vehicle)))
+    subject = f"from {figure.name}'s base to {vehicle.name}"
+    return Limit(gap, error, DOOR_STUDS, state.length_unit, Rule.VEHICLES, subject=subject)
 
 
 def emptied(state: Territory, vehicle: Piece, umpire: Umpire) -> Territory:
     """The state with a doomed vehicle's passengers thrown clear."""
     for figure in state.passengers(vehicle):
-        umpire.say(f"{figure.name} is thrown clear.")
-        state = state.with_units(on_foot(figure, vehicle, spot_beside(state, figure, vehicle)))
+        spot = spot_beside(state, figure, vehicle)
+        _tell(umpire, figure, vehicle.at, spot, "is thrown clear")
+        state = state.with_units(_on_foot(figure, vehicle, spot))
     return state
 
 
-def spot_beside(state: Territory, figure: Piece, vehicle: Piece) -> Point:
-    """The place by its doors that is on the field, out of walls, and farthest from other models."""
+def spots_beside(state: Territory, figure: Piece, vehicle: Piece) -> list[Point]:
     rim = sight.within(state, vehicle, _STEP_OUT_STUDS + min(state.model_size(figure)) / 2).exterior
     around = (rim.interpolate(step / _SPOTS_ROUND, normalized=True) for step in range(_SPOTS_ROUND))
-    others = shapely.MultiPoint([piece.position for piece in state.fielded if piece.id != vehicle.id])
-
-    def merit(spot: Point) -> tuple[bool, bool, bool, float]:
-        is_open = field.plate_at(spot) is not None and not ground.is_in(state, "wall", spot)
-        room = 0.0 if others.is_empty else others.distance(shapely.Point(spot))
-        return is_open, room > DOOR_STUDS, field.gap_to_line(spot) > field.STRADDLE_STUDS, room
-
-    return max(((round(spot.x, 2), round(spot.y, 2)) for spot in around), key=merit)
+    return [(round(spot.x, 2), round(spot.y, 2)) for spot in around]
 
 
-def on_foot(figure: Piece, vehicle: Piece, at: Point) -> Piece:
+def spot_beside(state: Territory, figure: Piece, vehicle: Piece) -> Point:
+    return spots.best_spot(state, figure, spots_beside(state, figure, vehicle))
+
+
+def _vehicle_left(state: Territory, figure: Piece) -> Piece | None:
+    return state.carrier(figure) or just_left(state, figure)
+
+
+def _on_foot(figure: Piece, vehicle: Piece, at: Point) -> Piece:
     return figure.put_at(at, vehicle.heading).but(aboard="", map=vehicle.map, stand=None, error=0)
 
 
-def _no_room(state: Territory, vehicle: Piece) -> Verdict | None:
-    is_full = len(state.passengers(vehicle)) >= building.seats(state, vehicle)
-    return Verdict("no", f"{vehicle.name} has no free seat.", RULE) if is_full else None
+def _has_no_whole_turn(state: Territory, figure: Piece) -> Iterator[Objection]:
+    yield from TURNS.out_of_turn(state, figure.side)
+    if figure.has_acted:
+        yield Objection(f"Getting in or out takes a whole turn, and {figure.name} has acted.", Rule.VEHICLES)
+    yield from movement.lack_of_orders(state, figure)
 
 
-def _turn_begun(figure: Piece) -> Verdict | None:
-    reason = f"Getting in or out takes a whole turn, and {figure.name} has acted."
-    return Verdict("no", reason, RULE) if figure.has_acted else None
-
-
-def _require_whole_turn(state: Territory, figure: Piece, umpire: Umpire) -> None:
-    enforce(umpire, turns.out_of_turn(state, figure.side))
-    enforce(umpire, _turn_begun(figure))
-    movement.require_orders(state, figure, umpire)
-
-
-def _reach_to_door(state: Territory, figure: Piece, vehicle: Piece, error: float) -> RangeCheck:
-    subject = f"from {figure.name}'s base to {vehicle.name}"
-    return RangeCheck(subject, door_gap(state, figure, vehicle), error, DOOR_STUDS, RULE)
+def _tell(umpire: Umpire, figure: Piece, start: Point | None, end: Point | None, how: str) -> None:
+    """Before deployment there may be no places, and so no move to record."""
+    if start and end:
+        umpire.record(Moved(unit=Actor.of(figure), path=(start, end), heading=figure.heading, how=how))
+    else:
+        umpire.say(f"{figure.name} {how}.")

@@ -32,12 +32,12 @@ def box(kind, x0, y0, x1, y1):
 
 
 def proposed(state, name, to, error=0.0):
-    return RULES.propose_move(state, state.unit(name), Placement(Pose(to, 0), error))
+    return RULES.propose_move(state, state.unit(name), Placement(Pose(to, 0), error)).checked(state)
 
 
 def offered(state, **selection):
     """The page's buttons, by label."""
-    return {offer.label: offer for offer in RULES.offers(state, HOST, Selection(**selection))}
+    return {offer.label: offer.checked(state) for offer in RULES.offers(state, HOST, Selection(**selection))}
 
 
 def plates(state, side):
@@ -45,4 +45,4 @@ def plates(state, side):
 
 
 def first_shot(state, attacker, target):
-    return RULES.shots(state, state.unit(attacker), state.unit(target))[0]
+    return RULES.shots(state, state.unit(attacker), state.unit(target))[0].checked(state)

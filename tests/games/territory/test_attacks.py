@@ -4,7 +4,7 @@ from tablecam.errors import InputError
 from tablecam.games.territory import RULES
 from tablecam.games.territory.combat import Fire
 from tablecam.games.territory.movement import Move
-from tablecam.rules.umpire import IllegalError, TooCloseError
+from tablecam.rules.umpire import IllegalError, TooCloseError, Umpire
 from tablecam.rules.verdicts import OddsQuery
 from tests.games.territory.pieces import RIFLE, battle, blue, box, first_shot, offered, proposed, red
 from tests.rules.playing import ask, play
@@ -52,9 +52,19 @@ def test_an_attack_is_made_once_and_ends_the_move():
         play(state, FIRE)
 
 
+def test_a_kill_is_recorded_with_its_chance():
+    umpire = Umpire(typed_rolls=[1, 7])
+    RULES.play(duel(), FIRE, umpire)
+    attack, loss = umpire.events
+    assert (attack.chance, attack.harmed) == (pytest.approx(4 / 6 * 26 / 36), True)
+    assert loss.words() == "e is killed."
+
+
 def test_a_vehicle_fires_each_weapon_once():
     state = play(duel(kind="vehicle", weapons=["Example machine gun"] * 2), FIRE, rolls=[0])
-    assert [odds.verdict.allows for odds in RULES.shots(state, state.unit("t"), state.unit("e"))] == [
+    assert [
+        odds.checked(state).verdict.allows for odds in RULES.shots(state, state.unit("t"), state.unit("e"))
+    ] == [
         False,
         True,
     ]

@@ -1,9 +1,8 @@
 import pytest
 
-from tablecam.errors import InputError
 from tablecam.games.territory.corrections import FitField, SetRoof
 from tablecam.geometry.plane import Pose
-from tablecam.rules.umpire import IllegalError
+from tablecam.rules.umpire import IllegalError, RefusedError
 from tests.games.territory.pieces import battle, box, offered, proposed, red, set_up
 from tests.rules.playing import play
 
@@ -27,9 +26,9 @@ def test_units_and_terrain_follow_the_grid_or_stay_on_the_table():
 
 
 def test_taps_that_make_no_field_are_refused():
-    with pytest.raises(InputError, match="all four"):
+    with pytest.raises(RefusedError, match="all four"):
         play(set_up(), FitField(corners=CORNERS[:3]))
-    with pytest.raises(InputError, match="too close"):
+    with pytest.raises(RefusedError, match="too close"):
         play(set_up(), FitField(corners=[(0, 0), (1, 0), (1, 1), (0, 1)]))
     with pytest.raises(IllegalError, match="no square"):
         play(set_up(), FitField(corners=[(0, 0), (192, 0), (192, 128), (0, 128)]))

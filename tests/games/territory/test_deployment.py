@@ -81,6 +81,19 @@ def test_an_arriving_unit_may_be_attacked_once_at_minus_one_and_cannot_reply():
         play(missed, FireOnArrival(unit="r1", target="b1"))
 
 
+def test_the_game_waits_for_whoever_must_land_fire_or_roll():
+    rolled = play(deploying(), RollPlate(unit="r1"), rolls=[1, 1])
+    states = (deploying(), rolled, dropped(deploying(), "r1", 1, 1), ambush())
+    assert [RULES.turns.sides_to_act(state) for state in states] == [["red"], ["red"], ["blue"], ["red"]]
+    assert "yet to land" in offered(rolled, unit="r2")["Roll for its plate"].verdict.reason
+
+
+def test_a_troop_arrives_in_command_if_its_plate_allows():
+    state = deploying(red("o", kind="officer"), red("t"), blue("b1"), blue("b2"))
+    state = dropped(dropped(dropped(state, "o", 1, 1), "b1", 6, 6), "t", 2, 2)
+    assert RULES.inspect_unit(state, state.unit("t")).facts["in_command"]
+
+
 def test_fire_on_arrival_is_optional_and_needs_sight():
     assert "Roll for r2" in offered(play(ambush(), HoldFire(side="red")))
     assert "Roll for r2" in offered(ambush(terrain=[box("wall", 31, 0, 33, 32)]))

@@ -52,6 +52,18 @@ def test_an_illegal_move_says_why_and_can_be_overruled(unit, to, reason):
     assert play(state, move.confirm.action, overrule=True).unit(unit).at == to
 
 
+@pytest.mark.parametrize("to", [(50, 90), (90, 50), (55, 50), (-5, 50)])
+def test_an_illegal_move_offers_the_nearest_legal_one(to):
+    state = field(WALL)
+    (nearest,) = proposed(state, "t", to).alternatives
+    assert math.dist(play(state, nearest.action).unit("t").at, to) < max(1.2, math.dist((50, 50), to) - 16)
+
+
+def test_a_move_leads_with_its_outcome():
+    headlines = [proposed(field(), "t", to).headline for to in [(50, 68), (50, 55), (50, 90)]]
+    assert headlines == ["t takes B3", "t moves to B2", "Too far: t reaches the green edge"]
+
+
 def test_the_way_round_a_wall_is_found_and_charged():
     move = proposed(field(WALL), "t", (60, 50))
     assert move.facts["distance"] == pytest.approx(2 + 2 * math.hypot(4, 4), abs=0.2)

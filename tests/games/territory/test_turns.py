@@ -3,12 +3,13 @@ import pytest
 from tablecam.games.territory import RULES
 from tablecam.games.territory.combat import Fire
 from tablecam.games.territory.reinforcements import Reinforce
-from tablecam.games.territory.turns import CallTime, EndTurn
+from tablecam.games.territory.turns import TURNS, CallTime
 from tablecam.rules.umpire import IllegalError, RefusedError
 from tablecam.rules.views import HOST
 from tests.games.territory.pieces import RIFLE, battle, blue, offered, proposed, red
 from tests.rules.playing import play
 
+EndTurn = TURNS.EndTurn
 UNITS = (red("o", (16, 80), "officer"), red("t", (48, 80), weapons=RIFLE), blue("e", (80, 80)))
 
 
@@ -19,7 +20,7 @@ def after_a_round(state, **umpire):
 def test_a_side_scores_its_plates_at_the_end_of_its_own_turn():
     state = play(battle(*UNITS), EndTurn(side="red"))
     assert (state.scores, state.turn.side, state.turn.round) == ({"red": 2}, "blue", 1)
-    with pytest.raises(IllegalError, match="blue's turn"):
+    with pytest.raises(RefusedError, match="blue's turn"):
         play(state, EndTurn(side="red"))
     state = play(state, EndTurn(side="blue"))
     assert (state.scores, state.turn.side, state.turn.round) == ({"red": 2, "blue": 1}, "red", 2)
@@ -30,14 +31,12 @@ def test_units_are_fresh_each_turn():
     assert RULES.token(state, state.unit("t")).to_do == "move, attack"
 
 
-@pytest.mark.parametrize(
-    ("ending", "why"), [({"rounds": 2}, "round 2"), ({"points": 4}, "4 points are reached")]
-)
+@pytest.mark.parametrize(("ending", "why"), [({"rounds": 2}, "round 2"), ({"points": 4}, "the goal was 4")])
 def test_a_limit_ends_the_game_once_the_round_is_played_out(ending, why):
     state = play(after_a_round(battle(*UNITS, ending=ending)), EndTurn(side="red"))
     assert not state.result
     result = play(state, EndTurn(side="blue")).result
-    assert result.startswith("red wins with 4 points")
+    assert result.startswith("red wins: 4 points")
     assert why in result
 
 
@@ -53,10 +52,30 @@ def test_time_may_be_called_and_plates_break_a_tie():
     assert after_a_round(battle(*UNITS[1:], last_round=True)).result.startswith("A draw")
 
 
+def test_only_the_host_calls_time():
+    assert CallTime().needs_host()
+
+
+@pytest.mark.parametrize(
+    ("ending", "rounds"), [({"rounds": 0}, 11), ({"rounds": 13}, 13), ({"rounds": 0, "points": 26}, 13)]
+)
+def test_a_game_with_no_fighting_ends_on_its_own_limit_or_else_as_a_stalemate(ending, rounds):
+    state = battle(*UNITS, ending=ending)
+    while not state.result:
+        state = after_a_round(state)
+    assert (state.turn.round, state.winners) == (rounds, ("red",))
+
+
+def test_a_side_that_concedes_leaves_the_field():
+    state = battle(*UNITS, {"name": "g", "side": "green", "at": [50, 82]})
+    state = play(play(state, TURNS.Concede(side="green")), EndTurn(side="red"))
+    assert (state.score("red"), RULES.token(state, state.unit("g")).whereabouts) == (2, "withdrawn")
+
+
 def test_the_last_force_standing_wins_whatever_the_score():
     state = battle(*UNITS, blue("v", (170, 170), "vehicle"), scores={"blue": 99})
     state = play(state, Fire(unit="t", target="e"), rolls=[1, 12])
-    assert state.result == "red wins: the last force standing."
+    assert state.result == "red wins: the last side fighting."
     assert not offered(state)
 
 

@@ -1,9 +1,9 @@
 import pytest
 
-from tablecam.games.territory import RULES, sight
+from tablecam.games.territory import RULES, command, sight
 from tablecam.games.territory.combat import Fire
 from tablecam.games.territory.movement import Move
-from tablecam.games.territory.vehicles import GetIn, GetOut, door_gap
+from tablecam.games.territory.vehicles import GetIn, GetOut, reach_to_door
 from tablecam.rules.umpire import IllegalError, RefusedError
 from tests.games.territory.pieces import RIFLE, battle, blue, first_shot, offered, proposed, red, set_up
 from tests.rules.playing import play
@@ -19,7 +19,7 @@ def table(*more, **troop):
 
 def test_getting_in_from_four_studs_takes_the_whole_turn():
     state = play(table(), offered(table(), unit="t")["Get into car"].action)
-    assert not RULES.token(state, state.unit("t")).on_map
+    assert RULES.token(state, state.unit("t")).whereabouts == "riding in car"
     with pytest.raises(IllegalError, match="whole turn"):
         play(state, GetOut(unit="t"))
 
@@ -62,6 +62,18 @@ def test_a_passenger_rides_along_and_gets_out_within_four_studs_with_its_turn_us
     assert "whole turn" in first_shot(state, "t", "e").verdict.reason
 
 
+@pytest.mark.parametrize("officer_at", [(19, 50), (81, 50), (50, 19), (50, 81)])
+def test_a_figure_gets_out_on_the_side_where_it_stays_in_command(officer_at):
+    state = battle(red("o", officer_at, "officer"), CAR, red("t", aboard="car"), blue("e", (170, 170)))
+    state = play(state, offered(state, unit="car")["t gets out"].action)
+    assert command.in_command(state, state.unit("t"))
+
+
+def test_a_full_vehicle_says_so_on_its_button():
+    offer = offered(table(red("other", aboard="car")), unit="t")["Get into car"]
+    assert offer.verdict.reason == "car has no free seat."
+
+
 def test_before_deployment_players_choose_who_rides():
     state = set_up(red("car", kind="vehicle"), red("t"))
     state = play(state, offered(state, unit="car")["Put a figure aboard"].action)
@@ -97,13 +109,13 @@ def test_the_four_studs_count_from_the_edge_of_a_figures_base():
     with pytest.raises(IllegalError, match="limit is 4"):
         play(table(at=(63.1, 50), **base), GetIn(unit="t", vehicle="car"))
     state = play(table(aboard="car", **base), GetOut(unit="t"))
-    assert 0 < door_gap(state, state.unit("t"), state.unit("car")) <= 4
+    assert 0 < reach_to_door(state, state.unit("t"), state.unit("car")).length <= 4
 
 
 def test_a_figure_that_got_out_may_be_put_down_at_another_door_until_the_vehicle_leaves():
     state = play(table(aboard="car"), GetOut(unit="t", at=(58, 50)))
     move = proposed(state, "t", (42, 50))
-    assert (move.summary, move.verdict.answer) == ("Get out here · B2", "yes")
+    assert (move.summary, move.verdict.answer) == ("Get out here, on B2", "yes")
     assert play(state, move.confirm.action).unit("t").at == (42, 50)
     assert "limit is 4" in proposed(state, "t", (40, 50)).verdict.reason
     assert "whole turn" in proposed(play(state, Move(unit="car", to=(50, 40))), "t", (42, 40)).verdict.reason

@@ -4,12 +4,15 @@ from collections.abc import Iterator
 
 import shapely
 
-from tablecam.games.territory import combat, command, deployment, field, movement, sight, turns
+from tablecam.games.territory import arrivals, command, field, movement, sight
+from tablecam.games.territory.shot import shots_left
 from tablecam.games.territory.state import Piece, Territory
 from tablecam.games.territory.tables import FIELD_STUDS, PLATE_STUDS, PLATES_ACROSS
 from tablecam.games.territory.vehicles import DOOR_STUDS
 from tablecam.rules import shapes
 from tablecam.rules.shapes import Shape
+from tablecam.rules.state import MAIN_MAP
+from tablecam.rules.views import Viewer
 
 _LINES = range(0, FIELD_STUDS + 1, PLATE_STUDS)
 _GRID = shapes.lines(
@@ -19,7 +22,20 @@ _RIM_STUDS = 4
 _FRAME_INSET_STUDS = 1
 
 
-def map_shapes(state: Territory) -> Iterator[Shape]:
+def map_shapes(state: Territory, viewer: Viewer, map_name: str) -> list[Shape]:
+    return list(_on_the_field(state)) if map_name == MAIN_MAP else []
+
+
+def unit_shapes(state: Territory, unit: Piece) -> list[Shape]:
+    return list(_round_a_piece(state, unit)) if state.is_fielded(unit) else []
+
+
+def link_shapes(state: Territory, piece: Piece) -> list[Shape]:
+    hops = (hop for hop in command.link(state, piece).hops if hop.distance)
+    return [shapes.line(hop.ends, "info" if hop.holds else "bad", dashed=True) for hop in hops]
+
+
+def _on_the_field(state: Territory) -> Iterator[Shape]:
     held = field.holdings(state)
     for side in state.all_sides:
         if plates := held.of(side):
@@ -36,26 +52,24 @@ def map_shapes(state: Territory) -> Iterator[Shape]:
         shapes.label(field.plate_centre(plate), side, side=side) for plate, side in held.surrounded.items()
     )
     yield from (shapes.label(field.plate_centre(plate), "✕", "warn") for plate in held.denied)
-    if state.arrival and (deployment.newcomer(state, landed=False) or deployment.ambushes(state)):
+    if state.arrival and (arrivals.newcomer(state, landed=False) or arrivals.ambushes(state)):
         yield shapes.outline(field.plate_square(state.arrival.plate), "good")
-    for shot in deployment.ambushes(state):
+    for shot in arrivals.ambushes(state):
         yield shapes.arrow([shot.attacker.position, shot.target.position], "bad", dashed=True)
     for piece in state.fielded:
         if piece.waypoints:
             yield shapes.arrow([piece.position, *piece.waypoints], "plain", dashed=True)
     if state.in_battle:
-        yield from _command_range(state, turns.side_to_play(state), radio=False)
+        yield from _command_range(state, state.turn.side, radio=False)
 
 
-def unit_shapes(state: Territory, piece: Piece) -> Iterator[Shape]:
-    if not state.is_fielded(piece):
-        return
+def _round_a_piece(state: Territory, piece: Piece) -> Iterator[Shape]:
     if state.in_battle and (region := movement.reachable(state, piece)):
         yield shapes.area(region, "good")
     if piece.weapons:
-        weapon = max(piece.weapons, key=combat.reach)
-        yield shapes.outline(sight.within(state, piece, combat.reach(weapon)), "warn", "Range", dashed=True)
-    for target in {shot.target.id: shot.target for shot in combat.shots_left(state, piece)}.values():
+        reach = max(weapon.reach_studs for weapon in piece.weapons)
+        yield shapes.outline(sight.within(state, piece, reach), "warn", "Range", dashed=True)
+    for target in {shot.target.id: shot.target for shot in shots_left(state, piece)}.values():
         yield shapes.line([piece.position, target.position], "warn")
     if piece.is_vehicle:
         yield shapes.outline(sight.within(state, piece, DOOR_STUDS), "faint")
@@ -65,7 +79,7 @@ def unit_shapes(state: Territory, piece: Piece) -> Iterator[Shape]:
         yield from _aerial_range(state, piece.side)
     else:
         yield from _command_range(state, piece.side, radio=piece.radio, label="Command")
-    yield from command.link(state, piece).shapes
+    yield from link_shapes(state, piece)
 
 
 def _command_range(state: Territory, side: str, *, radio: bool, label: str = "") -> Iterator[Shape]:

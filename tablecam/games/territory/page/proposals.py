@@ -3,71 +3,116 @@
 import math
 from dataclasses import replace
 
-from tablecam.games.territory import command, corrections, deployment, field, ground, sight, turns, vehicles
-from tablecam.games.territory.movement import Journey, Move, relocated
+import shapely
+
+from tablecam.games.territory import command, corrections, deployment, field, ground, sight, vehicles
+from tablecam.games.territory.movement import Journey, Move, reachable, relocated
+from tablecam.games.territory.page.overlays import link_shapes
 from tablecam.games.territory.state import Piece, Territory
+from tablecam.games.territory.tables import Rule
+from tablecam.geometry.hulls import nearest_points
 from tablecam.geometry.plane import Point, Pose
 from tablecam.rules import shapes
-from tablecam.rules.verdicts import MoveVerdict, Placement, Verdict
-from tablecam.rules.views import Offer
+from tablecam.rules.action import AnyAction
+from tablecam.rules.legality import Verdict
+from tablecam.rules.verdicts import MoveVerdict, Placement
+from tablecam.rules.views import Offer, Stat
 from tablecam.rules.wording import counted
+
+_INSIDE_THE_RIM_STUDS = 0.1
+"""The drawn region is true to this much."""
+_LEAST_SHOWN_STUDS = 0.05
 
 
 def propose(state: Territory, piece: Piece, placement: Placement) -> MoveVerdict:
-    end = placement.pose
-    if corrections.is_height_shift(state, piece, end.at):
-        return _correction(state, piece, end)
+    at, heading = end = placement.pose
+    if corrections.is_height_shift(state, piece, at):
+        correct = corrections.CorrectPlace(unit=piece.id, at=at, heading=heading)
+        summary = f"Correct its place by {state.length_unit.show(math.dist(piece.position, at))}"
+        return _instead_of_a_move(state, correct, summary, end, None, "Its tag is now read at its height.")
     if state.is_deploying:
-        return deployment.judge(state, piece, placement)
-    if untimely := turns.out_of_turn(state, piece.side):
-        move = judge(state, piece, placement)
-        return replace(
-            move, verdict=untimely, shapes=tuple(replace(each, tone="bad") for each in move.shapes)
-        )
-    if vehicle := _vehicle_entered(state, piece, end.at):
-        return _boarding(state, piece, vehicle, end)
+        plate = field.plate_square(state.arrival.plate) if state.arrival and piece.at else None
+        land = deployment.Land(unit=piece.id, at=at, heading=heading)
+        move = _instead_of_a_move(state, land, f"Land on {field.place_name(at)}", end, plate)
+        if plate and not move.verdict.allows:
+            nearest = land.but(at=_nearest(plate.buffer(-2 * field.STRADDLE_STUDS), at))
+            return replace(move, alternatives=(Offer("Take the nearest legal spot", nearest, rank="main"),))
+        return move
+    if vehicle := _vehicle_entered(state, piece, at):
+        get_in = vehicles.GetIn(unit=piece.id, vehicle=vehicle.id)
+        doors = sight.within(state, vehicle, vehicles.DOOR_STUDS)
+        return _instead_of_a_move(state, get_in, f"Get into {vehicle.name}", end, doors, "Its whole turn.")
     if vehicle := vehicles.just_left(state, piece):
-        return _alighting(state, piece, vehicle, end)
-    return judge(state, piece, placement)
+        get_out, doors = (
+            vehicles.GetOut(unit=piece.id, at=at),
+            sight.within(state, vehicle, vehicles.DOOR_STUDS),
+        )
+        return _instead_of_a_move(state, get_out, f"Get out here, on {field.place_name(at)}", end, doors)
+    move = judge(state, piece, placement)
+    region = None if move.verdict.allows else reachable(state, piece)
+    if region is None or (inside := shapely.buffer(region, -_INSIDE_THE_RIM_STUDS)).is_empty:
+        return move
+    shorter = Move(unit=piece.id, to=_nearest(inside, at), heading=heading)
+    return replace(move, alternatives=(Offer("Take the nearest legal move", shorter, rank="main"),))
 
 
-def judge(state: Territory, piece: Piece, placement: Placement) -> MoveVerdict:
-    end = placement.pose
-    piece = piece.but(at=state.where(piece) or piece.position)
+def judge(state: Territory, unit: Piece, placement: Placement) -> MoveVerdict:
+    end, piece = placement.pose, unit.but(at=state.where(unit) or unit.position)
     journey = Journey(state, piece, end.at, math.hypot(placement.error, piece.error))
-    verdict, route = journey.verdict, journey.route
-    cost = route.charge
-    after = relocated(state, piece.but(error=placement.error), *end)
+    verdict, route = Verdict.of(journey.objections(), Rule.MOVING), journey.route
+    cost, after = route.charge, relocated(state, piece.but(error=placement.error), *end)
     details = _plates_changed(state, after, piece.side)
     if piece.waypoints:
         details.append(f"Via {counted(len(piece.waypoints), 'waypoint')}.")
     elif len(route.points) > 2:
         details.append("By the shortest way round the terrain.")
-    if cost > route.length + 0.05:
+    if cost > route.length + _LEAST_SHOWN_STUDS:
         details.append(f"Slow ground adds {cost - route.length:.1f}.")
-    evidence = command.link(state, piece).shapes if verdict.rule == command.RULE else ()
+    evidence = link_shapes(state, piece) if verdict.rule == Rule.COMMAND else ()
     move = Move(unit=piece.id, to=end.at, heading=end.heading_deg, error=journey.error)
     return MoveVerdict(
         verdict,
         f"{cost:.1f} of {journey.left:.3g} studs · {field.place_name(end.at)}",
         end,
         Offer("Confirm", move, rank="main"),
-        tuple(details),
-        tuple(_warnings(state, after, after.unit(piece.id))),
-        (shapes.arrow(route.points, verdict.tone, f"{cost:.1f}"), *evidence),
-        {"distance": cost, "allowance": journey.left, "waypoints": route.points[1:-1]},
+        details=tuple(details),
+        warnings=tuple(_warnings(state, after, after.unit(piece.id))),
+        shapes=(shapes.arrow(route.points, verdict.tone, f"{cost:.1f}"), *evidence),
+        facts={"distance": cost, "allowance": journey.left, "waypoints": route.points[1:-1]},
+        headline=_headline(journey, verdict, after),
+        figure=Stat("studs", f"{cost:.0f} of {journey.left:.0f}", verdict.tone),
     )
 
 
-def _correction(state: Territory, piece: Piece, end: Pose) -> MoveVerdict:
-    correct = corrections.CorrectPlace(unit=piece.id, at=end.at, heading=end.heading_deg)
-    return MoveVerdict(
-        Verdict("yes", "Its tag is now read at the right height.", corrections.ROOF_RULE),
-        f"Correct its place by {state.length_unit.show(math.dist(piece.position, end.at))}",
-        end,
-        Offer("Confirm", correct, rank="main"),
-        shapes=(shapes.arrow([piece.position, end.at], "info"),),
-    )
+def _headline(journey: Journey, verdict: Verdict, after: Territory) -> str:
+    name, side = journey.piece.name, journey.piece.side
+    if verdict.allows:
+        held_before = field.holdings(journey.state).of(side)
+        won = [plate for plate in field.holdings(after).of(side) if plate not in held_before]
+        return (
+            f"{name} takes {field.plate_names(won)}"
+            if won
+            else f"{name} moves to {field.place_name(journey.end)}"
+        )
+    if verdict.rule == Rule.COMMAND:
+        return f"{name} has no orders, and must stay"
+    if verdict == Verdict.of(journey.limit.objections()):
+        return f"Too far: {name} reaches the green edge"
+    return verdict.reason.removesuffix(".")
+
+
+def _instead_of_a_move(
+    state: Territory, action: AnyAction, summary: str, end: Pose, area: shapely.Geometry | None, *details: str
+) -> MoveVerdict:
+    """`area` is where the model has to be for this."""
+    verdict, confirm = action.verdict(state), Offer("Confirm", action, rank="main")
+    drawn = (shapes.outline(area, verdict.tone),) if area else ()
+    headline = summary if verdict.allows else ""
+    return MoveVerdict(verdict, summary, end, confirm, details, shapes=drawn, headline=headline)
+
+
+def _nearest(region: shapely.Geometry, wanted: Point) -> Point:
+    return nearest_points(region, shapely.Point(wanted))[0]
 
 
 def _vehicle_entered(state: Territory, figure: Piece, at: Point) -> Piece | None:
@@ -75,30 +120,7 @@ def _vehicle_entered(state: Territory, figure: Piece, at: Point) -> Piece | None
     if figure.is_vehicle or not state.is_fielded(figure):
         return None
     own = (unit for unit in state.units_of(figure.side) if unit.is_vehicle and state.is_fielded(unit))
-    return next((vehicle for vehicle in own if not sight.gap_to_spot(state, vehicle, at)), None)
-
-
-def _boarding(state: Territory, figure: Piece, vehicle: Piece, end: Pose) -> MoveVerdict:
-    verdict = vehicles.boarding_verdict(state, figure, vehicle)
-    return MoveVerdict(
-        verdict,
-        f"Get into {vehicle.name}",
-        end,
-        Offer("Confirm", vehicles.GetIn(unit=figure.id, vehicle=vehicle.id), rank="main"),
-        details=("That is its whole turn.",),
-        shapes=(_doors(state, vehicle, verdict),),
-    )
-
-
-def _alighting(state: Territory, figure: Piece, vehicle: Piece, end: Pose) -> MoveVerdict:
-    verdict = vehicles.exit_verdict(state, vehicles.on_foot(figure, vehicle, end.at), vehicle)
-    confirm = Offer("Confirm", vehicles.GetOut(unit=figure.id, at=end.at), rank="main")
-    summary = f"Get out here · {field.place_name(end.at)}"
-    return MoveVerdict(verdict, summary, end, confirm, shapes=(_doors(state, vehicle, verdict),))
-
-
-def _doors(state: Territory, vehicle: Piece, verdict: Verdict) -> shapes.Shape:
-    return shapes.outline(sight.within(state, vehicle, vehicles.DOOR_STUDS), verdict.tone)
+    return next((vehicle for vehicle in own if shapely.intersects_xy(state.hull(vehicle), *at)), None)
 
 
 def _plates_changed(before: Territory, after: Territory, own_side: str) -> list[str]:
@@ -115,9 +137,9 @@ def _plates_changed(before: Territory, after: Territory, own_side: str) -> list[
 
 def _warnings(before: Territory, after: Territory, piece: Piece) -> list[str]:
     warnings = []
-    pairs = zip(before.units_of(piece.side), after.units_of(piece.side), strict=True)
+    commanded = {unit.id for unit in before.units_of(piece.side) if command.in_command(before, unit)}
     cut_off = [
-        new.name for old, new in pairs if command.in_command(before, old) > command.in_command(after, new)
+        unit.name for unit in after.units if unit.id in commanded and not command.in_command(after, unit)
     ]
     if cut_off:
         warnings.append(f"Leaves {', '.join(cut_off)} out of command.")

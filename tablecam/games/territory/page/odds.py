@@ -1,0 +1,52 @@
+"""The range, the sight and the odds of an attack, for the page and the terminal."""
+
+import math
+from dataclasses import replace
+
+import shapely
+
+from tablecam.games.territory import sight
+from tablecam.games.territory.combat import Fire
+from tablecam.games.territory.deployment import FireOnArrival
+from tablecam.games.territory.shot import Shot, shots
+from tablecam.games.territory.state import Piece, Territory
+from tablecam.games.territory.tables import Rule
+from tablecam.geometry.hulls import nearest_points
+from tablecam.geometry.plane import Point
+from tablecam.rules import shapes
+from tablecam.rules.legality import Verdict
+from tablecam.rules.state import range_error
+from tablecam.rules.verdicts import Measurement, Odds
+from tablecam.rules.views import Offer
+
+
+def measure(state: Territory, unit: Piece, target: Piece | Point) -> Measurement:
+    if isinstance(target, tuple):
+        ends = nearest_points(sight.body(state, unit), shapely.Point(target))
+        return Measurement(math.dist(*ends), unit.error, ends)
+    ends = nearest_points(sight.body(state, unit), sight.body(state, target))
+    seen, in_the_way = sight.by_terrain(state, unit, target)
+    source = "by the drawn terrain"
+    if called := sight.as_called(state, unit, target):
+        seen, in_the_way, source = called, [], "as the players called it"
+    verdict = Verdict("no" if seen == "blocked" else "yes", f"{seen.capitalize()}, {source}.", Rule.SIGHT)
+    evidence = tuple(shapes.outline(area, "bad" if seen == "blocked" else "warn") for area in in_the_way)
+    return Measurement(math.dist(*ends), range_error(unit, target), ends, verdict, evidence)
+
+
+def every_shot(state: Territory, attacker: Piece, target: Piece) -> list[Odds]:
+    is_friend = attacker.side and attacker.side == target.side
+    return [] if is_friend else [odds_of(shot) for shot in shots(state, attacker, target)]
+
+
+def odds_of(shot: Shot) -> Odds:
+    odds = shot.attack.odds(shot.verdict, "Destroy" if shot.target.is_vehicle else "Kill", shot.target.name)
+    ring = sight.within(shot.state, shot.attacker, shot.weapon.reach_studs)
+    fire = FireOnArrival.of(shot) if shot.state.is_deploying else Fire.of(shot)
+    return replace(
+        odds,
+        shapes=(shapes.outline(ring, shot.verdict.tone, dashed=True),),
+        fire=Offer("Fire" if shot.weapon.range_inches else "Strike", fire, rank="main"),
+        facts={**odds.facts, "range": shot.range, "sight": shot.seen},
+        note=f"{odds.note}, through cover" if shot.seen == "cover" and odds.note else odds.note,
+    )
