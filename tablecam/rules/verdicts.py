@@ -59,7 +59,8 @@ class MoveVerdict:
         if self.confirm is None:
             return move
         confirm = self.confirm.checked(state)
-        if self.verdict.allows and not confirm.verdict.allows:
+        is_another_matter = self.verdict.allows or confirm.verdict.rule != self.verdict.rule
+        if is_another_matter and not confirm.verdict.allows:
             move = replace(move, verdict=confirm.verdict, headline="")
         return replace(move, confirm=confirm)
 
