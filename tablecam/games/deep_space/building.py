@@ -7,11 +7,10 @@ from collections.abc import Iterator
 from tablecam.games.deep_space import tables
 from tablecam.games.deep_space.craft import Craft, Weapon
 from tablecam.games.deep_space.state import Battle
-from tablecam.rules.verdicts import Inspection
-from tablecam.rules.views import Stat
+from tablecam.rules.state import Unit
 
 _DESIGN_FIELDS = (
-    *("id", "name", "side", "map", "at", "heading", "length", "width", "tags", "stand", "error"),
+    *Unit.model_fields,
     *("kind", "civilian", "station_class", "dp", "armor", "equipment", "crew", "pilot", "marines"),
     *("extra_cp", "count", "squadron", "returns_fire", "shoots_missiles"),
 )
@@ -40,6 +39,12 @@ def price_list(craft: Craft) -> dict[str, int]:
 
 def cost(state: Battle, craft: Craft) -> int:
     return sum(price_list(craft).values()) * state.squad_size(craft)
+
+
+def cp_afloat(state: Battle, side: str) -> int:
+    """The price of a side's ships and stations that are still in the fight. A squad counts ship by ship."""
+    afloat = (craft for craft in state.units_of(side) if craft.is_afloat)
+    return sum(sum(price_list(craft).values()) * state.strength(craft) for craft in afloat)
 
 
 def hull_points_used(craft: Craft) -> int:
@@ -90,58 +95,50 @@ def launchers_for(craft: Craft, kind: str) -> list[Weapon]:
     return [weapon for weapon in launchers if missile.is_guided or weapon.facing == "forward"]
 
 
-def as_built(craft: Craft) -> Craft:
-    weapons = tuple(weapon.but(lost=0, used=0) for weapon in craft.weapons)
-    design = {name: getattr(craft, name) for name in _DESIGN_FIELDS}
-    return Craft.model_construct(**design, weapons=weapons, aboard=craft.aboard.as_built())
+def as_built(unit: Craft) -> Craft:
+    weapons = tuple(weapon.but(lost=0, used=0) for weapon in unit.weapons)
+    design = {name: getattr(unit, name) for name in _DESIGN_FIELDS}
+    return Craft.model_construct(**design, weapons=weapons, aboard=unit.aboard.as_built())
 
 
-def inspect_unit(state: Battle, craft: Craft) -> Inspection:
-    total = cost(state, craft)
-    if not craft.is_vessel:
-        return Inspection(facts={"cost": total})
-    hull = craft.hull
-    loads = {
-        "Hull points": (hull_points_used(craft), hull.hull_points),
-        "Power": (power_used(craft), hull.power),
-        "Cargo": (cargo_used(craft), hull.cargo),
+def loads(craft: Craft) -> dict[str, tuple[int, int]]:
+    """How much of each of its hull's capacities it uses, and how much there is."""
+    return {
+        "Hull points": (hull_points_used(craft), craft.hull.hull_points),
+        "Power": (power_used(craft), craft.hull.power),
+        "Cargo": (cargo_used(craft), craft.hull.cargo),
     }
-    overloads = [
-        f"{name}: {used} used, but it has {room}." for name, (used, room) in loads.items() if used > room
+
+
+def problems(state: Battle, craft: Craft) -> tuple[str, ...]:
+    """Each limit that its design breaks."""
+    if not craft.is_vessel:
+        return ()
+    found = [
+        f"{name}: {used} used, but it has {room}."
+        for name, (used, room) in loads(craft).items()
+        if used > room
     ]
-    problems = (
-        *overloads,
-        *_hull_problems(state, craft),
-        *_weapon_problems(craft),
-        *_fit_problems(state, craft),
-    )
-    stats = (
-        Stat("Cost", f"{total} CP"),
-        *(
-            Stat(name, f"{used}/{room}", "bad" if used > room else "plain")
-            for name, (used, room) in loads.items()
-        ),
-        Stat("Class", f"{hull.size_class}" + (f" ({craft.studs} studs)" if craft.length else "")),
-    )
-    facts = {"cost": total, "class": hull.size_class, "hull_hp": hull.hp, "prices": price_list(craft)}
-    return Inspection(stats, tuple(dict.fromkeys(problems)), tuple(_notes(state, craft)), facts)
+    found += [*_hull_problems(state, craft), *_weapon_problems(craft), *_fit_problems(state, craft)]
+    return tuple(dict.fromkeys(found))
 
 
-def inspect_side(state: Battle, side: str) -> Inspection:
+def fleet_cost(state: Battle, side: str) -> int:
+    return sum(cost(state, craft) for craft in state.units_of(side))
+
+
+def is_over_budget(state: Battle, side: str) -> bool:
+    return 0 < state.budget < fleet_cost(state, side) and not state.campaign.role_playing
+
+
+def fleet_problems(state: Battle, side: str) -> Iterator[str]:
     fleet = state.units_of(side)
-    total = sum(cost(state, craft) for craft in fleet)
-    is_over = 0 < state.budget < total and not state.campaign.role_playing
-    problems = [f"The fleet costs {total} CP, over the budget of {state.budget}."] if is_over else []
-    problems += [
-        f"{craft.name} is not legally built." for craft in fleet if inspect_unit(state, craft).problems
-    ]
+    if is_over_budget(state, side):
+        yield f"The fleet costs {fleet_cost(state, side)} CP, over the budget of {state.budget}."
+    yield from (f"{craft.name} is not legally built." for craft in fleet if problems(state, craft))
     for name, ships in Counter(craft.squadron for craft in fleet if craft.squadron).items():
         if ships > tables.SQUADRON_SIZE:
-            problems.append(f"Squadron {name} has {ships} ships; the most is {tables.SQUADRON_SIZE}.")
-    spent = f"{total}/{state.budget} CP" if state.budget else f"{total} CP"
-    return Inspection(
-        (Stat("Fleet", spent, "bad" if is_over else "plain"),), tuple(problems), (), {"cost": total}
-    )
+            yield f"Squadron {name} has {ships} ships; the most is {tables.SQUADRON_SIZE}."
 
 
 def _hull_problems(state: Battle, craft: Craft) -> Iterator[str]:
@@ -199,15 +196,3 @@ def _fit_problems(state: Battle, craft: Craft) -> Iterator[str]:
             yield f"A squad is {tables.SQUAD_SIZE} ships."
     elif (craft.count or 1) > 1:
         yield "Only class 0 ships in microscale form squads."
-
-
-def _notes(state: Battle, craft: Craft) -> Iterator[str]:
-    parts = " + ".join(f"{part} {price}" for part, price in price_list(craft).items() if price)
-    squad = state.squad_size(craft)
-    yield f"Cost: {parts}" + (f", for each of {squad} ships." if squad > 1 else ".")
-    if craft.crew_missing:
-        yield f"Short of {craft.crew_missing} crew: −{craft.crew_missing} to hit."
-    for weapon in craft.weapons:
-        is_stored = weapon.mount == "hold" and weapon.kind in tables.MISSILES
-        if is_stored and craft.kind != "drone" and not launchers_for(craft, weapon.kind):
-            yield f"{weapon.title}: only cargo, since no launcher can fire it from the hold."

@@ -5,8 +5,8 @@ from typing import Annotated, Any, Self
 from pydantic import Field, model_validator
 
 from tablecam.games.deep_space import tables
+from tablecam.games.deep_space.records import Aboard
 from tablecam.games.deep_space.tables import EquipmentKind, Facing, Hull, Kind, Mount, WeaponKind
-from tablecam.games.deep_space_campaign.records import Aboard
 from tablecam.geometry.lengths import INCH_MM, STUD_MM, parse_length
 from tablecam.geometry.plane import Point, advance
 from tablecam.model import Model, normalise_key
@@ -92,7 +92,7 @@ class Craft(Unit):
     crew: Count | None = Field(None, title="Crewmen", description="Blank for a full crew.")
     pilot: bool = Field(False, title="Fighter pilot")
     marines: Count = 0
-    extra_cp: int = Field(0, ge=0, le=100_000, title="Personal gear (CP)")
+    extra_cp: int = Field(0, ge=0, le=100_000, title="Points spent on personal gear")
     count: int | None = Field(None, ge=1, le=100, title="Ships in the squad, or missiles in the salvo")
     squadron: Name = Field("", description="Up to three ships with comms arrays and one squadron name.")
     returns_fire: bool = Field(True, title="Return fire at the first attacker")
@@ -101,15 +101,17 @@ class Craft(Unit):
 
     course: Heading = 0
     speed: Length = Field(0, le=MAX_SPEED)
-    banked_dp: int = Field(0, ge=0, le=MAX_BANKED_DP, title="Banked DP")
+    banked_dp: int = Field(0, ge=0, le=MAX_BANKED_DP, title="Banked drive points")
     altitude: int = Field(0, ge=-MAX_ALTITUDE, le=MAX_ALTITUDE)
     climb: int = Field(0, ge=-MAX_CLIMB, le=MAX_CLIMB, title="Climb a turn")
     docked_to: Name = ""
     towed_by: Name = ""
     this_turn: TurnRecord = TurnRecord()
 
-    damage: Count = Field(0, title="HP lost")
+    damage: Count = Field(0, title="Hit points lost")
     destroyed: bool = False
+    turns_away: Count = Field(0, title="Turns in a row that it has ended away from the battle")
+    withdrawn: bool = False
     engine_lost: bool = False
     equipment_lost: tuple[EquipmentKind, ...] = Field((), max_length=30)
     consoles_lost: Count = 0
@@ -210,6 +212,15 @@ class Craft(Unit):
     def is_wrecked(self) -> bool:
         """True of a destroyed craft too."""
         return self.hp == 0
+
+    @property
+    def is_gone(self) -> bool:
+        return self.destroyed or self.withdrawn
+
+    @property
+    def is_afloat(self) -> bool:
+        """Whether it is a ship or a station that is still in the fight."""
+        return self.is_vessel and not self.is_wrecked and not self.withdrawn
 
     @property
     def crew_hired(self) -> int:

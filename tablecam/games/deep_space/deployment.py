@@ -8,11 +8,12 @@ from pydantic import Field
 from tablecam.games.deep_space import building, tables
 from tablecam.games.deep_space.combat import ranging
 from tablecam.games.deep_space.craft import MAX_ALTITUDE, MAX_SPEED, Craft
-from tablecam.games.deep_space.rulebook import Breach, Rule, enforce
+from tablecam.games.deep_space.rulebook import Rule
 from tablecam.games.deep_space.state import Battle
 from tablecam.geometry.hulls import EPSILON
 from tablecam.geometry.plane import Pose, turn_deg
 from tablecam.rules.action import Action
+from tablecam.rules.legality import Objection, within
 from tablecam.rules.state import Heading, Name, Position
 from tablecam.rules.umpire import Umpire
 
@@ -24,7 +25,7 @@ class Deploy(Action[Battle]):
     at: Position
     heading: Heading = 0
     speed: int = Field(0, ge=0, le=MAX_SPEED, title="Starting speed")
-    course: Heading | None = Field(None, description="In degrees. Blank for along the bow.")
+    course: Heading | None = Field(None, title="Course", description="In degrees. Blank for along the bow.")
     altitude: int = Field(0, ge=-MAX_ALTITUDE, le=MAX_ALTITUDE)
 
     @classmethod
@@ -40,11 +41,14 @@ class Deploy(Action[Battle]):
         motion = {"speed": float(self.speed), "course": course % 360, "altitude": self.altitude}
         return craft.but(at=self.at, heading=self.heading % 360, **motion)
 
-    def resolve(self, state: Battle, umpire: Umpire) -> Battle:
+    def objections(self, state: Battle) -> Iterator[Objection]:
         craft = state.unit(self.unit)
-        may_deploy = state.in_set_up or craft.at is None
-        umpire.require(may_deploy, f"{craft.name} is in play already.", Rule.DEPLOYMENT)
-        enforce(umpire, *bars_to_deployment(state, self.deployed(craft)))
+        if craft.at is not None and not state.in_set_up:
+            yield Objection(f"{craft.name} is in play already.", Rule.DEPLOYMENT)
+        yield from placement_objections(state, self.deployed(craft))
+
+    def apply(self, state: Battle, umpire: Umpire) -> Battle:
+        craft = state.unit(self.unit)
         umpire.say(f"{craft.name} deploys " + (f"at speed {self.speed}." if self.speed else "at rest."))
         return state.with_units(self.deployed(craft))
 
@@ -57,30 +61,27 @@ def top_start_speed(state: Battle, craft: Craft) -> int:
 
 def undeployed(state: Battle) -> list[Craft]:
     return [
-        craft for craft in state.units if craft.at is None and not (craft.is_wrecked or state.host_of(craft))
+        craft for craft in state.units if craft.at is None and not craft.is_gone and not state.host_of(craft)
     ]
 
 
-def bars_to_deployment(state: Battle, craft: Craft) -> Iterator[Breach]:
+def placement_objections(state: Battle, craft: Craft) -> Iterator[Objection]:
     if not craft.is_vessel:
         return
     if craft.speed > (most := top_start_speed(state, craft)):
-        yield Breach(f"{craft.name} may start at speed {most} at most.", Rule.DEPLOYMENT)
-    enemies = (
-        other for other in state.in_space(craft.map) if other.is_vessel and state.are_enemies(craft, other)
-    )
-    for enemy in enemies if state.deploy_gap else ():
-        if ranging.range_between(state, craft, enemy) < state.deploy_gap:
-            yield Breach(f"{craft.name} is within {state.deploy_gap:g} in of {enemy.name}.", Rule.DEPLOYMENT)
+        yield Objection(f"{craft.name} may start at speed {most} at most.", Rule.DEPLOYMENT)
+    if not state.deploy_gap:
+        return
+    for enemy in state.enemies_of(craft):
+        if within(state.deploy_gap, 0, ranging.range_between(state, craft, enemy)) == "no":
+            yield Objection(
+                f"{craft.name} is within {state.deploy_gap:g} in of {enemy.name}.", Rule.DEPLOYMENT
+            )
 
 
-def bars_to_starting(state: Battle) -> Iterator[Breach]:
-    if len(state.all_sides) < 2 and not state.campaign.role_playing:
-        yield Breach("A battle takes two sides.", Rule.DEPLOYMENT)
+def fleet_objections(state: Battle) -> Iterator[Objection]:
     for side in state.all_sides:
-        for problem in building.inspect_side(state, side).problems:
-            yield Breach(f"{side}: {problem}", Rule.BUILDING)
-    if waiting := [craft.name for craft in undeployed(state) if craft.side]:
-        yield Breach(f"Yet to deploy: {', '.join(waiting)}.", Rule.DEPLOYMENT)
+        for problem in building.fleet_problems(state, side):
+            yield Objection(f"{side}: {problem}", Rule.BUILDING)
     for craft in filter(state.is_in_space, state.units):
-        yield from bars_to_deployment(state, craft)
+        yield from placement_objections(state, craft)

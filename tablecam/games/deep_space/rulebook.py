@@ -1,10 +1,6 @@
 """The names that verdicts give their rules. Each is a heading of the players' page."""
 
 from enum import StrEnum
-from typing import NamedTuple
-
-from tablecam.rules.umpire import Umpire
-from tablecam.rules.verdicts import Verdict
 
 
 class Rule(StrEnum):
@@ -17,6 +13,7 @@ class Rule(StrEnum):
     BANKING = "Banking DP"
     SPEED = "Speed limits"
     DRIFT = "Drift"
+    WITHDRAWAL = "Leaving the table"
     STAND = "Judging a stand"
     ALTITUDE = "Altitude"
     DOCKING = "Docking"
@@ -38,20 +35,3 @@ class Rule(StrEnum):
     MINES = "Mines"
     DRONES = "Loaded drones"
     MICROSCALE = "Microscale"
-
-
-class Breach(NamedTuple):
-    """A rule that something would break, and how."""
-
-    reason: str
-    rule: Rule
-
-    @property
-    def verdict(self) -> Verdict:
-        return Verdict("no", self.reason, self.rule.value)
-
-
-def enforce(umpire: Umpire, *breaches: Breach) -> None:
-    """Refuse at the first breach, unless the players overrule."""
-    for breach in breaches:
-        umpire.require(False, breach.reason, breach.rule.value)

@@ -33,7 +33,7 @@ class SetScale(Action[Battle]):
     scale: Length = Field(ge=0.001, le=1000, title="Inches of table to one game inch")
     ranges: Ranges = Field("models", title="Measure ranges between")
 
-    def resolve(self, state: Battle, umpire: Umpire) -> Battle:
+    def apply(self, state: Battle, umpire: Umpire) -> Battle:
         stretch = state.scale / self.scale
 
         def stretched(point: Point) -> Point:
@@ -62,11 +62,8 @@ def advice(state: Battle) -> Advice:
     reason = (
         f"The fleets need {room:.0f} in; at {label} to the inch the table is {table / scale:.0f} in long."
     )
-    if scale < 1 and (model := max((ship.length for ship in ships), default=0) / scale) > longest / 2:
-        return Advice(
-            label,
-            scale,
-            "scaled-hulls",
-            f"{reason} A model would span {model:.0f} in, so scale the hulls too.",
-        )
+    longest_model = max((ship.length for ship in ships), default=0) / scale
+    if scale < 1 and longest_model > longest / 2:
+        reason += f" A model would span {longest_model:.0f} in, so scale the hulls too."
+        return Advice(label, scale, "scaled-hulls", reason)
     return Advice(label, scale, "models", reason)

@@ -1,20 +1,17 @@
 """A whole battle: its craft, what the players agreed on, and the house rules."""
 
-from typing import Any, Literal
+from typing import Any, ClassVar, Literal
 
 from pydantic import Field
 from shapely import Geometry
 
 from tablecam.games.deep_space import tables
 from tablecam.games.deep_space.craft import Craft, Weapon, sized_by_length
-from tablecam.games.deep_space_campaign.records import Books, Campaign
+from tablecam.games.deep_space.hooks import Hooks
+from tablecam.games.deep_space.records import Books, Campaign
 from tablecam.geometry import hulls
-from tablecam.model import Model, normalise_key
-from tablecam.rules.state import MAX_SIDES, Length, Name, State
-
-BATTLE = "battle"
-"""The only phase after set-up."""
-
+from tablecam.model import RARE, Model, normalise_key
+from tablecam.rules.state import Length, State
 
 Ranges = Literal["models", "scaled-hulls", "centres"]
 
@@ -22,7 +19,7 @@ Ranges = Literal["models", "scaled-hulls", "centres"]
 class Options(Model):
     """House rules."""
 
-    swings_cost: bool = Field(False, title="Swinging the bow costs DP as a course change does")
+    swings_cost: bool = Field(False, title="Swinging the bow costs drive points, as turning does")
     altitude: bool = Field(False, title="Play with altitude")
     own_velocity: bool = Field(False, title="Aim by the target's own velocity, not the relative one")
     overkill_on_any_blow: bool = Field(False, title="Overkill destroys a ship on any blow")
@@ -31,20 +28,23 @@ class Options(Model):
         title="Measure ranges between",
         description="Scaled hulls shrink with the table's scale; models are as large as they stand.",
     )
-    tolerance: Length = Field(0.5, ge=0.05, le=6, title="How far off a stand may be put down (in)")
+    tolerance: Length = Field(0.5, ge=0.05, le=6, title="How far off a stand may be put down")
 
 
 class Battle(State[Craft]):
-    budget: int = Field(0, ge=0, le=1_000_000, title="CP for each side", description="0 for no limit.")
+    HOOKS: ClassVar[Hooks] = Hooks()
+
+    budget: int = Field(0, ge=0, le=1_000_000, title="Points (CP) for a side", description="0 for no limit.")
     max_start_speed: int = Field(30, ge=0, le=tables.SAFE_SPEED, title="Highest starting speed")
-    deploy_gap: Length = Field(0, title="Least range to an enemy at deployment (in)")
-    last_round: int = Field(0, ge=0, le=1000, description="Then the most CP afloat wins. 0 for no limit.")
-    last_fleet_wins: bool = Field(True, title="End the game when one fleet is left")
-    microscale: bool = False
-    options: Options = Options()
-    campaign: Campaign = Campaign()
+    deploy_gap: Length = Field(0, title="Least range to an enemy at deployment", json_schema_extra=RARE)
+    last_round: int = Field(
+        0, ge=0, le=1000, title="Last round", description="Then points decide. 0 for no limit."
+    )
+    last_fleet_wins: bool = Field(True, title="End the game when one fleet is left", json_schema_extra=RARE)
+    microscale: bool = Field(False, title="Microscale (tiny models)", json_schema_extra=RARE)
+    options: Options = Field(Options(), title="House rules", json_schema_extra=RARE)
+    campaign: Campaign = Field(Campaign(), title="Campaign", json_schema_extra=RARE)
     books: Books = Books()
-    conceded: tuple[Name, ...] = Field((), max_length=MAX_SIDES)
     has_attacked: bool = False
     """Whether the side whose turn it is has made an attack, which opens the way for return fire."""
 
@@ -62,7 +62,7 @@ class Battle(State[Craft]):
 
     def is_in_space(self, craft: Craft) -> bool:
         """Whether it is out on its map: deployed, in one piece or wrecked, and not docked."""
-        return craft.at is not None and not craft.destroyed and self.host_of(craft) is None
+        return craft.at is not None and not craft.is_gone and self.host_of(craft) is None
 
     def in_space(self, map_name: str) -> list[Craft]:
         return [craft for craft in self.units if craft.map == map_name and self.is_in_space(craft)]
@@ -102,9 +102,14 @@ class Battle(State[Craft]):
     def are_enemies(first: Craft, second: Craft) -> bool:
         return bool(first.side and second.side) and first.side != second.side
 
+    def enemies_of(self, craft: Craft) -> list[Craft]:
+        """The other sides' ships and stations that are out on its map, and still in the fight."""
+        opposed = (other for other in self.units if self.are_enemies(craft, other) and other.map == craft.map)
+        return [other for other in opposed if other.is_afloat and self.is_in_space(other)]
+
     def _partner(self, craft: Craft, partner_id: str) -> Craft | None:
         partner = self.find(partner_id) if partner_id and partner_id != craft.id else None
-        return partner if partner and partner.at is not None and not partner.destroyed else None
+        return partner if partner and partner.at is not None and not partner.is_gone else None
 
     def squad_size(self, craft: Craft) -> int:
         """How many ships or missiles one stand began with."""
@@ -131,8 +136,8 @@ class Battle(State[Craft]):
 
 
 def _sized_for_microscale(unit: object) -> object:
-    if not isinstance(unit, dict) or len(
-        folded := {normalise_key(str(key)): unit[key] for key in unit}
-    ) < len(unit):
+    if not isinstance(unit, dict):
         return unit  # It will be refused, with the cause.
-    return sized_by_length(folded, microscale=True)
+    tidy = {normalise_key(str(key)): value for key, value in unit.items()}
+    has_a_key_twice = len(tidy) < len(unit)
+    return unit if has_a_key_twice else sized_by_length(tidy, microscale=True)

@@ -8,6 +8,7 @@ from tablecam.games.deep_space.tables import DOCKING_RANGE
 from tablecam.games.deep_space_campaign import market, ports, sides, stations
 from tablecam.games.deep_space_campaign.ledger import Ledger
 from tablecam.geometry.plane import advance, bearing_deg
+from tablecam.rules.events import Actor, Moved
 from tablecam.rules.umpire import Umpire
 
 
@@ -22,17 +23,14 @@ def use_up_goods(state: Battle, station_id: str, umpire: Umpire) -> Battle:
 
 
 def inspect_arrival(state: Battle, ship: Craft, port: Craft, umpire: Umpire) -> Battle:
-    if (
-        not port.has("customs-scanner")
-        or sides.is_npc(state, ship)
-        or not market.scan(state, port, ship, umpire)
-    ):
+    is_scanned = port.has("customs-scanner") and not sides.is_npc(state, ship)
+    if not (is_scanned and market.scan(state, port, ship, umpire)):
         return state
     umpire.say(f"{port.name}'s customs seize the alcohol.", only_for=[ship.side])
     return Ledger(umpire, "seized", port.name).stow(state, ship.id, "alcohol", -ship.aboard.cargo.alcohol)
 
 
-def run_freighter(state: Battle, ship_id: str, umpire: Umpire) -> Battle:
+def take_turn(state: Battle, ship_id: str, umpire: Umpire) -> Battle:
     """One turn of the round trip between its home and the nearest mining platform."""
     ship = state.unit(ship_id)
     home = next((each for each in sides.fleet(state, ship.side) if each.id == ship.aboard.home), None)
@@ -45,7 +43,11 @@ def run_freighter(state: Battle, ship_id: str, umpire: Umpire) -> Battle:
     if host and host.id == port.id:
         return _turn_round(state, ship, port, home, umpire)
     ship = ship.but(at=(host or ship).at, docked_to="")
-    return state.with_units(_flown_towards(state, ship, port, umpire))
+    flown = _flown_towards(state, ship, port, umpire)
+    if flown.speed:
+        path, how = (ship.position, flown.position), f"flies towards {port.name}"
+        umpire.record(Moved(unit=Actor.of(flown), path=path, heading=flown.heading, how=how))
+    return state.with_units(flown)
 
 
 def _nearest_mine(state: Battle, home: Craft) -> Craft | None:
@@ -63,9 +65,7 @@ def _sells_at_a_fair_price(state: Battle, mine: Craft, home: Craft) -> bool:
 def _turn_round(state: Battle, ship: Craft, port: Craft, home: Craft, umpire: Umpire) -> Battle:
     if port.id == home.id:
         ore = min(ship.aboard.cargo.ore, ports.room(home))
-        return Ledger(umpire, "loading", f"{ship.name} to {home.name}").carry(
-            state, ship.id, home.id, "ore", ore
-        )
+        return market.shift(state, ship, home, "ore", ore, umpire)
     ore = min(port.aboard.cargo.ore, ports.room(ship))
     ledger = Ledger(umpire, "trade", f"{ore} ore, {ship.name} at {port.name}")
     state = ledger.carry(state, port.id, ship.id, "ore", ore)
@@ -83,7 +83,7 @@ def _flown_towards(state: Battle, ship: Craft, port: Craft, umpire: Umpire) -> C
     else:
         ship = ship.but(heading=(ship.course + 180) % 360, speed=max(0, ship.speed - ship.drive_points))
     ship = ship.but(at=advance(ship.position, ship.course, ship.speed)).noting(moved=True)
-    has_airlock = len(ports.guests(state, port)) < ports.airlocks(port)
+    has_airlock = not any(ports.airlock_objections(state, port))
     if gap <= DOCKING_RANGE and not ship.speed and not port.speed and has_airlock:
         umpire.say(f"{ship.name} docks with {port.name}.")
         return ship.but(docked_to=port.id)

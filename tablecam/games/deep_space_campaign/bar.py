@@ -1,15 +1,21 @@
 """Taking people on, in set-up or at a spacedock's bar, and arming them."""
 
+from collections.abc import Iterator
+
 from pydantic import Field
 
 from tablecam.errors import InputError, suggestion
+from tablecam.games.deep_space import figures
 from tablecam.games.deep_space.craft import Craft
+from tablecam.games.deep_space.figures import FigureKind
+from tablecam.games.deep_space.records import Headcount, Party, Text
 from tablecam.games.deep_space.state import Battle
-from tablecam.games.deep_space_campaign import market, people, ports, sides, tables, work
-from tablecam.games.deep_space_campaign.ledger import BANK, Ledger
-from tablecam.games.deep_space_campaign.records import Headcount, Party, Text
-from tablecam.games.deep_space_campaign.tables import FigureKind
+from tablecam.games.deep_space_campaign import market, people, ports, sides, tables
+from tablecam.games.deep_space_campaign.ledger import BANK, Ledger, funds_objections
+from tablecam.games.deep_space_campaign.work import Work
+from tablecam.games.deep_space_campaign.yard import YardOrder
 from tablecam.rules.action import Action
+from tablecam.rules.legality import Objection, impossible
 from tablecam.rules.minifigs import Weapon
 from tablecam.rules.state import Name
 from tablecam.rules.umpire import RefusedError, Umpire
@@ -25,12 +31,11 @@ class _AtTheBar(Action[Battle]):
     unit: Name
     dock: Name
 
-    def _enter(self, state: Battle, umpire: Umpire) -> tuple[Craft, Craft]:
+    def objections(self, state: Battle) -> Iterator[Objection]:
         craft, dock = ports.own_vessel(state, self.unit), ports.vessel(state, self.dock)
         if not ports.has_bar(dock):
-            raise RefusedError(f"{dock.name} has no bar. A spacedock of class 1 or more has.")
-        ports.require_business(state, craft, dock, umpire)
-        return craft, dock
+            yield impossible(f"{dock.name} has no bar. A spacedock of class 1 or more has.")
+        yield from ports.business_objections(state, craft, dock)
 
 
 class Hire(_AtTheBar):
@@ -40,36 +45,52 @@ class Hire(_AtTheBar):
     count: Headcount = Field(1, title="How many")
     hacker: bool = Field(False, title="With the hacking specialty (+1)")
 
-    def resolve(self, state: Battle, umpire: Umpire) -> Battle:
-        craft, dock = self._enter(state, umpire)
-        ports.require_computer(state, craft, umpire)
-        if self.kind == "pilot":
+    def objections(self, state: Battle) -> Iterator[Objection]:
+        yield from super().objections(state)
+        craft = state.unit(self.unit)
+        yield from ports.computer_objections(state, craft)
+        if self.kind == "pilot" and not (self.count == 1 and has_heard_the_story(state, craft)):
             unmoved = "Pilots are hired one at a time: buy one a drink, and listen to him for a whole turn."
-            umpire.require(self.count == 1 and has_heard_the_story(state, craft), unmoved, "Hiring")
+            yield Objection(unmoved, "Hiring")
+        yield from funds_objections(state, craft.side, BANK, self.count * self._party.cost_each)
+
+    def apply(self, state: Battle, umpire: Umpire) -> Battle:
+        craft, party = state.unit(self.unit), self._party
+        if self.kind == "pilot":
             craft = craft.but(aboard=craft.aboard.but(drink_round=None))
-        party = Party(
-            kind=self.kind, count=self.count, side=craft.side, hacker=self.hacker and self.kind != "pilot"
-        )
-        umpire.say(f"{craft.name} hires {people.describe(party)} at {dock.name}.")
+        umpire.say(f"{craft.name} hires {people.describe(party)} at {state.unit(self.dock).name}.")
         state = state.with_units(people.joined_by(craft, party))
         ledger = Ledger(umpire, "hiring", people.describe(party))
         return ledger.pay(state, craft.side, BANK, party.count * party.cost_each)
+
+    @property
+    def _party(self) -> Party:
+        return Party(kind=self.kind, count=self.count, hacker=self.hacker and self.kind != "pilot")
 
 
 class BuyADrink(_AtTheBar):
     """Stand a fighter pilot a bottle: one from the hold, or else one from the bar."""
 
-    def resolve(self, state: Battle, umpire: Umpire) -> Battle:
-        craft, dock = self._enter(state, umpire)
+    def objections(self, state: Battle) -> Iterator[Objection]:
+        yield from super().objections(state)
+        craft, dock = state.unit(self.unit), state.unit(self.dock)
+        if craft.aboard.cargo.alcohol:
+            return
+        price, landlord = market.asking_price(dock, "alcohol"), sides.owner(state, dock)
+        if not price and landlord != craft.side:
+            yield impossible(f"{dock.name} sells no alcohol. Bring a bottle.")
+        yield from ports.payment_objections(state, craft, dock)
+        yield from funds_objections(state, craft.side, landlord, price)
+        yield from market.supply_objections(dock, "alcohol", 1)
+
+    def apply(self, state: Battle, umpire: Umpire) -> Battle:
+        craft, dock = state.unit(self.unit), state.unit(self.dock)
+        umpire.say(f"{craft.name}'s captain buys a pilot a drink. Stay docked: he can be hired next round.")
         source = craft if craft.aboard.cargo.alcohol else dock
         if source is dock:
             price, landlord = market.asking_price(dock, "alcohol"), sides.owner(state, dock)
-            if not price and landlord != craft.side:
-                raise RefusedError(f"{dock.name} sells no alcohol. Bring a bottle.")
-            ports.require_computers(state, craft, dock, umpire)
             state = Ledger(umpire, "trade", "a drink").pay(state, craft.side, landlord, price)
             state = market.make_up_stock(state, dock.id, "alcohol", 1, umpire)
-        umpire.say(f"{craft.name}'s captain buys a pilot a drink. Stay docked: he can be hired next round.")
         state = Ledger(umpire, "consumed", "a pilot's drink").stow(state, source.id, "alcohol", -1)
         return sides.with_aboard(state, craft.id, drink_round=state.turn.round)
 
@@ -95,9 +116,12 @@ class Embark(Action[Battle]):
     jetpack: bool = Field(False, title="With a jetpack (+1 CP)", description="A marine has one anyway.")
     hacker: bool = Field(False, title="With the hacking specialty (+1 CP)")
 
-    def resolve(self, state: Battle, umpire: Umpire) -> Battle:
-        craft = ports.vessel(state, self.unit)
-        umpire.require(can_embark(state, craft), "Once play has begun, people are hired in a bar.", "Hiring")
+    def objections(self, state: Battle) -> Iterator[Objection]:
+        if not can_embark(state, ports.vessel(state, self.unit)):
+            yield Objection("Once play has begun, people are hired in a bar.", "Hiring")
+
+    def apply(self, state: Battle, umpire: Umpire) -> Battle:
+        craft = state.unit(self.unit)
         weapon = _weapon_named(state, self.weapon) if self.weapon else None
         jetpack = self.jetpack and self.kind != "marine"
         party = Party(kind=self.kind, count=self.count, weapon=weapon, jetpack=jetpack, hacker=self.hacker)
@@ -110,36 +134,30 @@ class Dismiss(Action[Battle]):
     party: Text
     count: Headcount = Field(1, title="How many")
 
-    def resolve(self, state: Battle, umpire: Umpire) -> Battle:
+    def apply(self, state: Battle, umpire: Umpire) -> Battle:
         craft = ports.own_vessel(state, self.unit)
         party = people.pick(craft, craft.side, self.party, self.count)
         umpire.say(f"{craft.name} dismisses {people.describe(party)}.")
         return state.with_units(people.left_by(craft, party))
 
 
-class Equip(Action[Battle]):
+class Equip(YardOrder):
     """Have a spacedock make a personal weapon or a jetpack for each of some figures."""
 
-    unit: Name
-    dock: Name
     party: Text
     item: Name
     count: Headcount = Field(1, title="How many")
 
-    def resolve(self, state: Battle, umpire: Umpire) -> Battle:
-        craft, dock = work.open_yard(state, self.unit, self.dock, umpire)
+    def product(self, state: Battle, craft: Craft) -> tuple[Craft, Work]:
         party = people.pick(craft, craft.side, self.party, self.count)
         if party.kind == "pilot":
             raise RefusedError("A fighter pilot carries nothing but his fighter.")
         if self.item == JETPACK:
-            equipped, cp = party.but(jetpack=party.kind != "marine"), tables.SPECIALTY_COST
+            equipped, cp = party.but(jetpack=party.kind != "marine"), figures.SPECIALTY_COST
         else:
             weapon = _weapon_named(state, self.item)
             equipped, cp = party.but(weapon=weapon), weapon.cost
         if equipped == party:
             raise RefusedError(f"{party.label} has that already.")
-        state = state.with_units(people.joined_by(people.left_by(craft, party), equipped))
-        job = work.Work(
-            f"{self.count} × {self.item}", tables.ORE_FOR_SMALL_GOODS * self.count, cp * self.count
-        )
-        return job.settle(state, craft, dock, umpire)
+        job = Work(f"{self.count} × {self.item}", tables.ORE_FOR_SMALL_GOODS * self.count, cp * self.count)
+        return people.joined_by(people.left_by(craft, party), equipped), job

@@ -1,18 +1,22 @@
 """Getting minifigs from one vessel to another: through an airlock, or by jetpack."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 
+from tablecam.games.deep_space.combat import ranging
 from tablecam.games.deep_space.craft import Craft
+from tablecam.games.deep_space.movement import docking
+from tablecam.games.deep_space.records import Aboard, Headcount, Party, Text
 from tablecam.games.deep_space.state import Battle
 from tablecam.games.deep_space.tables import JETPACK_DP
+from tablecam.games.deep_space.timing import out_of_turn
 from tablecam.games.deep_space_campaign import npcs, people, ports, tables
-from tablecam.games.deep_space_campaign.records import Aboard, Headcount, Party, Text
-from tablecam.geometry.hulls import EPSILON, nearest_points
-from tablecam.geometry.plane import advance, bearing_deg, rotate
+from tablecam.geometry.plane import bearing_deg, rotate
 from tablecam.rules.action import Action
+from tablecam.rules.legality import Objection, impossible, within
 from tablecam.rules.state import MAX_UNITS, Name
-from tablecam.rules.umpire import RefusedError, Umpire
+from tablecam.rules.umpire import Umpire
 
 
 @dataclass(frozen=True)
@@ -40,17 +44,23 @@ def leap(state: Battle, start: Craft, goal: Craft) -> Leap | None:
     if gap == math.inf:
         return None
     start, goal = (state.host_of(each) or each for each in (start, goal))
-    ends = (
-        nearest_points(state.outline(start), state.outline(goal)) if gap else (start.position, goal.position)
-    )
+    ends = ranging.measure_range(state, start, goal).ends if gap else (start.position, goal.position)
     drift = (start.velocity[0] - goal.velocity[0], start.velocity[1] - goal.velocity[1])
     closing, sideways = rotate(drift, -bearing_deg(*ends))
-    if abs(sideways) > JETPACK_DP + EPSILON:
+    if within(abs(sideways), 0, JETPACK_DP) == "no":
         return None
     spare_dp = math.sqrt(max(0, JETPACK_DP**2 - sideways**2))
-    if closing + spare_dp < gap - EPSILON:
+    if within(gap, 0, closing + spare_dp) == "no":
         return None
     return Leap(gap, round(max(gap, closing - spare_dp)))
+
+
+def _left(state: Battle, craft: Craft, party: Party) -> Battle:
+    return (
+        state.without_units(craft.id)
+        if craft.kind == "minifig"
+        else state.with_units(people.left_by(craft, party))
+    )
 
 
 def _arrive(state: Battle, goal_id: str, party: Party, umpire: Umpire) -> Battle:
@@ -66,16 +76,20 @@ class _Departure(Action[Battle]):
     party: Text
     count: Headcount = 1
 
-    def _leave(self, state: Battle) -> tuple[Battle, Craft, Party]:
+    def _leaving(self, state: Battle) -> tuple[Craft, Party]:
         craft = state.unit(self.vessel)
-        if craft.destroyed:
-            raise RefusedError(f"{craft.name} is destroyed.")
+        return craft, people.pick(craft, self.side, self.party, self.count)
+
+    def _leaving_objections(self, state: Battle, *, by_jetpack: bool) -> Iterator[Objection]:
+        craft, party = self._leaving(state)
+        if craft.is_gone:
+            yield impossible(f"{craft.name} is gone.")
         if craft.aboard.lent and craft.side == self.side:
-            raise RefusedError(f"The people of {craft.name} stay to defend it.")
-        party = people.pick(craft, self.side, self.party, self.count)
-        if craft.kind == "minifig":
-            return state.without_units(craft.id), craft, party
-        return state.with_units(people.left_by(craft, party)), craft, party
+            yield impossible(f"The people of {craft.name} stay to defend it.")
+        if by_jetpack:
+            yield from out_of_turn(state, self.side)
+            if not party.can_fly:
+                yield Objection(f"{party.label} has no jetpack.", "Jetpacks")
 
 
 class CrossOver(_Departure):
@@ -83,13 +97,16 @@ class CrossOver(_Departure):
 
     to: Name
 
-    def resolve(self, state: Battle, umpire: Umpire) -> Battle:
+    def objections(self, state: Battle) -> Iterator[Objection]:
         goal = ports.vessel(state, self.to)
-        ports.require_docked(state, ports.vessel(state, self.vessel), goal, umpire)
+        yield from ports.contact_objections(state, ports.vessel(state, self.vessel), goal)
         if goal.side != self.side:
-            ports.require_turn(state, self.side, umpire)
-        state, _, party = self._leave(state)
-        return _arrive(state, goal.id, party, umpire)
+            yield from out_of_turn(state, self.side)
+        yield from self._leaving_objections(state, by_jetpack=False)
+
+    def apply(self, state: Battle, umpire: Umpire) -> Battle:
+        craft, party = self._leaving(state)
+        return _arrive(_left(state, craft, party), self.to, party, umpire)
 
 
 class JetAcross(_Departure):
@@ -97,57 +114,48 @@ class JetAcross(_Departure):
 
     to: Name
 
-    def resolve(self, state: Battle, umpire: Umpire) -> Battle:
-        goal = ports.vessel(state, self.to)
-        flight = leap(state, state.unit(self.vessel), goal)
-        state, start, party = self._leave(state)
-        _require_jetpacks(state, party, umpire)
-        if start.kind == "minifig":
-            umpire.require(not start.this_turn.moved, f"{start.name} has moved this turn.", "Jetpacks")
-        umpire.require(flight, f"{JETPACK_DP} DP cannot reach {goal.name} this turn.", "Jetpacks")
+    def objections(self, state: Battle) -> Iterator[Objection]:
+        start, goal = state.unit(self.vessel), ports.vessel(state, self.to)
+        yield from self._leaving_objections(state, by_jetpack=True)
+        if start.kind == "minifig" and start.this_turn.moved:
+            yield Objection(f"{start.name} has moved this turn.", "Jetpacks")
+        if not leap(state, start, goal):
+            yield Objection(f"A jetpack cannot reach {goal.name} this turn.", "Jetpacks")
+
+    def apply(self, state: Battle, umpire: Umpire) -> Battle:
+        start, party = self._leaving(state)
+        flight, state = leap(state, start, state.unit(self.to)), _left(state, start, party)
         if flight and not flight.is_safe:
             cause = f"The impact at speed {flight.impact_speed}"
             party = party.but(count=people.survivors(party, tables.IMPACT_DAMAGE, cause, umpire))
-        return _arrive(state, goal.id, party, umpire) if party.count else state
+        return _arrive(state, self.to, party, umpire) if party.count else state
 
 
 class StepOutside(_Departure):
     """Each figure becomes a unit on the map, which flies and is shot at as a ship is."""
 
-    def resolve(self, state: Battle, umpire: Umpire) -> Battle:
-        ports.vessel(state, self.vessel)
-        state, craft, party = self._leave(state)
-        _require_jetpacks(state, party, umpire)
-        if len(state.units) + party.count > MAX_UNITS:
-            raise RefusedError(f"A game has at most {MAX_UNITS} units.")
-        hull = state.host_of(craft) or craft
-        for place in range(party.count):
-            state = state.with_units(_figure(state, party, hull, place))
+    def objections(self, state: Battle) -> Iterator[Objection]:
+        yield from self._leaving_objections(state, by_jetpack=True)
+        if not state.unit(self.vessel).is_vessel:
+            yield impossible("They are outside already.")
+        if len(state.units) + self.count > MAX_UNITS:
+            yield impossible(f"A game has at most {MAX_UNITS} units.")
+
+    def apply(self, state: Battle, umpire: Umpire) -> Battle:
+        craft, party = self._leaving(state)
+        state = _left(state, craft, party)
+        for _ in range(party.count):
+            state = state.with_units(_figure(state, party, state.host_of(craft) or craft))
         umpire.say(f"{party.side}'s {people.describe(party)} leave {craft.name} by jetpack.")
         return state
 
 
-def _require_jetpacks(state: Battle, party: Party, umpire: Umpire) -> None:
-    ports.require_turn(state, party.side, umpire)
-    umpire.require(party.can_fly, f"{party.label} has no jetpack.", "Jetpacks")
-
-
-def _figure(state: Battle, party: Party, hull: Craft, place: int) -> Craft:
-    name = state.free_name(party.title)
-    beside = hull.pose.to_world((0, hull.width / state.scale / 2 + 1))
+def _figure(state: Battle, party: Party, hull: Craft) -> Craft:
+    name, aboard = state.free_name(party.title), Aboard(people=(party.but(count=1, side=""),))
     figure = Craft(
-        id=name,
-        name=name,
-        side=party.side,
-        kind="minifig",
-        armor=party.profile.armor,
-        map=hull.map,
-        at=advance(beside, hull.heading, -place),
-        heading=hull.heading,
-        course=hull.course,
-        speed=hull.speed,
-        altitude=hull.altitude,
-        aboard=Aboard(people=(party.but(count=1, side=""),)),
+        id=name, name=name, side=party.side, kind="minifig", armor=party.profile.armor, aboard=aboard
     )
     # A hull that has flown this turn has carried the figure with it.
-    return figure.noting(moved=hull.side == party.side and hull.this_turn.moved)
+    return docking.alongside(state, figure, hull).noting(
+        moved=hull.side == party.side and hull.this_turn.moved
+    )

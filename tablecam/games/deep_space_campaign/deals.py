@@ -1,18 +1,20 @@
 """Selling an NPC station what it does not usually buy: troops, personal weapons and missiles."""
 
+from collections.abc import Iterator
 from typing import Literal
 
 from pydantic import Field
 
 from tablecam.games.deep_space import building
 from tablecam.games.deep_space.craft import Craft, Weapon
+from tablecam.games.deep_space.records import Amount, Deal, Headcount, Text
 from tablecam.games.deep_space.state import Battle
 from tablecam.games.deep_space.tables import MISSILES
 from tablecam.games.deep_space_campaign import people, ports, sides
 from tablecam.games.deep_space_campaign.ledger import Ledger
 from tablecam.games.deep_space_campaign.npcs import GameMasterAction
-from tablecam.games.deep_space_campaign.records import Amount, Deal, Headcount, Text
 from tablecam.rules.action import Action
+from tablecam.rules.legality import Objection, impossible
 from tablecam.rules.state import Name
 from tablecam.rules.umpire import RefusedError, Umpire
 
@@ -21,12 +23,17 @@ _RULE = "Extra purchases"
 
 def describe(state: Battle, deal: Deal) -> str:
     seller, station = (state.find(unit_id) for unit_id in (deal.seller, deal.station))
-    goods = f"{'the weapons of ' * (deal.kind == 'weapons')}{deal.count} × {deal.item}"
+    goods = f"{'the weapons of ' if deal.kind == 'weapons' else ''}{deal.count} × {deal.item}"
     names = [craft.name if craft else "a vessel that is gone" for craft in (seller, station)]
     return f"{names[0]} offers {names[1]} {goods} for {deal.price} credits."
 
 
-def yet_to_vote(state: Battle, deal: Deal) -> list[str]:
+def sides_to_answer(state: Battle) -> list[str]:
+    """Who the waiting offer needs an answer from: the game master, or the players who have yet to vote."""
+    if (deal := state.books.deal) is None:
+        return []
+    if state.campaign.game_master:
+        return [sides.npc_side(state)]
     return [side for side in sides.players_present(state) if side not in (*deal.ayes, *deal.noes)]
 
 
@@ -38,20 +45,30 @@ def lapsed(state: Battle, seller_id: str, umpire: Umpire) -> Battle:
     return sides.with_books(state, deal=None)
 
 
-def _carry_out(state: Battle, deal: Deal, umpire: Umpire) -> Battle:
+def _deal_objections(state: Battle, deal: Deal) -> Iterator[Objection]:
     seller, station = ports.own_vessel(state, deal.seller), ports.vessel(state, deal.station)
-    if not station.is_station or not sides.is_npc(state, station):
-        raise RefusedError(f"{station.name} is not an NPC station.")
-    ports.require_docked(state, seller, station, umpire)
-    ports.require_business(state, seller, station, umpire)
-    ports.require_computers(state, seller, station, umpire)
-    hand_over = _missiles_sold if deal.kind == "missiles" else _people_or_weapons_sold
-    state = state.with_units(*hand_over(seller, station, deal, umpire))
+    if not station.is_station or not sides.is_npc(state, station) or station.id == seller.id:
+        yield impossible(f"{station.name} is not an NPC station that {seller.name} can sell to.")
+    yield from ports.trade_objections(state, seller, station)
+    _, stocked = _handed_over(seller, station, deal)
+    if deal.kind == "missiles":
+        if not building.launchers_for(station, deal.item):
+            yield Objection(f"{station.name} has no launcher for those missiles.", _RULE)
+        yield from ports.room_objections(
+            station, building.stores_volume(stocked) - building.stores_volume(station)
+        )
+
+
+def _carry_out(state: Battle, deal: Deal, umpire: Umpire) -> Battle:
+    seller, station = state.unit(deal.seller), state.unit(deal.station)
+    state = state.with_units(*_handed_over(seller, station, deal))
     ledger = Ledger(umpire, "trade", f"{deal.kind}, {seller.name} at {station.name}")
     return ledger.pay(state, sides.owner(state, station), seller.side, deal.price)
 
 
-def _people_or_weapons_sold(seller: Craft, station: Craft, deal: Deal, _: Umpire) -> tuple[Craft, Craft]:
+def _handed_over(seller: Craft, station: Craft, deal: Deal) -> tuple[Craft, Craft]:
+    if deal.kind == "missiles":
+        return _missiles_sold(seller, station, deal)
     party = people.pick(seller, seller.side, deal.item, deal.count)
     seller = people.left_by(seller, party)
     if deal.kind == "troops":
@@ -61,17 +78,14 @@ def _people_or_weapons_sold(seller: Craft, station: Craft, deal: Deal, _: Umpire
     return people.joined_by(seller, party.but(weapon=None)), station
 
 
-def _missiles_sold(seller: Craft, station: Craft, deal: Deal, umpire: Umpire) -> tuple[Craft, Craft]:
+def _missiles_sold(seller: Craft, station: Craft, deal: Deal) -> tuple[Craft, Craft]:
     stores = ((row, w) for row, w in enumerate(seller.weapons) if w.kind == deal.item and w.kind in MISSILES)
     found = next(((row, w) for row, w in stores if w.working - w.used >= deal.count), None)
     if found is None:
         raise RefusedError(f"{seller.name} does not have {deal.count} × {deal.item}.")
     row, store = found
-    has_launcher = building.launchers_for(station, store.kind)
-    umpire.require(has_launcher, f"{station.name} has no launcher for those missiles.", _RULE)
     bought = Weapon(kind=store.kind, mount="hold", count=deal.count)
     stocked = station.but(weapons=(*station.weapons, bought))
-    ports.require_room(station, building.stores_volume(stocked) - building.stores_volume(station), umpire)
     return seller.with_weapon(row, store.but(used=store.used + deal.count)), stocked
 
 
@@ -102,39 +116,51 @@ class OfferGoods(Action[Battle]):
     count: Headcount = Field(1, le=100, title="How many")
     price: Amount = Field(10, title="Credits for the lot")
 
-    def resolve(self, state: Battle, umpire: Umpire) -> Battle:
+    def objections(self, state: Battle) -> Iterator[Objection]:
         if state.books.deal:
-            raise RefusedError("Another offer is waiting for its answer.")
-        seller, station = state.unit(self.unit), state.unit(self.station)
-        deal = Deal(seller=seller.id, station=station.id, **self.model_dump(exclude={"unit", "station"}))
-        # A trial run, so that nobody votes on a deal that cannot be done.
-        _carry_out(state, deal, Umpire(overrule=umpire.overrule))
+            yield impossible("Another offer is waiting for its answer.")
+        yield from _deal_objections(state, self._deal(state))
+
+    def apply(self, state: Battle, umpire: Umpire) -> Battle:
+        deal = self._deal(state)
         umpire.say(describe(state, deal))
         if state.campaign.game_master:
             return sides.with_books(state, deal=deal)
-        return _counted(state, deal.but(ayes=(seller.side,)), umpire)
+        return _counted(state, deal.but(ayes=(state.unit(self.unit).side,)), umpire)
+
+    def _deal(self, state: Battle) -> Deal:
+        terms = self.model_dump(exclude={"unit", "station"})
+        return Deal(seller=state.unit(self.unit).id, station=state.unit(self.station).id, **terms)
 
 
 class Vote(Action[Battle]):
     side: Name
     agree: bool
 
-    def resolve(self, state: Battle, umpire: Umpire) -> Battle:
+    def objections(self, state: Battle) -> Iterator[Objection]:
         deal = _waiting(state)
-        if self.side not in yet_to_vote(state, deal):
-            raise RefusedError(f"{self.side} has no vote to cast.")
-        umpire.require(not state.campaign.game_master, "The game master rules on this.", _RULE)
+        if state.campaign.game_master:
+            yield impossible("The game master rules on this.", _RULE)
+        if self.side not in sides_to_answer(state):
+            yield impossible(f"{self.side} has no vote to cast.")
+        if self.agree:
+            yield from _deal_objections(state, deal)
+
+    def apply(self, state: Battle, umpire: Umpire) -> Battle:
+        deal = _waiting(state)
         umpire.say(f"{self.side} votes {'for' if self.agree else 'against'} the offer.")
-        deal = (
-            deal.but(ayes=(*deal.ayes, self.side)) if self.agree else deal.but(noes=(*deal.noes, self.side))
-        )
-        return _counted(state, deal, umpire)
+        if self.agree:
+            return _counted(state, deal.but(ayes=(*deal.ayes, self.side)), umpire)
+        return _counted(state, deal.but(noes=(*deal.noes, self.side)), umpire)
 
 
 class RuleOnOffer(GameMasterAction):
     agree: bool
 
-    def resolve(self, state: Battle, umpire: Umpire) -> Battle:
+    def objections(self, state: Battle) -> Iterator[Objection]:
+        return _deal_objections(state, _waiting(state)) if self.agree else iter(())
+
+    def apply(self, state: Battle, umpire: Umpire) -> Battle:
         return _decide(state, _waiting(state), umpire, is_agreed=self.agree)
 
 
@@ -143,6 +169,6 @@ class WithdrawOffer(Action[Battle]):
         seller = state.find(state.books.deal.seller) if state.books.deal else None
         return seller.side if seller else ""
 
-    def resolve(self, state: Battle, umpire: Umpire) -> Battle:
+    def apply(self, state: Battle, umpire: Umpire) -> Battle:
         umpire.say(f"{describe(state, _waiting(state))} The offer is withdrawn.")
         return sides.with_books(state, deal=None)

@@ -1,20 +1,25 @@
 """Fights aboard a vessel: against its people, its consoles and its engine."""
 
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from pydantic import Field
 
 from tablecam.errors import InputError, suggestion
+from tablecam.games.deep_space import figures
 from tablecam.games.deep_space.craft import Craft
+from tablecam.games.deep_space.records import Headcount, Party, Text
 from tablecam.games.deep_space.state import Battle
+from tablecam.games.deep_space.timing import out_of_turn
 from tablecam.games.deep_space_campaign import npcs, people, ports, prizes, sides, tables
-from tablecam.games.deep_space_campaign.records import Headcount, Party, Text
 from tablecam.rules.action import Action
 from tablecam.rules.dice import Dice
+from tablecam.rules.events import Actor, Damaged
+from tablecam.rules.legality import Objection, within
 from tablecam.rules.minifigs import RULE, Attack, Inches, Outcome, SkillModifier
 from tablecam.rules.state import Name
-from tablecam.rules.umpire import RefusedError, Umpire
+from tablecam.rules.umpire import Umpire
 
 CONSOLE, ENGINE = "console", "engine"
 
@@ -49,8 +54,16 @@ def targets(craft: Craft, side: str) -> list[Target]:
 
 def attack(state: Battle, party: Party, target: Target, modifier: int = 0) -> Attack:
     modifiers = (SkillModifier("Agreed at the table", modifier),) if modifier else ()
-    weapon = party.weapon or tables.BARE_HANDS
+    weapon = party.weapon or figures.BARE_HANDS
     return Attack(party.profile.skill, weapon, target.armor, modifiers, state.campaign.criticals)
+
+
+def fights_unbidden(state: Battle, craft: Craft, side: str) -> bool:
+    """Whether a side's figures aboard will attack by themselves when its turn ends."""
+    if not (state.campaign.has_minifigs and people.is_boarded(craft)) or side in craft.aboard.holding_fire:
+        return False
+    is_armed = any(party.weapon and people.ready(craft, party) for party in people.parties_of(craft, side))
+    return is_armed and bool(people.foes_of(craft, side)) and not prizes.can_take(state, craft, side)
 
 
 def fight_it_out(state: Battle, unit_id: str, side: str, umpire: Umpire) -> Battle:
@@ -61,16 +74,13 @@ def fight_it_out(state: Battle, unit_id: str, side: str, umpire: Umpire) -> Batt
     for party in people.parties_of(craft, side):
         for _ in range(people.ready(craft, party) if party.weapon else 0):
             craft = state.unit(unit_id)
-            if not people.foes_of(craft, side) or prizes.can_take(state, craft, side):
-                break
-            state = _strike(state, craft, party, targets(craft, side)[0], 0, umpire)
+            if fights_unbidden(state, craft, side):
+                state = _strike(state, craft, party, targets(craft, side)[0], 0, umpire)
     return _after_the_fight(state, unit_id, side, umpire)
 
 
-def _strike(
-    state: Battle, craft: Craft, party: Party, target: Target, modifier: int, umpire: Umpire
-) -> Battle:
-    outcome = attack(state, party, target, modifier).resolve(umpire, party.title, target.label)
+def _strike(state: Battle, craft: Craft, party: Party, target: Target, bonus: int, umpire: Umpire) -> Battle:
+    outcome = attack(state, party, target, bonus).resolve(umpire, party.title, target.label)
     craft = people.having_acted(craft, party, 1)
     state = state.with_units(_harmed(craft, target, outcome, umpire) if outcome.kills else craft)
     return npcs.troubled(state, craft.id, party.side)
@@ -78,18 +88,17 @@ def _strike(
 
 def _harmed(craft: Craft, target: Target, outcome: Outcome, umpire: Umpire) -> Craft:
     if target.party:
-        umpire.say(f"{target.label} is killed.")
+        umpire.record(Damaged(unit=Actor.of(craft), amount=1, what=f"casualty: {target.label}"))
         return people.left_by(craft, target.party.but(count=1), dead=True)
     if target.key == CONSOLE:
-        umpire.say(f"{craft.name} loses a console.")
+        umpire.record(Damaged(unit=Actor.of(craft), amount=1, what="hit, and loses a console"))
         return craft.but(consoles_lost=craft.consoles_lost + 1)
     # Overkill: a block for each whole multiple of the armor roll that the damage beats.
-    blocks = craft.aboard.engine_blocks
-    lost = min(blocks, craft.aboard.engine_blocks_lost + (outcome.damage - 1) // outcome.armor)
-    umpire.say(f"The engine of {craft.name} has {blocks - lost} of its {blocks} blocks left.")
-    return craft.but(
-        engine_lost=craft.engine_lost or lost == blocks, aboard=craft.aboard.but(engine_blocks_lost=lost)
-    )
+    standing = craft.aboard.engine_blocks - craft.aboard.engine_blocks_lost
+    broken = min(standing, (outcome.damage - 1) // outcome.armor)
+    umpire.record(Damaged(unit=Actor.of(craft), amount=broken, what="engine damage", left=standing - broken))
+    aboard = craft.aboard.but(engine_blocks_lost=craft.aboard.engine_blocks_lost + broken)
+    return craft.but(engine_lost=craft.engine_lost or broken == standing, aboard=aboard)
 
 
 def _after_the_fight(state: Battle, unit_id: str, side: str, umpire: Umpire) -> Battle:
@@ -111,21 +120,25 @@ class Fight(Action[Battle]):
     range_inches: Inches = Field(1, title="Range (in)", description="If you have built the interior.")
     modifier: int = Field(0, ge=-20, le=20, title="Skill modifier", description="For cover, say.")
 
-    def resolve(self, state: Battle, umpire: Umpire) -> Battle:
+    def objections(self, state: Battle) -> Iterator[Objection]:
         craft = ports.vessel(state, self.vessel)
+        people.pick(craft, self.side, self.party, self.count)
         party, target = people.find(craft, self.side, self.party), self._target(craft)
         if target is None:
             known = (each.key for each in targets(craft, self.side))
             raise InputError(f"There is no {self.target!r:.80} to attack. {suggestion(self.target, known)}")
-        if self.count > party.count:
-            raise RefusedError(f"{craft.name} has only {people.describe(party)}.")
-        ports.require_turn(state, self.side, umpire)
-        ready, reach = people.ready(craft, party), attack(state, party, target).weapon.reach_inches
-        umpire.require(self.count <= ready, f"Each figure acts once a turn, and {ready} have yet to.", RULE)
-        umpire.require(self.range_inches <= reach, f"That weapon reaches {reach:g} in.", RULE)
+        yield from out_of_turn(state, self.side)
+        yield from people.readiness_objections(craft, party, self.count, RULE)
+        reach = attack(state, party, target).weapon.reach_inches
+        if within(self.range_inches, 0, reach) == "no":
+            yield Objection(f"That weapon reaches {reach:g} in.", RULE)
+
+    def apply(self, state: Battle, umpire: Umpire) -> Battle:
+        craft = state.unit(self.vessel)
+        party = people.find(craft, self.side, self.party)
         umpire.say(f"{self.side} fights aboard {craft.name}.")
         for _ in range(self.count):
-            if self._target(state.unit(craft.id)):
+            if target := self._target(state.unit(craft.id)):
                 state = _strike(state, state.unit(craft.id), party, target, self.modifier, umpire)
         return _after_the_fight(state, craft.id, self.side, umpire)
 
@@ -140,10 +153,8 @@ class HoldFire(Action[Battle]):
     vessel: Name
     hold: bool = True
 
-    def resolve(self, state: Battle, umpire: Umpire) -> Battle:
+    def apply(self, state: Battle, umpire: Umpire) -> Battle:
         craft = ports.vessel(state, self.vessel)
-        holding = [
-            side for side in state.all_sides if side in craft.aboard.holding_fire and side != self.side
-        ]
+        others = tuple(s for s in state.all_sides if s in craft.aboard.holding_fire and s != self.side)
         umpire.say(f"{self.side} will {'hold fire' if self.hold else 'fight'} aboard {craft.name}.")
-        return sides.with_aboard(state, craft.id, holding_fire=(*holding, *[self.side] * self.hold))
+        return sides.with_aboard(state, craft.id, holding_fire=(*others, self.side) if self.hold else others)

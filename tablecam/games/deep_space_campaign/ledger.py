@@ -1,20 +1,22 @@
 """The ledger. No rule changes credits or cargo but through here, so each change has its line."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Literal
 
-from tablecam.games.deep_space.state import Battle
-from tablecam.games.deep_space_campaign import sides
-from tablecam.games.deep_space_campaign.records import (
+from tablecam.games.deep_space.records import (
+    COMMODITIES,
     MAX_AMOUNT,
     MAX_LEDGER_LINES,
     Account,
+    Commodity,
     LedgerLine,
     LedgerTotal,
 )
-from tablecam.games.deep_space_campaign.tables import COMMODITIES, Commodity
+from tablecam.games.deep_space.state import Battle
+from tablecam.games.deep_space_campaign import sides
+from tablecam.rules.legality import Objection, impossible
 from tablecam.rules.umpire import RefusedError, Umpire
 
 CREDITS = "credits"
@@ -52,8 +54,7 @@ class Ledger:
     def pay(self, state: Battle, payer: str, payee: str, credits: int) -> Battle:
         if payer == payee or not credits:
             return state
-        if not sides.is_npc_side(state, payer) and sides.account(state, payer).credits < credits:
-            raise RefusedError(f"{payer} cannot pay {credits} credits.")
+        self.umpire.enforce(funds_objections(state, payer, payee, credits))
         return self._credit(self._credit(state, payer, -credits), payee, credits)
 
     def stow(self, state: Battle, unit_id: str, good: Commodity, change: int) -> Battle:
@@ -94,6 +95,15 @@ class Ledger:
             account = _brought_forward(account)
         line = LedgerLine(state.turn.round, vessel, good, change, self.reason, self.note[:200])
         return sides.with_account(state, account.but(ledger=(*account.ledger, line)))
+
+
+def funds_objections(state: Battle, payer: str, payee: str, credits: int) -> Iterator[Objection]:
+    if (
+        payer != payee
+        and not sides.is_npc_side(state, payer)
+        and sides.account(state, payer).credits < credits
+    ):
+        yield impossible(f"{payer} cannot pay {credits} credits.")
 
 
 def totals(account: Account) -> Counter[tuple[str, str]]:

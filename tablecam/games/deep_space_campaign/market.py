@@ -1,15 +1,17 @@
 """Buying, selling and moving goods, paying other players, and customs."""
 
+from collections.abc import Iterator
+
 from pydantic import Field
 
 from tablecam.games.deep_space.craft import Craft
+from tablecam.games.deep_space.records import MAX_AMOUNT, Commodity, Goods, Quantity, Tariff
 from tablecam.games.deep_space.state import Battle
 from tablecam.games.deep_space_campaign import ports, sides, stations, tables
-from tablecam.games.deep_space_campaign.ledger import BANK, Ledger
-from tablecam.games.deep_space_campaign.records import MAX_AMOUNT, Goods, Quantity, Tariff
-from tablecam.games.deep_space_campaign.tables import Commodity
+from tablecam.games.deep_space_campaign.ledger import BANK, Ledger, funds_objections
 from tablecam.rules.action import Action
 from tablecam.rules.dice import Dice
+from tablecam.rules.legality import Limit, Objection, impossible
 from tablecam.rules.state import Name, range_error
 from tablecam.rules.umpire import RefusedError, Umpire
 
@@ -56,15 +58,35 @@ def on_sale(port: Craft, good: Commodity) -> int:
     return cargo.of(good) + (min(cargo.ore, port.aboard.saved_production) if can_make(port, good) else 0)
 
 
+def _to_make(port: Craft, good: Commodity, wanted: int) -> int:
+    """How many it would have to make, to hand over this many."""
+    return max(0, wanted - port.aboard.cargo.of(good)) if can_make(port, good) else 0
+
+
+def supply_objections(port: Craft, good: Commodity, wanted: int) -> Iterator[Objection]:
+    to_make = _to_make(port, good, wanted)
+    yield from stations.production_objections(port, to_make * tables.ORE_FOR_SMALL_GOODS)
+    yield from _stock_objections(port, good, wanted - to_make)
+
+
+def _stock_objections(craft: Craft, good: Commodity, amount: int) -> Iterator[Objection]:
+    if craft.aboard.cargo.of(good) < amount:
+        yield impossible(f"{craft.name} does not have {amount} {good}.")
+
+
 def make_up_stock(state: Battle, port_id: str, good: Commodity, wanted: int, umpire: Umpire) -> Battle:
     """Make whatever the hold is short of, if this port can."""
-    port = state.unit(port_id)
-    short = wanted - port.aboard.cargo.of(good)
-    if short <= 0 or not can_make(port, good):
-        return state
-    making = Ledger(umpire, "making", good)
-    state = stations.work_ore(state, port.id, short * tables.ORE_FOR_SMALL_GOODS, making)
-    return making.stow(state, port.id, good, short)
+    short, making = _to_make(state.unit(port_id), good, wanted), Ledger(umpire, "making", good)
+    state = stations.work_ore(state, port_id, short * tables.ORE_FOR_SMALL_GOODS, making)
+    return making.stow(state, port_id, good, short)
+
+
+def shift(state: Battle, giver: Craft, taker: Craft, good: Commodity, amount: int, umpire: Umpire) -> Battle:
+    """Move goods for no payment."""
+    if amount:
+        umpire.say(f"Cargo goes from {giver.name} to {taker.name}.")
+    ledger = Ledger(umpire, "loading", f"{giver.name} to {taker.name}")
+    return ledger.carry(state, giver.id, taker.id, good, amount)
 
 
 def scan(state: Battle, scanner: Craft, ship: Craft, umpire: Umpire) -> bool:
@@ -85,54 +107,65 @@ class _Exchange(Action[Battle]):
     good: Commodity = "ore"
     amount: Quantity = 1
 
-    def _meet(self, state: Battle, umpire: Umpire) -> tuple[Craft, Craft]:
+    def _parties(self, state: Battle) -> tuple[Craft, Craft]:
         craft, partner = ports.own_vessel(state, self.unit), ports.vessel(state, self.partner)
-        ports.require_docked(state, craft, partner, umpire)
+        if craft.id == partner.id:
+            raise RefusedError(f"Choose a vessel other than {craft.name}.")
         return craft, partner
 
-    def _open_trade(self, state: Battle, umpire: Umpire) -> tuple[Craft, Craft, Ledger]:
-        craft, partner = self._meet(state, umpire)
-        ports.require_business(state, craft, partner, umpire)
-        ports.require_computers(state, craft, partner, umpire)
-        umpire.say(f"{craft.name} trades with {partner.name}.")
-        return (
-            craft,
-            partner,
-            Ledger(umpire, "trade", f"{self.amount} {self.good}, {craft.name} at {partner.name}"),
-        )
+    def _shift_objections(self, state: Battle, giver: Craft, taker: Craft) -> Iterator[Objection]:
+        yield from ports.contact_objections(state, *self._parties(state))
+        yield from _stock_objections(giver, self.good, self.amount)
+        yield from ports.room_objections(taker, self.amount)
+
+    def _trade(self, state: Battle, seller: Craft, buyer: Craft, price: int, umpire: Umpire) -> Battle:
+        craft, port = self._parties(state)
+        umpire.say(f"{craft.name} trades with {port.name}.")
+        ledger = Ledger(umpire, "trade", f"{self.amount} {self.good}, {craft.name} at {port.name}")
+        state = ledger.carry(state, seller.id, buyer.id, self.good, self.amount)
+        return ledger.pay(state, sides.owner(state, buyer), sides.owner(state, seller), price * self.amount)
 
 
 class Buy(_Exchange):
     """Buy at the partner's posted price."""
 
-    def resolve(self, state: Battle, umpire: Umpire) -> Battle:
-        craft, port, ledger = self._open_trade(state, umpire)
-        price = asking_price(port, self.good)
-        if not price:
-            raise RefusedError(f"{port.name} does not sell {self.good}.")
-        state = ledger.pay(state, craft.side, sides.owner(state, port), price * self.amount)
-        ports.require_room(craft, self.amount, umpire)
+    def objections(self, state: Battle) -> Iterator[Objection]:
+        craft, port = self._parties(state)
+        yield from ports.trade_objections(state, craft, port)
+        if not (price := asking_price(port, self.good)):
+            yield impossible(f"{port.name} does not sell {self.good}.")
+        yield from funds_objections(state, craft.side, sides.owner(state, port), price * self.amount)
+        yield from ports.room_objections(craft, self.amount)
+        yield from supply_objections(port, self.good, self.amount)
+
+    def apply(self, state: Battle, umpire: Umpire) -> Battle:
+        craft, port = self._parties(state)
         state = make_up_stock(state, port.id, self.good, self.amount, umpire)
-        return ledger.carry(state, port.id, craft.id, self.good, self.amount)
+        return self._trade(state, port, craft, asking_price(port, self.good), umpire)
 
 
 class Sell(_Exchange):
     """Sell at the partner's posted price, or alcohol on the black market."""
 
-    def resolve(self, state: Battle, umpire: Umpire) -> Battle:
-        craft, port, ledger = self._open_trade(state, umpire)
+    def objections(self, state: Battle) -> Iterator[Objection]:
+        craft, port = self._parties(state)
         price = bid(state, port, self.good, craft.side)
+        yield from ports.trade_objections(state, craft, port)
+        yield from _stock_objections(craft, self.good, self.amount)
         if is_black_market(port, self.good):
-            lawless = "Alcohol is illegal: only a Pirate can sell it, on a spacedock's black market."
-            umpire.require(price, lawless, "Alcohol")
-            return self._sell_to_the_crew(state, craft, port, umpire)
+            if not price:
+                yield Objection("Alcohol is illegal: only a Pirate can sell it, at a spacedock.", "Alcohol")
+            return
         if not price:
-            raise RefusedError(f"{port.name} does not buy {self.good}.")
-        state = ledger.carry(state, craft.id, port.id, self.good, self.amount)
-        ports.require_room(port, self.amount, umpire)
-        return ledger.pay(state, sides.owner(state, port), craft.side, price * self.amount)
+            yield impossible(f"{port.name} does not buy {self.good}.")
+        yield from ports.room_objections(port, self.amount)
+        yield from funds_objections(state, sides.owner(state, port), craft.side, price * self.amount)
 
-    def _sell_to_the_crew(self, state: Battle, craft: Craft, port: Craft, umpire: Umpire) -> Battle:
+    def apply(self, state: Battle, umpire: Umpire) -> Battle:
+        craft, port = self._parties(state)
+        if not is_black_market(port, self.good):
+            return self._trade(state, craft, port, bid(state, port, self.good, craft.side), umpire)
+        umpire.say(f"{craft.name} trades with {port.name}.")
         ledger = Ledger(umpire, "black market", port.name)
         state = ledger.stow(state, craft.id, "alcohol", -self.amount)
         state = sides.with_aboard(state, port.id, bottles=min(MAX_AMOUNT, port.aboard.bottles + self.amount))
@@ -147,27 +180,25 @@ def is_open_to(state: Battle, holder: Craft, side: str) -> bool:
 class Load(_Exchange):
     """Take goods from a vessel of one's own, or from a wreck."""
 
-    def resolve(self, state: Battle, umpire: Umpire) -> Battle:
-        craft, holder = self._meet(state, umpire)
+    def objections(self, state: Battle) -> Iterator[Objection]:
+        craft, holder = self._parties(state)
         if not is_open_to(state, holder, craft.side):
-            raise RefusedError(f"The cargo of {holder.name} is not yours to take. Buy it, or capture it.")
-        return _shift(state, holder, craft, self.good, self.amount, umpire)
+            yield impossible(f"The cargo of {holder.name} is not yours to take. Buy it, or capture it.")
+        yield from self._shift_objections(state, holder, craft)
+
+    def apply(self, state: Battle, umpire: Umpire) -> Battle:
+        craft, holder = self._parties(state)
+        return shift(state, holder, craft, self.good, self.amount, umpire)
 
 
 class Unload(_Exchange):
     """Hand goods over for nothing."""
 
-    def resolve(self, state: Battle, umpire: Umpire) -> Battle:
-        craft, taker = self._meet(state, umpire)
-        return _shift(state, craft, taker, self.good, self.amount, umpire)
+    def objections(self, state: Battle) -> Iterator[Objection]:
+        return self._shift_objections(state, *self._parties(state))
 
-
-def _shift(state: Battle, giver: Craft, taker: Craft, good: Commodity, amount: int, umpire: Umpire) -> Battle:
-    umpire.say(f"Cargo goes from {giver.name} to {taker.name}.")
-    ledger = Ledger(umpire, "loading", f"{giver.name} to {taker.name}")
-    state = ledger.carry(state, giver.id, taker.id, good, amount)
-    ports.require_room(taker, amount, umpire)
-    return state
+    def apply(self, state: Battle, umpire: Umpire) -> Battle:
+        return shift(state, *self._parties(state), self.good, self.amount, umpire)
 
 
 class MakeGoods(Action[Battle]):
@@ -177,10 +208,14 @@ class MakeGoods(Action[Battle]):
     good: Commodity = "food"
     amount: Quantity = 1
 
-    def resolve(self, state: Battle, umpire: Umpire) -> Battle:
+    def objections(self, state: Battle) -> Iterator[Objection]:
         dock = ports.own_vessel(state, self.unit)
         if not can_make(dock, self.good) or dock.is_wrecked:
-            raise RefusedError(f"{dock.name} cannot make {self.good}: food takes a spacedock, alcohol a bar.")
+            yield impossible(f"{dock.name} cannot make {self.good}: food takes a spacedock, alcohol a bar.")
+        yield from stations.production_objections(dock, self.amount * tables.ORE_FOR_SMALL_GOODS)
+
+    def apply(self, state: Battle, umpire: Umpire) -> Battle:
+        dock = state.unit(self.unit)
         umpire.say(f"{dock.name} works some ore.")
         return make_up_stock(state, dock.id, self.good, dock.aboard.cargo.of(self.good) + self.amount, umpire)
 
@@ -190,22 +225,24 @@ class Pay(Action[Battle]):
     partner: Name
     credits: Quantity = 1
 
-    def resolve(self, state: Battle, umpire: Umpire) -> Battle:
+    def objections(self, state: Battle) -> Iterator[Objection]:
         craft, partner = ports.own_vessel(state, self.unit), ports.vessel(state, self.partner)
-        ports.require_docked(state, craft, partner, umpire)
-        ports.require_computers(state, craft, partner, umpire)
+        yield from ports.contact_objections(state, craft, partner)
+        yield from ports.payment_objections(state, craft, partner)
+        yield from funds_objections(state, craft.side, sides.owner(state, partner), self.credits)
+
+    def apply(self, state: Battle, umpire: Umpire) -> Battle:
+        payer, partner = state.unit(self.unit).side, state.unit(self.partner)
         payee = sides.owner(state, partner)
-        umpire.say(f"{craft.side} pays {payee or partner.name}.")
-        return Ledger(umpire, "trade", f"{craft.side} pays {payee}").pay(
-            state, craft.side, payee, self.credits
-        )
+        umpire.say(f"{payer} pays {payee or partner.name}.")
+        return Ledger(umpire, "trade", f"{payer} pays {payee}").pay(state, payer, payee, self.credits)
 
 
 class SetPrices(Action[Battle]):
     unit: Name
     prices: Tariff = Field(Tariff(), title="Prices")
 
-    def resolve(self, state: Battle, umpire: Umpire) -> Battle:
+    def apply(self, state: Battle, umpire: Umpire) -> Battle:
         craft = ports.own_vessel(state, self.unit)
         umpire.say(f"{craft.name} posts new prices.")
         return sides.with_aboard(state, craft.id, tariff=self.prices)
@@ -217,17 +254,16 @@ class Scan(Action[Battle]):
     unit: Name
     target: Name
 
-    def resolve(self, state: Battle, umpire: Umpire) -> Battle:
+    def objections(self, state: Battle) -> Iterator[Objection]:
         scanner, ship = ports.vessel(state, self.unit), ports.vessel(state, self.target)
         if not scanner.has("customs-scanner"):
-            raise RefusedError(f"{scanner.name} has no working customs scanner.")
+            yield impossible(f"{scanner.name} has no working customs scanner.")
         gap, error = ports.gap(state, scanner, ship), range_error(scanner, ship)
-        gap = umpire.settle_range(gap, error, [tables.SCANNER_RANGE], state.length_unit)
-        too_far = f"{ship.name} is not within {tables.SCANNER_RANGE} in of {scanner.name}."
-        umpire.require(gap <= tables.SCANNER_RANGE, too_far, "Customs")
-        deed = f"scan/{ship.id}"
-        umpire.require(
-            deed not in scanner.aboard.acted, f"{ship.name} has been scanned this turn.", "Customs"
-        )
+        yield from Limit(gap, error, tables.SCANNER_RANGE, state.length_unit, "Customs").objections()
+        if f"scan/{ship.id}" in scanner.aboard.acted:
+            yield Objection(f"{ship.name} has been scanned this turn.", "Customs")
+
+    def apply(self, state: Battle, umpire: Umpire) -> Battle:
+        scanner, ship = state.unit(self.unit), state.unit(self.target)
         scan(state, scanner, ship, umpire)
-        return sides.with_aboard(state, scanner.id, acted=(*scanner.aboard.acted, deed))
+        return sides.with_aboard(state, scanner.id, acted=(*scanner.aboard.acted, f"scan/{ship.id}"))

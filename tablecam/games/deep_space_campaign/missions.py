@@ -1,20 +1,22 @@
 """Missions that NPCs give: fetch an object, kill someone, or whatever the game master thinks up."""
 
+from collections.abc import Iterator
 from typing import Literal
 
 from pydantic import Field
 
 from tablecam.errors import InputError, suggestion
 from tablecam.games.deep_space.craft import Craft
+from tablecam.games.deep_space.records import Amount, Mission, Party
 from tablecam.games.deep_space.state import Battle
 from tablecam.games.deep_space_campaign import people, ports, prizes, sides
 from tablecam.games.deep_space_campaign.ledger import BANK, Ledger
 from tablecam.games.deep_space_campaign.npcs import GameMasterAction
-from tablecam.games.deep_space_campaign.records import Amount, Mission, Party
 from tablecam.model import normalise_key
 from tablecam.rules.action import Action
+from tablecam.rules.legality import Objection, impossible
 from tablecam.rules.state import Name
-from tablecam.rules.umpire import RefusedError, Umpire
+from tablecam.rules.umpire import Umpire
 
 _RULE = "Missions"
 
@@ -60,6 +62,12 @@ def _with_mission(state: Battle, changed: Mission) -> Battle:
     return sides.with_books(state, missions=tuple(by_title.values()))
 
 
+def _without_object(state: Battle, craft: Craft, item: str) -> Battle:
+    return sides.with_aboard(
+        state, craft.id, objects=tuple(each for each in craft.aboard.objects if each != item)
+    )
+
+
 def _rewarded(state: Battle, mission: Mission, umpire: Umpire) -> Battle:
     umpire.say(f"{mission.taken_by} completes the mission {mission.title}.")
     state = Ledger(umpire, "mission", mission.title).pay(state, BANK, mission.taken_by, mission.reward)
@@ -76,27 +84,31 @@ class PostMission(GameMasterAction):
     aboard: Name = Field("", title="Aboard")
     reward: Amount = Field(50, title="Reward (credits)")
 
-    def resolve(self, state: Battle, umpire: Umpire) -> Battle:
+    def objections(self, state: Battle) -> Iterator[Objection]:
         giver = ports.vessel(state, self.giver)
         if any(mission.title == self.title for mission in state.books.missions):
-            raise RefusedError(f"There is a mission called {self.title} already.")
-        umpire.require(sides.is_npc(state, giver), f"{giver.name} is not an NPC.", _RULE)
-        target = self.target
+            yield impossible(f"There is a mission called {self.title} already.")
+        if self.kind == "fetch" and not self.target:
+            yield impossible("Name the object that is to be fetched.")
+        if not sides.is_npc(state, giver):
+            yield Objection(f"{giver.name} is not an NPC.", _RULE)
+        if self.kind == "assassinate" and not sides.is_npc(state, ports.vessel(state, self.aboard)):
+            yield Objection("No mission may be an attack on a player.", _RULE)
+
+    def apply(self, state: Battle, umpire: Umpire) -> Battle:
+        giver, target = state.unit(self.giver), self.target
         if self.kind != "other":
             holder = ports.vessel(state, self.aboard)
-            state, target = self._planted(state, holder, umpire), self.target or holder.id
+            state, target = self._planted(state, holder), self.target or holder.id
         umpire.say(f"{giver.name} has a mission to give: {self.title}.")
         mission = Mission(title=self.title, giver=giver.id, kind=self.kind, target=target, reward=self.reward)
         return _with_mission(state, mission)
 
-    def _planted(self, state: Battle, holder: Craft, umpire: Umpire) -> Battle:
+    def _planted(self, state: Battle, holder: Craft) -> Battle:
         """Put the object or the person aboard, if not there already."""
         if self.kind == "fetch":
-            if not self.target:
-                raise InputError("Name the object that is to be fetched.")
             objects = dict.fromkeys([*holder.aboard.objects, self.target])
             return sides.with_aboard(state, holder.id, objects=tuple(objects))
-        umpire.require(sides.is_npc(state, holder), "No mission may be an attack on a player.", _RULE)
         if not self.target or is_marked(holder, self.target):
             return state
         return state.with_units(people.joined_by(holder, Party(kind="crewman", name=self.target)))
@@ -106,37 +118,47 @@ class _WithTheGiver(Action[Battle]):
     unit: Name
     mission: Name
 
-    def _meet(self, state: Battle, umpire: Umpire) -> tuple[Craft, Craft, Mission]:
-        craft, mission = ports.own_vessel(state, self.unit), _find(state, self.mission)
-        giver = ports.vessel(state, mission.giver)
-        ports.require_docked(state, craft, giver, umpire)
-        ports.require_business(state, craft, giver, umpire)
-        return craft, giver, mission
+    def objections(self, state: Battle) -> Iterator[Objection]:
+        craft, giver = (
+            ports.own_vessel(state, self.unit),
+            ports.vessel(state, _find(state, self.mission).giver),
+        )
+        if craft.id == giver.id:
+            yield impossible(f"{giver.name} cannot do its own mission.")
+        yield from ports.business_objections(state, craft, giver)
 
 
 class AcceptMission(_WithTheGiver):
-    def resolve(self, state: Battle, umpire: Umpire) -> Battle:
-        craft, _, mission = self._meet(state, umpire)
-        umpire.require(not mission.taken_by, f"{mission.taken_by} has taken that mission.", _RULE)
-        umpire.say(f"{craft.side} takes the mission {mission.title}.")
-        return _with_mission(state, mission.but(taken_by=craft.side))
+    def objections(self, state: Battle) -> Iterator[Objection]:
+        yield from super().objections(state)
+        if taker := _find(state, self.mission).taken_by:
+            yield Objection(f"{taker} has taken that mission.", _RULE)
+
+    def apply(self, state: Battle, umpire: Umpire) -> Battle:
+        side = state.unit(self.unit).side
+        umpire.say(f"{side} takes the mission {self.mission}.")
+        return _with_mission(state, _find(state, self.mission).but(taken_by=side))
 
 
 class ClaimReward(_WithTheGiver):
-    def resolve(self, state: Battle, umpire: Umpire) -> Battle:
-        craft, giver, mission = self._meet(state, umpire)
-        umpire.require(mission.taken_by == craft.side, f"{craft.side} has not taken that mission.", _RULE)
-        umpire.require(mission.kind != "other", "The game master says when this mission is done.", _RULE)
-        ports.require_computers(state, craft, giver, umpire)
+    def objections(self, state: Battle) -> Iterator[Objection]:
+        yield from super().objections(state)
+        craft, mission = state.unit(self.unit), _find(state, self.mission)
+        yield from ports.payment_objections(state, craft, state.unit(mission.giver))
+        if mission.taken_by != craft.side:
+            yield Objection(f"{craft.side} has not taken that mission.", _RULE)
+        if mission.kind == "other":
+            yield Objection("The game master says when this mission is done.", _RULE)
+        elif mission.kind == "fetch":
+            if mission.target not in craft.aboard.objects:
+                yield Objection(f"{craft.name} does not have {mission.target}.", _RULE)
+        elif any(is_marked(each, mission.target) for each in state.units if not each.destroyed):
+            yield Objection(f"{mission.target} is still alive.", _RULE)
+
+    def apply(self, state: Battle, umpire: Umpire) -> Battle:
+        craft, mission = state.unit(self.unit), _find(state, self.mission)
         if mission.kind == "fetch":
-            objects = craft.aboard.objects
-            umpire.require(mission.target in objects, f"{craft.name} does not have {mission.target}.", _RULE)
-            state = sides.with_aboard(
-                state, craft.id, objects=tuple(o for o in objects if o != mission.target)
-            )
-        elif mission.kind == "assassinate":
-            lives = any(is_marked(each, mission.target) for each in state.units if not each.destroyed)
-            umpire.require(not lives, f"{mission.target} is still alive.", _RULE)
+            state = _without_object(state, craft, mission.target)
         return _rewarded(state, mission.but(taken_by=craft.side), umpire)
 
 
@@ -144,14 +166,12 @@ class CloseMission(GameMasterAction):
     mission: Name
     succeeded: bool = Field(True, title="It was done: pay the reward")
 
-    def resolve(self, state: Battle, umpire: Umpire) -> Battle:
+    def apply(self, state: Battle, umpire: Umpire) -> Battle:
         mission = _find(state, self.mission)
         if self.succeeded and mission.taken_by:
             return _rewarded(state, mission, umpire)
         umpire.say(f"The mission {mission.title} is called off.")
-        return sides.with_books(
-            state, missions=tuple(each for each in state.books.missions if each != mission)
-        )
+        return sides.with_books(state, missions=tuple(m for m in state.books.missions if m != mission))
 
 
 class TakeObject(Action[Battle]):
@@ -159,16 +179,16 @@ class TakeObject(Action[Battle]):
     holder: Name
     item: Name
 
-    def resolve(self, state: Battle, umpire: Umpire) -> Battle:
+    def objections(self, state: Battle) -> Iterator[Objection]:
         craft, holder = ports.own_vessel(state, self.unit), ports.vessel(state, self.holder)
         if self.item not in holder.aboard.objects:
-            raise RefusedError(f"{holder.name} does not have {self.item}.")
-        ports.require_docked(state, craft, holder, umpire)
-        umpire.require(
-            can_give_up_objects(state, holder, craft.side), f"{holder.name} will not give it up.", _RULE
-        )
+            yield impossible(f"{holder.name} does not have {self.item}.")
+        yield from ports.contact_objections(state, craft, holder)
+        if not can_give_up_objects(state, holder, craft.side):
+            yield Objection(f"{holder.name} will not give it up.", _RULE)
+
+    def apply(self, state: Battle, umpire: Umpire) -> Battle:
+        craft, holder = state.unit(self.unit), state.unit(self.holder)
         umpire.say(f"{craft.name} takes {self.item} from {holder.name}.")
-        state = sides.with_aboard(
-            state, holder.id, objects=tuple(o for o in holder.aboard.objects if o != self.item)
-        )
+        state = _without_object(state, holder, self.item)
         return sides.with_aboard(state, craft.id, objects=(*craft.aboard.objects, self.item))

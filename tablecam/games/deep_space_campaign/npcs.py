@@ -1,15 +1,19 @@
 """NPC stations and ships: their garrisons, who has made trouble, and who runs their defence."""
 
+from collections.abc import Iterator
+
 from pydantic import Field
 
+from tablecam.games.deep_space import figures
 from tablecam.games.deep_space.craft import Craft
+from tablecam.games.deep_space.records import MAX_AMOUNT, Party, Text
 from tablecam.games.deep_space.state import Battle
 from tablecam.games.deep_space_campaign import people, ports, sides, tables
 from tablecam.games.deep_space_campaign.ledger import BANK, Ledger
-from tablecam.games.deep_space_campaign.records import MAX_AMOUNT, Party, Text
 from tablecam.rules.action import Action
+from tablecam.rules.legality import Objection, impossible
 from tablecam.rules.state import MAX_SIDES, Name
-from tablecam.rules.umpire import RefusedError, Umpire
+from tablecam.rules.umpire import Umpire
 
 
 class GameMasterAction(Action[Battle]):
@@ -27,7 +31,7 @@ def garrisoned(state: Battle, craft: Craft) -> Craft:
     craft = craft.but(aboard=craft.aboard.but(garrisoned=True))
     if not craft.crew_aboard or any(party.kind == "trooper" for party in craft.aboard.own_people):
         return craft
-    return people.joined_by(craft, Party(kind="trooper", count=craft.crew_aboard, weapon=tables.GYRO_RIFLE))
+    return people.joined_by(craft, Party(kind="trooper", count=craft.crew_aboard, weapon=figures.GYRO_RIFLE))
 
 
 def troubled(state: Battle, unit_id: str, by_side: str) -> Battle:
@@ -54,29 +58,24 @@ def bystanders(state: Battle, npc: Craft) -> list[str]:
 
 
 def review_defence(state: Battle, npc: Craft, umpire: Umpire) -> Battle:
-    """With no game master, a player defends an NPC from when it is attacked until all is quiet."""
+    """An NPC that was attacked stands down once all is quiet."""
     attacked_round = npc.aboard.attacked_round
     if attacked_round is None:
         return state
     is_quiet = state.turn.round - attacked_round >= tables.QUIET_ROUNDS and not people.is_boarded(npc)
-    if is_quiet or npc.is_wrecked:
-        return _handed_to(state, npc, "", umpire)
-    if not npc.aboard.lent and sides.is_on_autopilot(state, npc.side) and (free := bystanders(state, npc)):
-        return _handed_to(state, npc, free[0], umpire)
-    return state
+    return _handed_to(state, npc, "", umpire) if is_quiet or npc.is_wrecked else state
 
 
 def _handed_to(state: Battle, npc: Craft, player: str, umpire: Umpire) -> Battle:
-    if player or npc.aboard.lent:
+    if not npc.is_wrecked:
         umpire.say(f"{player} runs the defence of {npc.name}." if player else f"{npc.name} stands down.")
     aboard = npc.aboard.but(lent=bool(player), attacked_round=state.turn.round if player else None)
-    return state.but(sides=state.all_sides).with_units(
-        npc.but(side=player or sides.owner(state, npc), aboard=aboard)
-    )
+    handed = npc.but(side=player or sides.owner(state, npc), aboard=aboard)
+    return state.but(sides=state.all_sides).with_units(handed)
 
 
 class HandOverDefence(Action[Battle]):
-    """Name another defender, or give the NPC back. With no game master, any player may."""
+    """Have a player defend an NPC, or give it back to the autopilot. With no game master, any player may."""
 
     npc: Name
     to: Name = ""
@@ -84,23 +83,25 @@ class HandOverDefence(Action[Battle]):
     def acting_side(self, state: Battle) -> str:
         return sides.npc_side(state) if state.campaign.game_master else ""
 
-    def resolve(self, state: Battle, umpire: Umpire) -> Battle:
+    def objections(self, state: Battle) -> Iterator[Objection]:
         npc = ports.vessel(state, self.npc)
         if sides.owner(state, npc) != sides.npc_side(state):
-            raise RefusedError(f"{npc.name} is not an NPC.")
+            yield impossible(f"{npc.name} is not an NPC.")
         if self.to and self.to not in bystanders(state, npc):
-            raise RefusedError(f"{self.to} is not a player who is clear of this fight.")
+            yield impossible(f"{self.to} is not a player who is clear of this fight.")
         if not self.to and not npc.aboard.lent:
-            raise RefusedError(f"No player is defending {npc.name}.")
-        is_under_attack = npc.aboard.lent or npc.aboard.attacked_round is not None
-        umpire.require(is_under_attack, f"Nobody is attacking {npc.name}.", "NPCs")
-        return _handed_to(state, npc, self.to, umpire)
+            yield impossible(f"No player is defending {npc.name}.")
+        if not npc.aboard.lent and npc.aboard.attacked_round is None:
+            yield Objection(f"Nobody is attacking {npc.name}.", "NPCs")
+
+    def apply(self, state: Battle, umpire: Umpire) -> Battle:
+        return _handed_to(state, state.unit(self.npc), self.to, umpire)
 
 
 class Pardon(GameMasterAction):
     npc: Name
 
-    def resolve(self, state: Battle, umpire: Umpire) -> Battle:
+    def apply(self, state: Battle, umpire: Umpire) -> Battle:
         npc = ports.vessel(state, self.npc)
         umpire.say(f"{npc.name} is open to everyone again.")
         return sides.with_aboard(state, npc.id, barred=())
@@ -112,10 +113,13 @@ class SendForOre(GameMasterAction):
     npc: Name
     home: Name = ""
 
-    def resolve(self, state: Battle, umpire: Umpire) -> Battle:
-        ship, home = ports.vessel(state, self.npc), ports.vessel(state, self.home) if self.home else None
+    def objections(self, state: Battle) -> Iterator[Objection]:
+        ship = ports.vessel(state, self.npc)
         if not (ship.is_ship and sides.is_npc(state, ship)):
-            raise RefusedError(f"{ship.name} is not an NPC ship.")
+            yield impossible(f"{ship.name} is not an NPC ship.")
+
+    def apply(self, state: Battle, umpire: Umpire) -> Battle:
+        ship, home = state.unit(self.npc), ports.vessel(state, self.home) if self.home else None
         umpire.say(f"{ship.name} fetches ore for {home.name if home else 'nobody'}.")
         return sides.with_aboard(state, ship.id, home=home.id if home else "")
 
@@ -127,9 +131,11 @@ class Award(GameMasterAction):
     credits: int = Field(10, ge=-MAX_AMOUNT, le=MAX_AMOUNT, description="Less than 0 for a fine.")
     why: Text = Field("", title="For")
 
-    def resolve(self, state: Battle, umpire: Umpire) -> Battle:
+    def objections(self, state: Battle) -> Iterator[Objection]:
         if self.player not in sides.players(state):
-            raise RefusedError(f"{self.player} is not a player.")
+            yield impossible(f"{self.player} is not a player.")
+
+    def apply(self, state: Battle, umpire: Umpire) -> Battle:
         umpire.say(f"The game master {'fines' if self.credits < 0 else 'pays'} {self.player}.")
         if self.why:
             umpire.say(f"For: {self.why}", only_for=[self.player, sides.npc_side(state)])

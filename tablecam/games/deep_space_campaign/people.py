@@ -4,17 +4,20 @@ A craft counts its plain crewmen, its pilot and the marines that it was built wi
 `aboard.people`. Here they make one roster, in which each party carries the name of its side.
 """
 
+from collections.abc import Iterator
+
 from tablecam.errors import InputError, suggestion
+from tablecam.games.deep_space import figures
 from tablecam.games.deep_space.craft import Craft
-from tablecam.games.deep_space_campaign import tables
-from tablecam.games.deep_space_campaign.records import MAX_FIGURES, MAX_PARTIES, Party
+from tablecam.games.deep_space.records import MAX_FIGURES, MAX_PARTIES, Party
 from tablecam.model import normalise_key
 from tablecam.rules.dice import Dice
+from tablecam.rules.legality import Objection
 from tablecam.rules.umpire import RefusedError, Umpire
 
 CREWMAN = Party(kind="crewman")
 PILOT = Party(kind="pilot")
-MARINE = Party(kind="marine", weapon=tables.GYRO_PISTOL)
+MARINE = Party(kind="marine", weapon=figures.GYRO_PISTOL)
 
 
 def roster(craft: Craft) -> list[Party]:
@@ -84,7 +87,7 @@ def left_by(craft: Craft, party: Party, *, dead: bool = False) -> Craft:
     if alike == MARINE and dead:
         return craft.but(marines_lost=craft.marines_lost + rest)
     if alike == MARINE:
-        gear = max(0, craft.extra_cp - rest * tables.GYRO_PISTOL.cost)  # Their pistols go with them.
+        gear = max(0, craft.extra_cp - rest * figures.GYRO_PISTOL.cost)  # Their pistols go with them.
         return craft.but(marines=craft.marines - rest, extra_cp=gear)
     if alike == PILOT:
         craft = craft.but(pilot=False)
@@ -99,6 +102,11 @@ def deed(party: Party) -> str:
 def ready(craft: Craft, party: Party) -> int:
     """How many of the party have yet to act this turn."""
     return max(0, party.count - craft.aboard.acted.count(deed(party)))
+
+
+def readiness_objections(craft: Craft, party: Party, count: int, rule: str) -> Iterator[Objection]:
+    if count > (unspent := ready(craft, party)):
+        yield Objection(f"Each figure acts once a turn, and {unspent} have yet to.", rule)
 
 
 def having_acted(craft: Craft, party: Party, count: int) -> Craft:

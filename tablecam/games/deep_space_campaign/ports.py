@@ -1,14 +1,15 @@
 """What being docked allows: who can reach whom, whose computer serves, and what a hold can take."""
 
 import math
+from collections.abc import Iterator
 
 from tablecam.games.deep_space import building
 from tablecam.games.deep_space.combat import ranging
 from tablecam.games.deep_space.craft import Craft
-from tablecam.games.deep_space.rulebook import Rule
 from tablecam.games.deep_space.state import Battle
 from tablecam.games.deep_space_campaign import sides, tables
-from tablecam.rules.umpire import RefusedError, Umpire
+from tablecam.rules.legality import Objection, impossible
+from tablecam.rules.umpire import RefusedError
 
 
 def alongside(state: Battle, craft: Craft) -> list[Craft]:
@@ -41,12 +42,8 @@ def has_bar(craft: Craft) -> bool:
     return craft.kind == "spacedock" and craft.station_class >= tables.BAR_FROM_CLASS and not craft.is_wrecked
 
 
-def carries_computer(craft: Craft) -> bool:
-    return craft.is_vessel and not craft.is_fighter
-
-
 def has_computer(craft: Craft) -> bool:
-    return carries_computer(craft) and not craft.aboard.computer_lost and not craft.destroyed
+    return craft.is_vessel and not (craft.is_fighter or craft.aboard.computer_lost or craft.destroyed)
 
 
 def room(craft: Craft) -> int:
@@ -64,57 +61,52 @@ def own_vessel(state: Battle, unit_id: str) -> Craft:
 
 def vessel(state: Battle, unit_id: str) -> Craft:
     craft = state.unit(unit_id)
-    if not craft.is_vessel or craft.destroyed:
-        raise RefusedError(
-            f"{craft.name} is {'destroyed' if craft.destroyed else 'not a ship or a station'}."
-        )
+    if craft.is_gone or not craft.is_vessel:
+        raise RefusedError(f"{craft.name} is {'gone' if craft.is_gone else 'not a ship or a station'}.")
     return craft
 
 
-def require_docked(state: Battle, craft: Craft, other: Craft, umpire: Umpire) -> None:
+def contact_objections(state: Battle, craft: Craft, other: Craft) -> Iterator[Objection]:
     if craft.id == other.id:
-        raise RefusedError(f"Choose a vessel other than {craft.name}.")
-    is_docked = any(each.id == other.id for each in alongside(state, craft))
-    umpire.require(is_docked, f"{craft.name} is not docked with {other.name}.", "Trade")
+        yield impossible(f"Choose a vessel other than {craft.name}.")
+    if not any(each.id == other.id for each in alongside(state, craft)):
+        yield Objection(f"{craft.name} is not docked with {other.name}.", "Trade")
 
 
-def require_business(state: Battle, craft: Craft, port: Craft, umpire: Umpire) -> None:
+def business_objections(state: Battle, craft: Craft, port: Craft) -> Iterator[Objection]:
     """A station may be its own customer."""
     if craft.id != port.id:
-        require_docked(state, craft, port, umpire)
-    umpire.require(not port.is_wrecked, f"{port.name} is a wreck, and does no business.", "Trade")
-    require_welcome(craft, port, umpire)
+        yield from contact_objections(state, craft, port)
+    if port.is_wrecked:
+        yield Objection(f"{port.name} is a wreck, and does no business.", "Trade")
+    if craft.side in port.aboard.barred:
+        yield Objection(f"{craft.side} has made trouble, and {port.name} is closed to it.", "NPCs")
 
 
-def require_welcome(craft: Craft, port: Craft, umpire: Umpire) -> None:
-    is_welcome = craft.side not in port.aboard.barred
-    umpire.require(is_welcome, f"{craft.side} has made trouble, and {port.name} is closed to it.", "NPCs")
-
-
-def require_computers(state: Battle, craft: Craft, other: Craft, umpire: Umpire) -> None:
+def payment_objections(state: Battle, craft: Craft, other: Craft) -> Iterator[Objection]:
     """Money changes hands only if each party has a computer on a vessel that is docked here."""
-    if sides.owner(state, craft) == sides.owner(state, other):
-        return
-    require_computer(state, craft, umpire)
-    require_computer(state, other, umpire)
+    if sides.owner(state, craft) != sides.owner(state, other):
+        yield from computer_objections(state, craft)
+        yield from computer_objections(state, other)
 
 
-def require_computer(state: Battle, craft: Craft, umpire: Umpire) -> None:
+def trade_objections(state: Battle, craft: Craft, port: Craft) -> Iterator[Objection]:
+    yield from business_objections(state, craft, port)
+    yield from payment_objections(state, craft, port)
+
+
+def computer_objections(state: Battle, craft: Craft) -> Iterator[Objection]:
     side, here = sides.owner(state, craft), [craft, *alongside(state, craft)]
-    is_online = any(has_computer(each) and sides.owner(state, each) == side for each in here)
-    umpire.require(is_online, f"{craft.name} has no computer to pay or be paid through.", "Computers")
+    if not any(has_computer(each) and sides.owner(state, each) == side for each in here):
+        yield Objection(f"{craft.name} has no computer to pay or be paid through.", "Computers")
 
 
-def require_airlocks(state: Battle, station: Craft, umpire: Umpire) -> None:
-    """Checked once the newcomer is docked."""
-    fits = len(guests(state, station)) <= airlocks(station)
-    umpire.require(fits, f"Every airlock of {station.name} is taken.", "Airlocks")
+def airlock_objections(state: Battle, station: Craft) -> Iterator[Objection]:
+    """Why one more vessel cannot dock."""
+    if len(guests(state, station)) >= airlocks(station):
+        yield Objection(f"Every airlock of {station.name} is taken.", "Airlocks")
 
 
-def require_turn(state: Battle, side: str, umpire: Umpire) -> None:
-    is_playing = not (state.in_set_up or state.result) and state.turn.side == side
-    umpire.require(is_playing, f"It is not {side}'s turn.", Rule.TURN)
-
-
-def require_room(craft: Craft, studs: int, umpire: Umpire) -> None:
-    umpire.require(studs <= room(craft), f"{craft.name} has no room for that much in its hold.", "Cargo")
+def room_objections(craft: Craft, studs: int) -> Iterator[Objection]:
+    if studs > room(craft):
+        yield Objection(f"{craft.name} has no room for that much in its hold.", "Cargo")

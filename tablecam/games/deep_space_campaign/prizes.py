@@ -1,13 +1,29 @@
 """Taking a vessel: its computer, its cargo, its codes and its crew."""
 
+from collections.abc import Iterator
+
 from tablecam.games.deep_space.craft import Craft
+from tablecam.games.deep_space.records import COMMODITIES, Aboard
 from tablecam.games.deep_space.state import Battle
+from tablecam.games.deep_space.timing import out_of_turn
 from tablecam.games.deep_space_campaign import people, ports, sides, tables
 from tablecam.games.deep_space_campaign.ledger import BANK, Ledger
-from tablecam.games.deep_space_campaign.tables import COMMODITIES
 from tablecam.rules.action import Action
+from tablecam.rules.events import Actor, Lost
+from tablecam.rules.legality import Objection, impossible
 from tablecam.rules.state import MAX_SIDES, Name
-from tablecam.rules.umpire import RefusedError, Umpire
+from tablecam.rules.umpire import Umpire
+
+_ENDED_BY_CAPTURE = {
+    "computer_lost",
+    "tariff",
+    "affiliation",
+    "drink_round",
+    "home",
+    "barred",
+    "attacked_round",
+    "lent",
+}
 
 
 def is_guarded(craft: Craft, side: str) -> bool:
@@ -32,7 +48,10 @@ def salvors(state: Battle, wreck: Craft) -> list[str]:
 def capture(state: Battle, unit_id: str, side: str, umpire: Umpire) -> Battle:
     prize = state.unit(unit_id)
     former, cargo = sides.owner(state, prize), prize.aboard.cargo
-    umpire.say(f"{side} captures {prize.name}.")
+    if prize.is_wrecked:
+        umpire.say(f"{side} claims the wreck of {prize.name}.")
+    else:
+        umpire.record(Lost(unit=Actor.of(prize), fate=f"is captured by {side}"))
     if ports.has_computer(prize):
         state = drain(state, prize.id, side, umpire)
     ledger = Ledger(umpire, "capture", prize.name)
@@ -69,6 +88,10 @@ def award_bounty(state: Battle, unit_id: str, killer: str, umpire: Umpire) -> Ba
     return sides.with_aboard(state, craft.id, bounty_paid=True)
 
 
+def _is_prize_for(state: Battle, craft: Craft, side: str) -> bool:
+    return side in state.all_sides and side not in (craft.side, sides.owner(state, craft))
+
+
 def _learn_codes(state: Battle, side: str, codes: list[str]) -> Battle:
     def knowing(craft: Craft) -> Craft:
         known = dict.fromkeys(code for code in (*craft.iff_codes, *codes) if code not in ("", side))
@@ -80,21 +103,10 @@ def _learn_codes(state: Battle, side: str, codes: list[str]) -> Battle:
 def _under_new_flag(prize: Craft, side: str) -> Craft:
     """Its crewmen, and anyone of importance, stay on under guard. Its fighting men are put off."""
     boarders = people.parties_of(prize, side)
-    put_off = [
-        each for each in people.parties_of(prize, prize.side) if each.kind != "crewman" and not each.name
-    ]
+    put_off = [p for p in people.parties_of(prize, prize.side) if p.kind != "crewman" and not p.name]
     for party in (*boarders, *put_off):
         prize = people.left_by(prize, party)
-    aboard = prize.aboard.but(
-        computer_lost=False,
-        tariff=None,
-        affiliation=None,
-        drink_round=None,
-        home="",
-        barred=(),
-        attacked_round=None,
-        lent=False,
-    )
+    aboard = prize.aboard.but(**Aboard().model_dump(include=_ENDED_BY_CAPTURE))
     prize = prize.but(side=side, squadron="", aboard=aboard).noting(moved=True)
     for party in boarders:
         prize = people.joined_by(prize, party)
@@ -107,40 +119,47 @@ class TakeOver(Action[Battle]):
     side: Name
     vessel: Name
 
-    def resolve(self, state: Battle, umpire: Umpire) -> Battle:
+    def objections(self, state: Battle) -> Iterator[Objection]:
         craft = ports.vessel(state, self.vessel)
-        if self.side not in state.all_sides or self.side in (craft.side, sides.owner(state, craft)):
-            raise RefusedError(f"{craft.name} is not a prize for {self.side}.")
-        if not can_take(state, craft, self.side):
-            is_held = self.side in salvors(state, craft) or people.parties_of(craft, self.side)
-            umpire.require(is_held, f"Board {craft.name} first, or take its wreck in tow.", "Capture")
-            is_clear = not (state.campaign.has_minifigs and people.foes_of(craft, self.side))
-            umpire.require(is_clear, f"{craft.name} still has defenders aboard.", "Capture")
-        return capture(state, craft.id, self.side, umpire)
+        if not _is_prize_for(state, craft, self.side):
+            yield impossible(f"{craft.name} is not a prize for {self.side}.")
+        if can_take(state, craft, self.side):
+            return
+        if self.side not in salvors(state, craft) and not people.parties_of(craft, self.side):
+            yield Objection(f"Board {craft.name} first, or take its wreck in tow.", "Capture")
+        if state.campaign.has_minifigs and people.foes_of(craft, self.side):
+            yield Objection(f"{craft.name} still has defenders aboard.", "Capture")
+
+    def apply(self, state: Battle, umpire: Umpire) -> Battle:
+        return capture(state, self.vessel, self.side, umpire)
 
 
 class Surrender(Action[Battle]):
     unit: Name
     to: Name
 
-    def resolve(self, state: Battle, umpire: Umpire) -> Battle:
-        craft = ports.vessel(state, self.unit)
-        if self.to not in state.all_sides or self.to in (craft.side, sides.owner(state, craft)):
-            raise RefusedError(f"{craft.name} can surrender only to another side.")
-        umpire.say(f"{craft.name} surrenders.")
-        return capture(state, craft.id, self.to, umpire)
+    def objections(self, state: Battle) -> Iterator[Objection]:
+        if not _is_prize_for(state, ports.vessel(state, self.unit), self.to):
+            yield impossible("A vessel can surrender only to another side.")
+
+    def apply(self, state: Battle, umpire: Umpire) -> Battle:
+        umpire.say(f"{state.unit(self.unit).name} surrenders.")
+        return capture(state, self.unit, self.to, umpire)
 
 
 class SeizeComputer(Action[Battle]):
     side: Name
     vessel: Name
 
-    def resolve(self, state: Battle, umpire: Umpire) -> Battle:
+    def objections(self, state: Battle) -> Iterator[Objection]:
         craft = ports.vessel(state, self.vessel)
         if self.side == craft.side or not people.parties_of(craft, self.side):
-            raise RefusedError(f"{self.side} has no boarders on {craft.name}.")
+            yield impossible(f"{self.side} has no boarders on {craft.name}.")
         if not ports.has_computer(craft):
-            raise RefusedError(f"{craft.name} has no computer that the bank still answers.")
-        ports.require_turn(state, self.side, umpire)
-        umpire.require(not is_guarded(craft, self.side), "Armed defenders guard the computer.", "Computers")
-        return drain(state, craft.id, self.side, umpire)
+            yield impossible(f"{craft.name} has no computer that the bank still answers.")
+        yield from out_of_turn(state, self.side)
+        if is_guarded(craft, self.side):
+            yield Objection("Armed defenders guard the computer.", "Computers")
+
+    def apply(self, state: Battle, umpire: Umpire) -> Battle:
+        return drain(state, self.vessel, self.side, umpire)

@@ -8,14 +8,16 @@ from pydantic import Field
 
 from tablecam.errors import InputError, suggestion
 from tablecam.games.deep_space.craft import Craft
+from tablecam.games.deep_space.records import Headcount, Party, Text
 from tablecam.games.deep_space.state import Battle
 from tablecam.games.deep_space.tables import EQUIPMENT, MISSILES, EquipmentKind
+from tablecam.games.deep_space.timing import out_of_turn
 from tablecam.games.deep_space_campaign import people, ports, tables
-from tablecam.games.deep_space_campaign.records import Headcount, Party, Text
 from tablecam.rules.action import Action
 from tablecam.rules.dice import Dice
+from tablecam.rules.legality import Objection, impossible
 from tablecam.rules.state import Name
-from tablecam.rules.umpire import RefusedError, Umpire
+from tablecam.rules.umpire import Umpire
 
 COMPUTER, ENGINE_BLOCKS = "Computer", "Engine blocks"
 
@@ -104,23 +106,26 @@ class FieldRepair(Action[Battle]):
     fault: Text
     count: Headcount = Field(1, title="Mechanix")
 
-    def resolve(self, state: Battle, umpire: Umpire) -> Battle:
+    def objections(self, state: Battle) -> Iterator[Objection]:
         craft = ports.vessel(state, self.unit)
         mechanix, fault = (
             people.pick(craft, craft.side, self.party, self.count),
             find_fault(craft, self.fault),
         )
         if mechanix.kind != "mechanik":
-            raise RefusedError("Only a Mechanik makes repairs.")
-        ports.require_turn(state, craft.side, umpire)
-        umpire.require(not craft.is_wrecked, "A wreck can be repaired only at a spacedock.", "Repairs")
-        umpire.require(
-            is_within_reach(fault, mechanix), f"{fault.label}: that takes a jetpack or a dock.", "Repairs"
+            yield impossible("Only a Mechanik makes repairs.")
+        yield from out_of_turn(state, craft.side)
+        if craft.is_wrecked:
+            yield Objection("A wreck can be repaired only at a spacedock.", "Repairs")
+        if not is_within_reach(fault, mechanix):
+            yield Objection(f"{fault.label}: that takes a jetpack or a dock.", "Repairs")
+        yield from people.readiness_objections(
+            craft, people.find(craft, craft.side, self.party), self.count, "Repairs"
         )
-        ready = people.ready(craft, people.find(craft, craft.side, self.party))
-        umpire.require(
-            self.count <= ready, f"Each figure acts once a turn, and {ready} have yet to.", "Repairs"
-        )
+
+    def apply(self, state: Battle, umpire: Umpire) -> Battle:
+        craft = state.unit(self.unit)
+        mechanix, fault = people.find(craft, craft.side, self.party), find_fault(craft, self.fault)
         mended = min(fault.count, umpire.count_hits("Repair", self.count, Dice(1), tables.MECHANIK_NEEDS))
         umpire.say(f"Mechanix work on {craft.name}. {fault.label}: {mended} of {fault.count} mended.")
         return state.with_units(people.having_acted(fault.mended(craft, mended), mechanix, self.count))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from tablecam.games.deep_space.craft import Craft
-from tablecam.games.deep_space.rules import DeepSpaceRules
+from tablecam.games.deep_space.rules import DeepSpaceRules, actions_in
 from tablecam.games.deep_space.state import Battle
 from tablecam.games.deep_space_campaign import (
     allegiances,
@@ -12,41 +12,48 @@ from tablecam.games.deep_space_campaign import (
     crossing,
     deals,
     dice_boarding,
-    evenings,
     fights,
     market,
     missions,
     npcs,
     prizes,
     repairs,
-    sides,
     systems,
+    turns,
     yard,
 )
+from tablecam.games.deep_space_campaign.hooks import CampaignBattle
 from tablecam.games.deep_space_campaign.page import cards, offers, panels
+from tablecam.games.deep_space_campaign.turns import CampaignTurns
 from tablecam.rules.shapes import Shape
 from tablecam.rules.verdicts import Inspection
 from tablecam.rules.views import Card, Offer, Panel, Selection, Status, Viewer
 
 
 class CampaignRules(DeepSpaceRules):
+    state_type = CampaignBattle
     actions = (
         *DeepSpaceRules.actions,
-        *(crossing.CrossOver, crossing.JetAcross, crossing.StepOutside, fights.Fight, fights.HoldFire),
-        *(bar.Embark, bar.Dismiss),
-        *(prizes.TakeOver, prizes.Surrender, prizes.SeizeComputer, repairs.FieldRepair),
-        *(dice_boarding.BoardByDice, dice_boarding.TakeOnTroops),
-        *(market.Buy, market.Sell, market.Load, market.Unload, market.Pay),
-        *(market.MakeGoods, market.SetPrices, market.Scan),
-        *(yard.Repair, yard.Rearm, yard.FitWeapon, yard.FitEquipment, yard.Remount, yard.RemoveEquipment),
-        *(yard.Upgrade, yard.BuildVessel, yard.Refurbish, bar.Hire, bar.BuyADrink, bar.Equip),
-        *(npcs.HandOverDefence, npcs.Pardon, npcs.SendForOre, npcs.Award),
-        *(deals.OfferGoods, deals.Vote, deals.RuleOnOffer, deals.WithdrawOffer),
-        *(missions.PostMission, missions.AcceptMission, missions.ClaimReward, missions.CloseMission),
-        *(missions.TakeObject, allegiances.Enlist, allegiances.DeclareWar, evenings.NewEvening),
-        *(systems.Jump, systems.Land, systems.LayOutSystem),
+        *actions_in(crossing, fights, dice_boarding, prizes, repairs),
+        *actions_in(market, yard, bar, deals, missions, npcs, allegiances, systems, turns),
     )
+    turns = CampaignTurns()
     setting_names = (*DeepSpaceRules.setting_names, "campaign")
+
+    def settings(self, state: Battle) -> Sequence[str]:
+        campaign = state.campaign
+        applies = {
+            "boarding": True,
+            "trade": not campaign.role_playing,
+            "role_playing": True,
+            "npc_side": campaign.has_trade,
+            "game_master": campaign.has_trade,
+            "criticals": campaign.has_minifigs,
+            "personal_weapons": campaign.has_minifigs or campaign.has_trade,
+            "systems": campaign.is_on,
+        }
+        of_the_battle = (name for name in super().settings(state) if name != "campaign")
+        return [*of_the_battle, *(f"campaign.{name}" for name in applies if applies[name])]
 
     def inspect_unit(self, state: Battle, unit: Craft) -> Inspection:
         inspection = super().inspect_unit(state, unit)
@@ -62,6 +69,7 @@ class CampaignRules(DeepSpaceRules):
         return [*cards.system_shapes(state, map_name), *super().map_shapes(state, viewer, map_name)]
 
     def offers(self, state: Battle, viewer: Viewer, selection: Selection) -> Sequence[Offer]:
+        # A tap on a vessel brings up the business of those docked to it, so these depend on who is looking.
         return [*offers.offers(state, viewer, selection), *super().offers(state, viewer, selection)]
 
     def map_names(self, state: Battle) -> tuple[str, ...]:

@@ -1,9 +1,8 @@
 """Who owns what: the players, the NPCs, and each side's account."""
 
 from tablecam.games.deep_space.craft import Craft
+from tablecam.games.deep_space.records import Account, Affiliation
 from tablecam.games.deep_space.state import Battle
-from tablecam.games.deep_space_campaign.records import Account
-from tablecam.games.deep_space_campaign.tables import Affiliation
 from tablecam.model import normalise_key
 
 
@@ -48,7 +47,7 @@ def players_present(state: Battle) -> list[str]:
 
 def vessels(state: Battle) -> list[Craft]:
     """Every ship and station that still exists, wrecks included."""
-    return [craft for craft in state.units if craft.is_vessel and not craft.destroyed]
+    return [craft for craft in state.units if craft.is_vessel and not craft.is_gone]
 
 
 def fleet(state: Battle, side: str) -> list[Craft]:
@@ -56,10 +55,8 @@ def fleet(state: Battle, side: str) -> list[Craft]:
 
 
 def account(state: Battle, side: str) -> Account:
-    return next(
-        (each for each in state.books.accounts if normalise_key(each.side) == normalise_key(side)),
-        Account(side=side),
-    )
+    own = (each for each in state.books.accounts if normalise_key(each.side) == normalise_key(side))
+    return next(own, None) or Account(side=side)
 
 
 def with_account(state: Battle, changed: Account) -> Battle:

@@ -1,16 +1,18 @@
 """Production: platforms mine ore, and spacedocks save up the capacity to turn it into things."""
 
 import math
+from collections.abc import Iterator
 
 import shapely
 from shapely import Geometry
 
 from tablecam.games.deep_space.craft import Craft
+from tablecam.games.deep_space.records import MAX_AMOUNT
 from tablecam.games.deep_space.state import Battle
 from tablecam.games.deep_space_campaign import ports, sides, tables
 from tablecam.games.deep_space_campaign.ledger import Ledger
-from tablecam.games.deep_space_campaign.records import MAX_AMOUNT
-from tablecam.rules.umpire import RefusedError, Umpire
+from tablecam.rules.legality import Objection, impossible, within
+from tablecam.rules.umpire import Umpire
 
 
 def production(station: Craft) -> int:
@@ -25,9 +27,7 @@ def production(station: Craft) -> int:
 def free_asteroid(state: Battle, platform: Craft) -> str:
     """The asteroid that it mines already, or else the nearest in reach that no other platform holds."""
     others = [each for each in sides.vessels(state) if each.id != platform.id]
-    held = {
-        each.aboard.asteroid for each in others if each.aboard.asteroid in _asteroids_in_reach(state, each)
-    }
+    held = {o.aboard.asteroid for o in others if o.aboard.asteroid in _asteroids_in_reach(state, o)}
     gaps = {name: gap for name, gap in _asteroids_in_reach(state, platform).items() if name not in held}
     if platform.aboard.asteroid in gaps:
         return platform.aboard.asteroid
@@ -54,20 +54,20 @@ def produce(state: Battle, station_id: str, umpire: Umpire) -> Battle:
     return Ledger(umpire, "mining").stow(state, station.id, "ore", mined)
 
 
+def production_objections(dock: Craft, ore: int) -> Iterator[Objection]:
+    """Why it cannot work this much ore now."""
+    if ore and dock.kind != "spacedock":
+        yield impossible(f"{dock.name} cannot make anything. Only a spacedock can.")
+    if dock.aboard.cargo.ore < ore:
+        yield impossible(f"That takes {ore} ore, which {dock.name} does not have.")
+    if dock.aboard.saved_production < ore:
+        yield Objection(f"{dock.name} has yet to save up the production for that.", "Production")
+
+
 def work_ore(state: Battle, dock_id: str, ore: int, ledger: Ledger) -> Battle:
     """Use up a spacedock's ore, and as much of its saved production."""
-    dock = state.unit(dock_id)
-    if not ore:
-        return state
-    if dock.kind != "spacedock":
-        raise RefusedError(f"{dock.name} cannot make anything. Only a spacedock can.")
-    if dock.aboard.cargo.ore < ore:
-        raise RefusedError(f"That takes {ore} ore, which {dock.name} does not have.")
-    saved = dock.aboard.saved_production
-    too_soon = f"{dock.name} has yet to save up the production for that."
-    ledger.umpire.require(ore <= saved, too_soon, "Production")
-    state = sides.with_aboard(state, dock.id, saved_production=max(0, saved - ore))
-    return ledger.stow(state, dock.id, "ore", -ore)
+    saved = max(0, state.unit(dock_id).aboard.saved_production - ore)
+    return ledger.stow(sides.with_aboard(state, dock_id, saved_production=saved), dock_id, "ore", -ore)
 
 
 def _asteroids_in_reach(state: Battle, platform: Craft) -> dict[str, float]:
@@ -80,4 +80,4 @@ def _asteroids_in_reach(state: Battle, platform: Craft) -> dict[str, float]:
     }
     rocks |= {each.id: state.hull(each) for each in state.in_space(platform.map) if each.kind == "asteroid"}
     gaps = {name: float(shapely.distance(rock, state.hull(platform))) for name, rock in rocks.items()}
-    return {name: gap for name, gap in gaps.items() if gap <= tables.ASTEROID_REACH}
+    return {name: gap for name, gap in gaps.items() if within(gap, 0, tables.ASTEROID_REACH) == "yes"}

@@ -1,19 +1,22 @@
 """Star systems: jumps between their maps, and landing on their planets."""
 
 import math
+from collections.abc import Iterator
 
 from tablecam.errors import InputError, suggestion
 from tablecam.games.deep_space.craft import Craft
+from tablecam.games.deep_space.records import StarSystem
 from tablecam.games.deep_space.state import Battle
 from tablecam.games.deep_space.tables import CREWMAN_COST
+from tablecam.games.deep_space.timing import out_of_turn
 from tablecam.games.deep_space_campaign import people, ports, sides, tables, work
-from tablecam.games.deep_space_campaign.ledger import BANK, Ledger
-from tablecam.games.deep_space_campaign.records import StarSystem
+from tablecam.games.deep_space_campaign.ledger import BANK, Ledger, funds_objections
 from tablecam.geometry.hulls import EPSILON
 from tablecam.geometry.plane import Point, Pose, bearing_deg
 from tablecam.rules.action import Action
+from tablecam.rules.legality import Limit, Objection, impossible
 from tablecam.rules.state import Name
-from tablecam.rules.umpire import RefusedError, Umpire
+from tablecam.rules.umpire import Umpire
 
 _ARRIVAL_SPACING = 6
 _RULE = "Star systems"
@@ -38,8 +41,9 @@ def has_jumped(ship: Craft) -> bool:
     return _DEED in ship.aboard.acted
 
 
-def is_near_planet(system: StarSystem, at: Point) -> bool:
-    return math.dist(system.planet_at, at) <= tables.LANDING_RANGE
+def landing_range(system: StarSystem, ship: Craft) -> Limit:
+    distance, lead = math.dist(system.planet_at, ship.position), f"Too far from {system.planet}"
+    return Limit(distance, ship.error, tables.LANDING_RANGE, Battle.LENGTH_UNIT, _RULE, lead)
 
 
 def _named(state: Battle, name: str) -> StarSystem:
@@ -49,14 +53,12 @@ def _named(state: Battle, name: str) -> StarSystem:
     raise InputError(f"There is no star system called {name!r}. {suggestion(name, known)}")
 
 
-def _under_way(state: Battle, unit_id: str, umpire: Umpire) -> tuple[Craft, StarSystem]:
-    ship = ports.vessel(state, unit_id)
+def _travel_objections(state: Battle, ship: Craft) -> Iterator[Objection]:
     if not ship.is_ship or not state.is_in_space(ship):
-        raise RefusedError(f"{ship.name} is not a ship under way.")
-    ports.require_turn(state, ship.side, umpire)
-    is_able = not ship.is_wrecked and not ship.engine_lost
-    umpire.require(is_able, f"{ship.name} has no working drive.", _RULE)
-    return ship, _named(state, ship.map)
+        yield impossible(f"{ship.name} is not a ship under way.")
+    yield from out_of_turn(state, ship.side)
+    if ship.is_wrecked or ship.engine_lost:
+        yield Objection(f"{ship.name} has no working drive.", _RULE)
 
 
 class Jump(Action[Battle]):
@@ -65,14 +67,19 @@ class Jump(Action[Battle]):
     unit: Name
     to: Name
 
-    def resolve(self, state: Battle, umpire: Umpire) -> Battle:
-        (ship, here), there = _under_way(state, self.unit, umpire), _named(state, self.to)
-        if there == here:
-            raise RefusedError(f"{ship.name} is in that system already.")
-        short = short_of_jump(here, ship.position)
-        umpire.require(not short, f"{ship.name} is {short:.1f} in short of the jump line.", _RULE)
-        umpire.require(not has_jumped(ship), f"{ship.name} has jumped this turn.", _RULE)
-        umpire.say(f"{ship.name} jumps from {here.planet} to {there.planet}.")
+    def objections(self, state: Battle) -> Iterator[Objection]:
+        ship = ports.vessel(state, self.unit)
+        yield from _travel_objections(state, ship)
+        if self.to == ship.map:
+            yield impossible(f"{ship.name} is in that system already.")
+        if short := short_of_jump(_named(state, ship.map), ship.position):
+            yield Objection(f"{ship.name} is {short:.1f} in short of the jump line.", _RULE)
+        if has_jumped(ship):
+            yield Objection(f"{ship.name} has jumped this turn.", _RULE)
+
+    def apply(self, state: Battle, umpire: Umpire) -> Battle:
+        ship, there = state.unit(self.unit), _named(state, self.to)
+        umpire.say(f"{ship.name} jumps from {_named(state, ship.map).planet} to {there.planet}.")
         state = sides.with_aboard(state, ship.id, acted=(*ship.aboard.acted, _DEED))
         for craft in (state.unit(ship.id), *state.carried_by(ship)):
             state = state.with_units(_arrived(state, craft, there))
@@ -103,22 +110,25 @@ class Land(Action[Battle]):
 
     unit: Name
 
-    def resolve(self, state: Battle, umpire: Umpire) -> Battle:
-        ship, system = _under_way(state, self.unit, umpire)
-        can_land = is_near_planet(system, ship.position) and not ship.speed
-        umpire.require(can_land, f"Come to rest within {tables.LANDING_RANGE} in of {system.planet}.", _RULE)
-        umpire.say(f"{ship.name} lands on {system.planet} and resupplies.")
+    def objections(self, state: Battle) -> Iterator[Objection]:
+        ship = ports.vessel(state, self.unit)
+        yield from _travel_objections(state, ship)
+        yield from landing_range(_named(state, ship.map), ship).objections()
+        if ship.speed:
+            yield Objection("Come to rest first.", _RULE)
         if price := resupplying(state, ship):
-            ports.require_computer(state, ship, umpire)
+            yield from ports.computer_objections(state, ship)
+            yield from funds_objections(state, ship.side, BANK, price)
+
+    def apply(self, state: Battle, umpire: Umpire) -> Battle:
+        ship = state.unit(self.unit)
+        planet, price = _named(state, ship.map).planet, resupplying(state, ship)
+        umpire.say(f"{ship.name} lands on {planet} and resupplies.")
         if wanted := _crew_wanted(ship):
             ship = people.joined_by(ship, people.CREWMAN.but(count=wanted))
-        ship = (
-            work.rearmed(ship)
-            .but(speed=0, aboard=ship.aboard.but(troops_spent=False))
-            .noting(moved=True, start_speed=0)
-        )
-        ledger = Ledger(umpire, "resupply", system.planet)
-        return ledger.pay(state.with_units(ship), ship.side, BANK, price)
+        ship = work.rearmed(ship).but(speed=0, aboard=ship.aboard.but(troops_spent=False))
+        state = state.with_units(ship.noting(moved=True, start_speed=0))
+        return Ledger(umpire, "resupply", planet).pay(state, ship.side, BANK, price)
 
 
 class LayOutSystem(Action[Battle]):
@@ -126,7 +136,7 @@ class LayOutSystem(Action[Battle]):
 
     system: Name
 
-    def resolve(self, state: Battle, umpire: Umpire) -> Battle:
+    def apply(self, state: Battle, umpire: Umpire) -> Battle:
         system = _named(state, self.system)
         umpire.say(f"The system of {system.planet} is on the table.")
         return state.but(map_on_table=system.name)

@@ -1,6 +1,7 @@
 """A piece of yard work: what it takes, what it costs, and how it is paid for."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from tablecam.games.deep_space import building
@@ -8,7 +9,8 @@ from tablecam.games.deep_space.craft import Craft
 from tablecam.games.deep_space.state import Battle
 from tablecam.games.deep_space.tables import MISSILES
 from tablecam.games.deep_space_campaign import market, ports, sides, stations, tables
-from tablecam.games.deep_space_campaign.ledger import Ledger
+from tablecam.games.deep_space_campaign.ledger import Ledger, funds_objections
+from tablecam.rules.legality import Objection
 from tablecam.rules.umpire import Umpire
 
 
@@ -29,11 +31,16 @@ class Work:
 
     def quote(self, state: Battle, customer: Craft, port: Craft) -> str:
         price = self.price(state, customer, port)
-        parts = [
-            f"{price} credits" if price else "Free",
-            f"takes {self.ore} of the dock's ore" if self.ore else "",
-        ]
-        return ", ".join(filter(None, parts))
+        ore = f", takes {self.ore} of the dock's ore" if self.ore else ""
+        return (f"{price} credits" if price else "Free") + ore
+
+    def objections(self, state: Battle, customer: Craft, port: Craft) -> Iterator[Objection]:
+        if not port.is_station:
+            yield Objection(f"{port.name} is not a station.", "Yard work")
+        yield from ports.trade_objections(state, customer, port)
+        price = self.price(state, customer, port)
+        yield from funds_objections(state, customer.side, sides.owner(state, port), price)
+        yield from stations.production_objections(port, self.ore)
 
     def settle(self, state: Battle, customer: Craft, port: Craft, umpire: Umpire) -> Battle:
         """Pay the port, and use up its ore and production."""
@@ -43,30 +50,11 @@ class Work:
         return stations.work_ore(state, port.id, self.ore, ledger)
 
 
-def open_yard(state: Battle, unit_id: str, dock_id: str, umpire: Umpire) -> tuple[Craft, Craft]:
-    """The customer and the station, once it is clear that they can do business."""
-    craft, dock = ports.own_vessel(state, unit_id), ports.vessel(state, dock_id)
-    umpire.require(dock.is_station, f"{dock.name} is not a station.", "Yard work")
-    ports.require_business(state, craft, dock, umpire)
-    ports.require_computers(state, craft, dock, umpire)
-    return craft, dock
-
-
-def refitted(state: Battle, changed: Craft, umpire: Umpire) -> Battle:
-    """The state with a changed design, which may break no limit that the old one kept."""
-    old = state.find(changed.id)
-    known = building.inspect_unit(state, old).problems if old else ()
-    for problem in building.inspect_unit(state, changed).problems:
-        umpire.require(problem in known, problem, "Building")
-    return state.with_units(changed)
-
-
 def building_work(state: Battle, craft: Craft, title: str) -> Work:
     """What a whole vessel takes to build, without its people."""
     weapons = sum(tables.ORE_BY_FITTING[weapon.kind] * building.packs(weapon) for weapon in craft.weapons)
-    ore = (
-        tables.ORE_BY_CLASS[craft.hull.size_class] + weapons + tables.ORE_FOR_EQUIPMENT * len(craft.equipment)
-    )
+    equipment = tables.ORE_FOR_EQUIPMENT * len(craft.equipment)
+    ore = tables.ORE_BY_CLASS[craft.hull.size_class] + weapons + equipment
     cp = sum(price for part, price in building.price_list(craft).items() if part not in ("minifigs", "gear"))
     return Work(title, ore * state.squad_size(craft), cp * state.squad_size(craft))
 
@@ -74,9 +62,7 @@ def building_work(state: Battle, craft: Craft, title: str) -> Work:
 def rearming(craft: Craft) -> Work:
     """What it takes to replace every missile that was launched or lost."""
     stores = [(weapon, MISSILES[weapon.kind]) for weapon in craft.weapons if weapon.kind in MISSILES]
-    spent = [
-        (weapon.kind, math.ceil((weapon.used + weapon.lost) / missile.pack)) for weapon, missile in stores
-    ]
+    spent = [(store.kind, math.ceil((store.used + store.lost) / missile.pack)) for store, missile in stores]
     ore = sum(tables.ORE_BY_FITTING[kind] * packs for kind, packs in spent)
     return Work("new missiles", ore, sum(MISSILES[kind].cost * packs for kind, packs in spent))
 

@@ -1,7 +1,8 @@
 """What a station does for a vessel: repairs, refits, new hulls, and wrecks put back into service."""
 
+from collections.abc import Iterator
 from functools import cache
-from typing import Literal
+from typing import ClassVar, Literal
 
 from pydantic import Field
 
@@ -9,90 +10,104 @@ from tablecam.errors import InputError, suggestion
 from tablecam.games.deep_space import building
 from tablecam.games.deep_space import tables as battle
 from tablecam.games.deep_space.craft import MAX_DP, Craft, Weapon
+from tablecam.games.deep_space.movement import docking
+from tablecam.games.deep_space.records import Text
+from tablecam.games.deep_space.rulebook import Rule
 from tablecam.games.deep_space.state import Battle
 from tablecam.games.deep_space.tables import EquipmentKind, Facing, Mount, WeaponKind
-from tablecam.games.deep_space_campaign import ports, repairs, sides, tables, work
-from tablecam.games.deep_space_campaign.records import Text
+from tablecam.games.deep_space_campaign import ports, repairs, tables, work
+from tablecam.games.deep_space_campaign.repairs import Fault
 from tablecam.games.deep_space_campaign.work import Work
 from tablecam.rules.action import Action
 from tablecam.rules.dice import Dice
+from tablecam.rules.legality import Objection, within
 from tablecam.rules.state import Name
 from tablecam.rules.umpire import RefusedError, Umpire
 
 
-class _YardOrder(Action[Battle]):
+class YardOrder(Action[Battle]):
+    """Each order says what comes out of the yard, and what work that takes. This checks it and bills it."""
+
+    TAKES_A_SPACEDOCK: ClassVar[bool] = True
+
     unit: Name
     dock: Name
 
-    def _open(self, state: Battle, umpire: Umpire) -> tuple[Craft, Craft]:
-        craft, dock = work.open_yard(state, self.unit, self.dock, umpire)
-        umpire.require(not craft.is_wrecked, f"{craft.name} is a wreck. Refurbish it first.", "Salvage")
-        return craft, dock
+    def product(self, state: Battle, craft: Craft) -> tuple[Craft, Work]:
+        """The changed vessel, or a new one. It refuses an order that makes no sense for `craft`."""
+        raise NotImplementedError
 
-    def _refit(self, state: Battle, changed: Craft, job: Work, umpire: Umpire) -> Battle:
-        dock = state.unit(self.dock)
-        umpire.require(dock.kind == "spacedock", f"{dock.name} is not a spacedock.", "Yard work")
-        return job.settle(work.refitted(state, changed, umpire), changed, dock, umpire)
+    def objections(self, state: Battle) -> Iterator[Objection]:
+        craft, dock = ports.own_vessel(state, self.unit), ports.vessel(state, self.dock)
+        product, job = self.product(state, craft)
+        if craft.is_wrecked and not isinstance(self, Refurbish):
+            yield Objection(f"{craft.name} is a wreck. Refurbish it first.", "Salvage")
+        if self.TAKES_A_SPACEDOCK and dock.kind != "spacedock":
+            yield Objection(f"{dock.name} is not a spacedock.", "Yard work")
+        old = state.find(product.id)
+        if product.docked_to == dock.id and not (old and old.docked_to == dock.id):
+            yield from ports.airlock_objections(state, dock)
+        # A new design may break no limit that the old one kept.
+        known = building.problems(state, old) if old else ()
+        yield from (
+            Objection(new, Rule.BUILDING) for new in building.problems(state, product) if new not in known
+        )
+        # As it will be, so that a computer that is reconnected can pay for that.
+        after = state.with_units(product)
+        yield from job.objections(after, after.unit(craft.id), after.unit(dock.id))
+
+    def apply(self, state: Battle, umpire: Umpire) -> Battle:
+        product, job = self.product(state, state.unit(self.unit))
+        return job.settle(state.with_units(product), product, state.unit(self.dock), umpire)
 
 
-class Repair(_YardOrder):
+class Repair(YardOrder):
+    TAKES_A_SPACEDOCK: ClassVar[bool] = False
+
     faults: tuple[Text, ...] = Field(min_length=1, max_length=100)
 
-    def resolve(self, state: Battle, umpire: Umpire) -> Battle:
-        craft = ports.own_vessel(state, self.unit)
+    def product(self, state: Battle, craft: Craft) -> tuple[Craft, Work]:
         chosen = [repairs.find_fault(craft, label) for label in dict.fromkeys(self.faults)]
-        umpire.require(not craft.is_wrecked, f"{craft.name} is a wreck. Refurbish it first.", "Salvage")
-        for fault in chosen:
-            craft = fault.mended(craft, fault.count)
-        # Mended first, so that a computer that is reconnected can pay for that.
-        state = state.with_units(craft)
-        craft, dock = self._open(state, umpire)
-        return Work("repairs", jobs=sum(fault.jobs for fault in chosen)).settle(state, craft, dock, umpire)
+        return _mended(craft, chosen), Work("repairs", jobs=sum(fault.jobs for fault in chosen))
 
 
-class Rearm(_YardOrder):
-    def resolve(self, state: Battle, umpire: Umpire) -> Battle:
-        craft, _ = self._open(state, umpire)
+class Rearm(YardOrder):
+    def product(self, state: Battle, craft: Craft) -> tuple[Craft, Work]:
         if not work.rearming(craft).cp:
             raise RefusedError(f"{craft.name} has all its missiles.")
-        return self._refit(state, work.rearmed(craft), work.rearming(craft), umpire)
+        return work.rearmed(craft), work.rearming(craft)
 
 
-class FitWeapon(_YardOrder):
+class FitWeapon(YardOrder):
     kind: WeaponKind = Field("laser", title="Weapon")
     mount: Mount = "turret"
     count: int = Field(1, ge=1, le=100, title="How many")
     facing: Facing = "forward"
 
-    def resolve(self, state: Battle, umpire: Umpire) -> Battle:
-        craft, _ = self._open(state, umpire)
+    def product(self, state: Battle, craft: Craft) -> tuple[Craft, Work]:
         weapon = Weapon.parse(self.model_dump(include={"kind", "mount", "count", "facing"}))
         packs = building.packs(weapon) * state.strength(craft)
         ore, cp = tables.ORE_BY_FITTING[self.kind] * packs, battle.WEAPONS[self.kind].cost * packs
-        return self._refit(
-            state, _armed(craft, weapon), Work(f"{self.count} × {weapon.title}", ore, cp), umpire
-        )
+        return _armed(craft, weapon), Work(f"{self.count} × {weapon.title}", ore, cp)
 
 
-class FitEquipment(_YardOrder):
+class FitEquipment(YardOrder):
     kind: EquipmentKind = Field("sensors", title="Equipment")
 
-    def resolve(self, state: Battle, umpire: Umpire) -> Battle:
-        craft, _ = self._open(state, umpire)
+    def product(self, state: Battle, craft: Craft) -> tuple[Craft, Work]:
         fitting, ships = battle.EQUIPMENT[self.kind], state.strength(craft)
         job = Work(fitting.title, tables.ORE_FOR_EQUIPMENT * ships, fitting.cost * ships)
-        return self._refit(state, craft.but(equipment=(*craft.equipment, self.kind)), job, umpire)
+        return craft.but(equipment=(*craft.equipment, self.kind)), job
 
 
-class Remount(_YardOrder):
+class Remount(YardOrder):
     """Move one weapon to another mount, or take it off."""
 
     row: int = Field(0, ge=0, title="Weapon")
     mount: Literal[Mount, "off"] = Field("fixed", title="New mount")
     facing: Facing = "forward"
 
-    def resolve(self, state: Battle, umpire: Umpire) -> Battle:
-        craft, _ = self._open(state, umpire)
+    def product(self, state: Battle, craft: Craft) -> tuple[Craft, Work]:
         if self.row >= len(craft.weapons):
             raise RefusedError(f"{craft.name} has no weapon {self.row + 1}.")
         weapon = craft.weapons[self.row]
@@ -101,46 +116,43 @@ class Remount(_YardOrder):
         if self.mount != "off" and weapon.working - (weapon.used if missile else 0) < count:
             raise RefusedError(f"{craft.name} has no {weapon.title.lower()} left there to move.")
         left = weapon.count - count
-        rest = [weapon.but(count=left, lost=min(weapon.lost, left), used=min(weapon.used, left))] * (left > 0)
+        rest = (
+            [weapon.but(count=left, lost=min(weapon.lost, left), used=min(weapon.used, left))] if left else []
+        )
         changed = craft.but(weapons=(*craft.weapons[: self.row], *rest, *craft.weapons[self.row + 1 :]))
         if self.mount != "off":
             moved = {"kind": weapon.kind, "mount": self.mount, "count": count, "facing": self.facing}
             changed = _armed(changed, Weapon.parse(moved))
         verb = "removed" if self.mount == "off" else "moved"
-        return self._refit(state, changed, Work(f"{weapon.title} {verb}", jobs=1), umpire)
+        return changed, Work(f"{weapon.title} {verb}", jobs=1)
 
 
-class RemoveEquipment(_YardOrder):
+class RemoveEquipment(YardOrder):
     kind: EquipmentKind = Field(title="Equipment")
 
-    def resolve(self, state: Battle, umpire: Umpire) -> Battle:
-        craft, _ = self._open(state, umpire)
+    def product(self, state: Battle, craft: Craft) -> tuple[Craft, Work]:
         title = battle.EQUIPMENT[self.kind].title
         if self.kind not in craft.equipment:
             raise RefusedError(f"{craft.name} has no {title.lower()}.")
-        kept, lost = (
-            repairs.without_one(kinds, self.kind) for kinds in (craft.equipment, craft.equipment_lost)
-        )
-        return self._refit(
-            state, craft.but(equipment=kept, equipment_lost=lost), Work(f"{title} removed", jobs=1), umpire
-        )
+        kept = repairs.without_one(craft.equipment, self.kind)
+        lost = repairs.without_one(craft.equipment_lost, self.kind)
+        return craft.but(equipment=kept, equipment_lost=lost), Work(f"{title} removed", jobs=1)
 
 
-class Upgrade(_YardOrder):
+class Upgrade(YardOrder):
     more_dp: int = Field(0, ge=0, le=24, title="More drive points")
     more_armor: int = Field(0, ge=0, le=5, title="More armor dice")
 
-    def resolve(self, state: Battle, umpire: Umpire) -> Battle:
-        craft, _ = self._open(state, umpire)
+    def product(self, state: Battle, craft: Craft) -> tuple[Craft, Work]:
         if not self.more_dp + self.more_armor:
             raise RefusedError("Choose some drive points or armor dice to add.")
         armor = Dice(craft.armor_dice.count + self.more_armor, 10)
         cp = battle.DP_COST * self.more_dp + battle.ARMOR_DIE_COST * self.more_armor
         job = Work("an upgrade", tables.ORE_FOR_EQUIPMENT * state.strength(craft), cp * state.strength(craft))
-        return self._refit(state, craft.but(dp=craft.drive_points + self.more_dp, armor=armor), job, umpire)
+        return craft.but(dp=craft.drive_points + self.more_dp, armor=armor), job
 
 
-class BuildVessel(_YardOrder):
+class BuildVessel(YardOrder):
     """A bare hull with no crew, docked at the yard. Weapons and equipment are fitted afterwards."""
 
     name: Name = Field("New ship", min_length=1)
@@ -148,40 +160,34 @@ class BuildVessel(_YardOrder):
     dp: int | None = Field(None, ge=0, le=MAX_DP, title="Drive points", description="Blank for the most.")
     armor_dice: int | None = Field(None, ge=0, le=5, title="Armor dice", description="Blank for the most.")
 
-    def resolve(self, state: Battle, umpire: Umpire) -> Battle:
-        customer, dock = self._open(state, umpire)
-        hulls = bare_hulls()
+    def product(self, state: Battle, craft: Craft) -> tuple[Craft, Work]:
+        hulls, name = bare_hulls(), state.free_name(self.name)
         if self.hull not in hulls:
             raise InputError(f"There is no hull called {self.hull!r}. {suggestion(self.hull, hulls)}")
-        name, armor = (
-            state.free_name(self.name),
-            None if self.armor_dice is None else Dice(self.armor_dice, 10),
-        )
-        hull = hulls[self.hull].but(id=name, name=name, side=customer.side, dp=self.dp, armor=armor)
-        hull = _berthed(hull, dock)
-        ports.require_airlocks(state.with_units(hull), dock, umpire)
-        return self._refit(
-            state, hull, work.building_work(state, hull, f"a new {hull.hull.title.lower()}"), umpire
-        )
+        armor = None if self.armor_dice is None else Dice(self.armor_dice, 10)
+        built = hulls[self.hull].but(id=name, name=name, side=craft.side, dp=self.dp, armor=armor)
+        job = work.building_work(state, built, f"a new {built.hull.title.lower()}")
+        return docking.berthed(built, state.unit(self.dock)), job
 
 
-class Refurbish(_YardOrder):
+class Refurbish(YardOrder):
     """Put a wreck back into service, for what it took to build."""
 
-    def resolve(self, state: Battle, umpire: Umpire) -> Battle:
-        wreck, dock = ports.own_vessel(state, self.unit), ports.vessel(state, self.dock)
-        if not wreck.is_wrecked or wreck.id == dock.id:
-            raise RefusedError(f"{wreck.name} is not a wreck that {dock.name} can work on.")
-        too_far = f"Tow {wreck.name} to within {battle.DOCKING_RANGE} in of {dock.name}, and stop there."
-        umpire.require(is_at_the_yard(state, wreck, dock), too_far, "Salvage")
-        whole = work.rearmed(wreck)
-        for fault in repairs.faults(wreck):
-            whole = fault.mended(whole, fault.count)
-        whole = _berthed(whole, dock) if state.host_of(dock) is None else whole
-        state = sides.with_aboard(state.with_units(whole.but(ships_lost=0)), wreck.id, bounty_paid=False)
-        whole, _ = self._open(state, umpire)
-        ports.require_airlocks(state, dock, umpire)
-        return self._refit(state, whole, work.building_work(state, whole, "refurbishing"), umpire)
+    def product(self, state: Battle, craft: Craft) -> tuple[Craft, Work]:
+        dock = state.unit(self.dock)
+        if not craft.is_wrecked or craft.id == dock.id:
+            raise RefusedError(f"{craft.name} is not a wreck that {dock.name} can work on.")
+        whole = _mended(work.rearmed(craft), repairs.faults(craft))
+        whole = whole.but(ships_lost=0, stand=None, aboard=whole.aboard.but(bounty_paid=False))
+        whole = whole if state.host_of(dock) else docking.berthed(whole, dock)
+        return whole, work.building_work(state, whole, "refurbishing")
+
+    def objections(self, state: Battle) -> Iterator[Objection]:
+        wreck, dock = state.unit(self.unit), state.unit(self.dock)
+        if not is_at_the_yard(state, wreck, dock):
+            tow = f"Tow {wreck.name} to within {battle.DOCKING_RANGE} in of {dock.name}, and stop there."
+            yield Objection(tow, "Salvage")
+        yield from super().objections(state)
 
 
 @cache
@@ -193,16 +199,20 @@ def bare_hulls() -> dict[str, Craft]:
         *(bare.but(kind=kind) for kind in battle.MILITARY_HULLS),
         *(bare.but(kind=kind, station_class=size) for kind in battle.STATION_HULLS for size in range(5)),
     ]
-    return {each.hull.title + f", class {each.station_class}" * each.is_station: each for each in hulls}
+    return {
+        each.hull.title + (f", class {each.station_class}" if each.is_station else ""): each for each in hulls
+    }
 
 
 def is_at_the_yard(state: Battle, wreck: Craft, dock: Craft) -> bool:
-    return not (state.tug_of(wreck) or wreck).speed and ports.gap(state, wreck, dock) <= battle.DOCKING_RANGE
+    is_near = within(ports.gap(state, wreck, dock), 0, battle.DOCKING_RANGE) == "yes"
+    return is_near and not (state.tug_of(wreck) or wreck).speed
 
 
-def _berthed(craft: Craft, dock: Craft) -> Craft:
-    place = {"map": dock.map, "at": dock.at, "speed": dock.speed, "course": dock.course}
-    return craft.but(**place, altitude=dock.altitude, docked_to=dock.id, towed_by="", stand=None)
+def _mended(craft: Craft, faults: list[Fault]) -> Craft:
+    for fault in faults:
+        craft = fault.mended(craft, fault.count)
+    return craft
 
 
 def _armed(craft: Craft, weapon: Weapon) -> Craft:

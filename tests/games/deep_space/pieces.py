@@ -1,12 +1,12 @@
 """Ships and battles for the tests, written as a game file has them."""
 
-from tablecam.games.deep_space.turns import EndTurn
 from tablecam.games.deep_space_campaign import RULES
 from tablecam.geometry.plane import Pose
 from tablecam.rules.verdicts import OddsQuery, Placement
 from tablecam.rules.views import HOST, Selection
 from tests.rules.playing import game, play
 
+StartBattle, EndTurn, Concede, CallTheBattle = RULES.turns.actions
 REDS_TURN = {"round": 2, "phase": "battle", "side": "red", "order": ["red", "blue"]}
 
 

@@ -1,5 +1,4 @@
 import math
-from random import Random
 
 import pytest
 from icepool import Die, d6, d10
@@ -18,8 +17,6 @@ from tests.rules.playing import play
 LASERS = {"weapons": [armed("laser", 4)]}
 FIRE = Fire(unit="A", target="T", weapon="laser")
 ALPHA = {"equipment": ["comms", "sensors"], "squadron": "Alpha", "weapons": [armed("laser", 2)]}
-
-ONLY_B_JOINS = next(n for n in range(99) if (dice := Random(n)).randint(1, 6) < 6 == dice.randint(1, 6))
 
 
 def modifier(state, **query):
@@ -168,13 +165,13 @@ def test_each_gun_fires_once_a_round():
 )
 def test_wrecks_and_overkill(damage, armor, any_blow, hp, destroyed):
     state = battle(red(**LASERS), blue(damage=damage), options={"overkill_on_any_blow": any_blow})
-    target = play(state, FIRE, [2, 20, armor]).unit("T")
+    target = play(state, FIRE, [2, 20, armor, 0] if not hp and not destroyed else [2, 20, armor]).unit("T")
     assert (target.hp, target.destroyed) == (hp, destroyed)
 
 
 def test_any_hit_destroys_a_wreck_and_its_tag_is_ignored():
     state = play(battle(red(**LASERS), blue(damage=3)), FIRE, [1])
-    assert not RULES.token(state, state.unit("T")).on_map
+    assert not RULES.presence(state, state.unit("T")).on_map
 
 
 def test_what_the_loss_of_a_component_does():
@@ -197,13 +194,30 @@ def test_sensors_serve_their_first_target_for_the_turn():
     assert modifier(next_round(state), target="U") == 3
 
 
-def test_a_ship_that_held_its_fire_answers_by_its_standing_order():
+def test_a_ship_that_held_its_fire_answers_by_its_standing_order_and_the_odds_say_so():
     state = next_round(battle(red(**LASERS), blue(**LASERS)))
-    umpire = Umpire(Random(0), [0], own_dice=True)
-    assert FIRE.resolve(state, umpire).unit("T").weapons[0].used == 4
-    assert "T returns fire." in [line.text for line in umpire.lines]
+    assert RULES.shots(state, state.unit("A"), state.unit("T"))[0].note.endswith("T may fire back.")
+    assert play(state, FIRE, [0, 0]).unit("T").weapons[0].used == 4
     quiet = play(state, GiveOrders(unit="T", returns_fire=False))
+    assert "fire back" not in RULES.shots(quiet, quiet.unit("A"), quiet.unit("T"))[0].note
     assert play(quiet, FIRE, [0]).unit("T").weapons[0].used == 0
+
+
+def test_a_bystander_returns_fire_only_by_a_tap():
+    bystander = red("G", at=(0, 20), **LASERS) | {"side": "green"}
+    state = play(end_turn(next_round(battle(red(**LASERS), blue(), bystander)), []), FIRE, [0])
+    assert state.unit("G").this_turn.held_fire
+    assert state.unit("G").weapons[0].used == 0
+    assert play(state, Fire(unit="G", target="A", weapon="laser"), [0]).unit("G").weapons[0].used == 4
+
+
+def test_a_shot_is_recorded_with_its_exact_odds_its_dice_and_its_harm():
+    state, umpire = battle(red(**LASERS), blue(damage=2)), Umpire(typed_rolls=[2, 12, 9, 0], own_dice=True)
+    RULES.play(state, FIRE, umpire)
+    attack, damage, loss = umpire.events
+    assert (attack.chance, attack.harmed, attack.rolls) == (odds(state).facts["breach"], True, (0, 1, 2, 3))
+    assert attack.words() == "A fires 4 lasers at T, 20.0 in away."
+    assert (damage.words(), loss.words()) == ("T takes 1 damage.", "T is wrecked.")
 
 
 def test_return_fire_by_hand_waits_for_an_attack_and_needs_a_quiet_turn():
@@ -211,7 +225,7 @@ def test_return_fire_by_hand_waits_for_an_attack_and_needs_a_quiet_turn():
         battle(red(**LASERS), blue(**LASERS, returns_fire=False)),
         Fire(unit="T", target="A", weapon="laser"),
     )
-    with pytest.raises(IllegalError, match="first attack"):
+    with pytest.raises(IllegalError, match="not attacked yet"):
         play(state, reply)
     state = play(end_turn(play(state, FIRE.but(count=1), [0]), []), reply, [0])
     assert state.unit("A").weapons[0].used == 1
@@ -222,7 +236,7 @@ def test_return_fire_by_hand_waits_for_an_attack_and_needs_a_quiet_turn():
 def test_return_fire_uses_up_the_rounds_shot_and_the_next_is_the_players_own():
     reply = Fire(unit="T", target="A", weapon="laser")
     state = next_round(battle(red(**LASERS, kind="battleship"), blue(**LASERS)))
-    state = end_turn(play(state, FIRE, [0]), [])
+    state = end_turn(play(state, FIRE, [0, 0]), [])
     with pytest.raises(IllegalError, match="all fired this round"):
         play(state, reply)
     state = play(end_turn(state, []), FIRE, [0])
@@ -230,10 +244,10 @@ def test_return_fire_uses_up_the_rounds_shot_and_the_next_is_the_players_own():
 
 
 def test_a_wreck_harms_everyone_aboard():
-    state = battle(red(**LASERS), blue(damage=2, marines=2))
-    wrecks = [play(state, FIRE, [1, 10, 9], seed=seed).unit("T") for seed in range(200)]
-    assert sum(wreck.crew_lost for wreck in wrecks) / 400 == pytest.approx(35 / 36, abs=0.03)
-    assert sum(wreck.marines_lost for wreck in wrecks) / 400 == pytest.approx(26 / 36, abs=0.06)
+    state, umpire = battle(red(**LASERS), blue(damage=2, marines=2)), Umpire(typed_rolls=[1, 10, 9, 2, 1])
+    wreck = FIRE.resolve(state, umpire).unit("T")
+    assert [roll.instruction for roll in umpire.rolls[3:]] == ["2 × 2D6, need 3+", "2 × 2D6, need 6+"]
+    assert (wreck.crew_lost, wreck.marines_lost) == (2, 1)
 
 
 def test_a_bare_station_has_component_odds():
@@ -251,7 +265,7 @@ def test_a_squadron_aims_from_its_best_placed_member():
 def test_each_ship_joins_a_squadron_attack_on_a_six_and_tries_once():
     state = battle(red(**ALPHA), red("B", at=(0, 5), **ALPHA), red("C", at=(-30, 0), **ALPHA), blue())
     joint = FIRE.but(with_squadron=True)
-    state = play(state, joint, [0, 0], seed=ONLY_B_JOINS)
+    state = play(state, joint, [0, 1, 0, 0])
     assert [ship.weapons[0].used for ship in state.units[:3]] == [0, 2, 0]
     assert [
         shot.label

@@ -8,6 +8,7 @@ import pytest
 import shapely
 
 from tablecam.games.deep_space.movement import region, solver
+from tablecam.games.deep_space.movement.moves import Move
 from tablecam.games.deep_space.steps import step_edges
 from tablecam.games.deep_space_campaign import RULES
 from tablecam.geometry.plane import Pose, advance
@@ -87,7 +88,7 @@ def test_overspeed_is_legal_with_a_warning():
     move = judge(battle(red(speed=55)), (61, 0), 0)
     assert move.verdict.answer == "yes"
     assert "Above speed 60" in move.warnings[0]
-    assert not judge(battle(red(speed=55)), (60, 0), 0).warnings
+    assert "Above speed 60" not in " ".join(judge(battle(red(speed=55)), (60, 0), 0).warnings)
 
 
 def test_the_plans_exact_end_is_recorded_and_the_course_kept():
@@ -110,7 +111,7 @@ def test_a_stand_within_the_cameras_error_of_legal_is_too_close_to_call():
 def test_only_the_page_asks_whose_turn_it_is():
     state, placement = battle(red(), blue(speed=5)), Placement(Pose((25, 0), 0))
     assert RULES.judge_move(state, state.unit("T"), placement).verdict.allows
-    assert RULES.propose_move(state, state.unit("T"), placement).verdict.rule == "The turn"
+    assert RULES.propose_move(state, state.unit("T"), placement).checked(state).verdict.rule == "The turn"
 
 
 def random_ship(random):
@@ -171,7 +172,7 @@ def is_legal_with_some_bow(state, ship, point):
     bows = (ship.heading, ship.course, ship.course + 180)
     lines = (edge + nudge for edge in step_edges(ship.heading) for nudge in (-0.01, 0.01))
     flights = (solver.best_flight(state, ship, Pose(point, bow)) for bow in (*bows, *lines))
-    return any(not flight.breaches and solver.fits(state, flight, point) for flight in flights)
+    return any(flight.is_legal and solver.fits(state, flight, point) for flight in flights)
 
 
 @pytest.mark.parametrize("seed", range(24))
@@ -203,7 +204,7 @@ def test_a_ship_that_stops_dead_has_no_path_to_bend():
 
 def alternatives(state, to, heading=0):
     move = RULES.propose_move(state, state.unit("A"), Placement(Pose(to, heading)))
-    return {offer.label.split()[0]: offer.action for offer in move.alternatives}
+    return {offer.label.split()[0]: offer.action for offer in move.checked(state).alternatives}
 
 
 def test_a_stand_stopped_part_way_can_be_taken_as_a_leg_and_flown_on():
@@ -251,3 +252,46 @@ def test_a_ship_whose_move_is_closed_is_told_so():
     for speed in (0, 5):
         state = battle(red(speed=speed, this_turn={"moved": True}))
         assert judge(state, (7, 0), 0).verdict.reason == "A's move is over for this turn."
+
+
+@pytest.mark.parametrize(
+    ("start", "speed", "end", "warning"),
+    [
+        (5, 10, 15, ""),
+        (40, 8, 58, "Next turn A must brake or turn, to stay on the table."),
+        (15, 35, 50, "Next turn A must brake or turn, to stay on the table."),
+        (18, 35, 53, "At this speed A cannot stop before the table's edge."),
+        (60, 10, 70, "A ends off the table. If it stays away, it withdraws from the battle."),
+    ],
+)
+def test_a_move_warns_of_the_tables_edge(start, speed, end, warning):
+    """The table is 66.9 in long, and A has 20 drive points."""
+    assert " ".join(judge(battle(red(at=(start, 20), speed=speed)), (end, 20), 0).warnings) == warning
+
+
+@pytest.mark.parametrize("speed", [1, 10])
+@pytest.mark.parametrize(("nudge", "stops"), [(0, True), (0.24, True), (0.6, False)])
+def test_a_stand_turned_about_on_its_own_place_stops_dead(speed, nudge, stops):
+    move = judge(battle(red(speed=speed), scale=0.5), (nudge, 0), 180)
+    assert (move.verdict.answer, move.facts["speed"]) == ("yes", 0 if stops else 1)
+
+
+def test_a_ship_that_has_flown_swings_its_bow_without_braking():
+    state = play(battle(red(speed=10)), Move(unit="A"))
+    assert judge(state, (10, 0), 180).facts["speed"] == 10
+
+
+@pytest.mark.parametrize(
+    ("stand", "headline"),
+    [
+        (polar(10, 0), "A drifts 10 in"),
+        (polar(14, 30), "A speeds up to 14 and bears left"),
+        (polar(40, 0), "Too far: A can reach the green area"),
+        (polar(10, 170), "Too sharp a turn for A's engines"),
+        (polar(4, 0), "To slow down, turn A about"),
+    ],
+)
+def test_a_move_is_put_in_players_words(stand, headline):
+    move = judge(battle(red(speed=10)), stand, 0)
+    assert move.headline == headline
+    assert move.verdict.allows or move.alternatives[0].label == "Take the nearest legal move"

@@ -1,5 +1,3 @@
-from random import Random
-
 import pytest
 from icepool import d6, d10
 
@@ -7,11 +5,10 @@ from tablecam.games.deep_space.combat.firing import Fire
 from tablecam.games.deep_space.missiles.launching import DropMine, Launch, SendDrone
 from tablecam.games.deep_space.movement.moves import Move, Steer
 from tablecam.games.deep_space.orders import CaptureIff
-from tablecam.games.deep_space.turns import EndTurn
 from tablecam.games.deep_space_campaign import RULES
 from tablecam.rules.umpire import IllegalError, RefusedError, RollNeededError, Umpire
 from tablecam.rules.views import HOST
-from tests.games.deep_space.pieces import armed, battle, blue, end_turn, judge, next_round, odds, red
+from tests.games.deep_space.pieces import EndTurn, armed, battle, blue, end_turn, judge, next_round, odds, red
 from tests.rules.playing import play
 
 HEAVY, LIGHT, TORPEDO = "anti-capital-missile", "anti-fighter-missile", "anti-capital-torpedo"
@@ -103,19 +100,26 @@ def test_a_detector_goes_off_at_one_under_the_silhouette():
 
 def test_the_blast_takes_one_damage_roll_to_everything_near_against_its_own_armor():
     near, far = red("B", at=(20, 12), armor="2d10"), blue("U", at=(20, -12.5), armor="2d10")
-    state = end_turn(launched(HEAVY, blue(), near, far), [1, 25, 25])
+    state = end_turn(launched(HEAVY, blue(), near, far), [1, 25, 25, 20])
     assert [state.unit(name).hp for name in "ATBU"] == [3, 3, 2, 3]
 
 
-def test_an_attack_through_a_crowd_asks_only_for_chainguns_hit_damage_and_armor():
-    crowd = [blue(f"U{x}", at=(x, 4)) for x in (16, 20, 24, 28)]
-    state = launched(HEAVY, blue(at=(30, 0), weapons=[armed("chaingun")]), *crowd)
-    questions = set()
-    for seed in range(60):
-        umpire = Umpire(Random(seed), [0, 1, 30, 20], own_dice=True)
-        EndTurn(side="red").resolve(state, umpire)
-        questions.add(sum(not roll.shown for roll in umpire.rolls))
-    assert questions == {0, 4}  # None when a passer-by sets it off first.
+def test_players_who_roll_their_own_dice_roll_for_detectors_and_blasts_too():
+    state = launched(HEAVY, blue(at=(30, 0), weapons=[armed("chaingun")]), blue("U", at=(24, 4)))
+    umpire = Umpire(typed_rolls=[0, 0, 1, 6, 20, 20], own_dice=True)
+    EndTurn(side="red").resolve(state, umpire)
+    assert [roll.label for roll in umpire.rolls if not roll.shown] == [
+        *("Missile's detector", "Chaingun to hit", "Anti-capital missile to hit"),
+        *("Damage", "T's armor", "U's armor"),
+    ]
+
+
+@pytest.mark.parametrize(("width", "ranges"), [(0, "models"), (3, "models"), (3, "centres")])
+def test_a_launcher_does_not_hide_its_own_missile(width, ranges):
+    boat = red(length=10, width=width, weapons=[armed("anti-fighter-missile")])
+    state = battle(boat, blue(at=(20, 8), weapons=[armed("chaingun")]), options={"ranges": ranges})
+    state = play(state, Launch(unit="A", target="T", weapon="anti-fighter-missile"))
+    assert odds(state, "chaingun", "T", "Missile").verdict.answer == "yes"
 
 
 def test_unarmed_it_needs_a_true_hit_and_has_no_blast():
@@ -223,4 +227,4 @@ def test_a_launch_that_endangers_a_friend_says_so_and_ranks_below_the_guns():
     state = battle(red(weapons=[armed(HEAVY), armed("laser")]), blue(at=(30, 0)), red("B", at=(15, 3)))
     laser, missile, _ = RULES.shots(state, state.unit("A"), state.unit("T"))
     assert laser.label == "1 × laser"
-    assert missile.verdict.reason.startswith("It endangers your own B!")
+    assert missile.note.startswith("It endangers your own B!")

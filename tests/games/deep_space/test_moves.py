@@ -31,7 +31,7 @@ def test_after_a_leg_the_rest_must_still_be_flown():
     state = play(
         battle(red(speed=10), blue()), offer(battle(red(speed=10)), "Fly a leg", "A", spot=(4, 0.1)).action
     )
-    assert "Must move or drift: A" in RULES.status(state, HOST).reminders
+    assert RULES.token(state, state.unit("A")).to_do == "move"
     assert judge(state, (10, 0), 0).facts["dp"] == 0
     assert end_turn(state, []).unit("A").at == pytest.approx((10, 0))
 
@@ -71,7 +71,7 @@ def test_an_illegal_move_can_be_overruled():
 
 def test_banking_saves_up_to_the_cost_of_the_declared_change():
     state = play(battle(red(speed=30), blue()), BankDp(unit="A"))
-    with pytest.raises(IllegalError, match="DP"):
+    with pytest.raises(IllegalError, match="drive point"):
         play(state, Move(unit="A", thrust=1))
     state = play(next_round(state), BankDp(unit="A"))
     assert (state.unit("A").banked_dp, state.unit("A").this_turn.dp_spent) == (30, 10)
@@ -128,7 +128,7 @@ def test_altitude_is_off_unless_asked_for():
 
 @pytest.mark.parametrize(
     ("other", "refusal"),
-    [({"at": [12.1, 0]}, "apart"), ({"speed": 6}, "speeds differ"), ({"course": 23}, "courses differ")],
+    [({"at": [12.1, 0]}, "limit is 12"), ({"speed": 6}, "speeds differ"), ({"course": 23}, "courses differ")],
 )
 def test_docking_needs_range_speed_and_course(other, refusal):
     state = battle(red(speed=5), blue(at=(12, 0), speed=5, course=22) | other)
@@ -140,7 +140,7 @@ def test_a_docked_ship_leaves_the_map_rides_along_and_undocks_on_a_later_turn():
     state = play(
         battle(red(speed=5), blue(at=(12, 0), speed=5, course=22, heading=0)), Dock(unit="A", target="T")
     )
-    assert not RULES.token(state, state.unit("A")).on_map
+    assert not RULES.presence(state, state.unit("A")).on_map
     with pytest.raises(IllegalError, match="docked this turn"):
         play(state, Undock(unit="A", guest="A"))
     state = play(next_round(state), Undock(unit="A", guest="A"))
@@ -192,3 +192,12 @@ def test_what_a_tractor_cannot_catch(other, refusal):
 def test_a_tractor_catches_a_drifting_wreck():
     state = play(battle(red(**TUG), blue(speed=9, damage=3)), Tractor(unit="A", target="T"))
     assert (state.unit("T").towed_by, state.unit("T").speed) == ("A", 0)
+
+
+def test_a_ship_undocks_where_there_is_room():
+    rock = {"id": "Rock", "kind": "asteroid", "outline": [[10, 23], [30, 23], [30, 30], [10, 30]]}
+    size = {"length": 8, "width": 4}
+    state = battle(red(docked_to="T", **size), blue(at=(20, 20), **size), terrain=[rock])
+    undock = Undock(unit="A", guest="A")
+    assert play(state, undock).unit("A").at == (20, 15)
+    assert play(state.with_units(state.unit("T").but(at=(60, 37))), undock).unit("A").at == (60, 32)

@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from tablecam.games.deep_space.turns import FlyMissiles
+from tablecam.games.deep_space.movement.moves import FlyMissiles
 from tablecam.games.deep_space_campaign import RULES
 from tablecam.rules.umpire import Umpire
 from tests.games.deep_space.pieces import armed, battle, blue, red

@@ -8,14 +8,25 @@ from tablecam.games.deep_space.combat.firing import Fire
 from tablecam.games.deep_space.deployment import Deploy
 from tablecam.games.deep_space.movement.moves import Move
 from tablecam.games.deep_space.rulebook import Rule
-from tablecam.games.deep_space.turns import CallTheBattle, Concede, StartBattle
 from tablecam.games.deep_space_campaign import RULES
 from tablecam.geometry.plane import Pose
+from tablecam.play.gamefile import ready_game
 from tablecam.rules.common_actions import RemoveUnit
 from tablecam.rules.umpire import IllegalError
 from tablecam.rules.verdicts import Placement
 from tablecam.rules.views import HOST
-from tests.games.deep_space.pieces import armed, battle, blue, end_turn, next_round, offer, red
+from tests.games.deep_space.pieces import (
+    CallTheBattle,
+    Concede,
+    StartBattle,
+    armed,
+    battle,
+    blue,
+    end_turn,
+    next_round,
+    offer,
+    red,
+)
 from tests.rules.playing import game, play
 
 GREEN = red("G", at=(0, 40)) | {"side": "green"}
@@ -51,7 +62,7 @@ def test_deployment_keeps_to_the_agreed_speed_and_gap():
     [
         (set_up(red(), blue(), budget=80), "over the budget"),
         (set_up(red(dp=30), blue()), "not legally built"),
-        (set_up(red() | {"at": None}, blue()), "Yet to deploy: A"),
+        (set_up(red() | {"at": None}, blue()), "Not on the table yet: A"),
         (set_up(red()), "two sides"),
     ],
 )
@@ -78,11 +89,36 @@ def test_guns_that_return_fire_before_their_first_turn_have_had_that_rounds_shot
         play(state, Fire(unit="T", target="A", weapon="laser"))
 
 
-def test_the_page_says_what_each_ship_has_yet_to_do():
+def test_the_page_says_what_each_ship_can_still_usefully_do():
     state = battle(red(speed=3, weapons=[armed("laser")]), blue(speed=3))
     assert [RULES.token(state, unit).to_do for unit in state.units] == ["move, fire", ""]
     state = play(state, Move(unit="A"))
-    assert RULES.status(state, HOST).reminders == ("Yet to fire: A",)
+    assert RULES.token(state, state.unit("A")).to_do == "fire"
+    assert RULES.token(state.with_units(state.unit("T").but(at=(60, 0))), state.unit("A")).to_do == ""
+
+
+def test_a_ship_that_stays_away_has_withdrawn():
+    state = battle(red(at=(60, 20), speed=60), blue(at=(5, 20)), last_fleet_wins=True)
+    assert offer(state, "Drift", "A").question == "Let A drift off the table?"
+    state = next_round(next_round(state))
+    assert RULES.status(state, HOST).reminders == ("Come back to the table, or withdraw: A",)
+    assert next_round(state.with_units(state.unit("A").but(at=(-30, 20)))).unit("A").turns_away == 0
+    state = end_turn(state)
+    assert (state.winners, RULES.token(state, state.unit("A")).whereabouts) == (("blue",), "withdrawn")
+
+
+def test_a_fight_that_has_drifted_off_the_table_goes_on():
+    state = battle(red(at=(100, 20)), blue(at=(130, 20)), last_fleet_wins=True)
+    assert [unit.turns_away for unit in next_round(state).units] == [0, 0]
+
+
+def test_a_plain_skirmish_shows_few_settings():
+    state = ready_game(RULES, "scenarios", "demo")
+    assert [name for name in RULES.settings(state) if "campaign" in name] == [
+        *("campaign.boarding", "campaign.trade", "campaign.role_playing")
+    ]
+    assert "budget" not in RULES.settings(state)
+    assert "budget" in RULES.settings(set_up(red()))
 
 
 def test_neutrals_and_beaten_fleets_drift_once_a_round():
@@ -93,7 +129,7 @@ def test_neutrals_and_beaten_fleets_drift_once_a_round():
 
 def test_the_last_fleet_wins():
     state = battle(red(weapons=[armed("laser")]), blue(damage=2), last_fleet_wins=True)
-    state = play(state, Fire(unit="A", target="T", weapon="laser"), [1, 10, 9])
+    state = play(state, Fire(unit="A", target="T", weapon="laser"), [1, 10, 9, 0])
     assert state.result.startswith("red wins")
     with pytest.raises(IllegalError, match="over"):
         play(state, Move(unit="A"))
@@ -102,9 +138,14 @@ def test_the_last_fleet_wins():
 def test_a_battle_also_ends_by_conceding_by_its_last_round_or_by_agreement():
     state = battle(red(), blue(kind="cruiser"), last_fleet_wins=True)
     assert play(state, Concede(side="blue")).result.startswith("red wins")
-    assert next_round(state.but(last_round=2)).result == "blue wins, with 126 CP afloat."
+    assert (
+        next_round(state.but(last_round=2)).result
+        == "blue wins: 126 points afloat, and round 2 was the last."
+    )
     assert not next_round(state.but(last_round=3)).result
-    assert play(battle(red(), blue()), CallTheBattle()).result == "A draw, at 87 CP afloat."
+    assert play(battle(red(), blue()), CallTheBattle(side="red", also=("blue",))).result.startswith(
+        "A draw: 87"
+    )
 
 
 def test_with_three_sides_the_others_play_on_after_one_concedes():

@@ -100,7 +100,7 @@ def test_a_minifig_in_space_is_shot_at_silhouette_9_or_lands():
 
 
 def test_a_wreck_does_2d6_plus_2_to_everyone_aboard():
-    umpire = Umpire(Random(4), typed_rolls=[10], own_dice=True)
+    umpire = Umpire(Random(4), typed_rolls=[10])
     state = damage.strike(boarded(damage=3), "Prize", 11, umpire)
     crewmen, marines = (
         sum(total + 2 <= armor for total in roll.shown)
@@ -263,3 +263,12 @@ def test_minifigs_are_bought_with_the_ship_in_set_up():
 def test_overspeed_harms_the_passengers_too():
     state = campaign(ship(speed=61, aboard={"people": [{"kind": "trooper", "count": 3}]}))
     assert crew(end_turn(state, [0, 5, 20, 2]))["red", "Trooper"] == 1
+
+
+def test_capturing_the_last_enemy_ship_ends_the_battle_at_once():
+    state = campaign(ship(), ship("Prize", "blue"), settings={"role_playing": False})
+    assert play(state, Surrender(unit="Prize", to="red")).winners == ("red",)
+
+
+def test_ending_the_turn_says_that_it_rolls_for_the_boarders():
+    assert offers(boarded())["End turn"].detail == "Also rolls the attacks of your minifigs aboard."

@@ -21,7 +21,7 @@ MAKING = {ORE: LOSS, FOOD: GAIN, ALCOHOL: GAIN}
 BATTLE = {CREDITS: GAIN, ORE: LOSS, FOOD: LOSS, ALCOHOL: LOSS}
 # The sources and sinks, written out from the rules. Any other action only moves things about.
 MAY_CHANGE = {
-    "end-turn": {CREDITS: GAIN, ORE: EITHER, FOOD: LOSS},
+    **{ending: {CREDITS: GAIN, ORE: EITHER, FOOD: LOSS} for ending in ("end-turn", "concede")},
     "buy": {**MAKING, CREDITS: LOSS},
     "sell": {CREDITS: GAIN, ALCOHOL: LOSS},
     "make-goods": MAKING,

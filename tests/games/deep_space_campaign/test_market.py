@@ -114,7 +114,7 @@ def test_a_customs_scan_tells_only_the_scanner():
     assert "alcohol" not in heard_by("green", state, scan, [1])
     with pytest.raises(IllegalError, match="scanned this turn"):
         play(play(state, scan), scan)
-    with pytest.raises(IllegalError, match="within 18"):
+    with pytest.raises(IllegalError, match="limit is 18"):
         play(state.with_units(state.unit("Runner").but(at=(18.1, 0))), scan)
 
 

@@ -2,12 +2,11 @@ import pytest
 
 from tablecam.errors import InputError
 from tablecam.games.deep_space import building
+from tablecam.games.deep_space.combat.firing import Fire
 from tablecam.games.deep_space.movement.docking import Undock
-from tablecam.games.deep_space.turns import Concede
-from tablecam.games.deep_space_campaign import events, sides
+from tablecam.games.deep_space_campaign import sides
 from tablecam.games.deep_space_campaign.crossing import CrossOver
 from tablecam.games.deep_space_campaign.deals import OfferGoods, RuleOnOffer, Vote, WithdrawOffer
-from tablecam.games.deep_space_campaign.evenings import NewEvening
 from tablecam.games.deep_space_campaign.fights import Fight, HoldFire
 from tablecam.games.deep_space_campaign.market import Buy, Pay
 from tablecam.games.deep_space_campaign.missions import (
@@ -18,11 +17,14 @@ from tablecam.games.deep_space_campaign.missions import (
     TakeObject,
 )
 from tablecam.games.deep_space_campaign.npcs import Award, HandOverDefence, Pardon, SendForOre
+from tablecam.games.deep_space_campaign.turns import NewEvening
 from tablecam.rules.umpire import IllegalError, RefusedError, Umpire
 from tests.games.deep_space_campaign.voyages import (
+    HOOKS,
     MARINE,
     RULES,
     TROOPER,
+    Concede,
     campaign,
     crew,
     dock,
@@ -78,7 +80,7 @@ def test_the_garrison_fights_back_on_autopilot():
 
 def test_a_troublemaker_is_barred_until_pardoned():
     state, buy = (
-        events.ship_attacked(in_port(), "red", "Dock", Umpire()),
+        HOOKS.attacked(in_port(), "Dock", "red", Umpire()),
         Buy(unit="Ship", partner="Dock", good="food"),
     )
     with pytest.raises(IllegalError, match="made trouble"):
@@ -86,9 +88,10 @@ def test_a_troublemaker_is_barred_until_pardoned():
     assert hold(play(play(state, Pardon(npc="Dock")), buy)) == {"food": 1}
 
 
-def test_the_farthest_player_defends_an_npc_until_all_is_quiet():
+def test_a_player_may_defend_an_npc_until_all_is_quiet():
     state = in_port(ship("Near", "blue", at=[20, 0]), ship("Far", "green", at=[90, 0]))
-    state = end_turn(events.ship_attacked(state, "red", "Dock", Umpire()))
+    state = end_turn(HOOKS.attacked(state, "Dock", "red", Umpire()))
+    state = play(state, offers(state, "Dock")["Hand its defence to a player"].action)
     assert (state.unit("Dock").side, sides.owner(state, state.unit("Dock"))) == ("green", "gm")
     with pytest.raises(RefusedError, match="only for its defence"):
         play(state, Pay(unit="Dock", partner="Ship", credits=99))
@@ -115,7 +118,8 @@ def test_a_freighter_buys_ore_at_the_nearest_mine_and_brings_it_home():
 
 
 def test_npc_ports_use_up_goods_so_that_they_can_go_on_buying():
-    state = next_round(campaign(dock(ore=100), ship("Mine", "gm", "mining-platform", cargo={"food": 60})))
+    mine = ship("Mine", "gm", "mining-platform", cargo={"food": 60})
+    state = next_round(campaign(ship(), dock(ore=100), mine))
     assert (hold(state, "Dock"), hold(state, "Mine")) == ({"ore": 80}, {})
 
 
@@ -138,7 +142,7 @@ def test_a_side_with_no_forces_has_no_vote():
 def test_an_offer_lapses_when_its_seller_leaves():
     state = play(in_port(*onlookers("blue")), TROOPS)
     assert play(state, Undock(unit="Ship", guest="Ship")).books.deal is None
-    assert events.ship_destroyed(state, "Ship", "blue", Umpire()).books.deal is None
+    assert HOOKS.destroyed(state, "Ship", "blue", Umpire()).books.deal is None
 
 
 def test_an_npc_is_handed_over_only_when_attacked_and_only_by_its_game_master():
@@ -146,9 +150,7 @@ def test_an_npc_is_handed_over_only_when_attacked_and_only_by_its_game_master():
     assert "Hand its defence to a player" not in offers(state, "Dock")
     with pytest.raises(IllegalError, match="Nobody is attacking"):
         play(state, hand_over)
-    assert "Hand its defence to a player" in offers(
-        events.ship_attacked(state, "red", "Dock", Umpire()), "Dock"
-    )
+    assert "Hand its defence to a player" in offers(HOOKS.attacked(state, "Dock", "red", Umpire()), "Dock")
     assert hand_over.acting_side(state) == ""
     assert hand_over.acting_side(in_port(settings={"game_master": True})) == "gm"
 
@@ -225,3 +227,27 @@ def test_marines_take_the_cost_of_their_pistols_with_them():
 
     state = campaign(dock(side="red"), ship(marines=4, extra_cp=16, docked_to="Dock"))
     assert fleet_cost(play(state, STORM.but(count=3))) == fleet_cost(state)
+
+
+@pytest.mark.parametrize(("target", "answering"), [("Pirate", []), ("Barge", ["Dock"]), ("Scout", ["Ally"])])
+def test_only_the_side_that_is_attacked_and_its_allies_fire_back(target, answering):
+    guns = {"weapons": [{"kind": "laser", "count": 2}], "this_turn": {"held_fire": True}}
+    planets = [{"side": side, "employer": "Home"} for side in ("green", "yellow")]
+    state = campaign(
+        ship(**guns),
+        ship("Pirate", "blue", at=[10, 0]),
+        ship("Barge", "gm", at=[10, 5]),
+        ship("Scout", "green", at=[10, 10]),
+        ship("Ally", "yellow", at=[0, 10], **guns),
+        dock(at=[0, -10], **guns),
+        books={"accounts": planets},
+    )
+    state = play(state, Fire(unit="Ship", target=target, weapon="laser"), [0] * (1 + len(answering)))
+    assert [unit.name for unit in state.units[4:] if unit.weapons[0].used] == answering
+
+
+def test_a_peaceful_game_of_trade_is_no_stalemate():
+    state = campaign(ship(), ship("Other", "blue"), settings={"role_playing": False, "trade": True})
+    for _ in range(RULES.turns.most_quiet_rounds + 2):
+        state = next_round(state)
+    assert not state.result

@@ -1,11 +1,11 @@
 import pytest
 
 from tablecam.errors import InputError
+from tablecam.games.deep_space.records import MAX_LEDGER_LINES
 from tablecam.games.deep_space.rules import DeepSpaceRules
 from tablecam.games.deep_space_campaign import sides
 from tablecam.games.deep_space_campaign.ledger import Ledger
 from tablecam.games.deep_space_campaign.market import Buy, Sell
-from tablecam.games.deep_space_campaign.records import MAX_LEDGER_LINES
 from tablecam.rules.umpire import IllegalError, Umpire
 from tablecam.rules.views import HOST, Selection, Viewer
 from tests.games.deep_space_campaign.voyages import RULES, campaign, dock, heard_by, offers, seat, ship
@@ -20,7 +20,7 @@ def everything_shown(rules, state, viewer):
         rules.status(state, viewer),
         list(rules.panels(state, viewer)),
         [rules.card(state, unit, viewer) for unit in state.units],
-        [offer for offer in offered if viewer.commands(offer.action.acting_side(state))],
+        [offer.label for offer in offered if viewer.commands(offer.action.acting_side(state))],
     )
 
 
@@ -105,3 +105,16 @@ def test_a_long_ledger_stays_short_and_still_adds_up():
 def test_a_mistake_in_a_file_is_named(fields, message):
     with pytest.raises(InputError, match=message):
         campaign(ship(**fields))
+
+
+def test_a_button_that_would_be_refused_says_so_beforehand():
+    state = campaign(dock(ore=0), ship(docked_to="Dock"))
+    drink = offers(state, "Ship")["Buy a pilot a drink"].checked(state)
+    assert (drink.verdict.reason, drink.is_impossible) == (
+        "That takes 1 ore, which Dock does not have.",
+        True,
+    )
+    state = campaign(ship(equipment=["customs-scanner"]), ship("Far", "blue", at=[30, 0]))
+    assert offers(state, "Ship", "Far")["Scan Far"].checked(state).verdict.rule == "Customs"
+    state = campaign(ship(speed=3), settings={"systems": [{"name": "main", "planet": "Home"}]})
+    assert offers(state, "Ship")["Land on Home"].checked(state).verdict.reason == "Come to rest first."

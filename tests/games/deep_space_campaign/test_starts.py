@@ -3,14 +3,13 @@ from pathlib import Path
 
 import pytest
 
-from tablecam.games.deep_space import turns
 from tablecam.games.deep_space.combat import damage
 from tablecam.games.deep_space_campaign import sides, stations
 from tablecam.games.deep_space_campaign.allegiances import Enlist
 from tablecam.play.gamefile import fleet_file, parse_game, ready_files, ready_game
 from tablecam.rules.common_actions import AddUnits, RemoveUnit
 from tablecam.rules.umpire import IllegalError, Umpire
-from tests.games.deep_space_campaign.voyages import RULES, campaign, end_turn, purse, ship
+from tests.games.deep_space_campaign.voyages import RULES, StartBattle, campaign, end_turn, purse, ship
 from tests.rules.playing import ask, play
 
 
@@ -51,7 +50,7 @@ def test_the_military_earn_the_base_cost_of_a_warship_once(affiliation, kind, bo
 
 def test_the_campaign_scenario_can_be_started_as_it_stands():
     state = ready_game(RULES, "scenarios", "campaign")
-    assert list(turns.bars_to_starting(state)) == []
+    assert list(StartBattle().objections(state)) == []
     assert [stations.why_idle(state, state.unit(mine)) for mine in ("Lode", "Quill's Claim")] == ["", ""]
     assert {sides.affiliation(state, side) for side in sides.players(state)} == {
         "military",
@@ -66,7 +65,7 @@ def test_any_two_starts_can_open_the_frontier_while_the_other_sides_sit_out():
     for side, start, at in (("red", "pirate", [20, 20]), ("green", "military", [80, 60])):
         (flagship,) = ready_files(RULES, "fleets")[f"start-{start}"]["units"]
         state = play(state, AddUnits(side=side, units=[{**flagship, "at": at}]))
-    state = play(state, turns.StartBattle(), [6, 1])
+    state = play(state, StartBattle(), [6, 1])
     assert end_turn(state).turn.side == "green"
     state = end_turn(end_turn(state))
     assert (state.turn.round, state.turn.side) == (2, "red")

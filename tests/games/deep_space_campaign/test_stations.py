@@ -3,7 +3,7 @@ import pytest
 from tablecam.games.deep_space.movement.docking import Dock, Undock
 from tablecam.games.deep_space_campaign import ports, stations
 from tablecam.games.deep_space_campaign.bar import BuyADrink, Equip, Hire
-from tablecam.games.deep_space_campaign.evenings import NewEvening
+from tablecam.games.deep_space_campaign.turns import NewEvening
 from tablecam.rules.umpire import IllegalError, RefusedError
 from tests.games.deep_space_campaign.voyages import (
     campaign,

@@ -1,13 +1,12 @@
 import pytest
 
 from tablecam.errors import InputError
-from tablecam.games.deep_space_campaign import events
 from tablecam.games.deep_space_campaign.allegiances import DeclareWar, Enlist
-from tablecam.games.deep_space_campaign.evenings import NewEvening
 from tablecam.games.deep_space_campaign.systems import Jump, Land, LayOutSystem
+from tablecam.games.deep_space_campaign.turns import NewEvening
 from tablecam.rules.umpire import IllegalError, Umpire
 from tablecam.rules.views import HOST
-from tests.games.deep_space_campaign.voyages import RULES, campaign, hold, offers, purse, ship
+from tests.games.deep_space_campaign.voyages import HOOKS, RULES, campaign, hold, offers, purse, ship
 from tests.rules.playing import play
 
 SYSTEMS = [
@@ -55,13 +54,13 @@ def test_landing_resupplies_crew_missiles_and_troops():
         91,
     )
     for elsewhere in ({"at": [13, 0]}, {"speed": 1}):
-        with pytest.raises(IllegalError, match="Come to rest"):
+        with pytest.raises(IllegalError, match=r"Come to rest|Too far from Home"):
             play(galaxy(ship(**elsewhere)), Land(unit="Ship"))
 
 
 def test_an_attack_between_employers_at_peace_is_put_to_the_game_master():
     def remarks(state):
-        events.ship_attacked(state, "red", "Foe", umpire := Umpire())
+        HOOKS.attacked(state, "Foe", "red", umpire := Umpire())
         return [line.text for line in umpire.lines]
 
     state = play(

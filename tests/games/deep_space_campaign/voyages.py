@@ -2,7 +2,6 @@
 
 from random import Random
 
-from tablecam.games.deep_space.turns import EndTurn
 from tablecam.games.deep_space_campaign import people, sides
 from tablecam.games.deep_space_campaign.rules import CampaignRules
 from tablecam.rules.umpire import Umpire
@@ -10,6 +9,8 @@ from tablecam.rules.views import HOST, Selection, Viewer
 from tests.rules.playing import game, play
 
 RULES = CampaignRules()
+StartBattle, EndTurn, Concede, _ = RULES.turns.actions
+HOOKS = RULES.state_type.HOOKS
 MARINE = people.MARINE.label
 TROOPER = "Trooper (gyro rifle)"
 

@@ -45,9 +45,8 @@ def movement(state: Battle, attacker: Craft, target: Craft) -> Bonus:
     velocity = (target.velocity[0] - own_x, target.velocity[1] - own_y)
     speed = nearest(math.hypot(*velocity))
     if speed == 0:
-        return Bonus(
-            "Target stationary" if state.options.own_velocity else "No relative motion", 2, Rule.MOVEMENT
-        )
+        label = "Target stationary" if state.options.own_velocity else "No relative motion"
+        return Bonus(label, 2, Rule.MOVEMENT)
     steps = steps_between(bearing_deg((0, 0), velocity), bearing_deg(target.position, attacker.position))
     label, value = (
         ("coming straight on", -1),
@@ -92,9 +91,7 @@ def sighting(state: Battle, attacker: Craft, target: Craft, *, use_sensors: bool
     views = ((member, movement(state, member, target)) for member in members)
     spotter, motion = max(views, key=lambda view: view[1].value + (view[0].id in sensing))
     used = (spotter.id,) if spotter.id in sensing else ()
-    bonuses = [motion, *[SENSORS] * len(used)]
+    bonuses = [motion, SENSORS] if used else [motion]
     if spotter.id != attacker.id:
-        bonuses = [
-            Bonus(f"{bonus.label} (from {spotter.name})", bonus.value, Rule.SQUADRONS) for bonus in bonuses
-        ]
+        bonuses = [Bonus(f"{b.label} (from {spotter.name})", b.value, Rule.SQUADRONS) for b in bonuses]
     return Sighting(tuple(bonuses), used, len(sensing) - len(used), sensing)

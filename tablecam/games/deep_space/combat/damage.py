@@ -3,8 +3,8 @@
 from tablecam.games.deep_space import tables
 from tablecam.games.deep_space.craft import Craft
 from tablecam.games.deep_space.state import Battle
-from tablecam.games.deep_space_campaign import events
-from tablecam.rules.dice import Dice
+from tablecam.rules.dice import Dice, Distribution
+from tablecam.rules.events import Actor, Damaged, Lost
 from tablecam.rules.umpire import Umpire
 
 ENGINE = "engine"
@@ -22,16 +22,21 @@ def dies_to_any_hit(target: Craft) -> bool:
     return target.is_missile or target.is_wrecked
 
 
+def chance_to_harm(total: Distribution, target: Craft, *, component: bool = False) -> float:
+    """That a total of damage breaches its armor, or kills it if it is a missile or a wreck."""
+    if dies_to_any_hit(target):
+        return total.chance_above(0)
+    return total.chance_above(armor_of(target, component=component).distribution.never_below(0))
+
+
 def components_of(target: Craft) -> dict[str, str]:
     """The parts that can still be shot away: a label for each name."""
     if not target.is_vessel or target.is_wrecked:
         return {}
     parts = {ENGINE: "Engine"} if target.is_ship and not target.engine_lost else {}
     for row, weapon in enumerate(target.weapons):
-        is_missile = weapon.kind in tables.MISSILES
-        if weapon.working > (weapon.used if is_missile else 0) and not (
-            is_missile and weapon.mount == "hold"
-        ):
+        is_on_a_hardpoint = weapon.mount != "hold" and weapon.working > weapon.used
+        if is_on_a_hardpoint if weapon.kind in tables.MISSILES else weapon.working:
             parts[f"weapon-{row + 1}"] = weapon.label
     return parts | {kind: tables.EQUIPMENT[kind].title for kind in target.equipment if target.has(kind)}
 
@@ -46,6 +51,7 @@ def strike(
     if target.kind == "asteroid" or target.destroyed:
         return state
     if target.is_wrecked:
+        umpire.record(Damaged(unit=Actor.of(target), amount=1, what="last hit, and the wreck breaks up"))
         return destroy(state, target, umpire, by_side)
     armor = max(0, umpire.roll(f"{target.name}'s armor", armor_of(target, component=bool(component))))
     score = f"Damage {damage} against armor {armor}"
@@ -53,7 +59,9 @@ def strike(
         umpire.say(f"{score}: {target.name} holds.")
         return state
     if component:
-        umpire.say(f"{score}: {target.name} loses a component: {components_of(target)[component]}.")
+        umpire.say(f"{score}.")
+        part = components_of(target)[component].lower()
+        umpire.record(Damaged(unit=Actor.of(target), amount=1, what=f"hit, and loses its {part}"))
         return state.with_units(_without_component(target, component))
     is_overkill = damage > _OVERKILL_TIMES_ARMOR * armor
     is_outright = is_overkill and (target.hp == 1 or state.options.overkill_on_any_blow)
@@ -63,16 +71,19 @@ def strike(
 
 def shoot_down(state: Battle, salvo: Craft, hits: int, umpire: Umpire) -> Battle:
     left = state.strength(salvo) - hits
+    what = "hit" if hits == 1 else "hits"
     if left > 0:
-        umpire.say(f"{salvo.name} loses {hits}, and has {left} left.")
+        umpire.record(Damaged(unit=Actor.of(salvo), amount=hits, what=what, left=left))
         return state.with_units(salvo.but(count=left, ships_lost=0))
-    umpire.say(f"{salvo.name} is destroyed.")
+    umpire.record(Damaged(unit=Actor.of(salvo), amount=hits, what=f"{what}, and is shot down"))
     return state.without_units(salvo.id)
 
 
 def destroy(state: Battle, target: Craft, umpire: Umpire, by_side: str = "") -> Battle:
-    umpire.say(f"{target.name} is destroyed. Take it off the table.")
-    state = events.ship_destroyed(state, target.id, by_side, umpire)
+    if not target.is_wrecked:
+        umpire.record(Lost(unit=Actor.of(target), fate="is destroyed"))
+    umpire.say(f"Take {target.name} off the table.")
+    state = state.HOOKS.destroyed(state, target.id, by_side, umpire)
     remains = state.find(target.id)
     return state.with_units(remains.but(destroyed=True)) if remains else state
 
@@ -81,7 +92,7 @@ def after_casualties(craft: Craft, dice: Dice, umpire: Umpire) -> Craft:
     """Each crewman and marine takes the damage against his own armor."""
 
     def killed(who: str, number: int, armor: int) -> int:
-        dead = umpire.count_hits(f"{who} killed", number, dice, armor + 1)
+        dead = umpire.count_hits(f"{who} killed aboard {craft.name}", number, dice, armor + 1)
         if dead:
             umpire.say(f"{who} killed aboard {craft.name}: {dead}.")
         return dead
@@ -94,19 +105,20 @@ def after_casualties(craft: Craft, dice: Dice, umpire: Umpire) -> Craft:
 
 
 def _lose_hp(state: Battle, target: Craft, umpire: Umpire, by_side: str, *, is_outright: bool) -> Battle:
-    if target.hp > 1 and not is_outright:
-        umpire.say(f"It has {target.hp - 1} HP left.")
-        return state.with_units(target.but(damage=target.damage + 1))
+    lost = target.hp if is_outright else 1
+    umpire.record(Damaged(unit=Actor.of(target), amount=lost, left=target.hp - lost or None))
+    if lost < target.hp:
+        return state.with_units(target.but(damage=target.damage + lost))
     if (ships := state.strength(target)) > 1:
         umpire.say(f"The squad loses a ship, and has {ships - 1} left.")
         return state.with_units(target.but(damage=0, ships_lost=target.ships_lost + 1))
     if is_outright or not target.is_vessel:
         return destroy(state, target, umpire, by_side)
-    umpire.say(f"{target.name} is wrecked.")
+    umpire.record(Lost(unit=Actor.of(target), fate="is wrecked"))
     if not state.campaign.has_minifigs:  # The campaign rolls for everyone on its roster.
-        target = after_casualties(target, tables.WRECK_CREW_DAMAGE, umpire.rolling_automatically())
+        target = after_casualties(target, tables.WRECK_CREW_DAMAGE, umpire)
     state = state.with_units(target.but(damage=target.hull.hp, banked_dp=0, target=""))
-    return events.ship_wrecked(state, target.id, by_side, umpire)
+    return state.HOOKS.wrecked(state, target.id, by_side, umpire)
 
 
 def _without_component(target: Craft, component: str) -> Craft:

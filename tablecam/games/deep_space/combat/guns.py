@@ -2,18 +2,17 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from typing import Self
 
 from tablecam.games.deep_space import tables
 from tablecam.games.deep_space.combat import accuracy, ranging
 from tablecam.games.deep_space.combat.accuracy import Bonus
+from tablecam.games.deep_space.combat.ranging import Gap
 from tablecam.games.deep_space.combat.volley import MAX_VOLLEY, Battery, Volley
 from tablecam.games.deep_space.craft import Craft
-from tablecam.games.deep_space.rulebook import Breach, Rule
+from tablecam.games.deep_space.rulebook import Rule
 from tablecam.games.deep_space.state import Battle
-from tablecam.geometry.hulls import EPSILON
 from tablecam.rules.dice import Dice
-from tablecam.rules.verdicts import Measurement, Verdict
+from tablecam.rules.legality import Objection, Verdict
 
 
 @dataclass(frozen=True)
@@ -33,29 +32,13 @@ class Shot:
     """A volley, with what stands against it. The volley is there even so, for players who overrule."""
 
     volley: Volley
-    measurement: Measurement
-    reach: float
-    breaches: tuple[Breach, ...]
-    """All but the range, which a tape or a roll-off may have to settle."""
-
-    def barred_by(self, *breaches: Breach) -> Self:
-        return replace(self, breaches=(*self.breaches, *breaches))
-
-    def range_breaches(self, distance: float) -> Iterator[Breach]:
-        if distance > self.reach + EPSILON:
-            yield Breach(f"Out of range: {distance:.1f} in, and it reaches {self.reach:g}.", Rule.RANGE)
+    gap: Gap
+    objections: tuple[Objection, ...]
+    """By range, arc, sight and the ship's condition, whoever's turn it is."""
 
     @property
     def verdict(self) -> Verdict:
-        distance, error = self.measurement.range, self.measurement.error
-        is_close = abs(distance - self.reach) < error
-        if breach := next(iter([*(() if is_close else self.range_breaches(distance)), *self.breaches]), None):
-            return breach.verdict
-        if is_close:
-            return Verdict(
-                "close", f"{distance:.2f} ± {error:.2f} in, and it reaches {self.reach:g}.", Rule.RANGE.value
-            )
-        return Verdict("yes", rule=Rule.TO_HIT.value)
+        return Verdict.of(self.objections, Rule.TO_HIT)
 
 
 def gun_kinds(craft: Craft) -> list[str]:
@@ -80,34 +63,29 @@ def reloaded(craft: Craft) -> Craft:
     return craft.but(weapons=tuple(w.but(used=0) if w.kind in tables.GUNS else w for w in craft.weapons))
 
 
-def unfit_to_fire(craft: Craft) -> Iterator[Breach]:
+def crew_objections(craft: Craft) -> Iterator[Objection]:
     needs = craft.hull.crew
     if craft.is_wrecked:
-        yield Breach(f"{craft.name} is a wreck.", Rule.DAMAGE)
+        yield Objection(f"{craft.name} is a wreck.", Rule.DAMAGE)
     elif needs and craft.crew_missing == needs:
-        yield Breach(f"{craft.name} has nobody at its weapons.", Rule.CREW)
+        yield Objection(f"{craft.name} has nobody at its weapons.", Rule.CREW)
     elif craft.is_military and needs > 1 and craft.crew_aboard == 1:
-        yield Breach(f"One crewman can fly {craft.name}, but cannot fire its weapons.", Rule.CREW)
+        yield Objection(f"One crewman can fly {craft.name}, but cannot fire its weapons.", Rule.CREW)
 
 
-def obstacles_to(state: Battle, attacker: Craft, target: Craft) -> Iterator[Breach]:
+def attack_objections(state: Battle, attacker: Craft, target: Craft) -> Iterator[Objection]:
     """What stands against any attack between these two."""
-    yield from ranging.absences(state, attacker, target)
-    yield from unfit_to_fire(attacker)
+    yield from ranging.meeting_objections(state, attacker, target)
+    yield from crew_objections(attacker)
     if target.kind == "asteroid":
-        yield Breach("Nothing harms an asteroid.", Rule.DAMAGE)
+        yield Objection("Nothing harms an asteroid.", Rule.DAMAGE)
 
 
-def blocked(measurement: Measurement) -> Iterator[Breach]:
-    if measurement.sight and not measurement.sight.allows:
-        yield Breach(measurement.sight.reason, Rule.SIGHT)
-
-
-def aim(state: Battle, attacker: Craft, target: Craft, order: Order, measurement: Measurement) -> Shot:
+def aim(state: Battle, attacker: Craft, target: Craft, order: Order, gap: Gap) -> Shot:
     """The attacker must carry the guns that the order names."""
-    breaches = [*obstacles_to(state, attacker, target), *blocked(measurement)]
+    objections = list(_line_objections(state, attacker, target, order.weapon, gap))
     if order.at_component and (target.is_wrecked or not target.is_vessel):
-        breaches.append(Breach(f"{target.name} has no component to aim at.", Rule.COMPONENTS))
+        objections.append(Objection(f"{target.name} has no component to aim at.", Rule.COMPONENTS))
     carried = _batteries(state, attacker, order)
     ready = [battery for battery in carried if battery.count]
     bearing = bearing_batteries(state, attacker, target, order)
@@ -115,15 +93,20 @@ def aim(state: Battle, attacker: Craft, target: Craft, order: Order, measurement
     if not ready:
         is_spent = any(attacker.weapons[row].used for battery in carried for row in battery.rows)
         spent, lost = "They have all fired this round.", "They have all been shot away."
-        breaches.append(Breach(spent, Rule.TURN) if is_spent else Breach(lost, Rule.COMPONENTS))
+        objections.append(Objection(spent, Rule.TURN) if is_spent else Objection(lost, Rule.COMPONENTS))
     elif not bearing:
-        breaches.append(Breach(f"{target.name} is more than 22.5° off the bow.", Rule.FIXED))
+        objections.append(Objection(f"{target.name} is more than 22.5° off the bow.", Rule.FIXED))
     elif (order.count or 0) > available:
-        breaches.append(Breach(f"Only {available} of them can fire at {target.name}.", Rule.TO_HIT))
+        objections.append(Objection(f"Only {available} of them can fire at {target.name}.", Rule.TO_HIT))
     every_gun = [replace(b, count=sum(attacker.weapons[row].count for row in b.rows)) for b in carried]
     batteries = _first(order.count or MAX_VOLLEY, bearing or ready or every_gun)
-    volley = volley_of(state, attacker, target, order, batteries)
-    return Shot(volley, measurement, tables.GUNS[order.weapon].range, tuple(breaches))
+    return Shot(volley_of(state, attacker, target, order, batteries), gap, tuple(objections))
+
+
+def _line_objections(state: Battle, ship: Craft, target: Craft, kind: str, gap: Gap) -> Iterator[Objection]:
+    yield from gap.limit(tables.GUNS[kind].range).objections()
+    yield from attack_objections(state, ship, target)
+    yield from gap.sight_objections()
 
 
 def bearing_batteries(state: Battle, craft: Craft, target: Craft, order: Order) -> tuple[Battery, ...]:
@@ -138,16 +121,16 @@ def joint_volleys(
     ships = [ship for ship in accuracy.squadron_of(state, leader) if not ship.this_turn.tried_joint_fire]
     if len(ships) < 2 or ships[0].id != leader.id:
         return {}
-    measured = [(ship, ranging.measure(state, ship, target)) for ship in ships]
-    able = [
-        (ship, m.range) for ship, m in measured if not any([*obstacles_to(state, ship, target), *blocked(m)])
-    ]
+    gaps = [(ship, ranging.measure(state, ship, target)) for ship in ships]
     volleys = {}
     for kind in gun_kinds(leader):
         order = Order(kind, use_sensors=use_sensors)
-        in_range = (ship for ship, distance in able if distance <= tables.GUNS[kind].range + EPSILON)
-        batteries = tuple(b for ship in in_range for b in bearing_batteries(state, ship, target, order))
-        if batteries and batteries[0].shooter.id == leader.id != batteries[-1].shooter.id:
+        able = (
+            ship for ship, gap in gaps if Verdict.of(_line_objections(state, ship, target, kind, gap)).allows
+        )
+        batteries = tuple(b for ship in able for b in bearing_batteries(state, ship, target, order))
+        shooters = {battery.shooter.id for battery in batteries}
+        if leader.id in shooters and len(shooters) > 1:
             volleys[kind] = replace(volley_of(state, leader, target, order, batteries), is_joint=True)
     return volleys
 

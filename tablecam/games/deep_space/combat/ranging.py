@@ -2,21 +2,42 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import shapely
 from shapely import Geometry
 
 from tablecam.games.deep_space import tables
 from tablecam.games.deep_space.craft import Craft
-from tablecam.games.deep_space.rulebook import Breach, Rule
+from tablecam.games.deep_space.rulebook import Rule
 from tablecam.games.deep_space.state import Battle
 from tablecam.geometry import hulls
 from tablecam.geometry.plane import Point, Pose
 from tablecam.geometry.sight import free_line
-from tablecam.rules import shapes
+from tablecam.rules.legality import Limit, Objection, within
 from tablecam.rules.state import range_error
-from tablecam.rules.verdicts import Measurement, Verdict
+
+_TOUCHING = 1e-4
+
+
+@dataclass(frozen=True)
+class Gap:
+    """What lies between two craft."""
+
+    range: float
+    error: float
+    ends: tuple[Point, Point]
+    """The nearest points of the two."""
+    free_line: tuple[Point, Point] | None
+    blockers: tuple[tuple[str, Geometry], ...] = ()
+    """The name and outline of what is in the way, if no line is free."""
+
+    def limit(self, most: float, rule: Rule = Rule.RANGE) -> Limit:
+        return Limit(self.range, self.error, most, Battle.LENGTH_UNIT, rule, "Out of range")
+
+    def sight_objections(self) -> Iterator[Objection]:
+        if self.free_line is None:
+            yield Objection(f"Blocked by {', '.join(name for name, _ in self.blockers)}.", Rule.SIGHT)
 
 
 def rise(state: Battle, first: Craft, second: Craft) -> float:
@@ -34,48 +55,47 @@ def bears(
 ) -> bool:
     """Whether some part of the target lies within an arc, seen from the attacker's centre."""
     muzzle = Pose(attacker.position, attacker.heading + facing_deg)
-    return hulls.off_bow_deg(muzzle, state.outline(target)) <= half_angle_deg + hulls.EPSILON
+    return within(hulls.off_bow_deg(muzzle, state.outline(target)), 0, half_angle_deg) == "yes"
 
 
-def absences(state: Battle, craft: Craft, other: Craft) -> Iterator[Breach]:
+def absence_objections(state: Battle, craft: Craft) -> Iterator[Objection]:
+    """Why it is not out in space."""
+    if craft.destroyed:
+        yield Objection(f"{craft.name} has been destroyed.", Rule.DAMAGE)
+    elif craft.withdrawn:
+        yield Objection(f"{craft.name} has withdrawn.", Rule.WITHDRAWAL)
+    elif host := state.host_of(craft):
+        yield Objection(f"{craft.name} is docked to {host.name}.", Rule.DOCKING)
+
+
+def meeting_objections(state: Battle, craft: Craft, other: Craft) -> Iterator[Objection]:
     """Why the two are not out in the same space."""
-    for one in (craft, other):
-        if one.destroyed:
-            yield Breach(f"{one.name} has been destroyed.", Rule.DAMAGE)
-        elif host := state.host_of(one):
-            yield Breach(f"{one.name} is docked to {host.name}.", Rule.DOCKING)
+    yield from absence_objections(state, craft)
+    yield from absence_objections(state, other)
     if craft.map != other.map:
-        yield Breach(f"{other.name} is on another map.", Rule.RANGE)
+        yield Objection(f"{other.name} is on another map.", Rule.RANGE)
     if craft.id == other.id:
-        yield Breach(f"{craft.name} cannot be its own target.", Rule.RANGE)
+        yield Objection(f"{craft.name} cannot be its own target.", Rule.RANGE)
 
 
-def measure_range(state: Battle, attacker: Craft, target: Craft) -> Measurement:
+def measure_range(state: Battle, attacker: Craft, target: Craft) -> Gap:
+    """As if nothing were in the way."""
     ends = hulls.nearest_points(state.outline(attacker), state.outline(target))
     distance = math.hypot(math.dist(*ends), rise(state, attacker, target))
-    return Measurement(distance, range_error(attacker, target), ends)
+    return Gap(distance, range_error(attacker, target), ends, free_line=ends)
 
 
-def measure(state: Battle, attacker: Craft, target: Craft) -> Measurement:
+def measure(state: Battle, attacker: Craft, target: Craft) -> Gap:
     """The range, and whether any line between the two is free."""
-    measured = measure_range(state, attacker, target)
+    gap = measure_range(state, attacker, target)
+    if not (obstacles := list(_obstacles(state, attacker, target))):
+        return gap
     near, far = state.outline(attacker), state.outline(target)
-    obstacles = list(_obstacles(state, attacker, target))
-    line = free_line(near, far, [outline for _, outline in obstacles])
-    if line:
-        sight = Verdict("yes", rule=Rule.SIGHT.value)
-        evidence = [] if line == measured.ends else [shapes.line(line, "good", "sight line", dashed=True)]
-    else:
-        corridor = shapely.GeometryCollection([near, far]).convex_hull
-        in_the_way = [(name, outline) for name, outline in obstacles if corridor.intersects(outline)]
-        sight = Breach(f"Blocked by {', '.join(name for name, _ in in_the_way)}.", Rule.SIGHT).verdict
-        evidence = [shapes.area(outline, "bad") for _, outline in in_the_way]
-    return replace(measured, sight=sight, shapes=tuple(evidence))
-
-
-def measure_to_spot(state: Battle, craft: Craft, spot: Point) -> Measurement:
-    ends = hulls.nearest_points(state.outline(craft), shapely.Point(spot))
-    return Measurement(math.dist(*ends), craft.error, ends)
+    if line := free_line(near, far, [outline for _, outline in obstacles]):
+        return replace(gap, free_line=line)
+    corridor = shapely.GeometryCollection([near, far]).convex_hull
+    blockers = tuple((name, outline) for name, outline in obstacles if corridor.intersects(outline))
+    return replace(gap, free_line=None, blockers=blockers)
 
 
 def reach(state: Battle, craft: Craft) -> float:
@@ -101,7 +121,10 @@ def _obstacles(state: Battle, attacker: Craft, target: Craft) -> Iterator[tuple[
         is_between = not state.options.altitude or low <= other.altitude <= high
         is_solid = other.map == attacker.map and state.is_in_space(other) and not other.is_missile
         if is_between and is_solid and other.id not in (attacker.id, target.id):
-            yield other.name, state.hull(other)
+            hull = state.hull(other)
+            is_launching_it = target.is_missile and shapely.dwithin(hull, shapely.Point(end), _TOUCHING)
+            if not is_launching_it:
+                yield other.name, hull
     for area in state.terrain:
         centre = area.outline[0]
         radius = max(math.dist(centre, corner) for corner in area.outline)

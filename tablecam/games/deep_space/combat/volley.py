@@ -10,6 +10,7 @@ from tablecam.games.deep_space.combat.accuracy import Sighting
 from tablecam.games.deep_space.craft import Craft
 from tablecam.rules.dice import Dice, Distribution
 from tablecam.rules.umpire import Umpire
+from tablecam.rules.wording import counted
 
 MAX_VOLLEY = 100
 COMPONENT_SILHOUETTE = 2
@@ -50,6 +51,11 @@ class Volley:
         return sum(battery.count for battery in self.batteries)
 
     @property
+    def weapons(self) -> str:
+        """As in `4 lasers`."""
+        return counted(self.count, self.title.lower()).replace("torpedos", "torpedoes")
+
+    @property
     def silhouette(self) -> int:
         return self.target.hull.silhouette + COMPONENT_SILHOUETTE * self.at_component
 
@@ -59,9 +65,8 @@ class Volley:
 
     def need(self, battery: Battery, pooled: int = 0) -> int:
         """The least that the accuracy dice must total."""
-        return (
-            self.silhouette + 1 - sum(bonus.value for bonus in self.sighting.bonuses) - battery.bonus - pooled
-        )
+        bonus = sum(bonus.value for bonus in self.sighting.bonuses) + battery.bonus + pooled
+        return self.silhouette + 1 - bonus
 
     @property
     def hit_chance(self) -> float:
@@ -75,19 +80,15 @@ class Volley:
 
     @cached_property
     def breach_chance(self) -> float:
-        """For a missile or a wreck, the chance of a kill."""
-        if damage.dies_to_any_hit(self.target):
-            return self.total_damage.chance_above(0)
-        return self.total_damage.chance_above(self.armor.distribution.never_below(0))
+        return damage.chance_to_harm(self.total_damage, self.target, component=self.at_component)
 
     @property
     def _poolings(self) -> list[tuple[float, int]]:
+        """Each bonus that pooling the squadron's sensors may give, after its chance."""
+        if not self.sighting.pooled_bonus:
+            return [(1, 0)]
         chance = _D6.distribution.chance_at_least(POOLS_ON)
-        return (
-            [(1 - chance, 0), (chance, self.sighting.pooled_bonus)]
-            if self.sighting.pooled_bonus
-            else [(1, 0)]
-        )
+        return [(1 - chance, 0), (chance, self.sighting.pooled_bonus)]
 
     def _hit_chance(self, battery: Battery, pooled: int) -> float:
         return self.accuracy.distribution.chance_at_least(self.need(battery, pooled))
@@ -107,9 +108,7 @@ class Volley:
         if not self.sighting.pooled_bonus:
             return 0
         is_pooled = umpire.count_hits("Pooling sensors", 1, _D6, POOLS_ON)
-        umpire.say(
-            "The squadron pools its sensors." if is_pooled else "The squadron fails to pool its sensors."
-        )
+        umpire.say(f"The squadron {'pools' if is_pooled else 'fails to pool'} its sensors.")
         return self.sighting.pooled_bonus * is_pooled
 
     def roll_to_join(self, umpire: Umpire) -> tuple[Battery, ...]:

@@ -11,7 +11,7 @@ from tablecam.games.deep_space.missiles import fuses, guidance
 from tablecam.games.deep_space.missiles.guidance import Forecast, Run
 from tablecam.games.deep_space.rulebook import Rule
 from tablecam.games.deep_space.state import Battle
-from tablecam.games.deep_space_campaign import events
+from tablecam.rules.events import Actor, Moved
 from tablecam.rules.umpire import Umpire
 
 _NEAR_MISS = 2
@@ -23,6 +23,11 @@ def waiting_to_fly(state: Battle, side: str) -> list[Craft]:
         craft for craft in state.units_of(side) if craft.is_flown_by_program and state.is_in_space(craft)
     )
     return [craft for craft in fleet if not craft.this_turn.moved and not state.tug_of(craft)]
+
+
+def has_missiles_to_fly(state: Battle, side: str) -> bool:
+    """A mine at rest has nowhere to go."""
+    return any(missile.speed or missile.target for missile in waiting_to_fly(state, side))
 
 
 def fly_all(state: Battle, side: str, umpire: Umpire) -> Battle:
@@ -50,7 +55,8 @@ def fly(state: Battle, run: Run, umpire: Umpire) -> Battle:
         return state.without_units(missile.id)
     flying = flying.but(at=run.end)
     if flying.speed:
-        umpire.say(f"{flying.name} flies {flying.speed:.1f} in.")
+        path, how = (missile.position, run.end), f"flies {flying.speed:.0f} in"
+        umpire.record(Moved(unit=Actor.of(flying), path=path, heading=flying.heading, how=how))
     is_armed = flying.is_missile and fuses.is_clear_of_launcher(state, flying)
     return state.with_units(flying.but(launcher="") if is_armed else flying)
 
@@ -88,8 +94,7 @@ def foreseen_attack(state: Battle, forecast: Forecast, target: Craft) -> Volley:
 def detonate(state: Battle, missile: Craft, volley: Volley, umpire: Umpire) -> Battle:
     """Roll a salvo's attack, with the missile where it goes off. Hit or miss, it is gone."""
     state, hits, earned = firing.roll_volley(state.without_units(missile.id), volley, umpire)
-    state = events.ship_attacked(state, missile.side, volley.target.id, umpire)
-    return fuses.blast(state, missile, earned, umpire, volley.target) if hits else state
+    return fuses.blast(state, missile, earned, volley.target, umpire) if hits else state
 
 
 def payload(state: Battle, drone: Craft) -> dict[str, int]:
@@ -104,9 +109,7 @@ def _pass_by(state: Battle, missile: Craft, run: Run, umpire: Umpire) -> Battle:
         if target and passer.id == target.id:
             continue
         passing = state.unit(missile.id).but(at=place, launcher="")
-        state = fuses.try_fuse(
-            state, passing, passer, gap, umpire.rolling_automatically() if run.arrives else umpire
-        )
+        state = fuses.try_fuse(state, passing, passer, gap, umpire)
         if not (quiet := state.find(missile.id)):
             break
         state = state.with_units(quiet.but(at=missile.at))
@@ -134,15 +137,15 @@ def _attack(state: Battle, missile: Craft, run: Run, target_id: str, umpire: Ump
 def _go_off(state: Battle, run: Run, target: Craft, umpire: Umpire) -> Battle:
     arrived = run.missile.but(at=run.end, altitude=target.altitude)
     if arrived.kind == "mine":  # It has no accuracy: contact is as near as a detector can come.
-        return fuses.blast(
-            state, arrived, arrived.warhead.damage.times(state.strength(arrived)), umpire, target
-        )
-    return detonate(state, arrived, final_run(state, run, target), umpire)
+        return fuses.go_off_beside(state, arrived, target, umpire)
+    volley = final_run(state, run, target)
+    firing.record_attack(state, run.missile, volley, "strikes", umpire)
+    return detonate(state, arrived, volley, umpire)
 
 
 def _defend(state: Battle, ship: Craft, missile: Craft, umpire: Umpire) -> Battle:
     """The target's unfired chainguns, by its standing order. It comes to them, so range is no bar."""
-    if not ship.shoots_missiles or any(guns.unfit_to_fire(ship)):
+    if not ship.shoots_missiles or any(guns.crew_objections(ship)):
         return state
     order = guns.Order("chaingun")
     if batteries := guns.bearing_batteries(state, ship, missile, order):

@@ -14,6 +14,8 @@ from tablecam.games.deep_space.state import Battle
 from tablecam.geometry import hulls
 from tablecam.geometry.plane import Point
 from tablecam.rules.dice import Dice
+from tablecam.rules.events import Actor, Attacked
+from tablecam.rules.legality import within
 from tablecam.rules.umpire import Umpire
 
 _GOES_OFF_ON = 4
@@ -55,7 +57,7 @@ def passers_by(state: Battle, missile: Craft, end: Point) -> list[tuple[Point, f
         if _is_sensed(state, missile, craft):
             here, there = hulls.nearest_points(stretch, state.outline(craft))
             gap = math.hypot(math.dist(here, there), ranging.rise(state, missile, craft))
-            if gap <= missile.warhead.fuse_range + hulls.EPSILON:
+            if within(gap, 0, missile.warhead.fuse_range) == "yes":
                 met.append((here, gap, craft))
     return sorted(met, key=lambda meeting: math.dist(missile.position, meeting[0]))
 
@@ -66,13 +68,13 @@ def passing(state: Battle, mover: Craft, path: Sequence[Point], missile: Craft) 
         return None
     passes = (_closest_pass(state, mover, missile, start, stop) for start, stop in pairwise(path))
     closest = min(passes, key=lambda found: found[0], default=None)
-    return closest if closest and closest[0] <= missile.warhead.fuse_range + hulls.EPSILON else None
+    return closest if closest and within(closest[0], 0, missile.warhead.fuse_range) == "yes" else None
 
 
 def run_past_fuses(state: Battle, mover_id: str, path: Sequence[Point], umpire: Umpire) -> Battle:
     """Test every detector that a craft has just flown by. A blast catches it where it passed."""
     mover = state.unit(mover_id)
-    missiles = (craft for craft in state.in_space(mover.map) if craft.is_missile)
+    missiles = (c for c in state.units if c.is_missile and c.map == mover.map and state.is_in_space(c))
     for listed in sorted(missiles, key=lambda missile: math.dist(path[0], missile.position)):
         missile = state.find(listed.id)
         if missile and (closest := passing(state, state.unit(mover_id), path, missile)):
@@ -89,30 +91,40 @@ def try_fuse(state: Battle, missile: Craft, passer: Craft, gap: float, umpire: U
         umpire.say(f"{passer.name} passes {gap:.1f} in from {missile.name}, which stays quiet.")
         return state.with_units(missile.but(fuse_tested=(*missile.fuse_tested, passer.id)))
     umpire.say(f"{passer.name} sets off {missile.name}, at {gap:.1f} in.")
-    return blast(state, missile, missile.warhead.damage.times(state.strength(missile)), umpire)
+    return go_off_beside(state, missile, passer, umpire)
 
 
-def blast(state: Battle, missile: Craft, dice: Dice, umpire: Umpire, struck: Craft | None = None) -> Battle:
+def go_off_beside(state: Battle, missile: Craft, victim: Craft, umpire: Umpire) -> Battle:
+    """The whole salvo explodes, with no roll to hit."""
+    dice = missile.warhead.damage.times(state.strength(missile))
+    chance = damage.chance_to_harm(dice.distribution, victim)
+    umpire.record(
+        Attacked(unit=Actor.of(missile), target=Actor.of(victim), weapon="", chance=chance, verb="bursts")
+    )
+    return blast(state, missile, dice, victim, umpire)
+
+
+def blast(state: Battle, missile: Craft, dice: Dice, struck: Craft, umpire: Umpire) -> Battle:
     """One damage roll, against what was struck and everything else in the radius, each with its own armor."""
-    state = state.without_units(missile.id)
-    victims = [struck] if struck else []
+    state, victims = state.without_units(missile.id), [struck]
     if missile.warhead.blast_radius and is_clear_of_launcher(state, missile):
-        victims += [craft for craft in caught_in_blast(state, missile) if not struck or craft.id != struck.id]
+        victims += [craft for craft in caught_in_blast(state, missile) if craft.id != struck.id]
     total = umpire.roll("Damage", dice)
     for victim in victims:
         if state.find(victim.id):
-            roller = umpire if victim is victims[0] else umpire.rolling_automatically()
-            state = damage.strike(state, victim.id, total, roller, missile.side)
+            state = damage.strike(state, victim.id, total, umpire, missile.side)
     return state
 
 
 def caught_in_blast(state: Battle, missile: Craft) -> list[Craft]:
-    radius = missile.warhead.blast_radius + hulls.EPSILON
-    others = (
-        craft for craft in state.in_space(missile.map) if craft.id != missile.id and craft.kind != "asteroid"
+    radius = missile.warhead.blast_radius
+    others = (c for c in state.in_space(missile.map) if c.id != missile.id and c.kind != "asteroid")
+    near = (
+        c for c in others if math.dist(c.position, missile.position) < radius + ranging.reach(state, c) + 1
     )
-    near = (c for c in others if math.dist(c.position, missile.position) <= radius + ranging.reach(state, c))
-    return [craft for craft in near if ranging.range_between(state, missile, craft) <= radius]
+    return [
+        craft for craft in near if within(ranging.range_between(state, missile, craft), 0, radius) == "yes"
+    ]
 
 
 def _is_sensed(state: Battle, missile: Craft, craft: Craft) -> bool:

@@ -128,22 +128,18 @@ def is_spent(run: Run, target: Craft | None) -> bool:
 
 def aimed_heading(missile: Craft, target: Craft) -> float:
     """Where to point an unguided missile, within a fixed gun's arc, to pass nearest the target's centre."""
-    arc, direct = (
-        tables.FIXED_ARC_DEG,
-        turn_deg(missile.heading, bearing_deg(missile.position, target.position)),
-    )
+    arc = tables.FIXED_ARC_DEG
+    direct = turn_deg(missile.heading, bearing_deg(missile.position, target.position))
     sweep = (-arc + step * _AIMING_STEP_DEG for step in range(round(2 * arc / _AIMING_STEP_DEG) + 1))
     start, drift = complex(*missile.position), complex(*missile.velocity)
     reaches = [0.0, *(_reach(missile, turns) for turns in range(1, TURNS_FORESEEN + 1))]
-    marks = [_drifted(target, turns).position for turns in range(TURNS_FORESEEN)]
+    drifts = [_drifted(target, turns).position for turns in range(TURNS_FORESEEN)]
 
     def miss(offset_deg: float) -> float:
         ahead = cmath.rect(1, math.radians(missile.heading + offset_deg))
         stops = [_point(start + turns * drift + reach * ahead) for turns, reach in enumerate(reaches)]
         # An inch for each turn's wait: the target will hardly hold its course.
-        return min(
-            distance_to_stretch(mark, *stops[turn : turn + 2]) + turn for turn, mark in enumerate(marks)
-        )
+        return min(distance_to_stretch(at, *stops[turn : turn + 2]) + turn for turn, at in enumerate(drifts))
 
     return (missile.heading + min([max(-arc, min(arc, direct)), *sweep], key=miss)) % 360
 

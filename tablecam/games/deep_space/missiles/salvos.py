@@ -15,11 +15,11 @@ from tablecam.games.deep_space.combat.volley import MAX_VOLLEY, Battery, Volley
 from tablecam.games.deep_space.craft import Craft, Weapon
 from tablecam.games.deep_space.missiles import flight, guidance
 from tablecam.games.deep_space.missiles.guidance import Forecast
-from tablecam.games.deep_space.rulebook import Breach, Rule
+from tablecam.games.deep_space.rulebook import Rule
 from tablecam.games.deep_space.state import Battle
 from tablecam.geometry import hulls
 from tablecam.geometry.plane import Point, bearing_deg
-from tablecam.rules.verdicts import Measurement
+from tablecam.rules.legality import Objection
 
 _MICROSCALE_CHAINGUN = -2
 
@@ -83,48 +83,56 @@ def released(state: Battle, ship: Craft, kind: str, count: int, towards: Point) 
     return Craft.parse({"name": name, "kind": kind, "count": count, "at": at, "launcher": ship.id, **shared})
 
 
-def prepare(state: Battle, ship: Craft, target: Craft, order: Order, measurement: Measurement) -> Salvo:
-    stores, lacks = _draw_stores(state, ship, target, order)
-    breaches = [*guns.obstacles_to(state, ship, target), *lacks]
+def launch_objections(state: Battle, ship: Craft, target: Craft, order: Order) -> Iterator[Objection]:
+    """Why these missiles cannot go, whoever's turn it is."""
+    warhead, stocked = tables.MISSILES[order.weapon], stocked_rows(state, ship, order)
+    if state.microscale:
+        gap = ranging.measure(state, ship, target)
+        yield from gap.limit(warhead.fuel).objections()
+        yield from gap.sight_objections()
+    yield from guns.attack_objections(state, ship, target)
+    ready = sum(state.ready(ship, ship.weapons[row]) for row in bearing_rows(state, ship, target, order))
+    if not stocked:
+        yield Objection("There are none left.", Rule.LAUNCH)
+    elif not any(launch_arcs(ship, ship.weapons[row]) for row in stocked):
+        yield Objection("They are in the hold, and no launcher can fire them.", Rule.LAUNCH)
+    elif not ready:
+        way = "45° off the direction of launch" if warhead.is_guided else "22.5° off the bow"
+        yield Objection(f"{target.name} is more than {way}.", Rule.LAUNCH)
+    elif (order.count or 0) > ready:
+        yield Objection(f"Only {ready} of them can be launched at {target.name}.", Rule.LAUNCH)
     if order.at_component:
-        breaches.append(Breach("Only guns can aim at a component.", Rule.COMPONENTS))
+        yield Objection("Only guns can aim at a component.", Rule.COMPONENTS)
+
+
+def prepare(state: Battle, ship: Craft, target: Craft, order: Order) -> Salvo:
+    objections = tuple(launch_objections(state, ship, target, order))
+    stores, gap = _stores(state, ship, target, order), ranging.measure_range(state, ship, target)
     missile = released(state, ship, order.weapon, stores.count, target.position)
     missile = missile.but(target=target.id, altitude=target.altitude)
     if state.microscale:
-        missile = missile.but(at=measurement.ends[1])
-        volley = _instant_attack(state, ship, missile, target, order)
-        shot = Shot(volley, measurement, missile.warhead.fuel, (*breaches, *guns.blocked(measurement)))
-        return Salvo(shot, missile, stores)
+        missile = missile.but(at=gap.ends[1])
+        return Salvo(
+            Shot(_instant_attack(state, ship, missile, target, order), gap, objections), missile, stores
+        )
     takes_sensors = order.use_sensors and accuracy.has_sensors_for(ship, target)
-    carried = [*[accuracy.SENSORS] * takes_sensors, *_launch_bonuses(ship, order)]
+    carried = [*([accuracy.SENSORS] if takes_sensors else []), *_launch_bonuses(ship, order)]
     missile = missile.but(heading=_launch_heading(ship, missile, target))
     forecast = guidance.forecast(state, missile)
     volley = flight.foreseen_attack(state, forecast, target)
-    shot = Shot(
-        replace(volley, sighting=volley.sighting.plus(*carried)), measurement, math.inf, tuple(breaches)
-    )
-    return Salvo(
-        shot, missile.but(aim=sum(bonus.value for bonus in carried)), stores, forecast, takes_sensors
-    )
+    shot = Shot(replace(volley, sighting=volley.sighting.plus(*carried)), gap, objections)
+    missile = missile.but(aim=sum(bonus.value for bonus in carried))
+    return Salvo(shot, missile, stores, forecast, takes_sensors)
 
 
-def _draw_stores(state: Battle, ship: Craft, target: Craft, order: Order) -> tuple[Battery, list[Breach]]:
-    """The missiles to be used, and why they cannot be, if so."""
-    warhead, stocked = tables.MISSILES[order.weapon], stocked_rows(state, ship, order)
+def _stores(state: Battle, ship: Craft, target: Craft, order: Order) -> Battery:
+    """The missiles to be used: those that bear, and then any other, for players who overrule."""
     bearing = bearing_rows(state, ship, target, order)
     ready = sum(state.ready(ship, ship.weapons[row]) for row in bearing)
-    count = min(order.count or ready or 1, MAX_VOLLEY)
-    if not stocked:
-        lack = "There are none left."
-    elif not any(launch_arcs(ship, ship.weapons[row]) for row in stocked):
-        lack = "They are in the hold, and no launcher can fire them."
-    elif not bearing:
-        way = "45° off the direction of launch" if warhead.is_guided else "22.5° off the bow"
-        lack = f"{target.name} is more than {way}."
-    else:
-        lack = f"Only {ready} of them can be launched at {target.name}." if count > ready else ""
-    stores = Battery(ship, count, warhead.damage, rows=tuple(dict.fromkeys([*bearing, *stocked])))
-    return stores, [Breach(lack, Rule.LAUNCH)] if lack else []
+    rows = tuple(dict.fromkeys([*bearing, *stocked_rows(state, ship, order)]))
+    return Battery(
+        ship, min(order.count or ready or 1, MAX_VOLLEY), tables.MISSILES[order.weapon].damage, rows=rows
+    )
 
 
 def _launch_heading(ship: Craft, missile: Craft, target: Craft) -> float:
@@ -136,7 +144,7 @@ def _launch_heading(ship: Craft, missile: Craft, target: Craft) -> float:
 
 def _instant_attack(state: Battle, ship: Craft, missile: Craft, target: Craft, order: Order) -> Volley:
     bonuses = [*accuracy.jamming(state, target, against_missile=True), *_launch_bonuses(ship, order)]
-    if not any(guns.unfit_to_fire(target)) and (chainguns := guns.unfired(state, target, "chaingun")):
+    if not any(guns.crew_objections(target)) and (chainguns := guns.unfired(state, target, "chaingun")):
         penalty = _MICROSCALE_CHAINGUN * chainguns
         bonuses.append(Bonus(f"{chainguns} × unfired chaingun", penalty, Rule.MICROSCALE))
     sighting = accuracy.sighting(state, ship, target, use_sensors=order.use_sensors)

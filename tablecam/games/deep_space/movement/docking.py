@@ -2,30 +2,63 @@
 
 from collections.abc import Iterator
 
+import shapely
+from shapely import Geometry
+
 from tablecam.games.deep_space import tables
 from tablecam.games.deep_space.combat import ranging
 from tablecam.games.deep_space.craft import Craft
-from tablecam.games.deep_space.rulebook import Breach, Rule, enforce
+from tablecam.games.deep_space.movement import edges
+from tablecam.games.deep_space.rulebook import Rule
 from tablecam.games.deep_space.state import Battle
 from tablecam.games.deep_space.steps import steps_between
 from tablecam.games.deep_space.timing import out_of_turn
-from tablecam.games.deep_space_campaign import events
-from tablecam.geometry.hulls import EPSILON
+from tablecam.geometry import hulls
 from tablecam.rules.action import Action
-from tablecam.rules.state import Name, range_error
-from tablecam.rules.umpire import RefusedError, Umpire
+from tablecam.rules.legality import Objection, impossible
+from tablecam.rules.state import Name
+from tablecam.rules.umpire import Umpire
 
 _CLEARANCE = 1
+_RINGS_TRIED = 4
 
 
 class Dock(Action[Battle]):
     unit: Name
     target: Name
 
-    def resolve(self, state: Battle, umpire: Umpire) -> Battle:
-        craft = state.unit(self.unit)
-        enforce(umpire, *out_of_turn(state, craft))
-        return dock(state, craft, state.unit(self.target), umpire)
+    def objections(self, state: Battle) -> Iterator[Objection]:
+        craft, other = state.unit(self.unit), state.unit(self.target)
+        if craft.id == other.id or not (craft.is_vessel and other.is_vessel):
+            yield impossible("It takes two ships or stations to dock.")
+        if state.host_of(craft) or state.host_of(other):
+            yield impossible("One of them is docked already. Undock it first, or dock to its host.")
+        yield from out_of_turn(state, craft.side)
+        yield from ranging.meeting_objections(state, craft, other)
+        if craft.is_wrecked:
+            yield Objection(f"{craft.name} is a wreck.", Rule.DAMAGE)
+        yield from (
+            ranging.measure_range(state, craft, other).limit(tables.DOCKING_RANGE, Rule.DOCKING).objections()
+        )
+        if craft.speed != other.speed:
+            yield Objection(f"Their speeds differ: {craft.speed:g} and {other.speed:g}.", Rule.DOCKING)
+        elif not keeps_pace(craft, other):
+            yield Objection("Their courses differ by a step or more.", Rule.DOCKING)
+        guest, host = _guest_and_host(craft, other)
+        if guest.this_turn.changed_dock:
+            yield Objection(f"{guest.name} has undocked this turn.", Rule.DOCKING)
+        yield from state.HOOKS.docking_objections(state, host)
+
+    def apply(self, state: Battle, umpire: Umpire) -> Battle:
+        guest, host = _guest_and_host(state.unit(self.unit), state.unit(self.target))
+        umpire.say(f"{guest.name} is docked to {host.name}. Take its model off, or leave it alongside.")
+        guests = [
+            guest.noting(changed_dock=True),
+            *(unit for unit in state.units if unit.docked_to == guest.id),
+        ]
+        host = host.but(towed_by="") if host.towed_by == guest.id else host
+        state = state.with_units(host, *(berthed(unit, host) for unit in guests))
+        return state.HOOKS.docked(state, guest.id, host.id, umpire)
 
 
 class Undock(Action[Battle]):
@@ -34,12 +67,23 @@ class Undock(Action[Battle]):
     unit: Name
     guest: Name
 
-    def resolve(self, state: Battle, umpire: Umpire) -> Battle:
+    def objections(self, state: Battle) -> Iterator[Objection]:
         craft, guest = state.unit(self.unit), state.unit(self.guest)
+        if not state.host_of(guest):
+            yield impossible(f"{guest.name} is not docked.")
         if craft.id not in (guest.id, guest.docked_to):
-            raise RefusedError(f"{guest.name} is not docked to {craft.name}.")
-        enforce(umpire, *out_of_turn(state, craft))
-        return undock(state, guest, umpire)
+            yield impossible(f"{guest.name} is not docked to {craft.name}.")
+        yield from out_of_turn(state, craft.side)
+        if guest.this_turn.changed_dock:
+            yield Objection(f"{guest.name} docked this turn.", Rule.DOCKING)
+        yield from state.HOOKS.undocking_objections(state, guest)
+
+    def apply(self, state: Battle, umpire: Umpire) -> Battle:
+        guest = state.unit(self.guest)
+        host = state.unit(guest.docked_to)
+        umpire.say(f"{guest.name} undocks from {host.name}.")
+        state = state.with_units(alongside(state, guest, host).noting(changed_dock=True))
+        return state.HOOKS.undocked(state, guest.id, umpire)
 
 
 def keeps_pace(first: Craft, second: Craft) -> bool:
@@ -47,57 +91,32 @@ def keeps_pace(first: Craft, second: Craft) -> bool:
     return first.speed == second.speed and (not first.speed or not steps_between(first.course, second.course))
 
 
-def bars_to_docking(state: Battle, craft: Craft, other: Craft, distance: float) -> Iterator[Breach]:
-    yield from ranging.absences(state, craft, other)
-    if craft.is_wrecked:
-        yield Breach(f"{craft.name} is a wreck.", Rule.DAMAGE)
-    if distance > tables.DOCKING_RANGE + EPSILON:
-        yield Breach(f"They are {distance:.1f} in apart; the most is {tables.DOCKING_RANGE}.", Rule.DOCKING)
-    if craft.speed != other.speed:
-        yield Breach(f"Their speeds differ: {craft.speed:g} and {other.speed:g}.", Rule.DOCKING)
-    elif not keeps_pace(craft, other):
-        yield Breach("Their courses differ by a step or more.", Rule.DOCKING)
-    if (guest := _guest_and_host(craft, other)[0]).this_turn.changed_dock:
-        yield Breach(f"{guest.name} has undocked this turn.", Rule.DOCKING)
+def berthed(guest: Craft, host: Craft) -> Craft:
+    motion = host.model_dump(include={"map", "at", "course", "speed", "altitude"})
+    return guest.but(**motion, docked_to=host.id, towed_by="")
 
 
-def dock(state: Battle, craft: Craft, other: Craft, umpire: Umpire) -> Battle:
-    if craft.id == other.id or not (craft.is_vessel and other.is_vessel):
-        raise RefusedError("It takes two ships or stations to dock.")
-    if state.host_of(craft) or state.host_of(other):
-        raise RefusedError("One of them is docked already. Undock it first, or dock to its host.")
-    measured, error = ranging.range_between(state, craft, other), range_error(craft, other)
-    distance = umpire.settle_range(measured, error, [tables.DOCKING_RANGE], state.length_unit)
-    enforce(umpire, *bars_to_docking(state, craft, other, distance))
-    guest, host = _guest_and_host(craft, other)
-    umpire.say(f"{guest.name} is docked to {host.name}. Take its model off, or leave it alongside.")
-    guests = [guest.noting(changed_dock=True), *(unit for unit in state.units if unit.docked_to == guest.id)]
-    berthed = {
-        "docked_to": host.id,
-        "towed_by": "",
-        "at": host.at,
-        "course": host.course,
-        "speed": host.speed,
-    }
-    host = host.but(towed_by="") if host.towed_by == guest.id else host
-    state = state.with_units(host, *(unit.but(**berthed) for unit in guests))
-    return events.docked(state, guest.id, host.id, umpire)
+def alongside(state: Battle, guest: Craft, host: Craft) -> Craft:
+    """The guest, out in space and keeping pace, in the nearest spot where its model has room to stand."""
+    guest = berthed(guest, host).but(docked_to="", heading=host.heading, stand=None)
+    taken: list[Geometry] = [shapely.Polygon(area.outline) for area in state.terrain if area.map == host.map]
+    taken += [_footprint(state, other) for other in state.in_space(host.map)]
+    beside = (host.width + guest.width) / 2 / state.scale + _CLEARANCE
+    in_line = (host.length + guest.length) / 2 / state.scale + _CLEARANCE
+    offsets = [(0, beside), (0, -beside), (-in_line, 0), (in_line, 0)]
+    spots = [(ring * ahead, ring * left) for ring in range(1, _RINGS_TRIED + 1) for ahead, left in offsets]
+    placed = [guest.but(at=host.pose.to_world(spot)) for spot in spots]
+
+    def trouble(craft: Craft) -> tuple[bool, bool]:
+        is_crowded = shapely.dwithin(taken, _footprint(state, craft), _CLEARANCE / 2).any()
+        return bool(is_crowded), edges.is_off_table(state, craft)
+
+    return min(placed, key=trouble)
 
 
-def bars_to_undocking(guest: Craft) -> Iterator[Breach]:
-    if guest.this_turn.changed_dock:
-        yield Breach(f"{guest.name} docked this turn.", Rule.DOCKING)
-
-
-def undock(state: Battle, guest: Craft, umpire: Umpire) -> Battle:
-    if not (host := state.host_of(guest)):
-        raise RefusedError(f"{guest.name} is not docked.")
-    enforce(umpire, *bars_to_undocking(guest))
-    umpire.say(f"{guest.name} undocks from {host.name}.")
-    alongside = host.pose.to_world((0, (host.width + guest.width) / 2 / state.scale + _CLEARANCE))
-    shared = {field: getattr(host, field) for field in ("map", "heading", "course", "speed", "altitude")}
-    guest = guest.but(docked_to="", at=alongside, stand=None, **shared).noting(changed_dock=True)
-    return events.undocked(state.with_units(guest), guest.id, umpire)
+def _footprint(state: Battle, craft: Craft) -> Geometry:
+    """The room that its model takes on the table, whatever ranges are measured to."""
+    return hulls.hull(craft.pose, craft.length / state.scale, craft.width / state.scale)
 
 
 def _guest_and_host(craft: Craft, other: Craft) -> tuple[Craft, Craft]:

@@ -1,39 +1,40 @@
 """The actions that move a craft."""
 
 import math
+from collections.abc import Iterator
 
 from pydantic import Field
 
+from tablecam.games.deep_space.combat import ranging
 from tablecam.games.deep_space.craft import Craft
 from tablecam.games.deep_space.missiles import flight, fuses, guidance
-from tablecam.games.deep_space.movement.plans import (
-    Allowance,
-    Flight,
-    Plan,
-    left_to_fly,
-    must_drift,
-    steps_a_turn,
-)
-from tablecam.games.deep_space.result import with_result
-from tablecam.games.deep_space.rulebook import Breach, Rule, enforce
+from tablecam.games.deep_space.movement.plans import Allowance, Flight, Plan, must_drift, steps_a_turn
+from tablecam.games.deep_space.rulebook import Rule
 from tablecam.games.deep_space.state import Battle
 from tablecam.games.deep_space.timing import out_of_turn
 from tablecam.geometry.plane import Point
 from tablecam.rules.action import Action
+from tablecam.rules.events import Actor, Moved
+from tablecam.rules.legality import Objection, impossible, within
 from tablecam.rules.state import Name, Position
-from tablecam.rules.umpire import RefusedError, Umpire
+from tablecam.rules.umpire import Umpire
 
 
 class Move(Plan, Action[Battle]):
     unit: Name
 
-    def resolve(self, state: Battle, umpire: Umpire) -> Battle:
+    def objections(self, state: Battle) -> Iterator[Objection]:
         craft = state.unit(self.unit)
         if craft.is_missile:
-            raise RefusedError(f"{craft.name} is a missile: it is steered, and flies no plan.")
-        enforce(umpire, *out_of_turn(state, craft), *hindrances(state, craft))
-        umpire.require(state.options.altitude or not self.climb, "This game has no altitude.", Rule.ALTITUDE)
-        return with_result(fly(state, craft, self, umpire), umpire)
+            yield impossible(f"{craft.name} is a missile: it is steered, and flies no plan.")
+        yield from out_of_turn(state, craft.side)
+        yield from control_objections(state, craft)
+        if self.climb and not state.options.altitude:
+            yield Objection("This game has no altitude.", Rule.ALTITUDE)
+        yield from Flight.of(craft, Allowance.of(state, craft), self).objections()
+
+    def apply(self, state: Battle, umpire: Umpire) -> Battle:
+        return fly(state, state.unit(self.unit), self, umpire)
 
 
 class Steer(Action[Battle]):
@@ -42,13 +43,16 @@ class Steer(Action[Battle]):
     unit: Name
     to: Position
 
-    def resolve(self, state: Battle, umpire: Umpire) -> Battle:
+    def objections(self, state: Battle) -> Iterator[Objection]:
         missile = state.unit(self.unit)
         if not missile.is_missile:
-            raise RefusedError(f"{missile.name} is not a missile or a mine.")
-        run, breaches = steering(state, missile, self.to)
-        enforce(umpire, *out_of_turn(state, missile), *breaches)
-        return with_result(flight.fly(state, run, umpire), umpire)
+            yield impossible(f"{missile.name} is not a missile or a mine.")
+        yield from out_of_turn(state, missile.side)
+        yield from steering(state, missile, self.to)[1]
+
+    def apply(self, state: Battle, umpire: Umpire) -> Battle:
+        run, _ = steering(state, state.unit(self.unit), self.to)
+        return flight.fly(state, run, umpire)
 
 
 class BankDp(Action[Battle]):
@@ -57,55 +61,74 @@ class BankDp(Action[Battle]):
     unit: Name
     steps: int = Field(1, ge=1, le=6, title="Steps of the course change")
 
-    def resolve(self, state: Battle, umpire: Umpire) -> Battle:
+    def objections(self, state: Battle) -> Iterator[Objection]:
         craft = state.unit(self.unit)
-        left, cost = Allowance.of(state, craft), self.steps * int(craft.speed)
-        saved = min(left.dp, cost - craft.banked_dp)
-        if saved <= 0:
-            raise RefusedError(f"{craft.name} has " + ("banked all it needs." if left.dp else "no DP left."))
-        enforce(umpire, *out_of_turn(state, craft), *hindrances(state, craft))
-        umpire.require(
-            cost > craft.drive_points, f"That costs {cost} DP, which one turn can pay.", Rule.BANKING
-        )
-        umpire.require(
-            self.steps <= steps_a_turn(craft), "No course turns that far in one turn.", Rule.COURSE
-        )
-        umpire.say(
-            f"{craft.name} banks {saved} DP, and has {craft.banked_dp + saved} of the {cost} it needs."
-        )
+        cost = self.steps * int(craft.speed)
+        if not Allowance.of(state, craft).dp:
+            yield impossible(f"{craft.name} has no drive points left.")
+        if craft.banked_dp >= cost:
+            yield impossible(f"{craft.name} has banked all it needs.")
+        yield from out_of_turn(state, craft.side)
+        yield from control_objections(state, craft)
+        if cost <= craft.drive_points:
+            yield Objection(f"That costs {cost} drive points, which one turn can pay.", Rule.BANKING)
+        if self.steps > steps_a_turn(craft):
+            yield Objection("No course turns that far in one turn.", Rule.COURSE)
+
+    def apply(self, state: Battle, umpire: Umpire) -> Battle:
+        craft = state.unit(self.unit)
+        cost = self.steps * int(craft.speed)
+        saved = min(Allowance.of(state, craft).dp, cost - craft.banked_dp)
         craft = craft.but(banked_dp=craft.banked_dp + saved)
+        umpire.say(
+            f"{craft.name} banks {saved} drive points, and has {craft.banked_dp} of the {cost} it needs."
+        )
         return state.with_units(craft.noting(dp_spent=craft.this_turn.dp_spent + saved))
 
 
 class DriftTheRest(Action[Battle]):
     side: Name
 
-    def resolve(self, state: Battle, umpire: Umpire) -> Battle:
-        drifters = [craft for craft in state.units_of(self.side) if must_drift(state, craft)]
-        if not drifters:
-            raise RefusedError("No ship has any drifting left to do.")
-        enforce(umpire, *out_of_turn(state, drifters[0]))
-        return with_result(drift_all(state, self.side, umpire), umpire)
+    def objections(self, state: Battle) -> Iterator[Objection]:
+        if not any(must_drift(state, craft) for craft in state.units_of(self.side)):
+            yield impossible("No ship has any drifting left to do.")
+        yield from out_of_turn(state, self.side)
+
+    def apply(self, state: Battle, umpire: Umpire) -> Battle:
+        return drift_all(state, self.side, umpire)
 
 
-def hindrances(state: Battle, craft: Craft) -> list[Breach]:
+class FlyMissiles(Action[Battle]):
+    """Move a side's missiles now, rather than at the end of its turn."""
+
+    side: Name
+
+    def objections(self, state: Battle) -> Iterator[Objection]:
+        if not flight.waiting_to_fly(state, self.side):
+            yield impossible("No missile is waiting to fly.")
+        yield from out_of_turn(state, self.side)
+
+    def apply(self, state: Battle, umpire: Umpire) -> Battle:
+        return flight.fly_all(state, self.side, umpire)
+
+
+def control_objections(state: Battle, craft: Craft) -> Iterator[Objection]:
     """Why its move is not its own to make."""
-    if craft.destroyed:
-        return [Breach(f"{craft.name} has been destroyed.", Rule.DAMAGE)]
-    if host := state.host_of(craft):
-        return [Breach(f"{craft.name} is docked to {host.name}. Undock first.", Rule.DOCKING)]
+    yield from ranging.absence_objections(state, craft)
     if tug := state.tug_of(craft):
-        return [Breach(f"{craft.name} is in tow, and moves with {tug.name}.", Rule.TRACTOR)]
-    if craft.is_flown_by_program and not craft.is_missile:
-        return [Breach(f"{craft.name} is flying at its target. Call it back first.", Rule.DRONES)]
-    return []
+        yield Objection(f"{craft.name} is in tow, and moves with {tug.name}.", Rule.TRACTOR)
+    elif craft.is_flown_by_program and not craft.is_missile:
+        yield Objection(f"{craft.name} is flying at its target. Call it back first.", Rule.DRONES)
+
+
+def is_free_to_move(state: Battle, craft: Craft) -> bool:
+    return not any(control_objections(state, craft))
 
 
 def fly(state: Battle, craft: Craft, plan: Plan, umpire: Umpire) -> Battle:
     flown = Flight.of(craft, Allowance.of(state, craft), plan)
-    enforce(umpire, *flown.breaches)
     moved = flown.craft_after(with_altitude=state.options.altitude)
-    umpire.say(f"{craft.name}: {describe(flown)}.")
+    umpire.record(Moved(unit=Actor.of(moved), path=flown.path, heading=flown.heading, how=flown.in_words()))
     if moved.altitude != craft.altitude:
         umpire.say(f"It is now at altitude {moved.altitude}.")
     state = carry_along(state.with_units(moved), craft, moved)
@@ -116,75 +139,44 @@ def fly(state: Battle, craft: Craft, plan: Plan, umpire: Umpire) -> Battle:
     return state
 
 
-def drift(state: Battle, craft: Craft, umpire: Umpire) -> Battle:
-    return fly(state, craft, Plan(), umpire)
-
-
 def drift_all(state: Battle, side: str, umpire: Umpire) -> Battle:
     for listed in state.units_of(side):
         if (craft := state.find(listed.id)) and must_drift(state, craft):
-            state = drift(state, craft, umpire)
+            state = fly(state, craft, Plan(), umpire)
     return state
 
 
 def carry_along(state: Battle, before: Craft, after: Craft) -> Battle:
     """Whatever is docked to a craft or in its tow keeps station with it."""
     rise = after.altitude - before.altitude
-    return state.with_units(
-        *(
-            load.but(
-                at=_shifted(load.position, before.position, after.position),
-                course=after.course,
-                speed=after.speed,
-                altitude=load.altitude + rise,
-            ).noting(flown=after.this_turn.flown if load.side == after.side else 0)
-            for load in state.carried_by(after)
+    for load in state.carried_by(after):
+        at = _shifted(load.position, before.position, after.position)
+        carried = load.but(at=at, course=after.course, speed=after.speed, altitude=load.altitude + rise)
+        state = state.with_units(
+            carried.noting(flown=after.this_turn.flown if load.side == after.side else 0)
         )
-    )
+    return state
 
 
-def steering(state: Battle, missile: Craft, to: Point) -> tuple[guidance.Run, list[Breach]]:
+def steering(state: Battle, missile: Craft, to: Point) -> tuple[guidance.Run, list[Objection]]:
     """The run that ends at a spot. The program's own run is preferred, and then plain drift."""
-    target, breaches = state.target_of(missile), hindrances(state, missile)
+    target, objections = state.target_of(missile), list(control_objections(state, missile))
     if missile.this_turn.moved:
-        breaches.append(Breach(f"{missile.name} has made its move this turn.", Rule.FLIGHT))
+        objections.append(Objection(f"{missile.name} has made its move this turn.", Rule.FLIGHT))
     run = guidance.next_run(state, missile, target)
     if math.dist(run.end, to) <= state.tolerance:
-        return run, breaches
+        return run, objections
     velocity, wanted = complex(*missile.velocity), complex(*to) - complex(*missile.position)
     burn, most = abs(wanted - velocity), guidance.burn_left(missile)
     if not guidance.is_guided(missile):
-        breaches.append(Breach(f"{missile.name} is unguided, and cannot be steered.", Rule.FLIGHT))
-    elif burn > most + state.tolerance:
-        breaches.append(
-            Breach(f"That takes {burn:.1f} DP and fuel, and it can spend {most:.1f}.", Rule.FLIGHT)
-        )
+        objections.append(Objection(f"{missile.name} is unguided, and cannot be steered.", Rule.FLIGHT))
+    elif within(burn, 0, most + state.tolerance) == "no":
+        objections.append(Objection(f"That takes {burn:.1f} fuel, and it can burn {most:.1f}.", Rule.FLIGHT))
     elif burn <= state.tolerance:
         wanted = velocity
     else:
         wanted = velocity + (wanted - velocity) * min(1, most / burn)
-    return guidance.run_at(state, missile, wanted, target), breaches
-
-
-def describe(flown: Flight) -> str:
-    """A flight in a few words: `thrust +5, bend 45° left, speed 13, 13 DP`."""
-    plan, parts = flown.plan, []
-    if plan.thrust:
-        verb = f"thrust +{plan.thrust}" if plan.thrust > 0 else f"brake {-plan.thrust}"
-        parts.append(verb + (" for next turn" if plan.for_next_turn else ""))
-    if plan.bend_deg:
-        parts.append(f"bend {abs(plan.bend_deg):.0f}° {'left' if plan.bend_deg > 0 else 'right'}")
-    if plan.climb:
-        parts.append(f"climb {plan.climb:+d}")
-    if not parts and flown.length:
-        parts.append(f"drift {flown.length:.3g} in")
-    elif not parts:
-        parts.append("hold" if flown.heading == flown.craft.heading else "swing the bow")
-    if plan.thrust:
-        parts.append(f"speed {flown.speed}")
-    if not plan.for_next_turn and (to_go := left_to_fly(flown.craft, flown.speed) - flown.length) > 0.05:
-        parts.append(f"{round(to_go, 1):g} in still to fly")
-    return ", ".join([*parts, f"{flown.dp} DP"])
+    return guidance.run_at(state, missile, wanted, target), objections
 
 
 def _shifted(point: Point, origin: Point, new_origin: Point) -> Point:

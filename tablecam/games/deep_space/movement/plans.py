@@ -9,13 +9,15 @@ from pydantic import Field
 
 from tablecam.games.deep_space import tables
 from tablecam.games.deep_space.craft import MAX_CLIMB, MAX_SPEED, Craft
-from tablecam.games.deep_space.rulebook import Breach, Rule
+from tablecam.games.deep_space.rulebook import Rule
 from tablecam.games.deep_space.state import Battle
 from tablecam.games.deep_space.steps import bend_steps, steps_between
 from tablecam.geometry.hulls import EPSILON
 from tablecam.geometry.plane import Point, Pose, advance
 from tablecam.model import Model
+from tablecam.rules.legality import Objection
 from tablecam.rules.state import Heading, Length
+from tablecam.rules.wording import counted
 
 STEPS_A_TURN = 5
 FIGHTER_STEPS_A_TURN = 6
@@ -28,16 +30,18 @@ class Plan(Model):
     bend_deg: float = Field(
         0, ge=-180, le=180, title="Bend (degrees)", description="Below 0 is to the right."
     )
-    bend_after: Length = Field(0, title="Inches before the bend")
+    bend_after: Length = Field(0, title="Distance before the bend")
     thrust_after_bend: bool = Field(False, title="Thrust after the bend")
     burn_heading: Heading | None = Field(
         None, title="Bow while the drive fires", description="Blank for the line of the course."
     )
     heading: Heading | None = Field(None, title="Bow at the end", description="Blank to leave it.")
     distance: Length | None = Field(
-        None, title="Stop after (inches)", description="To fire between legs. Blank flies the whole move."
+        None, title="Stop after", description="To fire between legs. Blank flies the whole move."
     )
-    climb: int = Field(0, ge=-MAX_CLIMB, le=MAX_CLIMB, title="Change of climb", description="2 DP a unit.")
+    climb: int = Field(
+        0, ge=-MAX_CLIMB, le=MAX_CLIMB, title="Change of climb", description="2 points a unit."
+    )
     for_next_turn: bool = Field(False, title="Thrust after the last leg, to count from next turn")
 
 
@@ -138,17 +142,17 @@ class Flight:
     def of(cls, craft: Craft, allowance: Allowance, plan: Plan) -> Self:
         speed = max(0, min(MAX_SPEED, int(craft.speed) + plan.thrust))
         sets_off = allowance.is_at_rest and plan.thrust > 0
-        first_course = _first(plan.burn_heading, craft.heading) if sets_off else craft.course
+        first_course = _chosen_or(plan.burn_heading, craft.heading) if sets_off else craft.course
         last_course = first_course + plan.bend_deg
         line = last_course if plan.thrust_after_bend and not sets_off else first_course
         line += 180 * (plan.thrust < 0)
-        burn = _first(plan.burn_heading, line) if plan.thrust else craft.heading
-        heading = _first(plan.heading, burn)
+        burn = _chosen_or(plan.burn_heading, line) if plan.thrust else craft.heading
+        heading = _chosen_or(plan.heading, burn)
         bow_steps = steps_between(craft.heading, burn) + steps_between(burn, heading)
         course_steps = bend_steps(plan.bend_deg)
         drive_dp, banked_dp = allowance.bill(plan.thrust, course_steps, bow_steps)
         length = left_to_fly(craft, craft.speed if plan.for_next_turn else speed)
-        length = min(length, _first(plan.distance, length))
+        length = min(length, _chosen_or(plan.distance, length))
         before_bend = min(plan.bend_after, length)
         bend = advance(craft.position, first_course, before_bend)
         corners = (craft.position, bend, advance(bend, last_course, length - before_bend))
@@ -177,31 +181,56 @@ class Flight:
         return Pose(self.path[-1], self.heading)
 
     @property
-    def breaches(self) -> tuple[Breach, ...]:
-        """Empty for a legal flight."""
-        return tuple(self._breaches())
+    def is_legal(self) -> bool:
+        return not any(self.objections())
 
-    def _breaches(self) -> Iterator[Breach]:
+    def objections(self) -> Iterator[Objection]:
         craft, left, plan = self.craft, self.allowance, self.plan
         if (self.dp or self.bow_steps or self.course_steps) and (reason := why_adrift(craft)):
-            yield Breach(reason, Rule.DRIFT)
+            yield Objection(reason, Rule.DRIFT)
             return
         if self.drive_dp > left.dp:
             has = f"{left.dp}" + (f" and {self.banked_dp} banked" if self.banked_dp else "")
             rule = Rule.COURSE if self.course_steps and left.bend_price else Rule.THRUST
-            yield Breach(f"That takes {self.dp} DP, and {craft.name} has {has}.", rule)
+            yield Objection(
+                f"That takes {counted(self.dp, 'drive point')}, and {craft.name} has {has}.", rule
+            )
         if self.bow_steps > left.bow_steps:
             why = "Braking is done stern first, so the" if plan.thrust < 0 else "The"
-            yield Breach(f"{why} bow would swing {self.bow_steps} steps; it has {left.bow_steps}.", Rule.BOW)
+            yield Objection(
+                f"{why} bow would swing {self.bow_steps} steps; it has {left.bow_steps}.", Rule.BOW
+            )
         if self.course_steps > left.course_steps:
-            yield Breach(f"The course may turn only {left.course_steps} more steps this turn.", Rule.COURSE)
+            yield Objection(
+                f"The course may turn only {left.course_steps} more steps this turn.", Rule.COURSE
+            )
         if self.speed > left.top_speed:
-            yield Breach(f"A drone cannot exceed speed {tables.DRONE_SPEED}.", Rule.SPEED)
+            yield Objection(f"A drone cannot exceed speed {tables.DRONE_SPEED}.", Rule.SPEED)
         if self.burn_steps_off_line:
             way = "against" if plan.thrust < 0 else "along"
-            yield Breach(f"That thrust needs the bow {way} the course.", Rule.THRUST)
+            yield Objection(f"That thrust needs the bow {way} the course.", Rule.THRUST)
         if craft.speed + plan.thrust < 0:
-            yield Breach(f"{craft.name} can brake by {craft.speed:g} at most.", Rule.THRUST)
+            yield Objection(f"{craft.name} can brake by {craft.speed:g} at most.", Rule.THRUST)
+
+    def in_words(self) -> str:
+        """What follows the ship's name: `speeds up to 12 and bears left`."""
+        plan, deeds = self.plan, []
+        if plan.thrust > 0:
+            deeds.append(f"speeds up to {self.speed}")
+        elif plan.thrust:
+            deeds.append(f"slows to {self.speed}" if self.speed else "stops")
+        if plan.bend_deg:
+            deeds.append(
+                ("bears" if self.course_steps == 1 else "turns")
+                + (" left" if plan.bend_deg > 0 else " right")
+            )
+        if plan.climb:
+            deeds.append("climbs" if plan.climb > 0 else "dives")
+        if deeds:
+            return " and ".join(deeds)
+        if self.length:
+            return f"drifts {round(self.length, 1):g} in"
+        return "holds its place" if self.heading == self.craft.heading else "swings its bow"
 
     def craft_after(self, *, with_altitude: bool) -> Craft:
         craft, done = self.craft, self.craft.this_turn
@@ -225,5 +254,5 @@ class Flight:
         )
 
 
-def _first(chosen: float | None, otherwise: float) -> float:
+def _chosen_or(chosen: float | None, otherwise: float) -> float:
     return otherwise if chosen is None else chosen

@@ -19,6 +19,8 @@ from tablecam.geometry.plane import Point, Pose, advance, bearing_deg, turn_deg
 STRAIGHT_DEG = 5
 """A stand this near its course has flown straight."""
 
+_IN_PLACE_SHARE = 0.25
+"""A stand left within this share of the tolerance of its own place stops dead, if it can."""
 _JUST_DEG = 1e-5
 _ORIGIN = (0.0, 0.0)
 
@@ -29,6 +31,10 @@ def best_flight(state: Battle, craft: Craft, stand: Pose, slack: float = 0) -> F
     If none is legal, it is the one that comes nearest to being so. `slack` widens the tolerance.
     """
     allowance = Allowance.of(state, craft)
+    if math.dist(craft.position, stand.at) <= _IN_PLACE_SHARE * state.tolerance:
+        halt = Plan(thrust=min(0, int(craft.this_turn.flown) - int(craft.speed)), heading=stand.heading_deg)
+        if left_to_fly(craft, craft.speed) > EPSILON and (stop := Flight.of(craft, allowance, halt)).is_legal:
+            return stop
     solve = _plans_from_rest if allowance.is_at_rest else _plans_under_way
     plans = solve(craft, allowance, stand, state.tolerance + slack + EPSILON)
     return min((Flight.of(craft, allowance, plan) for plan in plans), key=_rank)
@@ -58,7 +64,7 @@ def nearest_legal_flight(state: Battle, craft: Craft, stand: Pose) -> Flight | N
     """For a stand that no legal move explains: turn towards it at once, and fly as near as the DP allow."""
     allowance = Allowance.of(state, craft)
     flights = (Flight.of(craft, allowance, plan) for plan in _plans_towards(craft, allowance, stand))
-    legal = (flight for flight in flights if (flight.length or flight.dp) and not flight.breaches)
+    legal = (flight for flight in flights if (flight.length or flight.dp) and flight.is_legal)
     return min(legal, key=lambda flight: round(math.dist(flight.end.at, stand.at), 6), default=None)
 
 
@@ -80,7 +86,7 @@ def _plans_towards(craft: Craft, allowance: Allowance, stand: Pose) -> Iterator[
 
 
 def _rank(flight: Flight) -> tuple[bool, int, float, int]:
-    is_illegal = bool(flight.breaches)
+    is_illegal = not flight.is_legal
     return is_illegal, flight.dp, abs(flight.plan.bend_deg), flight.bow_steps if is_illegal else 0
 
 

@@ -3,15 +3,14 @@
 import math
 from collections.abc import Iterator
 
-import shapely
-
 from tablecam.games.deep_space import building, tables
 from tablecam.games.deep_space.combat import damage, guns
 from tablecam.games.deep_space.craft import Craft, Weapon
-from tablecam.games.deep_space.missiles import flight, guidance
+from tablecam.games.deep_space.missiles import guidance
+from tablecam.games.deep_space.movement import edges
 from tablecam.games.deep_space.movement.plans import Allowance, left_to_fly, must_drift, why_adrift
+from tablecam.games.deep_space.page import threats
 from tablecam.games.deep_space.state import Battle
-from tablecam.games.deep_space.timing import is_its_turn
 from tablecam.rules.views import Card, ModelKind, Sheet, Stat, Token, Track
 
 _MODEL_BY_KIND: dict[str, ModelKind] = {
@@ -22,34 +21,38 @@ _MODEL_BY_KIND: dict[str, ModelKind] = {
 }
 
 
-def token(state: Battle, craft: Craft) -> Token:
-    badges = [f"×{state.strength(craft)}"] if state.strength(craft) > 1 else []
-    if craft.is_vessel and craft.damage:
-        badges.append("wreck" if craft.is_wrecked else f"{craft.hp}/{craft.hull.hp}")
-    if state.options.altitude and craft.altitude:
-        badges.append(f"alt {craft.altitude}")
+def token(state: Battle, unit: Craft) -> Token:
+    badges = [f"×{state.strength(unit)}"] if state.strength(unit) > 1 else []
+    if state.options.altitude and unit.altitude:
+        badges.append(f"alt {unit.altitude}")
     return Token(
-        _MODEL_BY_KIND.get(craft.kind, "ship"),
+        _MODEL_BY_KIND.get(unit.kind, "ship"),
         badge=" ".join(badges),
-        to_do=", ".join(to_do(state, craft)),
-        is_out=craft.is_wrecked,
-        on_map=not craft.destroyed and not state.host_of(craft),
+        to_do=", ".join(to_do(state, unit)),
+        health=unit.hp / unit.hull.hp if unit.is_vessel else None,
+        speed=round(unit.speed),
+        course_deg=unit.course,
+        whereabouts=whereabouts(state, unit),
     )
 
 
+def whereabouts(state: Battle, craft: Craft) -> str:
+    if craft.is_gone:
+        return "destroyed" if craft.destroyed else "withdrawn"
+    if host := state.host_of(craft):
+        return f"docked to {host.name}"
+    return "wrecked" if craft.is_wrecked else ""
+
+
 def to_do(state: Battle, craft: Craft) -> Iterator[str]:
-    """What it has yet to do this turn."""
-    if (
-        not (craft.side and is_its_turn(state, craft) and state.is_in_space(craft))
-        or craft.is_flown_by_program
-    ):
+    """What it can still usefully do this turn."""
+    is_in_play = craft.side == state.turn.side != "" and state.is_in_space(craft) and not state.result
+    if not is_in_play or craft.is_flown_by_program or craft.is_wrecked:
         return
     may_set_off = craft.this_turn.start_speed is None and not why_adrift(craft) and not state.tug_of(craft)
     if may_set_off or must_drift(state, craft):
         yield "move"
-    has_guns = guns.has_main_guns_ready(state, craft)
-    has_missiles = not craft.this_turn.fired and flight.payload(state, craft).keys() - {"mine"}
-    if (has_guns or has_missiles) and not any(guns.unfit_to_fire(craft)):
+    if threats.has_a_shot(state, craft):
         yield "fire"
 
 
@@ -59,7 +62,7 @@ def card(state: Battle, craft: Craft) -> Card:
     if craft.kind == "asteroid":
         return Card("Asteroid", notes=("It blocks sight lines, and nothing harms it.",))
     hull = craft.hull
-    subtitle = f"{hull.title}, class {hull.size_class} · {building.cost(state, craft)} CP"
+    subtitle = f"{hull.title}, class {hull.size_class} · {building.cost(state, craft)} points"
     weapons = tuple(_weapon_row(state, craft, weapon) for weapon in craft.weapons)
     return Card(
         subtitle if craft.is_vessel else hull.title,
@@ -74,9 +77,9 @@ def _stats(state: Battle, craft: Craft) -> Iterator[Stat]:
     if craft.speed or not craft.is_station:
         left = Allowance.of(state, craft).dp
         yield Stat("Speed", f"{craft.speed:g}", "bad" if craft.speed > tables.SAFE_SPEED else "plain")
-        yield Stat("DP", f"{left}/{craft.drive_points}" if left < craft.drive_points else f"{left}")
+        yield Stat("Drive points", f"{left}/{craft.drive_points}" if left < craft.drive_points else f"{left}")
     if craft.banked_dp:
-        yield Stat("Banked", f"{craft.banked_dp} DP", "info")
+        yield Stat("Banked", str(craft.banked_dp), "info")
     if state.options.altitude:
         yield Stat("Altitude", f"{craft.altitude} ({craft.climb:+d} a turn)")
     yield Stat("Armor", str(damage.armor_of(craft)))
@@ -84,13 +87,12 @@ def _stats(state: Battle, craft: Craft) -> Iterator[Stat]:
 
 
 def _tracks(state: Battle, craft: Craft) -> Iterator[Track]:
-    yield Track("HP", craft.hp, craft.hull.hp)
+    yield Track("Hit points", craft.hp, craft.hull.hp)
     if state.squad_size(craft) > 1:
         yield Track("Ships", state.strength(craft), state.squad_size(craft))
     if craft.hull.crew:
-        yield Track(
-            "Pilot" if craft.pilot else "Crew", craft.crew_aboard, max(craft.hull.crew, craft.crew_aboard)
-        )
+        full_crew = max(craft.hull.crew, craft.crew_aboard)
+        yield Track("Pilot" if craft.pilot else "Crew", craft.crew_aboard, full_crew)
     if craft.marines:
         yield Track("Marines", craft.marines_aboard, craft.marines)
 
@@ -108,15 +110,11 @@ def _weapon_row(state: Battle, craft: Craft, weapon: Weapon) -> tuple[str, ...]:
 
 
 def _notes(state: Battle, craft: Craft) -> Iterator[str]:
-    if craft.destroyed:
-        yield "Destroyed."
+    if craft.is_gone:
+        yield f"{whereabouts(state, craft).capitalize()}."
         return
-    if craft.equipment:
-        kinds = dict.fromkeys(craft.equipment)
-        yield (
-            ", ".join(tables.EQUIPMENT[kind].title + ("" if craft.has(kind) else " (lost)") for kind in kinds)
-            + "."
-        )
+    if fitted := {tables.EQUIPMENT[kind].title: craft.has(kind) for kind in craft.equipment}:
+        yield ", ".join(title if works else f"{title} (lost)" for title, works in fitted.items()) + "."
     if craft.is_ship and (reason := why_adrift(craft)):
         yield reason
     if craft.squadron:
@@ -124,10 +122,10 @@ def _notes(state: Battle, craft: Craft) -> Iterator[str]:
     if craft.iff_codes:
         yield f"Holds the IFF code of {', '.join(craft.iff_codes)}."
     if craft.at is not None:
-        yield from _whereabouts(state, craft)
+        yield from _motion_notes(state, craft)
 
 
-def _whereabouts(state: Battle, craft: Craft) -> Iterator[str]:
+def _motion_notes(state: Battle, craft: Craft) -> Iterator[str]:
     if host := state.host_of(craft):
         yield f"Docked to {host.name}."
         return
@@ -139,13 +137,8 @@ def _whereabouts(state: Battle, craft: Craft) -> Iterator[str]:
         yield f"Sent at {target.name}: {guidance.forecast(state, craft).impact}."
     if craft.this_turn.flown and (to_go := left_to_fly(craft, craft.speed)) > state.tolerance / 10:
         yield f"{to_go:.1f} in still to fly this turn."
-    if is_off_table(state, craft):
+    if edges.is_off_table(state, craft):
         yield "Off the table: it flies on, on the map, and may come back."
-
-
-def is_off_table(state: Battle, craft: Craft) -> bool:
-    table = shapely.Polygon(state.table_corners)
-    return craft.map == state.map_on_table and not table.intersects(shapely.Point(craft.position))
 
 
 def _missile_card(state: Battle, missile: Craft) -> Card:
@@ -157,7 +150,7 @@ def _missile_card(state: Battle, missile: Craft) -> Card:
         notes.append(f"{state_of_fuse}. Detector {warhead.fuse_range} in, blast {warhead.blast_radius} in.")
     stats = (
         Stat("Speed", f"{missile.speed:.0f}"),
-        Stat("DP", str(missile.drive_points)),
+        Stat("Drive points", str(missile.drive_points)),
         Stat("Damage", str(warhead.damage)),
         Stat("Silhouette", str(warhead.silhouette)),
     )

@@ -17,7 +17,7 @@ from tablecam.games.deep_space.rulebook import Rule
 from tablecam.games.deep_space.state import Battle
 from tablecam.rules import shapes
 from tablecam.rules.umpire import roll_instruction
-from tablecam.rules.verdicts import Chance, Histogram, Modifier, Odds, Verdict
+from tablecam.rules.verdicts import Chance, Histogram, Modifier, Odds
 from tablecam.rules.views import Stat
 
 A_MISSILE_IS_WORTH = 0.5
@@ -35,7 +35,7 @@ def of_shot(shot: Shot) -> Odds:
         damages = dict.fromkeys(str(battery.damage) for battery in volley.batteries)
         stats += [Stat("Damage a hit", " or ".join(damages)), Stat("Armor", str(volley.armor))]
         usual_armor = volley.armor.distribution.mean
-        outcome, histogram = "Breach", Histogram.of("Damage vs armor", volley.total_damage, usual_armor)
+        outcome, histogram = "Damage", Histogram.of("Damage vs armor", volley.total_damage, usual_armor)
     chances = {"hit": hit, "breach": breach} if verdict.allows else {"hit": 0.0, "breach": 0.0}
     return Odds(
         _label(volley),
@@ -46,7 +46,9 @@ def of_shot(shot: Shot) -> Odds:
         stats=tuple(stats),
         modifiers=tuple(_modifiers(volley)),
         histogram=histogram,
-        facts={"range": shot.measurement.range, **chances},
+        facts={"range": shot.gap.range, **chances},
+        headline=f"to {outcome.lower()} {'a part of ' if volley.at_component else ''}{volley.target.name}",
+        note=f"{volley.weapons}: {hit:.0%} to hit{' each' if volley.count > 1 else ''}.",
     )
 
 
@@ -72,7 +74,7 @@ def with_forecast(state: Battle, odds: Odds, forecast: Forecast) -> Odds:
         outlook = f"It endangers your own {', '.join(friends)}! {outlook}"
     return replace(
         odds,
-        verdict=Verdict("yes", outlook, Rule.FLIGHT.value) if odds.verdict.allows else odds.verdict,
+        note=outlook,
         worth=odds.worth * (_FRIENDLY_FIRE_IS_WORTH if friends else 1) if forecast.arrives else 0,
         stats=(*_hazards(state, forecast, passed), *odds.stats),
         shapes=tuple(evidence),
@@ -88,18 +90,18 @@ def _label(volley: Volley) -> str:
 
 def _modifiers(volley: Volley) -> Iterator[Modifier]:
     for label, value, rule in volley.sighting.bonuses:
-        yield Modifier(label, f"{value:+d}", rule.value)
+        yield Modifier(label, f"{value:+d}", rule)
     for ship in {battery.shooter.id: battery.shooter for battery in volley.batteries}.values():
         for label, value, rule in guns.crew_bonuses(ship):
-            yield Modifier(f"{ship.name}: {label}" if volley.is_joint else label, f"{value:+d}", rule.value)
+            yield Modifier(f"{ship.name}: {label}" if volley.is_joint else label, f"{value:+d}", rule)
     if volley.at_component:
-        yield Modifier("A component's silhouette", f"{COMPONENT_SILHOUETTE:+d}", Rule.COMPONENTS.value)
+        yield Modifier("A component's silhouette", f"{COMPONENT_SILHOUETTE:+d}", Rule.COMPONENTS)
     if volley.batteries[0].shooter.kind == "rocket" and volley.count > 1:
-        yield Modifier("Each further rocket", "-1", Rule.LAUNCH.value)
+        yield Modifier("Each further rocket", "-1", Rule.LAUNCH)
     if pooled := volley.sighting.pooled_bonus:
-        yield Modifier(f"Pooled sensors, on a {POOLS_ON} or 6", f"{pooled:+d}", Rule.SQUADRONS.value)
+        yield Modifier(f"Pooled sensors, on a {POOLS_ON} or 6", f"{pooled:+d}", Rule.SQUADRONS)
     if volley.is_joint:
-        yield Modifier("On a D6, for each ship to join", f"{JOINS_ON}", Rule.SQUADRONS.value)
+        yield Modifier("On a D6, for each ship to join", f"{JOINS_ON}", Rule.SQUADRONS)
 
 
 def _blast(state: Battle, arrived: Craft) -> shapely.Polygon | None:

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator
 
 import shapely
+from shapely import Geometry
 
 from tablecam.games.deep_space import tables
 from tablecam.games.deep_space.combat import ranging
@@ -37,28 +38,28 @@ def map_shapes(state: Battle, map_name: str) -> Iterator[Shape]:
             yield ring(craft.position, craft.warhead.fuse_range, "warn", side=craft.side)
 
 
-def unit_shapes(state: Battle, craft: Craft) -> Iterator[Shape]:
-    yield from reachable(state, craft)
-    if craft.is_missile and craft.warhead.blast_radius:
-        yield ring(craft.position, craft.warhead.blast_radius, "bad", "blast")
-        yield ring(craft.position, craft.warhead.fuse_range, "warn", "detector")
-    elif not craft.is_wrecked:
-        yield from dict.fromkeys(_arcs(state, craft))
+def unit_shapes(state: Battle, unit: Craft) -> list[Shape]:
+    drawn = reachable(state, unit)
+    if unit.is_missile and unit.warhead.blast_radius:
+        drawn.append(ring(unit.position, unit.warhead.blast_radius, "bad", "blast"))
+        drawn.append(ring(unit.position, unit.warhead.fuse_range, "warn", "detector"))
+    elif not unit.is_wrecked:
+        drawn += dict.fromkeys(_arcs(state, unit))
+    return drawn
 
 
-def reachable(state: Battle, craft: Craft) -> Iterator[Shape]:
+def reachable(state: Battle, unit: Craft) -> list[Shape]:
     """Where it may end its move. Out of its turn, where it could end its next."""
-    if state.in_set_up or moves.hindrances(state, craft) or (why_adrift(craft) and not craft.speed):
-        return
-    is_now = is_its_turn(state, craft) and not (craft.is_missile and craft.this_turn.moved)
-    if not craft.is_missile:
-        legal = region.legal_region(state, craft if is_now else craft.but(this_turn=TurnRecord()))
-    elif craft.warhead.is_guided:
-        drift = shapely.Point(advance(craft.position, craft.course, craft.speed))
-        legal = drift.buffer(guidance.burn_left(craft) + state.tolerance / 2)
+    is_stuck = (why_adrift(unit) and not unit.speed) or not moves.is_free_to_move(state, unit)
+    if state.in_set_up or is_stuck or not guidance.is_guided(unit):
+        return []
+    is_now = is_its_turn(state, unit) and not (unit.is_missile and unit.this_turn.moved)
+    if unit.is_missile:
+        drift = shapely.Point(advance(unit.position, unit.course, unit.speed))
+        legal: Geometry = drift.buffer(guidance.burn_left(unit) + state.tolerance / 2)
     else:
-        return
-    yield shapes.area(legal, "good" if is_now else "faint")
+        legal = region.legal_region(state, unit if is_now else unit.but(this_turn=TurnRecord()))
+    return [shapes.area(legal, "good" if is_now else "faint")]
 
 
 def launch_arcs(state: Battle, craft: Craft, kind: str, tone: Tone) -> Iterator[Shape]:
@@ -75,9 +76,8 @@ def flight_path(forecast: guidance.Forecast, side: str = "") -> Shape:
 
 
 def ring(centre: Point, radius: float, tone: Tone, label: str = "", side: str = "") -> Shape:
-    return shapes.outline(
-        shapely.Point(centre).buffer(radius, quad_segs=12), tone, label, dashed=True, side=side
-    )
+    disc = shapely.Point(centre).buffer(radius, quad_segs=12)
+    return shapes.outline(disc, tone, label, dashed=True, side=side)
 
 
 def range_ring(state: Battle, craft: Craft, reach: float, tone: Tone, label: str = "") -> Shape:
@@ -89,9 +89,8 @@ def arc(
 ) -> Shape:
     """An arc from the centre, cut off at its range from the hull."""
     reach = reach if math.isfinite(reach) else _ENDLESS_ARC
-    fan = wedge(
-        Pose(craft.position, craft.heading + middle_deg), half_deg, reach + 2 * ranging.reach(state, craft)
-    )
+    muzzle = Pose(craft.position, craft.heading + middle_deg)
+    fan = wedge(muzzle, half_deg, reach + 2 * ranging.reach(state, craft))
     return shapes.outline(fan.intersection(_within(state, craft, reach)), tone, label)
 
 

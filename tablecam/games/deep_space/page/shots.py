@@ -4,17 +4,22 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+import shapely
+
 from tablecam.errors import InputError, suggestion
 from tablecam.games.deep_space import tables
 from tablecam.games.deep_space.combat import damage, firing, guns, ranging
 from tablecam.games.deep_space.combat.guns import Order, Shot
+from tablecam.games.deep_space.combat.ranging import Gap
 from tablecam.games.deep_space.craft import Craft
 from tablecam.games.deep_space.missiles import flight, guidance, salvos
 from tablecam.games.deep_space.missiles.launching import Launch
 from tablecam.games.deep_space.page import odds, overlays
-from tablecam.games.deep_space.rulebook import Breach, Rule
+from tablecam.games.deep_space.rulebook import Rule
 from tablecam.games.deep_space.state import Battle
-from tablecam.games.deep_space.timing import out_of_turn, plays_later_this_round
+from tablecam.games.deep_space.timing import plays_later_this_round
+from tablecam.geometry import hulls
+from tablecam.geometry.plane import Point
 from tablecam.model import normalise_key
 from tablecam.rules import shapes
 from tablecam.rules.forms import Input, choice, inputs_for, number
@@ -23,6 +28,18 @@ from tablecam.rules.verdicts import Measurement, Odds, OddsQuery, Verdict
 from tablecam.rules.views import Offer
 
 _POINTLESS_BELOW = 0.005
+
+
+def measure(state: Battle, unit: Craft, target: Craft | Point) -> Measurement:
+    if not isinstance(target, Craft):
+        ends = hulls.nearest_points(state.outline(unit), shapely.Point(target))
+        return Measurement(math.dist(*ends), unit.error, ends)
+    gap = ranging.measure(state, unit, target)
+    evidence = [shapes.area(outline, "bad") for _, outline in gap.blockers]
+    if gap.free_line and gap.free_line != gap.ends:
+        evidence.append(shapes.line(gap.free_line, "good", "sight line", dashed=True))
+    sight = Verdict.of(gap.sight_objections(), Rule.SIGHT)
+    return Measurement(gap.range, gap.error, gap.ends, sight, tuple(evidence))
 
 
 def shots(state: Battle, attacker: Craft, target: Craft) -> list[Odds]:
@@ -39,7 +56,15 @@ def shots(state: Battle, attacker: Craft, target: Craft) -> list[Odds]:
     if kinds := [kind for kind, volley in volleys.items() if volley.verdict.allows]:
         listed += [*facing.at_a_component(kinds), *facing.with_squadron()]
     listed.sort(key=lambda shot: (not shot.verdict.allows, -shot.worth))
-    return [replace(shot, is_minor=shot.verdict.allows and shot.worth < _POINTLESS_BELOW) for shot in listed]
+    caution = _caution(state, attacker, target)
+    return [
+        replace(
+            shot,
+            is_minor=shot.verdict.allows and shot.worth < _POINTLESS_BELOW,
+            note=f"{shot.note} {caution}".strip(),
+        )
+        for shot in listed
+    ]
 
 
 def answer(state: Battle, attacker: Craft, target: Craft, query: OddsQuery) -> Odds:
@@ -50,14 +75,16 @@ def answer(state: Battle, attacker: Craft, target: Craft, query: OddsQuery) -> O
         raise InputError("A mine is not aimed, so it has no odds. It goes off when a ship passes by.")
     if attacker.kind == kind:
         return _in_flight(state, attacker, target)
-    measurement = ranging.measure(state, attacker, target)
+    gap = ranging.measure(state, attacker, target)
     if not any(weapon.kind == kind and mount in (None, weapon.mount) for weapon in attacker.weapons):
-        lacking = Breach(f"{attacker.name} carries no {kind}{f' ({mount})' if mount else ''}.", Rule.BUILDING)
-        return Odds(kind, lacking.verdict, facts={"range": measurement.range, "hit": 0.0, "breach": 0.0})
+        lacking = Verdict(
+            "no", f"{attacker.name} carries no {kind}{f' ({mount})' if mount else ''}.", Rule.BUILDING
+        )
+        return Odds(kind, lacking, facts={"range": gap.range, "hit": 0.0, "breach": 0.0})
     order = Order(kind, mount, query.count, query.component)
     if kind in tables.GUNS:
-        return odds.of_shot(guns.aim(state, attacker, target, order, measurement))
-    return odds.of_salvo(state, salvos.prepare(state, attacker, target, order, measurement))
+        return odds.of_shot(guns.aim(state, attacker, target, order, gap))
+    return odds.of_salvo(state, salvos.prepare(state, attacker, target, order))
 
 
 @dataclass(frozen=True)
@@ -67,24 +94,22 @@ class _Facing:
     state: Battle
     attacker: Craft
     target: Craft
-    measurement: Measurement
+    gap: Gap
 
     def volley(self, kind: str, parts: dict[str, str] | None = None) -> Odds:
         """At the hull, or at one of these components."""
-        order = Order(kind, at_component=bool(parts))
-        shot = guns.aim(self.state, self.attacker, self.target, order, self.measurement)
-        shot = shot.barred_by(*firing.not_its_moment(self.state, self.attacker, self.target, kind))
+        shot = guns.aim(
+            self.state, self.attacker, self.target, Order(kind, at_component=bool(parts)), self.gap
+        )
         action = firing.Fire.parse(self._fields(kind, count=shot.volley.count))
-        inputs = self._choices(shot.volley.count)
-        fire = Offer("Fire", action, inputs, rank="main", rolls_dice=True, asks_first=False)
+        inputs = self._inputs(shot.volley.count)
+        fire = Offer("Fire", action, inputs, rank="main", asks_first=False)
         if parts:
             which = choice("component", "Component", parts)
-            fire = Offer("Aim", action.but(component=next(iter(parts))), (which, *inputs), rolls_dice=True)
-        shown = odds.of_shot(shot)
-        if shown.verdict.answer == "yes" and plays_later_this_round(self.state, self.attacker.side):
-            caution = "These guns then cannot fire on their own turn this round."
-            shown = replace(shown, verdict=Verdict("yes", caution, Rule.RETURN_FIRE.value))
-        return replace(shown, fire=fire, shapes=tuple(self._evidence(shot)))
+            fire = Offer("Aim", action.but(component=next(iter(parts))), (which, *inputs))
+        return replace(
+            odds.of_shot(shot), fire=fire, shapes=tuple(self._evidence(shot, tables.GUNS[kind].range))
+        )
 
     def at_a_component(self, kinds: list[str]) -> Iterator[Odds]:
         """Each kind of gun that has a chance. They rank below every shot at the hull."""
@@ -94,48 +119,50 @@ class _Facing:
 
     def with_squadron(self) -> Iterator[Odds]:
         for kind, volley in guns.joint_volleys(self.state, self.attacker, self.target).items():
-            untimely = tuple(firing.not_its_moment(self.state, self.attacker, self.target, kind))
-            shot = Shot(volley, self.measurement, tables.GUNS[kind].range, untimely)
-            fire = Offer("Fire", firing.Fire.parse(self._fields(kind, with_squadron=True)), rolls_dice=True)
-            lines = shapes.lines(
-                ([b.shooter.position, self.target.position] for b in volley.batteries), "info"
+            fire = Offer("Fire", firing.Fire.parse(self._fields(kind, with_squadron=True)))
+            lines = [[battery.shooter.position, self.target.position] for battery in volley.batteries]
+            yield replace(
+                odds.of_shot(Shot(volley, self.gap, ())), fire=fire, shapes=(shapes.lines(lines, "info"),)
             )
-            yield replace(odds.of_shot(shot), fire=fire, shapes=(lines,))
 
     def salvo(self, kind: str) -> Odds:
         state, ship = self.state, self.attacker
-        salvo = salvos.prepare(state, ship, self.target, salvos.usual_order(kind), self.measurement)
+        salvo = salvos.prepare(state, ship, self.target, salvos.usual_order(kind))
         action = Launch.parse(self._fields(kind, count=salvo.stores.count))
-        inputs = self._choices(guns.unfired(state, ship, kind))
-        launch = Offer("Launch", action, inputs, rank="main", rolls_dice=state.microscale, asks_first=False)
-        shown = odds.of_salvo(state, replace(salvo, shot=salvo.shot.barred_by(*out_of_turn(state, ship))))
+        inputs, shown = self._inputs(guns.unfired(state, ship, kind)), odds.of_salvo(state, salvo)
         if shown.verdict.rule == Rule.LAUNCH:
             shown = replace(shown, shapes=tuple(overlays.launch_arcs(state, ship, kind, "bad")))
-        return replace(shown, fire=launch)
+        return replace(shown, fire=Offer("Launch", action, inputs, rank="main", asks_first=False))
 
     def _fields(self, kind: str, **more: object) -> dict[str, object]:
         return {"unit": self.attacker.id, "target": self.target.id, "weapon": kind, **more}
 
-    def _choices(self, most: int) -> tuple[Input, ...]:
+    def _inputs(self, most: int) -> tuple[Input, ...]:
         count = (number("count", "How many", 1, most),) if most > 1 else ()
         has_free_sensors = self.attacker.has("sensors") and not self.attacker.this_turn.sensor_target
         return (*count, *(inputs_for(firing.Fire, ["use_sensors"]) if has_free_sensors else ()))
 
-    def _evidence(self, shot: Shot) -> Iterator[Shape]:
+    def _evidence(self, shot: Shot, reach: float) -> Iterator[Shape]:
         verdict, first_row = shot.verdict, shot.volley.batteries[0].rows[0]
         if self.attacker.weapons[first_row].mount == "fixed":
-            yield overlays.arc(self.state, self.attacker, 0, tables.FIXED_ARC_DEG, shot.reach, verdict.tone)
-        elif verdict.rule == Rule.RANGE and math.isfinite(shot.reach):
-            yield overlays.range_ring(
-                self.state, self.attacker, shot.reach, verdict.tone, f"{shot.reach:g} in"
-            )
+            yield overlays.arc(self.state, self.attacker, 0, tables.FIXED_ARC_DEG, reach, verdict.tone)
+        elif verdict.rule == Rule.RANGE and math.isfinite(reach):
+            yield overlays.range_ring(self.state, self.attacker, reach, verdict.tone, f"{reach:g} in")
+
+
+def _caution(state: Battle, attacker: Craft, target: Craft) -> str:
+    """What the shot may cost its own side."""
+    if plays_later_this_round(state, attacker.side):
+        return "Guns fired now cannot fire on their own turn this round."
+    answering = " and ".join(ship.name for ship in firing.who_fires_back(state, attacker, target))
+    return f"{answering} may fire back." if answering else ""
 
 
 def _in_flight(state: Battle, missile: Craft, target: Craft) -> Odds:
     forecast = guidance.forecast(state, missile.but(target=target.id))
     volley = flight.foreseen_attack(state, forecast, target)
-    absences = tuple(ranging.absences(state, missile, target))
-    shot = Shot(volley, ranging.measure_range(state, missile, target), math.inf, absences)
+    objections = tuple(ranging.meeting_objections(state, missile, target))
+    shot = Shot(volley, ranging.measure_range(state, missile, target), objections)
     return odds.with_forecast(state, odds.of_shot(shot), forecast)
 
 

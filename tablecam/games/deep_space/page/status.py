@@ -2,34 +2,38 @@
 
 from collections.abc import Iterable, Iterator
 
-from tablecam.games.deep_space import building, deployment, result, scale, tables, turns
+from tablecam.games.deep_space import building, deployment, scale, tables
 from tablecam.games.deep_space.combat import guns
 from tablecam.games.deep_space.craft import Craft
 from tablecam.games.deep_space.missiles import guidance
-from tablecam.games.deep_space.movement.plans import must_drift
-from tablecam.games.deep_space.page import cards
+from tablecam.games.deep_space.movement import edges
+from tablecam.games.deep_space.page import cards, shipyard
 from tablecam.games.deep_space.state import Battle
-from tablecam.rules.views import Offer, Panel, Sheet, Stat, Status, Viewer
+from tablecam.games.deep_space.timing import headline
+from tablecam.rules.views import Panel, Sheet, Stat, Status, Viewer
 
 _MOST_NAMED = 4
 
 
 def status(state: Battle, viewer: Viewer) -> Status:
     if state.result:
-        return Status(
-            state.result,
-            stats=tuple(Stat(side, f"{result.cp_afloat(state, side)} CP") for side in state.all_sides),
-        )
-    if state.in_set_up:
-        return _set_up(state)
-    return Status(f"Round {state.turn.round}: {state.turn.side}'s turn", tuple(_reminders(state, viewer)))
+        afloat = (Stat(side, f"{building.cp_afloat(state, side)} points afloat") for side in state.all_sides)
+        return Status(state.result, stats=tuple(afloat))
+    if not state.in_set_up:
+        return Status(headline(state), tuple(_reminders(state, viewer)))
+    if not state.units:
+        return Status("Set-up: choose the fleets")
+    spent = tuple(shipyard.spending(state, side, side) for side in state.all_sides)
+    return Status(
+        "Set-up: deploy the fleets" if deployment.undeployed(state) else "Set-up: ready to start", stats=spent
+    )
 
 
 def fleets_panel(state: Battle) -> Panel:
     sheets = tuple(
         Sheet(
-            f"{side}: {result.cp_afloat(state, side)} CP afloat",
-            ("Ship", "HP", "Speed", "Now"),
+            f"{side}: {building.cp_afloat(state, side)} points afloat",
+            ("Ship", "Hit points", "Speed", "Now"),
             tuple(_row(state, craft) for craft in state.units_of(side) if craft.is_vessel),
         )
         for side in state.turn_order
@@ -37,49 +41,24 @@ def fleets_panel(state: Battle) -> Panel:
     if state.in_set_up:
         advice = scale.advice(state)
         return Panel("Fleets", (f"Recommended scale: {advice.label}. {advice.reason}",), sheets)
-    endings = [
-        Offer(f"{side} concedes", turns.Concede(side=side), rank="rare")
-        for side in result.sides_afloat(state)
-    ]
-    endings.append(
-        Offer("End the battle now", turns.CallTheBattle(), detail="The most CP afloat wins.", rank="rare")
-    )
-    notes = (f"Order of play: {', '.join(state.turn_order)}.",)
-    return Panel("Fleets", notes, sheets, () if state.result else tuple(endings))
-
-
-def _set_up(state: Battle) -> Status:
-    if not state.units:
-        return Status("Set-up: build or load a fleet for each side")
-    spent = tuple(
-        Stat(side, stat.value, stat.tone)
-        for side in state.all_sides
-        for stat in building.inspect_side(state, side).stats
-    )
-    if deployment.undeployed(state):
-        return Status("Set-up: deploy the fleets", stats=spent)
-    return Status("Set-up: set speeds, then start", stats=spent)
+    return Panel("Fleets", (f"Order of play: {', '.join(state.turn_order)}.",), sheets)
 
 
 def _reminders(state: Battle, viewer: Viewer) -> Iterator[str]:
-    if viewer.commands(state.turn.side):
-        fleet = state.units_of(state.turn.side)
-        lists = {
-            "Must move or drift": [craft for craft in fleet if must_drift(state, craft)],
-            "Yet to fire": [craft for craft in fleet if "fire" in cards.to_do(state, craft)],
-            f"Above speed {tables.SAFE_SPEED}": [
-                c for c in fleet if c.is_ship and c.speed > tables.SAFE_SPEED and c.hp
-            ],
-        }
-        yield from (f"{label}: {_names(listed)}" for label, listed in lists.items() if listed)
-    elif state.has_attacked and (
-        answering := [c for c in state.units if viewer.commands(c.side) and _may_return_fire(state, c)]
-    ):
-        yield f"May return fire: {_names(answering)}"
+    mine = [craft for craft in state.units if viewer.commands(craft.side) and state.is_in_space(craft)]
+    ships = [ship for ship in mine if ship.side == state.turn.side and ship.is_ship and ship.is_afloat]
+    lists = {
+        "Brake or turn, to stay on the table": [ship for ship in ships if edges.is_drifting_off(state, ship)],
+        "Come back to the table, or withdraw": [ship for ship in ships if ship.turns_away],
+        f"Above speed {tables.SAFE_SPEED}": [ship for ship in ships if ship.speed > tables.SAFE_SPEED],
+    }
+    if state.has_attacked and not viewer.commands(state.turn.side):
+        lists["May return fire"] = [craft for craft in mine if _may_return_fire(state, craft)]
+    yield from (f"{label}: {_names(listed)}" for label, listed in lists.items() if listed)
     for missile in state.units:
-        target = (
-            state.target_of(missile) if state.is_in_space(missile) and missile.is_flown_by_program else None
-        )
+        if not (missile.is_flown_by_program and state.is_in_space(missile)):
+            continue
+        target = state.target_of(missile)
         if (
             target
             and viewer.commands(target.side)
@@ -89,19 +68,14 @@ def _reminders(state: Battle, viewer: Viewer) -> Iterator[str]:
 
 
 def _may_return_fire(state: Battle, craft: Craft) -> bool:
-    is_fit = craft.side and state.is_in_space(craft) and not any(guns.unfit_to_fire(craft))
-    return bool(is_fit) and not craft.this_turn.fired and guns.has_main_guns_ready(state, craft)
+    is_fit = bool(craft.side) and not any(guns.crew_objections(craft))
+    return is_fit and not craft.this_turn.fired and guns.has_main_guns_ready(state, craft)
 
 
 def _row(state: Battle, craft: Craft) -> tuple[str, ...]:
-    if craft.is_wrecked:
-        now = "destroyed" if craft.destroyed else "wrecked"
-    elif craft.at is None:
-        now = "to deploy"
-    elif host := state.host_of(craft):
-        now = f"docked to {host.name}"
-    else:
-        now = ", ".join([*cards.to_do(state, craft), *["off the table"] * cards.is_off_table(state, craft)])
+    now = cards.whereabouts(state, craft) or ("" if craft.at else "to deploy")
+    if not now and edges.is_off_table(state, craft):
+        now = "off the table"
     return (craft.name, f"{craft.hp}/{craft.hull.hp}", f"{craft.speed:g}", now)
 
 

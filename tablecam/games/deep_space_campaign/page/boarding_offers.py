@@ -1,9 +1,11 @@
 """The buttons for minifigs: crossing over, fighting, mending and taking prizes. Odds stand beside them."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import TypedDict
 
 from tablecam.games.deep_space.craft import Craft
+from tablecam.games.deep_space.records import Party
 from tablecam.games.deep_space.state import Battle
 from tablecam.games.deep_space_campaign import (
     bar,
@@ -16,7 +18,6 @@ from tablecam.games.deep_space_campaign import (
     repairs,
     sides,
 )
-from tablecam.games.deep_space_campaign.records import Party
 from tablecam.rules.forms import Input, choice, inputs_for, number
 from tablecam.rules.views import Offer
 
@@ -42,9 +43,8 @@ def muster(state: Battle, craft: Craft) -> Iterator[Offer]:
         weapons = {each.name: f"{each.name}: {each.cost} CP" for each in state.campaign.personal_weapons}
         kind, count, *extras = inputs_for(bar.Embark, ["kind", "count", "jetpack", "hacker"])
         form = (kind, count, choice("weapon", "Weapon", {"": "None", **weapons}), *extras)
-        yield Offer(
-            "Add minifigs", bar.Embark(unit=craft.id), form, rank="usual" if state.in_set_up else "rare"
-        )
+        embark = bar.Embark(unit=craft.id)
+        yield Offer("Add minifigs", embark, form, rank="usual" if state.in_set_up else "rare")
     if (parties := _armed_first(people.parties_of(craft, craft.side))) and not craft.aboard.lent:
         dismiss = bar.Dismiss(unit=craft.id, party=parties[0].label)
         yield Offer("Dismiss minifigs", dismiss, _pick(parties), rank="rare")
@@ -58,7 +58,7 @@ def leaps(state: Battle, craft: Craft, goal: Craft) -> Iterator[Offer]:
         jet = crossing.JetAcross(**_who(craft, flyers[0]), count=flyers[0].count, to=goal.id)
         form = _pick(flyers) if craft.is_vessel else ()
         detail = f"Lands at speed {flight.impact_speed}: {risk}"
-        yield Offer(f"Jet across to {goal.name}", jet, form, detail, rolls_dice=not flight.is_safe)
+        yield Offer(f"Jet across to {goal.name}", jet, form, detail)
 
 
 def combat(state: Battle, craft: Craft, side: str) -> Iterator[Offer]:
@@ -67,66 +67,55 @@ def combat(state: Battle, craft: Craft, side: str) -> Iterator[Offer]:
     if not parties:
         return
     if prizes.can_take(state, craft, side):
-        yield Offer(
-            f"Take {craft.name}", prizes.TakeOver(side=side, vessel=craft.id), rank="main", rolls_dice=True
-        )
+        yield Offer(f"Take {craft.name}", prizes.TakeOver(side=side, vessel=craft.id), rank="main")
     elif side != craft.side and ports.has_computer(craft) and not prizes.is_guarded(craft, side):
         seize = prizes.SeizeComputer(side=side, vessel=craft.id)
-        yield Offer("Seize the computer", seize, detail=f"Of {craft.name}", rolls_dice=True)
-    for party in parties if side == state.turn.side else ():
-        yield from _attacks(state, craft, party)
+        yield Offer("Seize the computer", seize, detail=f"Of {craft.name}")
+    if side == state.turn.side:
+        yield from (offer for party in parties for offer in _attacks(state, craft, party))
     is_holding = side in craft.aboard.holding_fire
     label = f"{side}: fight on {craft.name}" if is_holding else f"{side}: hold fire on {craft.name}"
     detail = "Armed figures attack by themselves when their side's turn ends, unless they hold fire"
     yield Offer(label, fights.HoldFire(side=side, vessel=craft.id, hold=not is_holding), (), detail, "rare")
     if side == craft.side:
         for foe in dict.fromkeys(party.side for party in people.foes_of(craft, side)):
-            yield Offer(
-                f"Surrender {craft.name} to {foe}", prizes.Surrender(unit=craft.id, to=foe), rank="rare"
-            )
+            label = f"Surrender {craft.name} to {foe}"
+            yield Offer(label, prizes.Surrender(unit=craft.id, to=foe), rank="rare", question=f"{label}?")
 
 
 def mending(craft: Craft) -> Iterator[Offer]:
-    for party in people.parties_of(craft, craft.side) if not craft.is_wrecked else ():
+    for party in people.parties_of(craft, craft.side):
         faults = [fault.label for fault in repairs.faults(craft) if repairs.is_within_reach(fault, party)]
         if party.kind == "mechanik" and faults and (ready := people.ready(craft, party)):
             repair = repairs.FieldRepair(unit=craft.id, party=party.label, fault=faults[0], count=ready)
-            form = (
-                choice("fault", "Work on", {each: each for each in faults}),
-                number("count", "Mechanix", 1, ready),
-            )
-            yield Offer(f"Repair with {party.label}", repair, form, "Each mends one on 4+", rolls_dice=True)
+            which = choice("fault", "Work on", {each: each for each in faults})
+            form = (which, number("count", "Mechanix", 1, ready))
+            yield Offer(f"Repair with {party.label}", repair, form, "Each mends one on 4+")
 
 
 def by_dice(state: Battle, ship: Craft) -> Iterator[Offer]:
     troops = dice_boarding.troops(state, ship)
-    for other in ports.alongside(state, ship) if not ship.is_wrecked else ():
+    for other in ports.alongside(state, ship):
         if other.side != ship.side and troops.count and not other.is_wrecked:
             capture, wreck, repelled = dice_boarding.chances(state, ship, other)
             odds = f"capture {capture:.0%}, wreck {wreck:.0%}, repelled {repelled:.0%}"
             detail = f"{troops} against {dice_boarding.troops(state, other)}: {odds}"
-            board = dice_boarding.BoardByDice(unit=ship.id, target=other.id)
-            yield Offer(
-                f"Board {other.name}",
-                board,
-                (),
-                detail,
-                "rare" if sides.is_npc(state, other) else "usual",
-                rolls_dice=True,
+            board, is_npc = (
+                dice_boarding.BoardByDice(unit=ship.id, target=other.id),
+                sides.is_npc(state, other),
             )
-    for base in (ship, *ports.alongside(state, ship)) if ship.aboard.troops_spent else ():
-        if dice_boarding.is_base_for(state, base, ship):
+            yield Offer(f"Board {other.name}", board, (), detail, "rare" if is_npc else "usual")
+    for base in (ship, *ports.alongside(state, ship)):
+        if ship.aboard.troops_spent and dice_boarding.is_base_for(state, base, ship):
             yield Offer(
-                "Take on troops", dice_boarding.TakeOnTroops(unit=ship.id, base=base.id), detail=base.name
+                "Take on troops", dice_boarding.TakeOnTroops(unit=ship.id, base=base.id), (), base.name
             )
 
 
 def salvage(state: Battle, wreck: Craft) -> Iterator[Offer]:
     for side in prizes.salvors(state, wreck):
-        is_manned = state.campaign.has_minifigs and people.foes_of(wreck, side)
-        detail = "Clear out its survivors first" if is_manned else f"For {side}"
         claim = prizes.TakeOver(side=side, vessel=wreck.id)
-        yield Offer(f"Claim the wreck of {wreck.name}", claim, detail=detail, rolls_dice=True)
+        yield Offer(f"Claim the wreck of {wreck.name}", claim, detail=f"For {side}")
 
 
 def _attacks(state: Battle, craft: Craft, party: Party) -> Iterator[Offer]:
@@ -136,19 +125,11 @@ def _attacks(state: Battle, craft: Craft, party: Party) -> Iterator[Offer]:
     for target in fights.targets(craft, party.side):
         attack = fights.attack(state, party, target)
         fight = fights.Fight(**_who(craft, party), target=target.key, count=ready)
-        odds = (
-            f"hits {attack.hit_chance:.0%}, {'kills' if target.party else 'breaks'} {attack.kill_chance:.0%}"
-        )
+        verb = "kills" if target.party else "breaks"
+        odds = f"hits {attack.hit_chance:.0%}, {verb} {attack.kill_chance:.0%}"
         detail = f"{people.describe(party.but(count=ready))} on {craft.name}. Each {odds}"
-        yield Offer(
-            f"Attack {target.label}",
-            fight,
-            form,
-            detail,
-            "usual" if party.weapon else "rare",
-            rolls_dice=True,
-            asks_first=False,
-        )
+        offer = Offer(f"Attack {target.label}", fight, form, detail, asks_first=False)
+        yield offer if party.weapon else replace(offer, rank="rare")
 
 
 def _armed_first(parties: list[Party]) -> list[Party]:

@@ -5,7 +5,9 @@ from dataclasses import replace
 
 import shapely
 
+from tablecam.games.deep_space import figures
 from tablecam.games.deep_space.craft import Craft
+from tablecam.games.deep_space.records import COMMODITIES
 from tablecam.games.deep_space.state import Battle
 from tablecam.games.deep_space_campaign import (
     deals,
@@ -19,7 +21,6 @@ from tablecam.games.deep_space_campaign import (
     systems,
     tables,
 )
-from tablecam.games.deep_space_campaign.tables import COMMODITIES
 from tablecam.rules import shapes
 from tablecam.rules.shapes import Shape
 from tablecam.rules.views import Card, Sheet, Stat, Status, Track, Viewer
@@ -41,7 +42,7 @@ def building_notes(state: Battle, craft: Craft) -> Iterator[str]:
         yield _BONUSES[craft.aboard.affiliation]
         if not state.campaign.role_playing:
             yield "That bonus counts once the host ticks Role-playing game in Game settings."
-    pistols = craft.marines * tables.GYRO_PISTOL.cost
+    pistols = craft.marines * figures.GYRO_PISTOL.cost
     if state.campaign.has_minifigs and craft.extra_cp < pistols:
         yield f"Its marines carry gyro pistols, which come to {pistols} CP of personal gear."
 
@@ -67,11 +68,9 @@ def with_campaign_rows(card: Card, state: Battle, craft: Craft, viewer: Viewer) 
 def with_campaign_status(status: Status, state: Battle, viewer: Viewer) -> Status:
     mine = [side for side in sides.players(state) if viewer.commands(side)]
     # A seat that plays several sides sees the purse of the one whose turn it is.
-    shown = (
-        [side for side in mine if len(mine) == 1 or side == state.turn.side]
-        if state.campaign.has_trade
-        else []
-    )
+    shown = [
+        side for side in mine if state.campaign.has_trade and (len(mine) == 1 or side == state.turn.side)
+    ]
     purses = (Stat("Credits", str(sides.account(state, side).credits)) for side in shown)
     reminders = (*status.reminders, *_reminders(state))
     return replace(status, stats=(*status.stats, *purses), reminders=reminders)
@@ -91,24 +90,19 @@ def _reminders(state: Battle) -> Iterator[str]:
         yield f"Boarders on {craft.name}: tap it for the fight."
     if state.campaign.systems and systems.system_at(state, state.map_on_table) is None:
         yield f"No ship can jump from this map. Name a star system {state.map_on_table} in Game settings."
-    if deal := state.books.deal:
-        waited_for = ["the game master"] if state.campaign.game_master else deals.yet_to_vote(state, deal)
+    if state.books.deal:
+        waited_for = ["the game master"] if state.campaign.game_master else deals.sides_to_answer(state)
         yield f"An offer waits for {', '.join(waited_for) or 'its seller to withdraw it'}."
 
 
 def _public_stats(state: Battle, craft: Craft) -> Iterator[Stat]:
     if state.campaign.has_trade and craft.is_station:
-        output = stations.production(craft)
-        yield Stat(
-            "Production",
-            f"{output}/{craft.hull.production}",
-            "plain" if output == craft.hull.production else "warn",
-        )
+        output, most = stations.production(craft), craft.hull.production
+        yield Stat("Production", f"{output}/{most}", "plain" if output == most else "warn")
         yield Stat("Airlocks in use", f"{len(ports.guests(state, craft))}/{ports.airlocks(craft)}")
     if state.campaign.boarding == "dice" and craft.is_vessel:
-        yield Stat(
-            "Troops", str(dice_boarding.troops(state, craft)), "bad" if craft.aboard.troops_spent else "plain"
-        )
+        troops = dice_boarding.troops(state, craft)
+        yield Stat("Troops", str(troops), "bad" if craft.aboard.troops_spent else "plain")
 
 
 def _private_stats(state: Battle, craft: Craft) -> Iterator[Stat]:
@@ -139,10 +133,8 @@ def _interior(state: Battle, craft: Craft) -> Iterator[Track]:
 
 def _roster(state: Battle, craft: Craft) -> Iterator[Sheet]:
     if (state.campaign.has_minifigs or craft.aboard.people) and (parties := people.roster(craft)):
-        rows = tuple(
-            (people.describe(p), p.side, str(p.profile.skill), str(p.profile.armor)) for p in parties
-        )
-        yield Sheet("Aboard", ("Who", "Side", "Skill", "Armor"), rows)
+        rows = ((people.describe(p), p.side, str(p.profile.skill), str(p.profile.armor)) for p in parties)
+        yield Sheet("Aboard", ("Who", "Side", "Skill", "Armor"), tuple(rows))
 
 
 def _notes(state: Battle, craft: Craft) -> Iterator[str]:
@@ -157,11 +149,8 @@ def _notes(state: Battle, craft: Craft) -> Iterator[str]:
 
 
 def _private_notes(state: Battle, craft: Craft) -> Iterator[str]:
-    if (
-        state.campaign.has_trade
-        and craft.kind == "mining-platform"
-        and (why := stations.why_idle(state, craft))
-    ):
+    is_a_mine = state.campaign.has_trade and craft.kind == "mining-platform"
+    if is_a_mine and (why := stations.why_idle(state, craft)):
         yield f"It mines nothing: {why}."
     if craft.aboard.bottles:
         yield f"Its crew has been sold {craft.aboard.bottles} bottles this evening."

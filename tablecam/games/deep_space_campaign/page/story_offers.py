@@ -7,16 +7,8 @@ from typing import Literal
 from tablecam.games.deep_space.craft import Craft
 from tablecam.games.deep_space.state import Battle
 from tablecam.games.deep_space.tables import MISSILES
-from tablecam.games.deep_space_campaign import (
-    allegiances,
-    deals,
-    evenings,
-    missions,
-    npcs,
-    people,
-    sides,
-    systems,
-)
+from tablecam.games.deep_space_campaign import allegiances, deals, missions, npcs, people, sides, systems
+from tablecam.games.deep_space_campaign.turns import NewEvening
 from tablecam.rules.forms import Input, choice, inputs_for
 from tablecam.rules.views import Offer
 
@@ -38,12 +30,8 @@ def errands(state: Battle, craft: Craft, partner: Craft) -> Iterator[Offer]:
 
 
 def extra_sales(state: Battle, craft: Craft, station: Craft) -> Iterator[Offer]:
-    if (
-        not station.is_station
-        or not sides.is_npc(state, station)
-        or sides.is_npc(state, craft)
-        or state.books.deal
-    ):
+    is_npc_port = station.is_station and sides.is_npc(state, station)
+    if not is_npc_port or sides.is_npc(state, craft) or state.books.deal:
         return
     parties = people.parties_of(craft, craft.side)
     wares: dict[Literal["troops", "weapons", "missiles"], dict[str, str]] = {
@@ -69,7 +57,7 @@ def waiting_deal(state: Battle) -> Iterator[Offer]:
     else:
         buttons = [
             Offer(f"{side} votes {word}", deals.Vote(side=side, agree=agree))
-            for side in deals.yet_to_vote(state, deal)
+            for side in deals.sides_to_answer(state)
             for word, agree in answers.items()
         ]
     yield from (replace(button, detail=detail, rank="urgent") for button in buttons)
@@ -82,13 +70,11 @@ def journeys(state: Battle, ship: Craft) -> Iterator[Offer]:
         return
     elsewhere = {system.name: system.planet for system in state.campaign.systems if system != here}
     if elsewhere and not systems.has_jumped(ship):
-        short, (first, *others) = systems.short_of_jump(here, ship.position), elsewhere
-        label, form = (
-            ("Jump", (choice("to", "To", elsewhere),)) if others else (f"Jump to {elsewhere[first]}", ())
-        )
-        detail = f"{short:.1f} in short of the jump line" if short else "It ends this turn's move"
-        yield Offer(label, systems.Jump(unit=ship.id, to=first), form, detail, "rare" if short else "usual")
-    if systems.is_near_planet(here, ship.position):
+        first, *others = elsewhere
+        label = "Jump" if others else f"Jump to {elsewhere[first]}"
+        form = (choice("to", "To", elsewhere),) if others else ()
+        yield Offer(label, systems.Jump(unit=ship.id, to=first), form, "It ends this turn's move")
+    if systems.landing_range(here, ship).answer != "no":
         detail = f"Crew, missiles and troops: {systems.resupplying(state, ship)} credits"
         yield Offer(f"Land on {here.planet}", systems.Land(unit=ship.id), detail=detail)
 
@@ -105,15 +91,14 @@ def npc_orders(state: Battle, npc: Craft) -> Iterator[Offer]:
     docks = {each.id: each.name for each in sides.fleet(state, npc.side) if each.kind == "spacedock"}
     if npc.is_ship and docks and sides.is_on_autopilot(state, npc.side):
         run = npcs.SendForOre(npc=npc.id, home=npc.aboard.home or next(iter(docks)))
-        yield Offer(
-            "Fetch ore on autopilot", run, (choice("home", "For", {**docks, "": "Nobody"}),), rank="rare"
-        )
+        home = choice("home", "For", {**docks, "": "Nobody"})
+        yield Offer("Fetch ore on autopilot", run, (home,), rank="rare")
     if npc.aboard.barred:
         yield Offer("Pardon", npcs.Pardon(npc=npc.id), detail=", ".join(npc.aboard.barred), rank="rare")
 
 
 def new_evening() -> Offer:
-    return Offer("Begin a new evening", evenings.NewEvening(), detail="All carries over")
+    return Offer("Begin a new evening", NewEvening(), detail="All carries over")
 
 
 def enlisting(state: Battle, side: str) -> Offer:
@@ -141,15 +126,8 @@ def _mission_control(state: Battle) -> Iterator[Offer]:
     anywhere = {craft.id: craft.name for craft in sides.vessels(state)}
     if givers := {craft.id: craft.name for craft in sides.fleet(state, sides.npc_side(state))}:
         title, kind, target, reward = inputs_for(missions.PostMission, ["title", "kind", "target", "reward"])
-        form = (
-            title,
-            choice("giver", "Given by", givers),
-            kind,
-            target,
-            choice("aboard", "Aboard", anywhere),
-            reward,
-        )
-        first = next(iter(givers))
+        giver, aboard = choice("giver", "Given by", givers), choice("aboard", "Aboard", anywhere)
+        form, first = (title, giver, kind, target, aboard, reward), next(iter(givers))
         yield Offer("Post a mission", missions.PostMission(giver=first, aboard=first), form)
     if titles := [mission.title for mission in state.books.missions if not mission.done]:
         ending = (_one_of("mission", "Mission", titles), *inputs_for(missions.CloseMission, ["succeeded"]))

@@ -3,10 +3,9 @@
 from collections.abc import Iterator
 
 from tablecam.games.deep_space.craft import Craft
+from tablecam.games.deep_space.records import COMMODITIES, MAX_AMOUNT, Commodity
 from tablecam.games.deep_space.state import Battle
 from tablecam.games.deep_space_campaign import market, ports, sides, tables
-from tablecam.games.deep_space_campaign.records import MAX_AMOUNT
-from tablecam.games.deep_space_campaign.tables import COMMODITIES, Commodity
 from tablecam.rules.forms import Input, inputs_for, number
 from tablecam.rules.views import Offer
 
@@ -53,16 +52,10 @@ def shopkeeping(craft: Craft) -> Iterator[Offer]:
 
 
 def scans(state: Battle, scanner: Craft, ship: Craft) -> Iterator[Offer]:
-    is_suspect = ship.is_vessel and ship.side != scanner.side
-    if (
-        is_suspect
-        and scanner.has("customs-scanner")
-        and ports.gap(state, scanner, ship) <= 2 * tables.SCANNER_RANGE
-    ):
+    is_suspect = ship.is_vessel and ship.side != scanner.side and scanner.has("customs-scanner")
+    if is_suspect and ports.gap(state, scanner, ship) <= 2 * tables.SCANNER_RANGE:
         detail = f"{tables.SCANNER_NEEDS}+ on 1D6 tells whether it carries alcohol"
-        yield Offer(
-            f"Scan {ship.name}", market.Scan(unit=scanner.id, target=ship.id), detail=detail, rolls_dice=True
-        )
+        yield Offer(f"Scan {ship.name}", market.Scan(unit=scanner.id, target=ship.id), detail=detail)
 
 
 def _purchase(state: Battle, craft: Craft, port: Craft, good: Commodity) -> Iterator[Offer]:
@@ -70,9 +63,8 @@ def _purchase(state: Battle, craft: Craft, port: Craft, good: Commodity) -> Iter
     if not price or not (stock := market.on_sale(port, good)):
         return
     affordable = stock if sides.is_npc(state, craft) else sides.account(state, craft.side).credits // price
-    buy = market.Buy(
-        unit=craft.id, partner=port.id, good=good, amount=_most(stock, ports.room(craft), affordable)
-    )
+    amount = _most(stock, ports.room(craft), affordable)
+    buy = market.Buy(unit=craft.id, partner=port.id, good=good, amount=amount)
     yield Offer(f"Buy {good}", buy, _amount(stock), f"{price} each at {port.name}, into {craft.name}")
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Literal
 
+from tablecam.games.deep_space import figures
 from tablecam.games.deep_space import tables as battle
 from tablecam.games.deep_space.craft import Craft
 from tablecam.games.deep_space.state import Battle
@@ -33,52 +34,45 @@ def services(state: Battle, craft: Craft, station: Craft) -> Iterator[Offer]:
 
 
 def refurbishing(state: Battle, wreck: Craft) -> Iterator[Offer]:
-    docks = (each for each in sides.vessels(state) if each.kind == "spacedock" and not each.is_wrecked)
-    for dock in docks if wreck.is_wrecked else ():
-        if yard.is_at_the_yard(state, wreck, dock):
+    for dock in (each for each in sides.vessels(state) if each.kind == "spacedock" and not each.is_wrecked):
+        if wreck.is_wrecked and yard.is_at_the_yard(state, wreck, dock):
             quote = work.building_work(state, wreck, "").quote(state, wreck, dock)
-            yield Offer(
-                f"Refurbish at {dock.name}", yard.Refurbish(unit=wreck.id, dock=dock.id), detail=quote
-            )
+            yield Offer(f"Refurbish at {dock.name}", yard.Refurbish(unit=wreck.id, dock=dock.id), (), quote)
 
 
 def _refits(state: Battle, craft: Craft, dock: Craft) -> Iterator[Offer]:
     def menu(label: str, fittings: dict[str, battle.Fitting]) -> Input:
-        jobs = {
-            kind: Work(each.title, tables.ORE_BY_FITTING[kind], each.cost) for kind, each in fittings.items()
-        }
+        jobs = {kind: Work(f.title, tables.ORE_BY_FITTING[kind], f.cost) for kind, f in fittings.items()}
         return choice("kind", label, {kind: _priced(state, job, craft, dock) for kind, job in jobs.items()})
 
     order = {"unit": craft.id, "dock": dock.id}
     where = f"For {craft.name}"
     if (missiles := work.rearming(craft)).cp:
         yield Offer(f"Rearm {craft.name}", yard.Rearm.parse(order), detail=missiles.quote(state, craft, dock))
-    mounting = inputs_for(yard.FitWeapon, ["mount", "count", "facing"])
-    yield Offer(
-        "Fit a weapon",
-        yard.FitWeapon.parse(order),
-        (menu("Weapon", battle.WEAPONS), *mounting),
-        where,
-        "rare",
-    )
-    yield Offer(
-        "Fit equipment", yard.FitEquipment.parse(order), (menu("Equipment", battle.EQUIPMENT),), where, "rare"
-    )
+    form = (menu("Weapon", battle.WEAPONS), *inputs_for(yard.FitWeapon, ["mount", "count", "facing"]))
+    yield Offer("Fit a weapon", yard.FitWeapon.parse(order), form, where, "rare")
+    form = (menu("Equipment", battle.EQUIPMENT),)
+    yield Offer("Fit equipment", yard.FitEquipment.parse(order), form, where, "rare")
     odd_job = f"{where}: {Work('', jobs=1).quote(state, craft, dock)}"
     if craft.weapons:
         rows = tuple(Option(row, weapon.label) for row, weapon in enumerate(craft.weapons))
-        form = (
-            Input("row", "Weapon", "choice", options=rows),
-            *inputs_for(yard.Remount, ["mount", "facing"]),
-        )
+        which = Input("row", "Weapon", "choice", options=rows)
+        form = (which, *inputs_for(yard.Remount, ["mount", "facing"]))
         yield Offer("Move or remove a weapon", yard.Remount.parse(order), form, odd_job, "rare")
     if craft.equipment:
         fitted = choice("kind", "Equipment", {kind: battle.EQUIPMENT[kind].title for kind in craft.equipment})
         remove = yard.RemoveEquipment(unit=craft.id, dock=dock.id, kind=craft.equipment[0])
         yield Offer("Remove equipment", remove, (fitted,), odd_job, "rare")
     if craft.drive_points < craft.hull.max_dp or craft.armor_dice.count < craft.hull.max_armor_dice:
-        form = inputs_for(yard.Upgrade, ["more_dp", "more_armor"])
-        yield Offer("Upgrade drive or armor", yard.Upgrade.parse(order), form, where, "rare")
+        step = {"more_dp" if craft.drive_points < craft.hull.max_dp else "more_armor": 1}
+        upgrade = yard.Upgrade.parse(order | step)
+        yield Offer(
+            "Upgrade drive or armor",
+            upgrade,
+            inputs_for(yard.Upgrade, ["more_dp", "more_armor"]),
+            where,
+            "rare",
+        )
 
 
 def _new_hull(state: Battle, craft: Craft, dock: Craft) -> Offer:
@@ -93,25 +87,22 @@ def _new_hull(state: Battle, craft: Craft, dock: Craft) -> Offer:
 def _personal_gear(state: Battle, craft: Craft, dock: Craft) -> Iterator[Offer]:
     parties = {party.label: people.describe(party) for party in people.parties_of(craft, craft.side)}
     costs = {weapon.name: weapon.cost for weapon in state.campaign.personal_weapons}
-    costs[bar.JETPACK] = tables.SPECIALTY_COST
+    costs[bar.JETPACK] = figures.SPECIALTY_COST
     items = {
         name: _priced(state, Work(name, tables.ORE_FOR_SMALL_GOODS, cp), craft, dock)
         for name, cp in costs.items()
     }
     if parties:
         equip = bar.Equip(unit=craft.id, dock=dock.id, party=next(iter(parties)), item=next(iter(items)))
-        form = (
-            choice("party", "Who", parties),
-            choice("item", "With", items),
-            *inputs_for(bar.Equip, ["count"]),
-        )
+        who, item = choice("party", "Who", parties), choice("item", "With", items)
+        form = (who, item, *inputs_for(bar.Equip, ["count"]))
         yield Offer("Equip minifigs", equip, form, f"For {craft.name}", "rare")
 
 
 def _bar(state: Battle, craft: Craft, dock: Craft) -> Iterator[Offer]:
     wages: dict[str, str] = {
         kind: f"{kind.capitalize()}: {profile.cost} credits"
-        for kind, profile in tables.FIGURES.items()
+        for kind, profile in figures.FIGURES.items()
         if kind != "pilot"
     }
     form = (choice("kind", "As", wages), *inputs_for(bar.Hire, ["count", "hacker"]))
@@ -119,7 +110,7 @@ def _bar(state: Battle, craft: Craft, dock: Craft) -> Iterator[Offer]:
     yield replace(hire, rank="usual") if craft.crew_missing else hire
     if bar.has_heard_the_story(state, craft):
         pilot = bar.Hire(unit=craft.id, dock=dock.id, kind="pilot")
-        yield Offer("Hire the pilot", pilot, detail=f"{tables.FIGURES['pilot'].cost} credits")
+        yield Offer("Hire the pilot", pilot, detail=f"{figures.FIGURES['pilot'].cost} credits")
     elif craft.aboard.drink_round is None:
         price = 0 if sides.owner(state, dock) == craft.side else market.asking_price(dock, "alcohol")
         detail = "A bottle from the hold" if craft.aboard.cargo.alcohol else f"{price} credits"
@@ -129,4 +120,4 @@ def _bar(state: Battle, craft: Craft, dock: Craft) -> Iterator[Offer]:
 
 def _priced(state: Battle, job: Work, craft: Craft, dock: Craft) -> str:
     price = job.price(state, craft, dock)
-    return f"{job.title}: " + f"{price} credits, " * bool(price) + f"{job.ore} ore"
+    return f"{job.title}: {f'{price} credits, ' if price else ''}{job.ore} ore"

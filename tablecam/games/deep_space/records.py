@@ -1,15 +1,23 @@
-"""What a campaign stores: on each unit, in the game's settings, and in its books."""
+"""What every saved battle keeps for a campaign: on each unit, in the settings, and in the books."""
 
 from typing import Annotated, Any, Literal, NamedTuple, Self
 
 from pydantic import Field, StringConstraints, model_validator
 
 from tablecam.errors import suggestion
-from tablecam.games.deep_space_campaign import tables
-from tablecam.games.deep_space_campaign.tables import Affiliation, Commodity, FigureKind
+from tablecam.games.deep_space import figures
+from tablecam.games.deep_space.figures import FigureKind
 from tablecam.model import Model, normalise_key
 from tablecam.rules.minifigs import Profile, Weapon
 from tablecam.rules.state import MAX_SIDES, Name, Position
+
+Commodity = Literal["ore", "food", "alcohol"]
+COMMODITIES: tuple[Commodity, ...] = ("ore", "food", "alcohol")
+Affiliation = Literal["military", "pirate", "businessman", "merchant"]
+
+FEWEST_ENGINE_BLOCKS = 6
+JOB_PRICE = 5
+"""For each point or subsystem repaired, and for any job that has no price of its own."""
 
 MAX_AMOUNT = 1_000_000_000
 MAX_PRICE = 10_000
@@ -43,7 +51,7 @@ class Party(Model):
         if isinstance(name := data.get("weapon"), str):
             known = {
                 normalise_key(weapon.name).removeprefix("example_"): weapon
-                for weapon in tables.PERSONAL_WEAPONS
+                for weapon in figures.PERSONAL_WEAPONS
             }
             data["weapon"] = known.get(normalise_key(name).removeprefix("example_"))
             if name and data["weapon"] is None:
@@ -52,7 +60,7 @@ class Party(Model):
 
     @property
     def profile(self) -> Profile:
-        return tables.FIGURES[self.kind]
+        return figures.FIGURES[self.kind]
 
     @property
     def can_fly(self) -> bool:
@@ -62,7 +70,9 @@ class Party(Model):
     def cost_each(self) -> int:
         specialties = self.hacker + (self.jetpack and self.kind != "marine")
         return (
-            self.profile.cost + specialties * tables.SPECIALTY_COST + (self.weapon.cost if self.weapon else 0)
+            self.profile.cost
+            + specialties * figures.SPECIALTY_COST
+            + (self.weapon.cost if self.weapon else 0)
         )
 
     @property
@@ -95,7 +105,7 @@ class Tariff(Model):
 
     sells: Goods = Field(Goods(), title="Sells at (0: not for sale)")
     buys: Goods = Field(Goods(), title="Buys at (0: not wanted)")
-    job: Price = Field(tables.JOB_PRICE, title="Credits for a repair or an odd job")
+    job: Price = Field(JOB_PRICE, title="Credits for a repair or an odd job")
     percent: Price = Field(100, title="Price of what it builds (% of the CP cost)")
 
 
@@ -110,7 +120,7 @@ class Aboard(Model):
     holding_fire: Sides = Field((), title="Sides that do not fight here unless ordered")
     troops_spent: bool = Field(False, title="Boarding troops are lost (boarding by dice)")
 
-    engine_blocks: int = Field(tables.FEWEST_ENGINE_BLOCKS, ge=tables.FEWEST_ENGINE_BLOCKS, le=1000)
+    engine_blocks: int = Field(FEWEST_ENGINE_BLOCKS, ge=FEWEST_ENGINE_BLOCKS, le=1000)
     engine_blocks_lost: int = Field(0, ge=0, le=1000)
     computer_lost: bool = Field(False, title="Computer is cut off")
 
@@ -146,11 +156,11 @@ class Aboard(Model):
 
     @property
     def passengers(self) -> int:
-        return self._count("marine", "pilot", *tables.REGULARS)
+        return self._count("marine", "pilot", *figures.REGULARS)
 
     def can_steer(self, full_crew: int) -> bool:
         """One navigator can fly a ship. It takes a whole crew of regular minifigs."""
-        return self._count(*tables.NAVIGATORS) > 0 or self._count(*tables.REGULARS) >= max(1, full_crew)
+        return self._count(*figures.NAVIGATORS) > 0 or self._count(*figures.REGULARS) >= max(1, full_crew)
 
     def _count(self, *kinds: FigureKind) -> int:
         return sum(party.count for party in self.own_people if party.kind in kinds)
@@ -192,7 +202,7 @@ class Campaign(Model):
     criticals: bool = Field(False, title="Criticals in minifig combat")
     systems: tuple[StarSystem, ...] = Field((), max_length=30, title="Star systems")
     personal_weapons: tuple[Weapon, ...] = Field(
-        tables.PERSONAL_WEAPONS, max_length=30, title="Weapons on sale"
+        figures.PERSONAL_WEAPONS, max_length=30, title="Weapons on sale"
     )
 
     @model_validator(mode="after")

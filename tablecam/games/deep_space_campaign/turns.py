@@ -1,0 +1,116 @@
+"""The campaign's part of a turn, the sides that no one plays, and the start of another evening."""
+
+from collections.abc import Iterator, Sequence
+from typing import ClassVar
+
+from tablecam.games.deep_space.combat import guns
+from tablecam.games.deep_space.craft import Craft, TurnRecord
+from tablecam.games.deep_space.state import Battle
+from tablecam.games.deep_space.tables import OVERSPEED_CREW_DAMAGE, SAFE_SPEED
+from tablecam.games.deep_space.turns import BattleTurns
+from tablecam.games.deep_space_campaign import autopilot, deals, fights, npcs, people, sides, stations
+from tablecam.rules.action import Action
+from tablecam.rules.dice import Dice
+from tablecam.rules.legality import within
+from tablecam.rules.state import Turn
+from tablecam.rules.turns import roll_for_order
+from tablecam.rules.umpire import Umpire
+
+
+class CampaignTurns(BattleTurns):
+    def is_contest(self, state: Battle) -> bool:
+        return not state.campaign.role_playing and super().is_contest(state)
+
+    def needs_an_opponent(self, state: Battle) -> bool:
+        return not state.campaign.role_playing
+
+    def ships_can_withdraw(self, state: Battle) -> bool:
+        return self.is_contest(state) and not (state.campaign.has_trade or state.campaign.systems)
+
+    def waits_for(self, state: Battle, side: str) -> bool:
+        if sides.is_on_autopilot(state, side):
+            return False
+        return (
+            not sides.sits_out(state, side) if state.campaign.role_playing else super().waits_for(state, side)
+        )
+
+    def sides_to_act(self, state: Battle) -> list[str]:
+        to_act = super().sides_to_act(state)
+        return [*to_act, *(side for side in deals.sides_to_answer(state) if to_act and side not in to_act)]
+
+    def end_turn_chores(self, state: Battle) -> Iterator[str]:
+        yield from super().end_turn_chores(state)
+        if any(fights.fights_unbidden(state, craft, state.turn.side) for craft in sides.vessels(state)):
+            yield "rolls the attacks of your minifigs aboard"
+
+    def order(self, state: Battle, umpire: Umpire) -> Sequence[str]:
+        if state.turn.round > 1:
+            return state.turn_order
+        played = [side for side in state.all_sides if self.waits_for(state, side)]
+        return (*roll_for_order(played, Dice(1), umpire), *(s for s in state.all_sides if s not in played))
+
+    def on_turn_end(self, state: Battle, umpire: Umpire) -> Battle:
+        """Fights aboard are settled, stations produce, and NPCs that have had peace stand down."""
+        side, state = state.turn.side, super().on_turn_end(state, umpire)
+        if not state.campaign.is_on:
+            return state
+        state = sides.keep_affiliation(state, side)
+        for craft in sides.vessels(state):
+            if state.campaign.has_minifigs and people.is_boarded(craft):
+                state = fights.fight_it_out(state, craft.id, side, umpire)
+        for craft in sides.fleet(state, side):
+            state = _work_a_turn(state, craft.id, umpire)
+        for craft in sides.vessels(state):
+            state = npcs.review_defence(state, craft, umpire)
+        dead = [craft.id for craft in state.units if craft.kind == "minifig" and craft.is_wrecked]
+        rested = [craft.but(aboard=craft.aboard.but(acted=())) for craft in state.units if craft.aboard.acted]
+        return state.with_units(*rested).without_units(*dead)
+
+    def on_turn_passed_over(self, state: Battle, umpire: Umpire) -> Battle:
+        if sides.is_on_autopilot(state, state.turn.side):
+            for craft in state.units_of(state.turn.side):
+                state = autopilot.take_turn(state, craft.id, umpire)
+        return self.on_turn_end(state, umpire)
+
+    def on_round_end(self, state: Battle, umpire: Umpire) -> Battle:
+        state = super().on_round_end(state, umpire)
+        # Where there is trade to do, a long peace is no stalemate.
+        return state.but(turn=state.turn.but(quiet_rounds=0)) if state.campaign.has_trade else state
+
+
+class NewEvening(Action[Battle]):
+    """Crews sober up, those who sat out are back, and a battle that had ended gives way to set-up."""
+
+    HOST_ONLY: ClassVar[bool] = True
+
+    def apply(self, state: Battle, umpire: Umpire) -> Battle:
+        evening = state.books.evening + 1
+        umpire.say(f"Evening {evening} begins. Fleets, damage, cargo and credits are as they were left.")
+        state = state.with_units(*(craft.but(aboard=craft.aboard.but(bottles=0)) for craft in state.units))
+        if state.result:
+            units = tuple(_before_round_one(craft) for craft in state.units if not craft.is_missile)
+            state = state.but(result="", winners=(), turn=Turn(), units=units)
+        return sides.with_books(state.but(conceded=()), evening=evening)
+
+
+def _work_a_turn(state: Battle, unit_id: str, umpire: Umpire) -> Battle:
+    craft = npcs.garrisoned(state, state.unit(unit_id))
+    if within(craft.this_turn.flown, 0, SAFE_SPEED) == "no":
+        # The battle's own rules have rolled for the crew and the marines.
+        listed = [party.but(side=party.side or craft.side) for party in craft.aboard.people]
+        craft = people.after_damage(craft, listed, OVERSPEED_CREW_DAMAGE, "Radiation", umpire)
+    state = state.with_units(craft)
+    if not (state.campaign.has_trade and craft.is_station):
+        return state
+    if sides.is_npc(state, craft):
+        state = autopilot.use_up_goods(state, craft.id, umpire)
+    return stations.produce(state, craft.id, umpire)
+
+
+def _before_round_one(craft: Craft) -> Craft:
+    attacked_round = None if craft.aboard.attacked_round is None else 0
+    aboard = craft.aboard.but(acted=(), drink_round=None, attacked_round=attacked_round)
+    craft = guns.reloaded(craft).but(this_turn=TurnRecord(), aboard=aboard, turns_away=0)
+    return (
+        craft.but(withdrawn=False, at=None, speed=0, docked_to="", towed_by="") if craft.withdrawn else craft
+    )
