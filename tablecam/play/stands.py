@@ -14,6 +14,7 @@ from tablecam.vision.observation import TrackedTag
 _UNTOUCHED_MM = 5.0
 _UNTOUCHED_DEG = 5.0
 _LEAST_ERROR_MM = 0.05
+_ROUNDING = 0.01
 
 Standing = Literal["in-place", "aside", "moved"]
 
@@ -55,7 +56,7 @@ def stamp_stands(rules: AnyRules, before: AnyState, after: AnyState, tags: Seque
     stamped = []
     for unit in after.units:
         earlier, stand = before.find(unit.id), stands.get(unit.id)
-        was_moved = earlier is not None and (earlier.at, earlier.heading) != (unit.at, unit.heading)
+        was_moved = earlier is not None and _has_a_new_place(before, earlier, after, unit)
         if stand and stand.resting and stand.standing == "in-place":
             if was_moved or not _is_untouched(unit, stand.pose_mm):
                 stamped.append(
@@ -64,6 +65,16 @@ def stamp_stands(rules: AnyRules, before: AnyState, after: AnyState, tags: Seque
         elif was_moved:
             stamped.append(unit.but(stand=stand.as_stored if stand else None, error=0))
     return after.with_units(*stamped)
+
+
+def _has_a_new_place(before: AnyState, earlier: Unit, after: AnyState, unit: Unit) -> bool:
+    """A change of scale or unit gives every position new numbers, but leaves it where it was on the table."""
+    if (earlier.at, earlier.heading) == (unit.at, unit.heading):
+        return False
+    if earlier.at is None or unit.at is None:
+        return True
+    was_mm, is_mm = before.table_from_game(earlier.pose), after.table_from_game(unit.pose)
+    return not was_mm.is_near(is_mm, _ROUNDING, _ROUNDING)
 
 
 def _stand(

@@ -25,7 +25,7 @@ def first_evening():
 
 
 def end_turn(phone, next_round):
-    phone.press("End red's turn")
+    phone.press("End turn")
     expect(phone.header).to_contain_text(f"Round {next_round}")
 
 

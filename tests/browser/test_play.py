@@ -168,7 +168,7 @@ def test_a_close_call_takes_the_tapes_word(duel, screen):
 def test_a_double_tap_and_a_lost_answer_each_act_once(duel, screen):
     server = duel()
     host = screen(server.host_url, LAPTOP)
-    host.button("End red's turn").dblclick()
+    host.button("End turn").dblclick()
     expect(host.header).to_contain_text("blue")
 
     def lose_the_answer(route):
@@ -179,7 +179,7 @@ def test_a_double_tap_and_a_lost_answer_each_act_once(duel, screen):
     with host.page.expect_response(
         lambda response: response.url.endswith("/actions") and "Round 2" in response.text()
     ):
-        host.press("End blue's turn")
+        host.press("End turn")
     assert (server.match.now.revision, server.match.now.state.turn.side) == (2, "red")
 
 
@@ -189,7 +189,7 @@ def test_typing_survives_another_players_action_and_names_stay_text(duel, screen
     ann.menu("Log")
     ann.press("Add a note")
     ann.dialog.get_by_label("Note", exact=True).fill("<i>Mind")
-    host.press("End red's turn")
+    host.press("End turn")
     expect(ann.header).to_contain_text("blue")
     ann.page.keyboard.type(" the rock</i>")
     ann.press("Add a note")
@@ -203,10 +203,10 @@ def test_a_phone_that_lost_the_wifi_looks_stale_and_catches_up_in_its_seat(duel,
     bo.page.context.set_offline(True)
     bo.page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
     expect(bo.page.get_by_role("alert")).to_contain_text("out of date")
-    host.press("End red's turn")
+    host.press("End turn")
     expect(host.header).to_contain_text("blue")
     bo.page.context.set_offline(False)
-    expect(bo.button("End blue's turn")).to_be_visible()
+    expect(bo.button("End turn")).to_be_visible()
     expect(bo.page.get_by_role("alert")).to_be_hidden()
     bo.faults[:] = [fault for fault in bo.faults if "ERR_INTERNET_DISCONNECTED" not in fault]
 
@@ -221,15 +221,15 @@ def test_a_stream_that_dies_without_a_word_is_replaced(duel, screen):
     expect(bo.header).to_contain_text("red")
 
     bo.page.evaluate("stream.close()")
-    host.press("End red's turn")
+    host.press("End turn")
 
-    expect(bo.button("End blue's turn")).to_be_visible()
+    expect(bo.button("End turn")).to_be_visible()
 
 
 def test_a_total_too_large_for_buttons_is_typed_without_a_tap(duel, screen):
     server = duel(weapons=[{"kind": "laser", "count": 10}])
     host = screen(server.host_url, LAPTOP)
-    host.press("End red's turn")
+    host.press("End turn")
     expect(host.header).to_contain_text("blue")
     host.tap_unit("Rook")
     host.tap_unit("Vega")

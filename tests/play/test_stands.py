@@ -3,9 +3,10 @@ import math
 import pytest
 
 from tablecam.games import rules_for
+from tablecam.games.deep_space.scale import SetScale
 from tablecam.play.stands import find_stands, stamp_stands
 from tablecam.vision.observation import TrackedTag
-from tests.rules.playing import game
+from tests.rules.playing import game, play
 
 RULES = rules_for("deep-space")
 
@@ -85,3 +86,9 @@ def test_another_units_action_leaves_a_proposal_waiting():
 @pytest.mark.parametrize("fields", [{"destroyed": True}, {"map": "Elsewhere"}, {"tags": [12]}])
 def test_tags_of_absent_units_and_unassigned_tags_are_ignored(fields):
     assert find_stands(RULES, table_with(**fields), [tag(300)]) == {}
+
+
+def test_a_move_still_waits_after_a_change_of_scale():
+    before, moved = table_with(stand=[100, 100, 0]), tag(200)
+    rescaled = play(before, SetScale(scale=0.5))
+    assert stand_of(stamp_stands(RULES, before, rescaled, [moved]), moved).standing == "moved"

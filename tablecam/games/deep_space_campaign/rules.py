@@ -18,6 +18,7 @@ from tablecam.games.deep_space_campaign import (
     npcs,
     prizes,
     repairs,
+    sides,
     systems,
     turns,
     yard,

@@ -30,9 +30,9 @@ class CampaignTurns(BattleTurns):
     def waits_for(self, state: Battle, side: str) -> bool:
         if sides.is_on_autopilot(state, side):
             return False
-        return (
-            not sides.sits_out(state, side) if state.campaign.role_playing else super().waits_for(state, side)
-        )
+        if state.campaign.role_playing:
+            return not sides.sits_out(state, side) or not sides.players_present(state)
+        return super().waits_for(state, side)
 
     def sides_to_act(self, state: Battle) -> list[str]:
         to_act = super().sides_to_act(state)

@@ -21,7 +21,7 @@ MAKING = {ORE: LOSS, FOOD: GAIN, ALCOHOL: GAIN}
 BATTLE = {CREDITS: GAIN, ORE: LOSS, FOOD: LOSS, ALCOHOL: LOSS}
 # The sources and sinks, written out from the rules. Any other action only moves things about.
 MAY_CHANGE = {
-    **{ending: {CREDITS: GAIN, ORE: EITHER, FOOD: LOSS} for ending in ("end-turn", "concede")},
+    "end-turn": {CREDITS: GAIN, ORE: EITHER, FOOD: LOSS},
     "buy": {**MAKING, CREDITS: LOSS},
     "sell": {CREDITS: GAIN, ALCOHOL: LOSS},
     "make-goods": MAKING,
@@ -35,6 +35,7 @@ MAY_CHANGE = {
     **dict.fromkeys(["fight", "take-over", "surrender", "seize-computer"], THEFT),
     **dict.fromkeys(["claim-reward", "close-mission", "vote", "offer-goods"], WINDFALL),
 }
+ENDINGS = (RULES.turns.Concede, RULES.turns.CallTheBattle)
 ONLY_MOVED = {"loading", "capture", "trade"}
 SIGN_BY_REASON = {
     "mining": 1,
@@ -83,7 +84,7 @@ def holdings(state):
 def any_action(state, random):
     unit, other = (random.choice(state.units) for _ in range(2))
     tap = random.choice([Selection(), Selection(unit.id, other.id), *[Selection(unit.id)] * 6])
-    offered = list(RULES.offers(state, HOST, tap))
+    offered = [offer for offer in RULES.offers(state, HOST, tap) if not isinstance(offer.action, ENDINGS)]
     if tap.target and unit.id != other.id and state.is_in_space(unit) and state.is_in_space(other):
         offered += [odds.fire for odds in RULES.shots(state, unit, other) if odds.fire]
     if not offered:

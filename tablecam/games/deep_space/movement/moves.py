@@ -8,7 +8,14 @@ from pydantic import Field
 from tablecam.games.deep_space.combat import ranging
 from tablecam.games.deep_space.craft import Craft
 from tablecam.games.deep_space.missiles import flight, fuses, guidance
-from tablecam.games.deep_space.movement.plans import Allowance, Flight, Plan, must_drift, steps_a_turn
+from tablecam.games.deep_space.movement.plans import (
+    Allowance,
+    Flight,
+    Plan,
+    left_to_fly,
+    must_drift,
+    steps_a_turn,
+)
 from tablecam.games.deep_space.rulebook import Rule
 from tablecam.games.deep_space.state import Battle
 from tablecam.games.deep_space.timing import out_of_turn
@@ -129,6 +136,8 @@ def fly(state: Battle, craft: Craft, plan: Plan, umpire: Umpire) -> Battle:
     flown = Flight.of(craft, Allowance.of(state, craft), plan)
     moved = flown.craft_after(with_altitude=state.options.altitude)
     umpire.record(Moved(unit=Actor.of(moved), path=flown.path, heading=flown.heading, how=flown.in_words()))
+    if not plan.for_next_turn and (to_go := round(left_to_fly(moved, moved.speed), 1)):
+        umpire.say(f"It has {to_go:g} in still to fly.")
     if moved.altitude != craft.altitude:
         umpire.say(f"It is now at altitude {moved.altitude}.")
     state = carry_along(state.with_units(moved), craft, moved)

@@ -35,7 +35,7 @@ def of_shot(shot: Shot) -> Odds:
         damages = dict.fromkeys(str(battery.damage) for battery in volley.batteries)
         stats += [Stat("Damage a hit", " or ".join(damages)), Stat("Armor", str(volley.armor))]
         usual_armor = volley.armor.distribution.mean
-        outcome, histogram = "Damage", Histogram.of("Damage vs armor", volley.total_damage, usual_armor)
+        outcome, histogram = "Breach", Histogram.of("Damage vs armor", volley.total_damage, usual_armor)
     chances = {"hit": hit, "breach": breach} if verdict.allows else {"hit": 0.0, "breach": 0.0}
     return Odds(
         _label(volley),
@@ -47,7 +47,7 @@ def of_shot(shot: Shot) -> Odds:
         modifiers=tuple(_modifiers(volley)),
         histogram=histogram,
         facts={"range": shot.gap.range, **chances},
-        headline=f"to {outcome.lower()} {'a part of ' if volley.at_component else ''}{volley.target.name}",
+        headline=_headline(volley),
         note=f"{volley.weapons}: {hit:.0%} to hit{' each' if volley.count > 1 else ''}.",
     )
 
@@ -79,6 +79,15 @@ def with_forecast(state: Battle, odds: Odds, forecast: Forecast) -> Odds:
         stats=(*_hazards(state, forecast, passed), *odds.stats),
         shapes=tuple(evidence),
     )
+
+
+def _headline(volley: Volley) -> str:
+    target = volley.target
+    if volley.at_component:
+        return f"to break a part of {target.name}"
+    if damage.dies_to_any_hit(target):
+        return f"to destroy {target.name}"
+    return f"to {'finish' if target.hp == 1 else 'damage'} {target.name}"
 
 
 def _label(volley: Volley) -> str:
