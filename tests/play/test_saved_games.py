@@ -20,7 +20,7 @@ def tamper(path, statement):
 
 DAMAGE = {
     "cut short": lambda path: path.write_bytes(path.read_bytes()[:5000]),
-    "its last 100 bytes lost": lambda path: path.write_bytes(path.read_bytes()[:-100]),
+    "its last 100 bytes lost": lambda path: path.write_bytes(path.read_bytes().rstrip(b"\0")[:-100]),
     "emptied": lambda path: path.write_bytes(b""),
     "overwritten": lambda path: path.write_bytes(b"not a database" * 1000),
     "a changed digit": lambda path: path.write_bytes(path.read_bytes().replace(b"[5,0]", b"[6,0]")),
