@@ -1,6 +1,7 @@
 """Reading and writing the TOML and JSON files that users keep, however an editor saved them."""
 
 import json
+import logging
 import os
 import re
 import sys
@@ -28,6 +29,8 @@ _ENDLESS_DOTTED_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"
 _ENCODINGS = ["utf-8", "cp1252", "latin-1"]
 # Windows will not move a file while a virus scanner or a sync program has it open, which is never for long.
 _PAUSES_BEFORE_MOVING_S = (0.05, 0.1, 0.15, 0.3, 0.4)
+
+logging.getLogger("bs4.dammit").setLevel(logging.ERROR)  # It warns of lost letters in an empty file.
 
 
 def read_document(path: Path, newest_format: int = FILE_FORMAT) -> dict[str, Any]:
@@ -132,13 +135,15 @@ def _quoted_line(text: str, parser_message: str) -> str:
     if not (place := re.search(r"line (\d+)", parser_message)):
         return ""
     line = text.split("\n")[int(place[1]) - 1].strip()
+    if line.startswith(("}", "]")):  # Quoting a lone bracket would tell nothing.
+        return " Is there a comma too many before it?"
     return f" The line reads `{line[:_LONGEST_LINE_QUOTED]}`." if line else ""
 
 
 def _check_format(version: object, source: str, newest_format: int) -> None:
-    if type(version) is not int or version < 1:
+    if not (number := re.fullmatch(r"([1-9]\d{0,8})(\.0)?", str(version))):
         raise InputError(f"{source}: format should be a whole number from 1, not {version!r:.40}.")
-    if version > newest_format:
+    if int(number[1]) > newest_format:
         raise InputError(
             f"{source} has format {version}, from a newer tablecam; this one reads up to {newest_format}. "
             "Update tablecam to open it."

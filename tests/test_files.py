@@ -13,7 +13,8 @@ def test_toml_and_json_are_told_apart_by_content():
 
 
 def test_the_format_is_checked_and_removed():
-    assert parse_document(b"Format = 1\na = 1", "x") == {"a": 1}
+    for version in (b"1", b"1.0", b'"1"'):
+        assert parse_document(b"Format = %s\na = 1" % version, "x") == {"a": 1}
     with pytest.raises(InputError, match=r"x\.toml has format 2, from a newer tablecam"):
         parse_document(b"format = 2\nnew_key = 1", "x.toml")
 
@@ -26,6 +27,7 @@ def test_the_format_is_checked_and_removed():
         ('name = "戦艦、"'.encode("shift-jis"), "is not a text file"),
         (b'format = "one"', "whole number from 1"),
         (b'{"a": 1, "a": 2}', "'a' is given twice"),
+        (b'{\n"a": 1,\n}', "comma"),
         (b'{"a": [1, 2', "is not valid JSON"),
         pytest.param(b'{"a": ' + b"[" * 100_000, "nested too deeply", id="deep JSON"),
         pytest.param(b"a = " + b"[" * 100_000, "nested too deeply", id="deep TOML"),
