@@ -3,7 +3,7 @@
 import { h } from "../../lib/dom.js";
 import { post } from "../../lib/http.js";
 import { attempt, closeDialog, isOpen, openDialog } from "../dialog.js";
-import { store } from "../store.js";
+import { store, update } from "../store.js";
 import { toast } from "../toast.js";
 
 /** @import { View } from "../dialog.js" */
@@ -14,6 +14,10 @@ const QUESTIONS = { title: "Someone asks for a side", body: questionCards };
 /** @type {View} */
 const WAITING = { title: "Waiting for an answer", body: waitingNote };
 
+// The question can appear under a thumb that was about to press something else.
+const ANSWER_DELAY_MS = 700;
+
+let takesAnswers = true;
 /** @type {string[]} A question opens its dialog once, so that a player can put it off. */
 let seatsAskedAbout = [];
 /** @type {string[]} */
@@ -25,7 +29,7 @@ export function followSeatRequests() {
   const { questions, waiting_for, sides } = store.room;
 
   const hasNewQuestion = questions.some(({ seat }) => !seatsAskedAbout.includes(seat));
-  if (hasNewQuestion && !isOpen(QUESTIONS)) openDialog(QUESTIONS);
+  if (hasNewQuestion) askQuestions();
   if (!questions.length) closeDialog(QUESTIONS);
   seatsAskedAbout = questions.map(({ seat }) => seat);
 
@@ -38,6 +42,15 @@ export function followSeatRequests() {
   awaitedSides = waiting_for;
 }
 
+function askQuestions() {
+  takesAnswers = false;
+  setTimeout(() => {
+    takesAnswers = true;
+    update();
+  }, ANSWER_DELAY_MS);
+  if (!isOpen(QUESTIONS)) openDialog(QUESTIONS);
+}
+
 export function questionCards() {
   return store.room?.questions.map(questionCard);
 }
@@ -46,7 +59,7 @@ export function questionCards() {
 function questionCard({ seat, name, sides, is_returning }) {
   /** @param {boolean} agrees */
   const answer = (agrees) => attempt(() => post(`/ui/seat/answers/${seat}`, { agrees }));
-  const wish = is_returning ? " is back in another browser, and asks for " : " asks to play ";
+  const wish = is_returning ? " asks from another browser to go on playing " : " asks to play ";
   const signsOutOldDevice = is_returning && store.room?.is_host;
   return h(
     "section",
@@ -61,8 +74,8 @@ function questionCard({ seat, name, sides, is_returning }) {
     h(
       "div",
       { class: "row" },
-      h("button", { class: "grow", onclick: () => answer(false) }, "Refuse"),
-      h("button", { class: "grow primary", onclick: () => answer(true) }, "Agree"),
+      h("button", { class: "grow", disabled: !takesAnswers, onclick: () => answer(false) }, "Refuse"),
+      h("button", { class: "grow primary", disabled: !takesAnswers, onclick: () => answer(true) }, "Agree"),
     ),
   );
 }
