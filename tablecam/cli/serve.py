@@ -8,10 +8,15 @@ import webbrowser
 from collections.abc import Callable
 from contextlib import closing, suppress
 from pathlib import Path
+from typing import TYPE_CHECKING, get_args
 
 import click
 
+from tablecam.cli.words import named
 from tablecam.errors import InputError
+
+if TYPE_CHECKING:
+    from tablecam.server.table_server import TableServer
 
 DEFAULT_PORT = 8642
 # A signal may reach another thread, and its handler runs only once the main thread wakes.
@@ -49,10 +54,16 @@ def serve_command(
 
 @click.command("demo")
 @click.option("--rules", metavar="ID", help="The game to show.  [default: the last one, or deep-space]")
+@click.option(
+    "--computer",
+    multiple=True,
+    metavar="SIDE",
+    help="A side for the computer to play, as blue or blue=hard; or none.  [default: blue]",
+)
 @_serving_options
-def demo_command(rules: str | None, port: int, host: str, data: Path | None, no_browser: bool) -> None:
+def demo_command(rules: str | None, computer: tuple[str, ...], port: int, host: str, data: Path | None, no_browser: bool) -> None:
     """Play on a simulated table, with no camera and no printer."""
-    _serve(host, port, data, open_browser=not no_browser, demo=True, rules_id=rules)
+    _serve(host, port, data, open_browser=not no_browser, demo=True, rules_id=rules, computer=computer)
 
 
 def _serve(
@@ -65,6 +76,7 @@ def _serve(
     table_file: Path | None = None,
     demo: bool = False,
     rules_id: str | None = None,
+    computer: tuple[str, ...] = (),
 ) -> None:
     from platformdirs import user_data_path
     from wakepy import keep
@@ -83,8 +95,8 @@ def _serve(
     folder = folder.expanduser() if folder else user_data_path("tablecam", appauthor=False)
     stop = _StopSignal()
     with (
-        closing(TableServer(folder, demo=demo, rules_id=rules_id)) as server,
-        Listener(create_app(server, source, table), server, address, port),
+        closing(TableServer(folder, demo=demo, rules_id=rules_id, demo_opponent=demo and not computer)) as server,
+        Listener(create_app(_with_opponents(server, computer), source, table), server, address, port),
     ):
         shown_url = server.join_url
         # In one write, since a script may close the pipe as soon as it has the first line.
@@ -105,6 +117,24 @@ def _serve(
                     shown_url = url
                     with suppress(OSError):  # Nobody may be reading the pipe any more.
                         click.echo(f"Players now join at {url}\n{_qr_code(url)}")
+
+
+def _with_opponents(server: "TableServer", typed_sides: tuple[str, ...]) -> "TableServer":
+    """Give the computer the sides of `--computer` and no others. Without the flag, the game keeps its own."""
+    from tablecam.computer.levels import FIRST_BATTLE_LEVEL
+    from tablecam.computer.player import tactics_of
+    from tablecam.rules.state import OpponentLevel
+    from tablecam.server.seat_changes import HOST_NAME
+
+    now, levels = server.match.now, {}
+    for typed in typed_sides:
+        typed_side, _, typed_level = typed.partition("=")
+        if (side := named("side", typed_side, [*now.state.all_sides, "none"])) != "none":
+            tactics_of(now.rules)
+            levels[side] = named("level", typed_level or FIRST_BATTLE_LEVEL, get_args(OpponentLevel))
+    for side in now.state.all_sides if typed_sides else ():
+        server.opponent.set_level(side, levels.get(side), HOST_NAME)
+    return server
 
 
 class _StopSignal:

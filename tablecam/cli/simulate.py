@@ -9,7 +9,9 @@ import click
 from rich.console import Console
 from rich.progress import track
 
+from tablecam.cli.words import named
 from tablecam.computer.levels import LEVELS, LevelName
+from tablecam.computer.player import COMPUTER_NAME
 from tablecam.computer.simulation import Played, Tally, play_out, share_interval
 from tablecam.errors import InputError, suggestion
 from tablecam.files import write_atomically
@@ -54,15 +56,7 @@ def _side_and_level(state: AnyState, player: str) -> tuple[str, LevelName]:
     typed_side, has_level, typed_level = player.rpartition("=")
     if not has_level:
         raise InputError(f"--player takes a side and a level, as in red=easy, not {player!r:.60}.")
-    side = next((side for side in state.all_sides if normalise_key(side) == normalise_key(typed_side)), None)
-    if side is None:
-        raise InputError(
-            f"There is no side called {typed_side!r:.60}. {suggestion(typed_side, state.all_sides)}"
-        )
-    level = next((level for level in LEVELS if level == normalise_key(typed_level)), None)
-    if level is None:
-        raise InputError(f"There is no level called {typed_level!r:.60}. {suggestion(typed_level, LEVELS)}")
-    return side, level
+    return named("side", typed_side, state.all_sides), named("level", typed_level, list(LEVELS))
 
 
 def _exported(start: AnyState, log: list[Played]) -> bytes:
@@ -74,7 +68,7 @@ def _exported(start: AnyState, log: list[Played]) -> bytes:
                 revision=revision,
                 time=datetime.now(UTC).isoformat(timespec="seconds"),
                 request_id=f"simulated-{revision}",
-                author="Computer",
+                author=COMPUTER_NAME,
                 action=played.action.document(),
                 sides=(played.side,),
                 lines=tuple(played.umpire.lines),

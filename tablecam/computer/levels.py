@@ -3,10 +3,12 @@
 from random import Random
 from typing import Any, Literal
 
-from tablecam.rules.state import AnyState, Unit
+from tablecam.rules.state import AnyState, OpponentLevel, Unit
 from tablecam.rules.tactics import Plan, Tactics
 
 LevelName = Literal["random", "easy", "hard"]
+FIRST_BATTLE_LEVEL: OpponentLevel = "easy"
+"""For an opponent whose level no one chose: its player has probably never read the rules."""
 
 
 class Level:

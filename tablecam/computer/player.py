@@ -15,6 +15,8 @@ from tablecam.rules.state import AnyState, Unit
 from tablecam.rules.tactics import Plan, Tactics
 from tablecam.rules.umpire import Tape
 
+COMPUTER_NAME = "Computer"
+"""The author of its log entries."""
 ROLL_OFFS: tuple[Tape, ...] = ("roll-off",) * 20
 """The computer holds no tape, so dice settle its close calls. No action has as many as this."""
 

@@ -1,14 +1,18 @@
 """Games that the computer plays against itself, with no server and no camera."""
 
 import math
+import signal
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from multiprocessing.connection import Connection
 from random import Random
+from typing import Any
 
 from tablecam.computer.levels import LevelName
 from tablecam.computer.player import ROLL_OFFS, Player, StuckError
-from tablecam.errors import InputError
+from tablecam.errors import InputError, TablecamError
+from tablecam.play.gamefile import parse_game
 from tablecam.rules.action import AnyAction
 from tablecam.rules.protocol import AnyRules
 from tablecam.rules.state import AnyState
@@ -78,6 +82,20 @@ class Tally:
     @property
     def games(self) -> int:
         return len(self.rounds)
+
+
+def send_results(document: dict[str, Any], seed: str, games: int, results: Connection) -> None:
+    """Run in a process of its own: send the tally after each game, or the words for what went wrong."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the server, which then ends this.
+    tally = Tally()
+    try:
+        rules, start = parse_game(document, "The game")
+        for number in range(games):
+            *_, last = play_out(rules, start, {}, f"{seed} {number}")
+            tally.count(last.state)
+            results.send(tally)
+    except TablecamError as error:
+        results.send(str(error))
 
 
 def share_interval(count: int, games: int) -> tuple[float, float]:

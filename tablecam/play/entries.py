@@ -6,6 +6,7 @@ from pydantic import BaseModel, ConfigDict
 
 from tablecam.play.changes import Change
 from tablecam.rules.events import Event
+from tablecam.rules.state import AnyState
 from tablecam.rules.umpire import Line, RollRecord
 from tablecam.rules.views import Viewer
 
@@ -42,6 +43,10 @@ class Entry(BaseModel):
     changes: list[Change] = []
     undoes: int | None = None
     redoes: int | None = None
+
+    def sides_to_ask(self, state: AnyState) -> list[str]:
+        """The sides whose seat may undo or redo this. What the computer did is open to every player."""
+        return ["" if side in state.computer_sides else side for side in self.sides]
 
     def lines_for(self, viewer: Viewer) -> list[str]:
         return [

@@ -13,6 +13,7 @@ from tablecam.play.requests import has_rights
 from tablecam.rules import shapes
 from tablecam.rules.colours import NEUTRAL, side_colours
 from tablecam.rules.protocol import AnyRules
+from tablecam.rules.state import OpponentLevel
 from tablecam.rules.state import MAIN_MAP, AnyState, MapPlacement, TagMount, Turn, Unit
 from tablecam.rules.views import Offer, Panel, Selection, Status, Token, Viewer
 
@@ -64,6 +65,8 @@ class BoardView(TypedDict):
     turn: Turn
     result: str
     winners: tuple[str, ...]
+    computer: Mapping[str, OpponentLevel] | None
+    """The sides that the computer plays. `None` in a game that it cannot play."""
     status: Status
     sides: list[SideView]
     units: list[UnitView]
@@ -92,8 +95,8 @@ def game_view(now: Snapshot, viewer: Viewer) -> GameView:
         "id": now.game_id,
         "offers": open_to(viewer, state, rules.offers(state, viewer, Selection())),
         "panels": [panel.title for panel in rules.panels(state, viewer)],
-        "undo": _travel(now.to_undo, viewer),
-        "redo": _travel(now.to_redo, viewer),
+        "undo": _travel(state, now.to_undo, viewer),
+        "redo": _travel(state, now.to_redo, viewer),
     }
 
 
@@ -115,8 +118,9 @@ def board_view(
         "turn": state.turn,
         "result": state.result,
         "winners": state.winning_sides,
+        "computer": state.computer_sides if rules.tactics_type else None,
         "status": rules.status(state, viewer),
-        "sides": [{"name": side, "colour": colours[side], "mine": viewer.commands(side)} for side in colours],
+        "sides": [{"name": side, "colour": colours[side], "mine": _plays(state, viewer, side)} for side in colours],
         "units": [
             _token(rules, state, unit, viewer, colours.get(unit.side, NEUTRAL)) for unit in state.units
         ],
@@ -164,7 +168,7 @@ def _token(rules: AnyRules, state: AnyState, unit: Unit, viewer: Viewer, colour:
         name=unit.name,
         side=unit.side,
         colour=colour,
-        mine=viewer.commands(unit.side),
+        mine=_plays(state, viewer, unit.side),
         map=unit.map,
         at=unit.at,
         heading=unit.heading,
@@ -172,6 +176,10 @@ def _token(rules: AnyRules, state: AnyState, unit: Unit, viewer: Viewer, colour:
         width=width,
         tags=unit.tags,
     )
+
+
+def _plays(state: AnyState, viewer: Viewer, side: str) -> bool:
+    return viewer.commands(side) and side not in state.computer_sides
 
 
 def _terrain(rules: AnyRules, state: AnyState, map_name: str) -> list[shapes.Shape]:
@@ -182,8 +190,8 @@ def _terrain(rules: AnyRules, state: AnyState, map_name: str) -> list[shapes.Sha
     ]
 
 
-def _travel(entry: Entry | None, viewer: Viewer) -> str | None:
+def _travel(state: AnyState, entry: Entry | None, viewer: Viewer) -> str | None:
     """What an undo or a redo would concern, if this seat may do it."""
-    if entry is None or not has_rights(viewer, *entry.sides, host_only=entry.host_only):
+    if entry is None or not has_rights(viewer, *entry.sides_to_ask(state), host_only=entry.host_only):
         return None
     return next(iter(entry.lines_for(viewer)), "the last action")

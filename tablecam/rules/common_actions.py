@@ -8,6 +8,7 @@ from pydantic import AfterValidator, Field
 from tablecam.errors import InputError
 from tablecam.model import normalise_key
 from tablecam.rules.action import Action, AnyAction
+from tablecam.rules.computer_sides import SetComputer
 from tablecam.rules.state import (
     MAIN_MAP,
     MAX_UNITS,
@@ -215,6 +216,7 @@ COMMON_ACTIONS: tuple[type[AnyAction], ...] = (
     EditGame,
     DrawTerrain,
     EraseTerrain,
+    SetComputer,
 )
 
 

@@ -3,7 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from typing import Annotated, Any, ClassVar, Generic, NamedTuple, Self, TypeVar
+from typing import Annotated, Any, ClassVar, Generic, Literal, NamedTuple, Self, TypeVar
 
 from pydantic import BeforeValidator, Field, StringConstraints, ValidationInfo, model_validator
 from shapely import Geometry, Polygon
@@ -34,6 +34,7 @@ Heading = Annotated[float, Field(ge=-3600, le=3600)]
 Name = Annotated[str, StringConstraints(strip_whitespace=True, max_length=60)]
 _TableSide = Annotated[Millimetres, Field(gt=0, le=200_000)]
 _OnTable = Annotated[Millimetres, Field(ge=-MAX_DISTANCE, le=MAX_DISTANCE)]
+OpponentLevel = Literal["easy", "hard"]
 StandPose = tuple[_OnTable, _OnTable, Heading]
 
 
@@ -158,6 +159,8 @@ class State(Model, Generic[U]):
     winners: tuple[Name, ...] = Field((), max_length=MAX_SIDES)
     """Who won, once there is a `result`. Empty for a draw."""
     conceded: tuple[Name, ...] = ()
+    computer: dict[Name, OpponentLevel] = Field(default_factory=dict, max_length=MAX_SIDES)
+    """The sides that the computer plays, and how well."""
     terrain: tuple[Terrain, ...] = Field((), max_length=200)
     units: tuple[U, ...] = Field((), max_length=MAX_UNITS)
 
@@ -204,6 +207,13 @@ class State(Model, Generic[U]):
     @property
     def in_set_up(self) -> bool:
         return self.turn.phase == SET_UP
+
+    @property
+    def computer_sides(self) -> dict[str, OpponentLevel]:
+        """`computer`, for the sides that there are, however it spells them."""
+        levels = {normalise_key(side): level for side, level in self.computer.items()}
+        sides = self.all_sides if levels else ()
+        return {side: levels[normalise_key(side)] for side in sides if normalise_key(side) in levels}
 
     @property
     def winning_sides(self) -> tuple[str, ...]:

@@ -87,7 +87,7 @@ class EndTurn(_SidesAgree):
 
 
 class CallTheBattle(_SidesAgree):
-    """Stop now, and let points decide. Every side must ask for it in one round; the host asks for all."""
+    """Stop now, and let points decide. Every side that people play must ask for it in one round."""
 
     def objections(self, state: AnyState) -> Iterator[Objection]:
         yield from self.TURNS.not_under_way(state)
@@ -96,7 +96,8 @@ class CallTheBattle(_SidesAgree):
 
     def apply(self, state: AnyState, umpire: Umpire) -> Any:
         agreed = tuple(side for side in state.all_sides if side in (*state.turn.ready_to_stop, *self.sides))
-        if others := [side for side in self.TURNS.sides_fighting(state) if side not in agreed]:
+        willing = (*agreed, *state.computer_sides)
+        if others := [side for side in self.TURNS.sides_fighting(state) if side not in willing]:
             umpire.say(f"{' and '.join(self.sides)} would stop here, if {' and '.join(others)} will agree.")
             return state.but(turn=state.turn.but(ready_to_stop=agreed))
         return self.TURNS.decided_on_points(state, "the sides agreed to stop", umpire)

@@ -16,7 +16,7 @@ def turn_offers(turns: Turns[Any, Any], state: AnyState, viewer: Viewer) -> Iter
         return
     yield from _ending_the_turn(turns, state, viewer)
     fighting = turns.sides_fighting(state)
-    if own := [side for side in _spoken_for(viewer, fighting) if side not in state.turn.ready_to_stop]:
+    if own := [side for side in _spoken_for(state, viewer, fighting) if side not in state.turn.ready_to_stop]:
         is_asked = bool(state.turn.ready_to_stop)
         label = "Agree to stop" if is_asked else "Stop the battle"
         question = "Stop once every side agrees, and let points decide?"
@@ -38,7 +38,7 @@ def turn_offers(turns: Turns[Any, Any], state: AnyState, viewer: Viewer) -> Iter
 
 def _ending_the_turn(turns: Turns[Any, Any], state: AnyState, viewer: Viewer) -> Iterator[Offer]:
     label, to_act = turns.phase(state).ending, turns.sides_to_act(state)
-    if own := _spoken_for(viewer, to_act):
+    if own := _spoken_for(state, viewer, to_act):
         chores = " and ".join(turns.end_turn_chores(state))
         detail = f"Also {chores}." if chores else ""
         yield Offer(label, turns.EndTurn.of(state, *own), detail=detail, rank="main", ends_turn=True)
@@ -51,8 +51,9 @@ def _ending_the_turn(turns: Turns[Any, Any], state: AnyState, viewer: Viewer) ->
         )
 
 
-def _spoken_for(viewer: Viewer, sides: list[str]) -> list[str]:
+def _spoken_for(state: AnyState, viewer: Viewer, sides: list[str]) -> list[str]:
     """A host who has taken a side speaks for that one, unless they choose to speak for all."""
+    of_people = [side for side in sides if side not in state.computer_sides]
     if viewer.is_host and not viewer.sides:
-        return sides
-    return [side for side in sides if side in viewer.sides]
+        return of_people
+    return [side for side in of_people if side in viewer.sides]

@@ -12,6 +12,7 @@ from tablecam.server.failures import answer_failure
 from tablecam.server.keys import fingerprint
 from tablecam.server.routes import (
     api,
+    computer,
     demo,
     forces,
     games,
@@ -49,7 +50,7 @@ def create_app(server: TableServer, source: str | None = None, table: Table | No
     app.after_request(access.add_headers)
     app.register_error_handler(Exception, answer_failure)
     app.add_url_rule("/", "page", lambda: render_template("index.html"))
-    for routes in (api, play, forces, games, seating, demo, setup, lens, joining, photos, printing):
+    for routes in (api, play, forces, games, seating, computer, demo, setup, lens, joining, photos, printing):
         app.register_blueprint(routes.blueprint)
     camera_setup = CameraSetup(server.tracking, server.folder, simulated=server.demo_table is not None)
     app.extensions[EXTENSION] = camera_setup
@@ -57,6 +58,7 @@ def create_app(server: TableServer, source: str | None = None, table: Table | No
         camera_setup.start(source, table)
     server.join_address.chosen_by_host = camera_setup.choices.address
     server.follow_game()
+    server.opponent.start()
     return app
 
 

@@ -23,6 +23,7 @@ from tablecam.rules.umpire import RollRequest
 from tablecam.rules.views import Offer
 from tablecam.server.app import web_folder
 from tablecam.server.room import RoomView
+from tablecam.server.routes.computer import SuggestionView
 from tablecam.server.routes.games import GamesView
 from tablecam.server.sightings import SightingsView
 from tablecam.server.stream_cache import FaultView
@@ -44,6 +45,7 @@ _SENT = (
     RoomView,
     SettingsView,
     SightingsView,
+    SuggestionView,
     TapAnswer,
 )
 # The page builds some of these itself, so it may leave out the fields that have defaults.

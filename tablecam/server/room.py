@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 from tablecam.play.match import Snapshot
 from tablecam.server.access import Visitor
+from tablecam.server.computer.evenness import EvennessView
+from tablecam.server.computer.opponent import OpponentView
 from tablecam.server.keys import fingerprint
 from tablecam.server.seat_changes import answerable_sides, former_seats
 from tablecam.server.table_server import SharedMeasurement, TableServer
@@ -48,6 +50,8 @@ class RoomView:
     notice: str
     offers_a_copy: bool
     showing: SharedMeasurement | None
+    opponent: OpponentView
+    evenness: EvennessView | None
 
 
 def room_view(server: TableServer, now: Snapshot, visitor: Visitor) -> RoomView:
@@ -77,4 +81,6 @@ def room_view(server: TableServer, now: Snapshot, visitor: Visitor) -> RoomView:
         notice=server.notice if visitor.is_host else "",
         offers_a_copy=server.offers_a_copy and visitor.is_host,
         showing=server.shared_measurement,
+        opponent=server.opponent.view,
+        evenness=evenness if (evenness := server.evenness.view) and evenness.game_id == now.game_id else None,
     )

@@ -10,6 +10,7 @@ from tablecam.play.requests import ForbiddenError, Request
 from tablecam.play.seat_log import ChangeSeat
 from tablecam.rules.common_actions import AddSide
 from tablecam.rules.views import HOST, Viewer
+from tablecam.computer.player import COMPUTER_NAME
 from tablecam.server.seats import Seat, SeatRequest, Sides
 from tablecam.server.table_server import TableServer
 
@@ -22,7 +23,7 @@ def choose_sides(server: TableServer, seat: Seat, wanted: Iterable[str], *, is_h
     sides, held = _spelt_as_in_the_game(server.match, wanted), seat.sides_in(game_id)
     is_free_to_choose = is_host or seating.allows_any_side(game_id)
     awaited = tuple(
-        side for side in sides if not is_free_to_choose and side not in held and _is_guarded(server, side)
+        side for side in sides if not is_free_to_choose and side not in held and is_guarded(server, side)
     )
     if awaited:
         server.seats.replace(seating.with_seat(seat.holding(game_id, held)))
@@ -69,7 +70,7 @@ def former_seats(server: TableServer, seat: Seat, request: SeatRequest) -> list[
 def give_sides(
     server: TableServer, seat: Seat, wanted: Iterable[str], author: str, replaced: Iterable[Seat] = ()
 ) -> None:
-    """Log the change, add any side that is new to the game, and then store the seat."""
+    """Log the change, add any side that is new, relieve the computer, and then store the seat."""
     now, sides = server.match.now, _spelt_as_in_the_game(server.match, wanted)
     if set(sides) != set(seat.sides_in(now.game_id)):
         actions = [ChangeSeat(player=seat.name, sides=sides).document()]
@@ -78,6 +79,9 @@ def give_sides(
         server.submit(
             Request(revision=now.revision, request_id=secrets.token_hex(8), action=action), HOST, author
         )
+    for side in sides:
+        if side not in seat.sides_in(now.game_id):
+            server.opponent.set_level(side, None, author)
     seating = server.seats.now
     for former in replaced:
         seating = seating.with_seat(former.leaving(now.game_id))
@@ -92,11 +96,11 @@ def _spelt_as_in_the_game(match: Match, sides: Iterable[str]) -> Sides:
     return tuple(dict.fromkeys(spelling.setdefault(normalise_key(side), side) for side in sides if side))
 
 
-def _is_guarded(server: TableServer, side: str) -> bool:
+def is_guarded(server: TableServer, side: str) -> bool:
     """Whether a side's secrets belong to someone. The log tells that of a game whose seats are unknown."""
     now = server.match.now
     if server.seats.now.holders(now.game_id, side):
         return True
     if normalise_key(side) in map(normalise_key, now.rules.reserved_sides(now.state)):
         return True
-    return any(side in entry.sides and entry.author != HOST_NAME for entry in server.match.store.entries())
+    return any(side in entry.sides and entry.author not in (HOST_NAME, COMPUTER_NAME) for entry in server.match.store.entries())

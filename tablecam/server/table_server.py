@@ -8,6 +8,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
+from tablecam.computer.levels import FIRST_BATTLE_LEVEL
 from tablecam.demo.demo_table import DemoTable
 from tablecam.errors import InputError, TablecamError
 from tablecam.games import DEFAULT_RULES_ID, rules_for
@@ -25,12 +26,16 @@ from tablecam.rules.protocol import AnyRules
 from tablecam.rules.state import AnyState
 from tablecam.rules.views import Viewer
 from tablecam.server import network
+from tablecam.server.computer.evenness import Evenness
+from tablecam.server.computer.opponent import Opponent
 from tablecam.server.keys import Keys
 from tablecam.server.seats import SeatBook
 from tablecam.server.streams import Streams
 from tablecam.vision.live.tracking_thread import TrackingThread
 
 log = logging.getLogger(__name__)
+
+_DEMO_OPPONENT = "blue"
 
 
 @dataclass(frozen=True)
@@ -44,8 +49,12 @@ class SharedMeasurement:
 
 
 class TableServer:
-    def __init__(self, folder: Path, *, demo: bool = False, rules_id: str | None = None) -> None:
-        """Take the data folder and resume its game. `rules_id` asks for the last game of those rules."""
+    def __init__(self, folder: Path, *, demo: bool = False, rules_id: str | None = None, demo_opponent: bool = False) -> None:
+        """Take the data folder and resume its game. `rules_id` asks for the last game of those rules.
+
+        With `demo_opponent`, the computer plays blue in each demo battle that is started.
+        """
+        self._demo_opponent = demo_opponent
         self.folder = folder
         self._folder_lock = _take(folder)
         try:
@@ -73,6 +82,8 @@ class TableServer:
         self.demo_table = DemoTable(self.tracking) if demo else None
         self.changing = threading.RLock()
         """Held while the game, the seats or the keys change."""
+        self.opponent = Opponent(self)
+        self.evenness = Evenness(self.streams.announce)
         self.follow_game()
 
     def listens(self, address: str, port: int) -> None:
@@ -159,6 +170,12 @@ class TableServer:
         xs, ys = zip(*(anchor.at for anchor in table.anchors), strict=True)
         return min(xs), min(ys), max(xs), max(ys)
 
+    def scenario(self, rules: AnyRules, name: str) -> AnyState:
+        state = ready_game(rules, "scenarios", name)
+        if self._demo_opponent and name == "demo" and rules.tactics_type and _DEMO_OPPONENT in state.all_sides:
+            return state.but(computer={_DEMO_OPPONENT: FIRST_BATTLE_LEVEL})
+        return state
+
     def on_this_table(self, state: AnyState) -> AnyState:
         """`state`, told how large the real table is. The demo's table is as large as its game says."""
         if self.extent_mm is None or self.demo_table:
@@ -176,9 +193,12 @@ class TableServer:
         except Exception:
             # The action is stored already, so it must be acknowledged, and the game must open again.
             log.exception("The table could not follow the game")
+        self.opponent.follow(now)
         self.streams.announce()
 
     def close(self) -> None:
+        self.opponent.close()
+        self.evenness.close()
         self.streams.close()
         self.tracking.close()
         with self.changing:
@@ -215,7 +235,7 @@ class TableServer:
             if self.offers_a_copy:
                 self.notice += " To go on with the old one, restore its last good copy under Games."
         if match is None:
-            start = ready_game(rules, "scenarios", "demo") if demo else rules.state_type(rules=rules.id)
+            start = self.scenario(rules, "demo") if demo else rules.state_type(rules=rules.id)
             match = self.saved_games.create(start)
         with suppress(InputError):  # Without a bookmark, the game played last is resumed.
             self.saved_games.mark_current(match)

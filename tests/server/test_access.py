@@ -4,7 +4,7 @@ import pytest
 
 OPEN_TO_PLAYERS = re.compile(
     r"/$|/api/|/ui/(events|actions|inspect|plan|show|panel|log|past|picture|"
-    r"forces|design|fleet|tags|seat$|seat/answers|demo|photo|print)"
+    r"forces|design|fleet|tags|seat$|seat/answers|computer|demo|photo|print)"
 )
 NOTE = {"revision": 0, "request_id": "a", "type": "note", "text": "Hello"}
 

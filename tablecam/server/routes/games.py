@@ -55,7 +55,7 @@ def start() -> Response:
     server, wanted = current_server(), body_as(_NewGame)
     rules = rules_for(wanted.rules)
     state = (
-        ready_game(rules, "scenarios", wanted.scenario)
+        server.scenario(rules, wanted.scenario)
         if wanted.scenario
         else rules.state_type(rules=rules.id)
     )
