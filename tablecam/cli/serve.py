@@ -61,7 +61,9 @@ def serve_command(
     help="A side for the computer to play, as blue or blue=hard; or none.  [default: blue]",
 )
 @_serving_options
-def demo_command(rules: str | None, computer: tuple[str, ...], port: int, host: str, data: Path | None, no_browser: bool) -> None:
+def demo_command(
+    rules: str | None, computer: tuple[str, ...], port: int, host: str, data: Path | None, no_browser: bool
+) -> None:
     """Play on a simulated table, with no camera and no printer."""
     _serve(host, port, data, open_browser=not no_browser, demo=True, rules_id=rules, computer=computer)
 
@@ -95,7 +97,9 @@ def _serve(
     folder = folder.expanduser() if folder else user_data_path("tablecam", appauthor=False)
     stop = _StopSignal()
     with (
-        closing(TableServer(folder, demo=demo, rules_id=rules_id, demo_opponent=demo and not computer)) as server,
+        closing(
+            TableServer(folder, demo=demo, rules_id=rules_id, demo_opponent=demo and not computer)
+        ) as server,
         Listener(create_app(_with_opponents(server, computer), source, table), server, address, port),
     ):
         shown_url = server.join_url

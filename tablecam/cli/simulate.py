@@ -13,9 +13,8 @@ from tablecam.cli.words import named
 from tablecam.computer.levels import LEVELS, LevelName
 from tablecam.computer.player import COMPUTER_NAME
 from tablecam.computer.simulation import Played, Tally, play_out, share_interval
-from tablecam.errors import InputError, suggestion
+from tablecam.errors import InputError
 from tablecam.files import write_atomically
-from tablecam.model import normalise_key
 from tablecam.play.changes import changes_between
 from tablecam.play.entries import Entry
 from tablecam.play.gamefile import load_game

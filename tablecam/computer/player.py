@@ -10,6 +10,7 @@ from tablecam.computer.forces import pick_a_force
 from tablecam.computer.levels import LEVELS, LevelName
 from tablecam.errors import InputError, TablecamError
 from tablecam.rules.action import AnyAction
+from tablecam.rules.legality import Objection
 from tablecam.rules.protocol import AnyRules
 from tablecam.rules.state import AnyState, Unit
 from tablecam.rules.tactics import Plan, Tactics
@@ -17,8 +18,8 @@ from tablecam.rules.umpire import Tape
 
 COMPUTER_NAME = "Computer"
 """The author of its log entries."""
-ROLL_OFFS: tuple[Tape, ...] = ("roll-off",) * 20
-"""The computer holds no tape, so dice settle its close calls. No action has as many as this."""
+AS_MEASURED: tuple[Tape, ...] = ("as-measured",) * 20
+"""The computer holds no tape, so it takes the camera's figure in a close call. No action has this many."""
 
 _MOST_PLANS_OF_A_KIND = 40
 """For one unit in one turn: more than any has weapons, so it only stops a faulty hook from looping."""
@@ -146,6 +147,12 @@ def _first_legal(state: AnyState, plans: Iterable[Plan]) -> Plan | None:
 
 def _is_legal(state: AnyState, action: AnyAction) -> bool:
     try:
-        return action.verdict(state).allows
+        return all(map(_passes_as_measured, action.objections(state)))
     except InputError:  # An earlier step of its plan has removed a unit that it names.
         return False
+
+
+def _passes_as_measured(objection: Objection) -> bool:
+    if limit := objection.limit:
+        return limit.taped(limit.length).answer == "yes"
+    return objection.kind == "close"

@@ -10,7 +10,7 @@ from random import Random
 from typing import Any
 
 from tablecam.computer.levels import LevelName
-from tablecam.computer.player import ROLL_OFFS, Player, StuckError
+from tablecam.computer.player import AS_MEASURED, Player, StuckError
 from tablecam.errors import InputError, TablecamError
 from tablecam.play.gamefile import parse_game
 from tablecam.rules.action import AnyAction
@@ -47,7 +47,7 @@ def play_out(
     while not state.result and state.turn.round <= start.turn.round + MOST_ROUNDS:
         side, action = _next_action(rules, state, players)
         # The file's own forces are played as they are, even over budget.
-        umpire = Umpire(dice, tape=ROLL_OFFS, overrule=isinstance(action, rules.turns.StartBattle))
+        umpire = Umpire(dice, tape=AS_MEASURED, overrule=isinstance(action, rules.turns.StartBattle))
         state = rules.play(state, action, umpire)
         yield Played(side, action, umpire, state)
 

@@ -20,7 +20,7 @@ from tablecam.rules.views import Viewer
 # Hundreds of these at once would hold up the whole table, or flood its log.
 _NEVER_BATCHED = ("note", "add-units", "edit-unit", "edit-game")
 
-_Tape = Annotated[float, Field(ge=0, le=MAX_DISTANCE)] | Literal["roll-off"]
+_Tape = Annotated[float, Field(ge=0, le=MAX_DISTANCE)] | Literal["roll-off", "as-measured"]
 
 
 class ForbiddenError(TablecamError):

@@ -13,8 +13,7 @@ from tablecam.play.requests import has_rights
 from tablecam.rules import shapes
 from tablecam.rules.colours import NEUTRAL, side_colours
 from tablecam.rules.protocol import AnyRules
-from tablecam.rules.state import OpponentLevel
-from tablecam.rules.state import MAIN_MAP, AnyState, MapPlacement, TagMount, Turn, Unit
+from tablecam.rules.state import MAIN_MAP, AnyState, MapPlacement, OpponentLevel, TagMount, Turn, Unit
 from tablecam.rules.views import Offer, Panel, Selection, Status, Token, Viewer
 
 
@@ -120,7 +119,9 @@ def board_view(
         "winners": state.winning_sides,
         "computer": state.computer_sides if rules.tactics_type else None,
         "status": rules.status(state, viewer),
-        "sides": [{"name": side, "colour": colours[side], "mine": _plays(state, viewer, side)} for side in colours],
+        "sides": [
+            {"name": side, "colour": colours[side], "mine": _plays(state, viewer, side)} for side in colours
+        ],
         "units": [
             _token(rules, state, unit, viewer, colours.get(unit.side, NEUTRAL)) for unit in state.units
         ],

@@ -18,6 +18,9 @@ class SetComputer(Action[AnyState]):
     side: Name
     level: OpponentLevel | None = None
 
+    def acting_side(self, state: AnyState) -> str:
+        return ""
+
     def objections(self, state: AnyState) -> Iterator[Objection]:
         if self.side not in state.all_sides:
             yield impossible(f"There is no side called {self.side}. {suggestion(self.side, state.all_sides)}")

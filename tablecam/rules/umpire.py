@@ -20,8 +20,8 @@ _ROLL_OFF_WINS_ON = 4
 _JUST_PAST = 1e-6
 
 _Shown = tuple[int, ...]
-Tape = float | Literal["roll-off"]
-"""What settles a close call: the reading of a tape, or a roll-off."""
+Tape = float | Literal["roll-off", "as-measured"]
+"""What settles a close call: the reading of a tape, a roll-off, or the camera's own figure."""
 
 
 class RefusedError(TablecamError):
@@ -195,6 +195,9 @@ class Umpire:
                 f"Too close to call: {distance:.2f} ± {error:.2f} against a limit of {unit.show(limit)}."
             )
         tape = tapes[len(self._settled)]
+        if tape == "as-measured":
+            self.say(f"A close call: the camera's {distance:.2f} {unit.symbol} stands.")
+            return distance
         if not isinstance(tape, str):
             self.say(f"The tape says {tape:g} {unit.symbol}.")
             return tape

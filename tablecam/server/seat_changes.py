@@ -3,6 +3,7 @@
 import secrets
 from collections.abc import Iterable
 
+from tablecam.computer.player import COMPUTER_NAME
 from tablecam.errors import InputError
 from tablecam.model import normalise_key
 from tablecam.play.match import Match
@@ -10,7 +11,6 @@ from tablecam.play.requests import ForbiddenError, Request
 from tablecam.play.seat_log import ChangeSeat
 from tablecam.rules.common_actions import AddSide
 from tablecam.rules.views import HOST, Viewer
-from tablecam.computer.player import COMPUTER_NAME
 from tablecam.server.seats import Seat, SeatRequest, Sides
 from tablecam.server.table_server import TableServer
 
@@ -103,4 +103,7 @@ def is_guarded(server: TableServer, side: str) -> bool:
         return True
     if normalise_key(side) in map(normalise_key, now.rules.reserved_sides(now.state)):
         return True
-    return any(side in entry.sides and entry.author not in (HOST_NAME, COMPUTER_NAME) for entry in server.match.store.entries())
+    return any(
+        side in entry.sides and entry.author not in (HOST_NAME, COMPUTER_NAME)
+        for entry in server.match.store.entries()
+    )

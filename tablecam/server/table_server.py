@@ -49,7 +49,9 @@ class SharedMeasurement:
 
 
 class TableServer:
-    def __init__(self, folder: Path, *, demo: bool = False, rules_id: str | None = None, demo_opponent: bool = False) -> None:
+    def __init__(
+        self, folder: Path, *, demo: bool = False, rules_id: str | None = None, demo_opponent: bool = False
+    ) -> None:
         """Take the data folder and resume its game. `rules_id` asks for the last game of those rules.
 
         With `demo_opponent`, the computer plays blue in each demo battle that is started.
@@ -172,7 +174,12 @@ class TableServer:
 
     def scenario(self, rules: AnyRules, name: str) -> AnyState:
         state = ready_game(rules, "scenarios", name)
-        if self._demo_opponent and name == "demo" and rules.tactics_type and _DEMO_OPPONENT in state.all_sides:
+        if (
+            self._demo_opponent
+            and name == "demo"
+            and rules.tactics_type
+            and _DEMO_OPPONENT in state.all_sides
+        ):
             return state.but(computer={_DEMO_OPPONENT: FIRST_BATTLE_LEVEL})
         return state
 

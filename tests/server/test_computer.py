@@ -13,7 +13,7 @@ from tests.server.hosting import Device
 
 
 def wait_until(condition):
-    deadline = time.monotonic() + 60
+    deadline = time.monotonic() + 30
     while not condition():
         assert time.monotonic() < deadline
         time.sleep(0.01)
@@ -59,7 +59,9 @@ def test_it_waits_until_its_model_is_carried_or_that_is_skipped(server, ann, mon
     def camera_sees_bo_at(x_in):
         tag = TrackedTag(id=11, x_mm=x_in * 25.4, y_mm=20 * 25.4, heading_deg=0, error_mm=1, seen=True)
         view = replace(server.tracking.table_view, live=True, tags=(tag,))
-        monkeypatch.setattr(type(server.tracking), "table_view", property(lambda _: view, lambda *_: None), raising=False)
+        monkeypatch.setattr(
+            type(server.tracking), "table_view", property(lambda _: view, lambda *_: None), raising=False
+        )
 
     camera_sees_bo_at(40)
     end_turn(ann)
@@ -82,7 +84,9 @@ def test_a_person_who_takes_its_side_relieves_it_and_is_then_not_replaced(server
     device().join("Bo", "blue")
     assert server.match.now.state.computer == {}
     assert ann.post("/ui/computer/level", json={"side": "blue", "level": "hard"}).status_code == 403
-    assert device().join().post("/ui/computer/level", json={"side": "red", "level": "hard"}).status_code == 403
+    assert (
+        device().join().post("/ui/computer/level", json={"side": "red", "level": "hard"}).status_code == 403
+    )
     assert ann.act({"type": "set-computer", "side": "blue", "level": "hard"}).status_code == 403
 
 

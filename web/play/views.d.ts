@@ -35,6 +35,7 @@ export interface Board {
   turn: Turn;
   result: string;
   winners: string[];
+  computer: Record<string, "easy" | "hard"> | null;
   status: Status;
   sides: Side[];
   units: Unit[];
@@ -90,6 +91,17 @@ export interface Entry {
   overruled: string[];
 }
 
+export interface Evenness {
+  game_id: string;
+  revision: number;
+  games: number;
+  most_games: number;
+  is_running: boolean;
+  shares: SideShare[];
+  favourite: string;
+  problem: string;
+}
+
 export interface Fault {
   fault: string;
   id: string;
@@ -120,6 +132,7 @@ export interface Game {
   turn: Turn;
   result: string;
   winners: string[];
+  computer: Record<string, "easy" | "hard"> | null;
   status: Status;
   sides: Side[];
   units: Unit[];
@@ -259,6 +272,15 @@ export interface Offer {
   is_impossible?: boolean;
 }
 
+export interface Opponent {
+  doing: "nothing" | "playing" | "waiting-for-models" | "paused";
+  side: string;
+  unit: string;
+  reason: string;
+  to_carry: string[];
+  problem: string;
+}
+
 export interface Option {
   value: string | number;
   label: string;
@@ -322,6 +344,8 @@ export interface Room {
   notice: string;
   offers_a_copy: boolean;
   showing: SharedMeasurement | null;
+  opponent: Opponent;
+  evenness: Evenness | null;
 }
 
 export interface Rules {
@@ -387,6 +411,13 @@ export interface Side {
   mine: boolean;
 }
 
+export interface SideShare {
+  side: string;
+  share: number;
+  lowest: number;
+  highest: number;
+}
+
 export interface Sightings {
   revision: number;
   status: string;
@@ -419,6 +450,13 @@ export interface Status {
   headline: string;
   reminders: string[];
   stats: Stat[];
+}
+
+export interface Suggestion {
+  at: [number, number];
+  heading: number;
+  reason: string;
+  stays: boolean;
 }
 
 export interface Tag {

@@ -73,12 +73,16 @@ class Evenness:
         if self._process:
             self._process.terminate()
 
-    def _collect(self, view: EvennessView, sides: list[str], process: BaseProcess, results: Connection) -> None:
+    def _collect(
+        self, view: EvennessView, sides: list[str], process: BaseProcess, results: Connection
+    ) -> None:
         ends_s = time.monotonic() + MOST_SECONDS
         with results, suppress(EOFError, OSError):
             while results.poll(max(0.0, ends_s - time.monotonic())):
                 result: Tally | str = results.recv()
-                view = replace(view, problem=result) if isinstance(result, str) else _with(view, sides, result)
+                view = (
+                    replace(view, problem=result) if isinstance(result, str) else _with(view, sides, result)
+                )
                 self.view = view
                 self._announce()
         process.terminate()

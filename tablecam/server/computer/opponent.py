@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Literal
 
 import shapely
 
-from tablecam.computer.player import COMPUTER_NAME, ROLL_OFFS, Player, Step
+from tablecam.computer.player import AS_MEASURED, COMPUTER_NAME, Player, Step
 from tablecam.computer.reasons import reason_for
 from tablecam.errors import TablecamError
 from tablecam.play.entries import Entry
@@ -22,6 +22,7 @@ from tablecam.play.stands import find_stands
 from tablecam.rules.action import AnyAction
 from tablecam.rules.computer_sides import SetComputer
 from tablecam.rules.state import AnyState, OpponentLevel
+from tablecam.rules.umpire import RefusedError
 from tablecam.rules.views import HOST, Viewer
 
 if TYPE_CHECKING:
@@ -132,7 +133,13 @@ class Opponent:
             if self._is_closed or not is_still_its_game or self._is_paused(before):
                 self._players.clear()
                 return
-            entry = self._send(step.action, Viewer(frozenset({player.side})), COMPUTER_NAME)
+            try:
+                entry = self._send(step.action, Viewer(frozenset({player.side})), COMPUTER_NAME)
+            except RefusedError:
+                if not step.unit_id:
+                    raise
+                self._news.set()
+                return  # A close call went against it, or the game moved on. The unit tries something else.
             moved = _moved_units(before.state, self._server.match.now.state)
         if step.action.type_name() == "end-turn" and not _sides_awaited(self._server.match.now):
             return  # The players' turn has begun, and their own page says what is left to carry.
@@ -185,7 +192,7 @@ class Opponent:
     def _send(self, action: AnyAction, viewer: Viewer, author: str) -> Entry:
         revision = self._server.match.now.revision
         request = Request(
-            revision=revision, request_id=secrets.token_hex(8), action=action.document(), tape=ROLL_OFFS
+            revision=revision, request_id=secrets.token_hex(8), action=action.document(), tape=AS_MEASURED
         )
         return self._server.submit(request, viewer, author)
 
@@ -210,4 +217,7 @@ def _moved_units(before: AnyState, after: AnyState) -> list[str]:
 
 
 def _reading_time_s(entry: Entry) -> float:
-    return max((READING_TIME_S.get(event.type, 0) for event in entry.events), default=0) or READING_TIME_S["other"]
+    return (
+        max((READING_TIME_S.get(event.type, 0) for event in entry.events), default=0)
+        or READING_TIME_S["other"]
+    )

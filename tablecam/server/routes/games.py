@@ -6,7 +6,7 @@ from flask import Blueprint, Response, request
 
 from tablecam.games import rules_for, rules_ids
 from tablecam.model import Model
-from tablecam.play.gamefile import ready_files, ready_game
+from tablecam.play.gamefile import ready_files
 from tablecam.play.saved_games import MAX_EXPORT_BYTES, SavedGame
 from tablecam.rules.protocol import AnyRules
 from tablecam.rules.state import Name
@@ -54,11 +54,7 @@ def _scenario_titles(rules: AnyRules) -> dict[str, str]:
 def start() -> Response:
     server, wanted = current_server(), body_as(_NewGame)
     rules = rules_for(wanted.rules)
-    state = (
-        server.scenario(rules, wanted.scenario)
-        if wanted.scenario
-        else rules.state_type(rules=rules.id)
-    )
+    state = server.scenario(rules, wanted.scenario) if wanted.scenario else rules.state_type(rules=rules.id)
     server.switch_to(
         server.saved_games.create(server.on_this_table(state.but(name=wanted.name or state.name)))
     )
