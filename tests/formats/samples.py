@@ -13,7 +13,7 @@ from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
 
-from tablecam.computer.player import ROLL_OFFS, Player
+from tablecam.computer.player import AS_MEASURED, Player
 from tablecam.games import rules_for, rules_ids
 from tablecam.play.gamefile import fleet_file, load_game, ready_game
 from tablecam.play.requests import Request
@@ -92,7 +92,7 @@ def _play(server):
 
     def send(action):
         revision = server.match.now.revision
-        request = Request(revision=revision, request_id=f"{revision}", action=action, tape=ROLL_OFFS)
+        request = Request(revision=revision, request_id=f"{revision}", action=action, tape=AS_MEASURED)
         server.submit(request, HOST, "Zoë")
 
     if rules.tactics_type:
