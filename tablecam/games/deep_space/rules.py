@@ -12,6 +12,7 @@ from tablecam.games.deep_space.missiles import launching
 from tablecam.games.deep_space.movement import docking, moves, tractors
 from tablecam.games.deep_space.page import cards, judging, offers, overlays, shipyard, shots, status, threats
 from tablecam.games.deep_space.state import Battle
+from tablecam.games.deep_space.tactics import BattleTactics
 from tablecam.games.deep_space.turns import BattleTurns
 from tablecam.geometry.plane import Pose
 from tablecam.rules.action import Action, AnyAction
@@ -38,6 +39,7 @@ class DeepSpaceRules(Rules[Battle, Craft]):
     credit = "Brikwars: Deep Space is a fan supplement to Mike Rayhawk's BrikWars."
     state_type = Battle
     turns: BattleTurns = BattleTurns()
+    tactics_type = BattleTactics
     surface = "space"
     terrain_kinds: ClassVar[Mapping[str, str]] = {
         kind: kind.title() for kind in ("asteroid", "debris", "planet")

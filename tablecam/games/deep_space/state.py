@@ -1,9 +1,10 @@
 """A whole battle: its craft, what the players agreed on, and the house rules."""
 
+import math
 from typing import Any, ClassVar, Literal
 
 from pydantic import Field
-from shapely import Geometry
+from shapely import Geometry, Polygon
 
 from tablecam.games.deep_space import tables
 from tablecam.games.deep_space.craft import Craft, Weapon, sized_by_length
@@ -98,14 +99,12 @@ class Battle(State[Craft]):
         carrier = self.host_of(craft) or self.tug_of(craft)
         return carrier.id if carrier and not craft.destroyed else None
 
-    @staticmethod
-    def are_enemies(first: Craft, second: Craft) -> bool:
-        return bool(first.side and second.side) and first.side != second.side
-
     def enemies_of(self, craft: Craft) -> list[Craft]:
-        """The other sides' ships and stations that are out on its map, and still in the fight."""
-        opposed = (other for other in self.units if self.are_enemies(craft, other) and other.map == craft.map)
-        return [other for other in opposed if other.is_afloat and self.is_in_space(other)]
+        """Other sides' vessels that are out on its map and still in the fight, nearest first."""
+        harmless = ("", craft.side, *self.conceded)
+        opposed = (other for other in self.units if other.side not in harmless and other.map == craft.map)
+        enemies = [other for other in opposed if craft.side and other.is_afloat and self.is_in_space(other)]
+        return sorted(enemies, key=lambda enemy: math.dist(enemy.position, craft.at or (0, 0)))
 
     def _partner(self, craft: Craft, partner_id: str) -> Craft | None:
         partner = self.find(partner_id) if partner_id and partner_id != craft.id else None
@@ -133,6 +132,18 @@ class Battle(State[Craft]):
     def outline(self, craft: Craft) -> Geometry:
         """What ranges and arcs are measured to. It is always the hull that blocks sight lines."""
         return hulls.hull(craft.pose, 0, 0) if self.options.ranges == "centres" else self.hull(craft)
+
+    def footprint(self, craft: Craft) -> Geometry:
+        """The room that its model takes on the table, whatever ranges are measured to."""
+        return hulls.hull(craft.pose, *super().model_size(craft))
+
+    def taken_ground(self, craft: Craft) -> list[Geometry]:
+        """Where other models and terrain leave no room for this one's."""
+        others = (
+            other for other in self.in_space(craft.map) if other.id != craft.id and not other.is_missile
+        )
+        terrain = (Polygon(area.outline) for area in self.terrain if area.map == craft.map)
+        return [*map(self.footprint, others), *terrain]
 
 
 def _sized_for_microscale(unit: object) -> object:

@@ -1,11 +1,13 @@
-"""What NPCs do by themselves: freighters fetch ore, ports use up goods, and customs scan arrivals."""
+"""What NPCs do by themselves: fight back, fetch ore, use up goods, and scan arrivals."""
 
 import math
 
+from tablecam.games.deep_space.combat import gunnery
 from tablecam.games.deep_space.craft import Craft
+from tablecam.games.deep_space.movement import moves, piloting
 from tablecam.games.deep_space.state import Battle
 from tablecam.games.deep_space.tables import DOCKING_RANGE
-from tablecam.games.deep_space_campaign import market, ports, sides, stations
+from tablecam.games.deep_space_campaign import market, npcs, ports, sides, stations
 from tablecam.games.deep_space_campaign.ledger import Ledger
 from tablecam.geometry.plane import advance, bearing_deg
 from tablecam.rules.events import Actor, Moved
@@ -30,7 +32,27 @@ def inspect_arrival(state: Battle, ship: Craft, port: Craft, umpire: Umpire) -> 
     return Ledger(umpire, "seized", port.name).stow(state, ship.id, "alcohol", -ship.aboard.cargo.alcohol)
 
 
-def take_turn(state: Battle, ship_id: str, umpire: Umpire) -> Battle:
+def take_turn(state: Battle, npc_id: str, umpire: Umpire) -> Battle:
+    """One that was attacked manoeuvres as the computer would. Any with a shot at the attackers takes it."""
+    npc = state.find(npc_id)
+    if npc is None or not npc.is_afloat:
+        return state
+    attackers = npcs.attackers_of(state, npc) if state.is_in_space(npc) else []
+    is_engaged = attackers and npc.aboard.attacked_round is not None and piloting.can_fly(state, npc)
+    if is_engaged and (chosen := piloting.best_flight(state, npc, attackers)):
+        state = moves.fly(state, npc, chosen.plan, umpire)
+    else:
+        state = _run_freighter(state, npc_id, umpire)
+    while attackers:
+        npc = state.unit(npc_id)
+        attack = gunnery.best_attack(state, npc, npcs.attackers_of(state, npc))
+        if not attack or attack.action.verdict(state).answer != "yes":  # It has no tape for a close call.
+            break
+        state = attack.action.apply(state, umpire)
+    return state
+
+
+def _run_freighter(state: Battle, ship_id: str, umpire: Umpire) -> Battle:
     """One turn of the round trip between its home and the nearest mining platform."""
     ship = state.unit(ship_id)
     home = next((each for each in sides.fleet(state, ship.side) if each.id == ship.aboard.home), None)

@@ -46,6 +46,13 @@ def troubled(state: Battle, unit_id: str, by_side: str) -> Battle:
     return sides.with_aboard(state, craft.id, barred=barred, attacked_round=state.turn.round)
 
 
+def attackers_of(state: Battle, npc: Craft) -> list[Craft]:
+    """The vessels of each side that last attacked an NPC on this map, until that NPC stands down."""
+    victims = (each for each in state.units if each.map == npc.map and each.aboard.attacked_round is not None)
+    hostile = {side for victim in victims for side in victim.aboard.barred[:1]}
+    return [enemy for enemy in state.enemies_of(npc) if enemy.side in hostile]
+
+
 def bystanders(state: Battle, npc: Craft) -> list[str]:
     """The players who could run its defence, least interested first: those whose ships are farthest off."""
     involved = {*npc.aboard.barred, *(party.side for party in npc.aboard.people)}

@@ -25,6 +25,7 @@ from tablecam.games.deep_space_campaign import (
 )
 from tablecam.games.deep_space_campaign.hooks import CampaignBattle
 from tablecam.games.deep_space_campaign.page import cards, offers, panels
+from tablecam.games.deep_space_campaign.tactics import CampaignTactics
 from tablecam.games.deep_space_campaign.turns import CampaignTurns
 from tablecam.rules.shapes import Shape
 from tablecam.rules.verdicts import Inspection
@@ -39,6 +40,7 @@ class CampaignRules(DeepSpaceRules):
         *actions_in(market, yard, bar, deals, missions, npcs, allegiances, systems, turns),
     )
     turns = CampaignTurns()
+    tactics_type = CampaignTactics
     setting_names = (*DeepSpaceRules.setting_names, "campaign")
 
     def settings(self, state: Battle) -> Sequence[str]:

@@ -1,3 +1,5 @@
+from random import Random
+
 import pytest
 
 from tablecam.errors import InputError
@@ -25,6 +27,7 @@ from tests.games.deep_space_campaign.voyages import (
     RULES,
     TROOPER,
     Concede,
+    EndTurn,
     campaign,
     crew,
     dock,
@@ -251,3 +254,17 @@ def test_a_peaceful_game_of_trade_is_no_stalemate():
     for _ in range(RULES.turns.most_quiet_rounds + 2):
         state = next_round(state)
     assert not state.result
+
+
+def test_an_attacked_npc_fights_back_on_autopilot_and_leaves_bystanders_alone():
+    guns = {"weapons": [{"kind": "laser", "count": 2}]}
+    patrol, bystander = (
+        ship("Patrol", "gm", "corvette", at=[55, 20], **guns),
+        ship("Other", "blue", at=[55, 30]),
+    )
+    state = campaign(ship(at=[10, 20]), bystander, patrol)
+    assert next_round(state).unit("Patrol").at == (55, 20)
+    state, umpire = end_turn(HOOKS.attacked(state, "Patrol", "red", Umpire())), Umpire(Random(0))
+    RULES.play(state, EndTurn(side="blue"), umpire)
+    assert [event.unit.name for event in umpire.events if event.type == "move"] == ["Patrol"]
+    assert {event.target.name for event in umpire.events if event.type == "attack"} == {"Ship"}

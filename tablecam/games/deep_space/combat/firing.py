@@ -151,7 +151,7 @@ def who_fires_back(state: Battle, attacker: Craft, victim: Craft) -> list[Craft]
 
 def _on_standing_orders(state: Battle, attacker: Craft, victim: Craft) -> list[Craft]:
     ready = (ship for ship in state.enemies_of(attacker) if ship.returns_fire and ship.this_turn.held_fire)
-    return [s for s in ready if s.side not in state.conceded and state.HOOKS.stands_by(state, s, victim)]
+    return [ship for ship in ready if state.HOOKS.stands_by(state, ship, victim)]
 
 
 def _reply(state: Battle, ship: Craft, attacker: Craft, kind: str) -> Volley | None:

@@ -1,7 +1,7 @@
 """One description of an attack, from which both its odds and its dice follow."""
 
 from dataclasses import dataclass
-from functools import cached_property, reduce
+from functools import cached_property, lru_cache, reduce
 from itertools import groupby
 from operator import add
 
@@ -71,7 +71,8 @@ class Volley:
     @property
     def hit_chance(self) -> float:
         """Of the first weapon."""
-        return sum(chance * self._hit_chance(self.batteries[0], pooled) for chance, pooled in self._poolings)
+        needs = ((chance, self.need(self.batteries[0], pooled)) for chance, pooled in self._poolings)
+        return sum(chance * self.accuracy.distribution.chance_at_least(need) for chance, need in needs)
 
     @cached_property
     def total_damage(self) -> Distribution:
@@ -90,12 +91,9 @@ class Volley:
         chance = _D6.distribution.chance_at_least(POOLS_ON)
         return [(1 - chance, 0), (chance, self.sighting.pooled_bonus)]
 
-    def _hit_chance(self, battery: Battery, pooled: int) -> float:
-        return self.accuracy.distribution.chance_at_least(self.need(battery, pooled))
-
     def _damage(self, pooled: int) -> Distribution:
         def of_battery(battery: Battery) -> Distribution:
-            return battery.damage.distribution.or_zero(self._hit_chance(battery, pooled)).times(battery.count)
+            return _damage_of(battery.count, battery.damage, self.accuracy, self.need(battery, pooled))
 
         by_ship = groupby(self.batteries, key=lambda battery: battery.shooter.id)
         ships = [reduce(add, map(of_battery, batteries)) for _, batteries in by_ship]
@@ -133,3 +131,9 @@ class Volley:
             hits += scored
             earned = Dice(earned.count + scored * dice.count, dice.sides, earned.bonus + scored * dice.bonus)
         return hits, earned
+
+
+@lru_cache(maxsize=1024)
+def _damage_of(count: int, damage: Dice, accuracy: Dice, need: int) -> Distribution:
+    """Of like weapons. The computer asks for the same few again for every move that it weighs."""
+    return damage.distribution.or_zero(accuracy.distribution.chance_at_least(need)).times(count)

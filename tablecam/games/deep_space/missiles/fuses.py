@@ -32,6 +32,11 @@ def is_clear_of_launcher(state: Battle, missile: Craft) -> bool:
     return not launcher or ranging.range_between(state, missile, launcher) > missile.warhead.blast_radius
 
 
+def will_blast(state: Battle, missile: Craft) -> bool:
+    """Whether going off where it is would catch everything near it."""
+    return bool(missile.warhead.blast_radius) and is_clear_of_launcher(state, missile)
+
+
 def _armed_stretch(state: Battle, missile: Craft, end: Point) -> Geometry | None:
     """The part of its move that comes after it has left its launcher's side for good."""
     if not is_clear_of_launcher(state, missile.but(at=end)):
@@ -107,7 +112,7 @@ def go_off_beside(state: Battle, missile: Craft, victim: Craft, umpire: Umpire) 
 def blast(state: Battle, missile: Craft, dice: Dice, struck: Craft, umpire: Umpire) -> Battle:
     """One damage roll, against what was struck and everything else in the radius, each with its own armor."""
     state, victims = state.without_units(missile.id), [struck]
-    if missile.warhead.blast_radius and is_clear_of_launcher(state, missile):
+    if will_blast(state, missile):
         victims += [craft for craft in caught_in_blast(state, missile) if craft.id != struck.id]
     total = umpire.roll("Damage", dice)
     for victim in victims:

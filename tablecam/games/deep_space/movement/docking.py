@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 import shapely
-from shapely import Geometry
 
 from tablecam.games.deep_space import tables
 from tablecam.games.deep_space.combat import ranging
@@ -13,7 +12,6 @@ from tablecam.games.deep_space.rulebook import Rule
 from tablecam.games.deep_space.state import Battle
 from tablecam.games.deep_space.steps import steps_between
 from tablecam.games.deep_space.timing import out_of_turn
-from tablecam.geometry import hulls
 from tablecam.rules.action import Action
 from tablecam.rules.legality import Objection, impossible
 from tablecam.rules.state import Name
@@ -99,8 +97,7 @@ def berthed(guest: Craft, host: Craft) -> Craft:
 def alongside(state: Battle, guest: Craft, host: Craft) -> Craft:
     """The guest, out in space and keeping pace, in the nearest spot where its model has room to stand."""
     guest = berthed(guest, host).but(docked_to="", heading=host.heading, stand=None)
-    taken: list[Geometry] = [shapely.Polygon(area.outline) for area in state.terrain if area.map == host.map]
-    taken += [_footprint(state, other) for other in state.in_space(host.map)]
+    taken = state.taken_ground(guest)
     beside = (host.width + guest.width) / 2 / state.scale + _CLEARANCE
     in_line = (host.length + guest.length) / 2 / state.scale + _CLEARANCE
     offsets = [(0, beside), (0, -beside), (-in_line, 0), (in_line, 0)]
@@ -108,15 +105,10 @@ def alongside(state: Battle, guest: Craft, host: Craft) -> Craft:
     placed = [guest.but(at=host.pose.to_world(spot)) for spot in spots]
 
     def trouble(craft: Craft) -> tuple[bool, bool]:
-        is_crowded = shapely.dwithin(taken, _footprint(state, craft), _CLEARANCE / 2).any()
+        is_crowded = shapely.dwithin(taken, state.footprint(craft), _CLEARANCE / 2).any()
         return bool(is_crowded), edges.is_off_table(state, craft)
 
     return min(placed, key=trouble)
-
-
-def _footprint(state: Battle, craft: Craft) -> Geometry:
-    """The room that its model takes on the table, whatever ranges are measured to."""
-    return hulls.hull(craft.pose, craft.length / state.scale, craft.width / state.scale)
 
 
 def _guest_and_host(craft: Craft, other: Craft) -> tuple[Craft, Craft]:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from tablecam.games.deep_space import deployment, tables
 from tablecam.games.deep_space.craft import Craft
 from tablecam.games.deep_space.missiles import fuses
-from tablecam.games.deep_space.movement import edges, moves, solver
+from tablecam.games.deep_space.movement import edges, moves, piloting, solver
 from tablecam.games.deep_space.movement.plans import Allowance, Flight, Plan, left_to_fly, why_adrift
 from tablecam.games.deep_space.page import overlays
 from tablecam.games.deep_space.rulebook import Rule
@@ -90,7 +90,7 @@ def after_move(state: Battle, unit: Craft, move: MoveVerdict) -> Craft:
 
 def flight_offer(state: Battle, label: str, flight: Flight) -> Offer:
     """A button that flies it in one tap, with the plan under Change."""
-    move = moves.Move(unit=flight.craft.id, **flight.plan.model_dump())
+    move = piloting.move_of(flight)
     return Offer(label, move, plan_inputs(state), f"It {flight.in_words()}.", asks_first=False)
 
 

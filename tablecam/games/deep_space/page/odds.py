@@ -8,8 +8,7 @@ import shapely
 from tablecam.games.deep_space.combat import damage, guns
 from tablecam.games.deep_space.combat.guns import Shot
 from tablecam.games.deep_space.combat.volley import COMPONENT_SILHOUETTE, JOINS_ON, POOLS_ON, Volley
-from tablecam.games.deep_space.craft import Craft
-from tablecam.games.deep_space.missiles import fuses
+from tablecam.games.deep_space.missiles import flight, fuses
 from tablecam.games.deep_space.missiles.guidance import Forecast
 from tablecam.games.deep_space.missiles.salvos import Salvo
 from tablecam.games.deep_space.page import overlays
@@ -61,24 +60,15 @@ def of_salvo(state: Battle, salvo: Salvo) -> Odds:
 
 def with_forecast(state: Battle, odds: Odds, forecast: Forecast) -> Odds:
     """Add a missile's path, its time to impact, and what may come between."""
-    evidence = [overlays.flight_path(forecast)]
-    missile = forecast.runs[0].missile
-    meetings = fuses.passers_by(state, missile, forecast.runs[0].end)
-    passed = endangered = [craft for _, _, craft in meetings if craft.id != missile.target]
-    if forecast.arrived and (blast := _blast(state, forecast.arrived)):
+    evidence, arrived = [overlays.flight_path(forecast)], forecast.arrived
+    if arrived and fuses.will_blast(state, arrived):
+        blast = shapely.Point(arrived.position).buffer(arrived.warhead.blast_radius)
         evidence.append(shapes.area(blast, "bad", "blast"))
-        endangered = [*passed, *fuses.caught_in_blast(state, forecast.arrived)]
-    friends = dict.fromkeys(c.name for c in endangered if c.side == missile.side and c.is_vessel)
-    outlook = f"If the target drifts, it {forecast.impact}."
-    if friends:
-        outlook = f"It endangers your own {', '.join(friends)}! {outlook}"
-    return replace(
-        odds,
-        note=outlook,
-        worth=odds.worth * (_FRIENDLY_FIRE_IS_WORTH if friends else 1) if forecast.arrives else 0,
-        stats=(*_hazards(state, forecast, passed), *odds.stats),
-        shapes=tuple(evidence),
-    )
+    worth, note = odds.worth if arrived else 0, f"If the target drifts, it {forecast.impact}."
+    if friends := flight.friends_endangered(state, forecast):
+        worth, note = worth * _FRIENDLY_FIRE_IS_WORTH, f"It endangers your own {', '.join(friends)}! {note}"
+    stats = (*_hazards(state, forecast), *odds.stats)
+    return replace(odds, note=note, worth=worth, stats=stats, shapes=tuple(evidence))
 
 
 def _headline(volley: Volley) -> str:
@@ -113,14 +103,8 @@ def _modifiers(volley: Volley) -> Iterator[Modifier]:
         yield Modifier("On a D6, for each ship to join", f"{JOINS_ON}", Rule.SQUADRONS)
 
 
-def _blast(state: Battle, arrived: Craft) -> shapely.Polygon | None:
-    if arrived.warhead.blast_radius and fuses.is_clear_of_launcher(state, arrived):
-        return shapely.Point(arrived.position).buffer(arrived.warhead.blast_radius)
-    return None
-
-
-def _hazards(state: Battle, forecast: Forecast, passed: list[Craft]) -> Iterator[Stat]:
+def _hazards(state: Battle, forecast: Forecast) -> Iterator[Stat]:
     if forecast.target and (chainguns := guns.unfired(state, forecast.target, "chaingun")):
         yield Stat("Must first get past", f"{chainguns} × chaingun", "warn")
-    if passed:
+    if passed := flight.passers_foreseen(state, forecast):
         yield Stat("May be set off by", ", ".join(craft.name for craft in passed), "warn")

@@ -27,7 +27,7 @@ from tablecam.rules.shapes import Shape
 from tablecam.rules.verdicts import Measurement, Odds, OddsQuery, Verdict
 from tablecam.rules.views import Offer
 
-_POINTLESS_BELOW = 0.005
+POINTLESS_BELOW = 0.005
 
 
 def measure(state: Battle, unit: Craft, target: Craft | Point) -> Measurement:
@@ -60,7 +60,7 @@ def shots(state: Battle, attacker: Craft, target: Craft) -> list[Odds]:
     return [
         replace(
             shot,
-            is_minor=shot.verdict.allows and shot.worth < _POINTLESS_BELOW,
+            is_minor=shot.verdict.allows and shot.worth < POINTLESS_BELOW,
             note=f"{shot.note} {caution}".strip(),
         )
         for shot in listed

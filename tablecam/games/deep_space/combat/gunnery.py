@@ -1,0 +1,124 @@
+"""Choosing what to shoot at: for the computer, for NPCs, and for the page's best shot."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
+
+from tablecam.games.deep_space import building, tables
+from tablecam.games.deep_space.combat import guns, ranging
+from tablecam.games.deep_space.combat.firing import Fire
+from tablecam.games.deep_space.combat.guns import Order, Shot
+from tablecam.games.deep_space.combat.volley import Volley
+from tablecam.games.deep_space.craft import Craft
+from tablecam.games.deep_space.missiles import flight, fuses, salvos
+from tablecam.games.deep_space.missiles.launching import Launch, SendDrone
+from tablecam.games.deep_space.missiles.salvos import Salvo
+from tablecam.games.deep_space.state import Battle
+from tablecam.rules.legality import Verdict
+
+_HULL_WORTH_CP = 20
+"""An unarmed ship must still be sunk to win, so it counts as if it had two lasers."""
+_GAIN_TO_DIVIDE = 1.1
+"""A volley is divided only for a clear gain: each part is one more step for the players to follow."""
+_DODGED = 0.4
+"""The share of a missile's chance that is left after each turn in which its target can move."""
+_LEAST_CHANCE_TO_LAUNCH = 0.15
+"""Below this a missile is kept for a better moment."""
+
+
+class Attack(NamedTuple):
+    action: Fire | Launch | SendDrone
+    target: Craft
+    chance: float
+    worth: float
+
+
+def target_worth(state: Battle, target: Craft) -> float:
+    """The firepower that each hit point stands for, so armed and crippled ships come first. About 1."""
+    firepower_cp = building.price_list(target)["weapons"] + _HULL_WORTH_CP
+    return firepower_cp / max(1, target.hp) / _HULL_WORTH_CP
+
+
+def shots_in_sight(
+    state: Battle, pairs: Iterable[tuple[Craft, Craft]], worth: Callable[[Craft], float] = lambda _: 1
+) -> Iterator[Shot]:
+    """The volleys that each attacker has at its target, best first. Sight is slow, so it is tested last."""
+    shots = [shot for pair in pairs for shot in _shots_in_range(state, *pair)]
+    for shot in sorted(shots, key=lambda shot: -shot.volley.breach_chance * worth(shot.volley.target)):
+        if ranging.measure(state, shot.volley.batteries[0].shooter, shot.volley.target).free_line:
+            yield shot
+
+
+def best_shot(state: Battle, ship: Craft, enemies: Iterable[Craft]) -> Shot | None:
+    shots = shots_in_sight(state, ((ship, enemy) for enemy in enemies), partial(target_worth, state))
+    return next(shots, None)
+
+
+def best_attack(state: Battle, ship: Craft, enemies: Sequence[Craft]) -> Attack | None:
+    """Guns first, so that no missile is spent on what they would have finished."""
+    if (shot := best_shot(state, ship, enemies)) and shot.volley.breach_chance:
+        return divided(state, shot)
+    return max(launches(state, ship, enemies), key=lambda attack: attack.worth, default=None)
+
+
+def divided(state: Battle, shot: Shot) -> Attack:
+    """A breach costs one hit point however hard it is, so several small volleys may beat one large one."""
+    whole, ship, target = shot.volley, shot.volley.batteries[0].shooter, shot.volley.target
+    order = Order(ship.weapons[whole.batteries[0].rows[0]].kind)
+    parts = [
+        guns.aim(state, ship, target, replace(order, count=n), shot.gap).volley
+        for n in range(1, whole.count // 2 + 1)
+    ]
+
+    def breaches_to_expect(volley: Volley) -> float:
+        return volley.breach_chance * whole.count / volley.count / (1 if volley is whole else _GAIN_TO_DIVIDE)
+
+    best = max([whole, *parts], key=breaches_to_expect)
+    fire = Fire.parse({"unit": ship.id, "target": target.id, "weapon": order.weapon, "count": best.count})
+    return Attack(fire, target, best.breach_chance, best.breach_chance * target_worth(state, target))
+
+
+def launches(state: Battle, ship: Craft, enemies: Sequence[Craft]) -> Iterator[Attack]:
+    """Those that should arrive, endanger no friend, and go at a ship that is not doomed already."""
+    for enemy in enemies:
+        on_their_way = sum(
+            missile.target == enemy.id for missile in state.units if missile.is_flown_by_program
+        )
+        if on_their_way > enemy.hp * state.strength(enemy) + guns.unfired(state, enemy, "chaingun"):
+            continue
+        for order in map(salvos.usual_order, salvos.missile_kinds(ship)):
+            if Verdict.of(salvos.launch_objections(state, ship, enemy, order)).allows:
+                salvo = salvos.prepare(state, ship, enemy, order)
+                if (chance := _chance_unhindered(state, salvo)) > _LEAST_CHANCE_TO_LAUNCH:
+                    fields = {
+                        "unit": ship.id,
+                        "target": enemy.id,
+                        "weapon": order.weapon,
+                        "count": salvo.stores.count,
+                    }
+                    yield Attack(Launch.parse(fields), enemy, chance, chance * target_worth(state, enemy))
+    if enemies and ship.kind == "drone" and not ship.target and flight.payload(state, ship):
+        yield Attack(SendDrone(unit=ship.id, target=enemies[0].id), enemies[0], 0, _LEAST_CHANCE_TO_LAUNCH)
+
+
+def _chance_unhindered(state: Battle, salvo: Salvo) -> float:
+    chance, forecast = salvo.shot.volley.breach_chance, salvo.forecast
+    if forecast is None:
+        caught = fuses.caught_in_blast(state, salvo.missile) if fuses.will_blast(state, salvo.missile) else []
+        return 0 if any(craft.side == salvo.missile.side for craft in caught) else chance
+    if not forecast.arrives or flight.friends_endangered(state, forecast):
+        return 0
+    return chance * _DODGED ** (len(forecast.runs) - 1)
+
+
+def _shots_in_range(state: Battle, attacker: Craft, target: Craft) -> Iterator[Shot]:
+    kinds = guns.gun_kinds(attacker) if target.is_missile else guns.main_gun_kinds(attacker)
+    if not (ready := [kind for kind in kinds if guns.unfired(state, attacker, kind)]):
+        return
+    gap = ranging.measure_range(state, attacker, target)
+    for kind in ready:
+        if gap.limit(tables.GUNS[kind].range).answer != "no":
+            shot = guns.aim(state, attacker, target, Order(kind), gap)
+            if shot.verdict.allows:
+                yield shot

@@ -1,0 +1,147 @@
+"""Choosing a move, for the computer and for NPCs: the flights to consider, and what each is worth."""
+
+import math
+from collections.abc import Iterable, Sequence
+from itertools import product
+from random import Random
+
+import shapely
+
+from tablecam.games.deep_space import tables
+from tablecam.games.deep_space.combat import gunnery, guns, ranging
+from tablecam.games.deep_space.craft import MAX_SPEED, Craft
+from tablecam.games.deep_space.missiles.flight import payload
+from tablecam.games.deep_space.movement import edges, moves
+from tablecam.games.deep_space.movement.moves import Move
+from tablecam.games.deep_space.movement.plans import Allowance, Flight, Plan, must_drift, why_adrift
+from tablecam.games.deep_space.movement.solver import STRAIGHT_DEG
+from tablecam.games.deep_space.state import Battle
+from tablecam.games.deep_space.steps import STEP_DEG, bend_steps
+from tablecam.geometry.plane import Point, Pose, advance, bearing_deg, turn_deg
+
+_BENDS_DEG = (0, 40, -40, 67, -67, 112, -112)
+"""67 and 112 are the most that one step and two pay for."""
+_DEPARTURES_DEG = (0, 45, -45, 90, -90, 135, -135, 180)
+_EDGE_MARGIN_MM = 60
+"""Keeps a stand's tag on the table, and clear of the anchors."""
+_FIGHTING_RANGE = 22
+"""Well within a laser's reach, and outside any blast."""
+_SAFE_RANGE = 80
+"""For a ship with nothing left to fire."""
+_WORTH_OF_AN_INCH = 0.006
+"""Of range from the one that it wants, or of speed beyond what it can turn at. A hit is worth about 1."""
+_WORTH_OF_A_BLAST = 1
+
+
+def can_fly(state: Battle, ship: Craft) -> bool:
+    """Whether it has a move to choose."""
+    has_yet_to_move = ship.this_turn.start_speed is None or must_drift(state, ship)
+    is_able = ship.drive_points > 0 and not why_adrift(ship) and moves.is_free_to_move(state, ship)
+    return has_yet_to_move and is_able and not ship.this_turn.moved
+
+
+def move_of(flight: Flight) -> Move:
+    return Move(unit=flight.craft.id, **flight.plan.model_dump())
+
+
+def flights_at_random(state: Battle, ship: Craft, random: Random, count: int) -> list[Flight]:
+    """With the ways back to the middle of the table, for when none of those stays on it."""
+    left, flights = Allowance.of(state, ship), []
+    for _ in range(count):
+        speed = random.randint(max(0, int(ship.speed) - left.dp), int(ship.speed) + left.dp)
+        course = ship.course + random.choice((0, random.uniform(-180, 180)))
+        flights.append(
+            _flight(ship, left, course, speed, advance(ship.position, random.uniform(0, 360), MAX_SPEED))
+        )
+    safe = safest(state, ship, flights)
+    if safe and not _overshoot(state, safe[0]):
+        return safe
+    return safest(state, ship, flights_about(state, ship, _middle(state)))
+
+
+def flights_about(
+    state: Battle, ship: Craft, goal: Point, keeping_pace_with: Sequence[Craft] = ()
+) -> list[Flight]:
+    """A spread of courses and speeds, each with the bow as near to the goal as it can swing."""
+    left, speed = Allowance.of(state, ship), int(ship.speed)
+    bearing, distance = bearing_deg(ship.position, goal), math.dist(ship.position, goal)
+    if left.is_at_rest:
+        courses = [bearing + offset for offset in _DEPARTURES_DEG]
+    else:
+        courses = [bearing, *(ship.course + bend for bend in _BENDS_DEG)]
+    speeds = (0, speed // 2, speed, min(round(distance), speed + left.dp // 2), speed + left.dp)
+    wishes = [*product(courses, speeds), *((other.course, int(other.speed)) for other in keeping_pace_with)]
+    flights = (_flight(ship, left, course, wanted, goal) for course, wanted in wishes)
+    return list({(flight.end.at, flight.speed): flight for flight in flights if flight.is_legal}.values())
+
+
+def safest(state: Battle, ship: Craft, flights: Iterable[Flight], *, or_none: bool = False) -> list[Flight]:
+    """The legal ones that stay on the table, or come nearest to it, and leave the model room to stand."""
+    overshoots = [(flight, _overshoot(state, flight)) for flight in flights if flight.is_legal]
+    least = 0 if or_none else min((overshoot for _, overshoot in overshoots), default=0)
+    safe, taken = [flight for flight, overshoot in overshoots if overshoot <= least], state.taken_ground(ship)
+    models = (state.footprint(ship.but(at=flight.end.at, heading=flight.heading)) for flight in safe)
+    roomy = [
+        flight
+        for flight, model in zip(safe, models, strict=True)
+        if not shapely.intersects(taken, model).any()
+    ]
+    return roomy if roomy or or_none else safe
+
+
+def best_flight(state: Battle, ship: Craft, enemies: Sequence[Craft]) -> Flight | None:
+    flights = safest(state, ship, flights_about(state, ship, enemies[0].position, enemies))
+    return max(flights, key=lambda f: worth(state, f.craft_after(with_altitude=False), enemies), default=None)
+
+
+def worth(state: Battle, moved: Craft, enemies: Sequence[Craft]) -> float:
+    """Of a ship's place and motion after a move: its best shot from there, less what is awkward about it."""
+    shot = gunnery.best_shot(state, guns.reloaded(moved), enemies)
+    harm = shot.volley.breach_chance * gunnery.target_worth(state, shot.volley.target) if shot else 0
+    is_armed = guns.main_gun_kinds(moved) or payload(state, moved).keys() - {"mine"}
+    wanted = _FIGHTING_RANGE if is_armed else _SAFE_RANGE
+    gap = min((ranging.range_between(state, moved, enemy) for enemy in enemies), default=wanted)
+    inches_amiss = abs(gap - wanted) + max(0, moved.speed - moved.drive_points)
+    return harm - _WORTH_OF_AN_INCH * inches_amiss - _WORTH_OF_A_BLAST * _blasts_risked(state, moved)
+
+
+def _flight(ship: Craft, left: Allowance, course: float, speed: int, faced: Point) -> Flight:
+    """Turn to a course at once, get as near to a speed as is then paid for, and swing the bow to a point."""
+    bend = 0 if left.is_at_rest or not speed else turn_deg(ship.course, course)
+    bend = bend if abs(bend) > STRAIGHT_DEG else 0
+    spare_dp = max(0, left.dp - left.bill(0, bend_steps(bend), 0)[0])
+    wanted = min(speed, left.top_speed, tables.SAFE_SPEED) - int(ship.speed)
+    thrust = max(-spare_dp, min(spare_dp, wanted))
+    plan = Plan(thrust=thrust, bend_deg=bend, burn_heading=course % 360 if left.is_at_rest else None)
+    burnt = Flight.of(ship, left, plan)
+    free_steps = 0 if left.swing_price else max(0, left.bow_steps - burnt.bow_steps)
+    most_deg = (free_steps + 0.5) * STEP_DEG - 1
+    swing = max(-most_deg, min(most_deg, turn_deg(burnt.heading, bearing_deg(burnt.end.at, faced))))
+    return Flight.of(ship, left, plan.but(heading=round(burnt.heading + swing, 1) % 360))
+
+
+def _overshoot(state: Battle, flight: Flight) -> float:
+    """How far past the table's margin the move ends, and would end if the ship then braked."""
+    stop = advance(
+        flight.end.at, flight.course, edges.stopping_distance(flight.speed, flight.craft.drive_points)
+    )
+    margin = _EDGE_MARGIN_MM / state.mm_per_unit
+    return sum(max(0, margin - edges.edge_margin(state, at)) for at in (flight.end.at, stop))
+
+
+def _middle(state: Battle) -> Point:
+    width_mm, depth_mm = state.layout.size_mm
+    return state.game_from_table(Pose((width_mm / 2, depth_mm / 2), 0)).at
+
+
+def _blasts_risked(state: Battle, ship: Craft) -> int:
+    """Missiles meant for others, whose path or target is near. Its own side's mines ignore it."""
+    risked = 0
+    for missile in (
+        craft for craft in state.units if craft.is_missile and craft.at and craft.target != ship.id
+    ):
+        if missile.warhead.blast_radius and (missile.kind, missile.side) != ("mine", ship.side):
+            target = state.target_of(missile) or missile
+            gap = ranging.distance_to_stretch(ship.position, missile.position, target.position)
+            risked += gap < missile.warhead.blast_radius + ranging.reach(state, ship)
+    return risked

@@ -1,0 +1,83 @@
+"""How the computer plays a battle."""
+
+from collections.abc import Iterable, Iterator
+from random import Random
+
+from tablecam.games.deep_space.combat import accuracy, gunnery
+from tablecam.games.deep_space.combat.gunnery import Attack
+from tablecam.games.deep_space.craft import Craft
+from tablecam.games.deep_space.movement import piloting
+from tablecam.games.deep_space.movement.docking import Undock
+from tablecam.games.deep_space.movement.moves import Move
+from tablecam.games.deep_space.movement.plans import Allowance, Flight
+from tablecam.games.deep_space.page.shots import POINTLESS_BELOW
+from tablecam.games.deep_space.state import Battle
+from tablecam.geometry.plane import Point
+from tablecam.rules.tactics import Plan, Tactics
+
+_MOVES_SAMPLED = 12
+ENEMIES_WEIGHED = 4
+_BEST_MOVEMENT_MODIFIER = 2
+
+
+class BattleTactics(Tactics[Battle, Craft]):
+    def duty(self, state: Battle, side: str) -> Plan | None:
+        for ship in state.units_of(side):
+            if ship.docked_to and ship.is_ship and ship.is_afloat and self.enemies(state, ship):
+                undock = Undock(unit=ship.id, guest=ship.id)
+                if undock.verdict(state).allows:
+                    return Plan((undock,), reason=f"{ship.name} comes out to fight.")
+        return None
+
+    def enemies(self, state: Battle, unit: Craft) -> list[Craft]:
+        return state.enemies_of(unit)[:ENEMIES_WEIGHED]
+
+    def moves(self, state: Battle, unit: Craft, random: Random) -> Iterable[Plan]:
+        if not piloting.can_fly(state, unit):
+            return ()
+        return map(_plan_to_fly, piloting.flights_at_random(state, unit, random, _MOVES_SAMPLED))
+
+    def moves_towards(self, state: Battle, unit: Craft, goal: Point) -> Iterable[Plan]:
+        flights = piloting.flights_about(state, unit, goal, self.enemies(state, unit))
+        return map(_plan_to_fly, piloting.safest(state, unit, flights, or_none=True))
+
+    def moved(self, state: Battle, unit: Craft, move: Plan) -> Craft:
+        action = move.actions[0]
+        if not isinstance(action, Move):
+            return super().moved(state, unit, move)
+        return Flight.of(unit, Allowance.of(state, unit), action).craft_after(with_altitude=False)
+
+    def move_worth(self, state: Battle, unit: Craft, move: Plan) -> float:
+        return piloting.worth(state, self.moved(state, unit, move), self.enemies(state, unit))
+
+    def attacks(self, state: Battle, unit: Craft) -> Iterator[Plan]:
+        """The page's best shot with each weapon, and a loaded drone's one attack."""
+        yield from (attack for attack in super().attacks(state, unit) if attack.worth > POINTLESS_BELOW)
+        if unit.kind == "drone":
+            yield from map(_plan_to_attack, gunnery.launches(state, unit, self.enemies(state, unit)))
+
+    def attack_worth(self, state: Battle, unit: Craft, attack: Plan) -> float:
+        """`hard` makes its attacks as orders, so as to time them and to divide its volleys."""
+        return 0
+
+    def orders(self, state: Battle, unit: Craft) -> Iterable[Plan]:
+        enemies = self.enemies(state, unit)
+        if not piloting.can_fly(state, unit):
+            attack = gunnery.best_attack(state, unit, enemies)
+            return [_plan_to_attack(attack)] if attack else []
+        # It fires before it moves only if no move could give it a steadier aim.
+        shot = gunnery.best_shot(state, unit, enemies)
+        if shot and accuracy.movement(state, unit, shot.volley.target).value == _BEST_MOVEMENT_MODIFIER:
+            return [_plan_to_attack(gunnery.divided(state, shot))]
+        return []
+
+
+def _plan_to_fly(flight: Flight) -> Plan:
+    return Plan((piloting.move_of(flight),), flight.end)
+
+
+def _plan_to_attack(attack: Attack) -> Plan:
+    name = attack.target.name
+    odds = f"It has a {attack.chance:.0%} chance to {'finish' if attack.target.hp == 1 else 'damage'} {name}."
+    reason = odds if attack.chance else f"{name} is the nearest enemy."
+    return Plan((attack.action,), target=attack.target.id, worth=attack.worth, reason=reason)
