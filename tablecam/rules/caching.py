@@ -33,7 +33,7 @@ def once_per_state(work_out: Callable[[S], _Fact]) -> Callable[[S], _Fact]:
     def remembered(key: _ByIdentity[S]) -> _Fact:
         return work_out(key.state)
 
-    @wraps(work_out)
+    @wraps(work_out, updated=())
     def ask(state: S) -> _Fact:
         return remembered(_ByIdentity(state))
 

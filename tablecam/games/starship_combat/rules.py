@@ -12,6 +12,7 @@ from tablecam.games.starship_combat.page.odds import asked_odds, every_shot
 from tablecam.games.starship_combat.page.offers import ship_offers, target_offers
 from tablecam.games.starship_combat.ship import Ship
 from tablecam.games.starship_combat.state import Battle
+from tablecam.games.starship_combat.tactics import BattleTactics
 from tablecam.games.starship_combat.turns import TURNS
 from tablecam.rules.protocol import Rules
 from tablecam.rules.verdicts import MoveVerdict, Placement
@@ -23,6 +24,7 @@ class StarshipCombat(Rules[Battle, Ship]):
     credit = "Starship Combat v2.0 (1996) is by Jesper Rathsach."
     state_type = Battle
     turns = TURNS
+    tactics_type = BattleTactics
     actions = (Move, Fire, Declare, RollSkill, SetMarkers, TakeShip)
     surface = "space"
     odds_flags = ("mount", "count")

@@ -124,6 +124,11 @@ class Ground:
         best = stops[int(np.argmin(np.array([stop.cost for stop in stops]) + last_legs))]
         return self.through((*best.points[1:], end))
 
+    def costs_to(self, ends: list[Point]) -> list[float]:
+        """What the cheapest way to each of many places costs."""
+        by_stop = [stop.cost + self._costs(np.array(stop.end), np.array(ends)) for stop in self._stops]
+        return [float(cost) for cost in np.min(by_stop, axis=0)]
+
     def within(self, allowance: float) -> Geometry:
         """Every place that costs at most `allowance` to reach."""
         fans = [self._fan(stop.end, allowance - stop.cost) for stop in self._stops if stop.cost < allowance]

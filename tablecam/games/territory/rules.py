@@ -10,6 +10,7 @@ from tablecam.games.territory.reinforcements import Reinforce
 from tablecam.games.territory.shot import shots
 from tablecam.games.territory.state import DEPLOYING, Piece, Territory
 from tablecam.games.territory.tables import TERRAIN_KINDS
+from tablecam.games.territory.tactics import TerritoryTactics
 from tablecam.games.territory.turns import TURNS, CallTime
 from tablecam.geometry.plane import Pose
 from tablecam.model import normalise_key
@@ -24,6 +25,7 @@ class TerritoryRules(Rules[Territory, Piece]):
     credit = "A Brikwars scenario by Benjamin Whytcross (LUGNET, 2005). BrikWars is by Mike Rayhawk."
     state_type = Territory
     turns = TURNS
+    tactics_type = TerritoryTactics
     actions = (
         *deployment.ACTIONS,
         *corrections.ACTIONS,

@@ -67,7 +67,7 @@ class Aim:
         if not self.state.is_in_play(self.target):
             condition = self.state.health(self.target).condition
             yield Objection(f"{self.target.name} is {condition} already.", Rule.DAMAGE)
-        yield from self._arc_objections()
+        yield from self.arc_objections()
         *inner_limits, longest = self.weapon.range.limits
         unit = self.state.length_unit
         yield from Limit(self.range, self.error, longest, unit, Rule.FIRING, "Out of range").objections()
@@ -109,7 +109,7 @@ class Aim:
         if self.size_gap > 0:
             yield "Larger target, attack", Dice(house.scale_dice), Rule.SCALE
 
-    def _arc_objections(self) -> Iterator[Objection]:
+    def arc_objections(self) -> Iterator[Objection]:
         if (arc := self.weapon.arc) == "turret":
             return
         off_axis_deg = off_bow_deg(self.attacker.axis_of(arc), self.state.hull(self.target))
