@@ -1,6 +1,7 @@
 """The outlines of models, the gaps between them, and firing arcs."""
 
 import math
+from functools import lru_cache
 
 import shapely
 from shapely import Geometry
@@ -13,6 +14,7 @@ EPSILON = 1e-9
 _ARC_STEP_DEG = 3
 
 
+@lru_cache(maxsize=1024)
 def hull(pose: Pose, length: float, width: float) -> Geometry:
     """A rectangle centred on the pose. With no width it is a line, with no size a point."""
     corners = [

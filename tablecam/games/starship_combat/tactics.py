@@ -31,7 +31,7 @@ _CAUTION = 0.3
 """An enemy can fire at another ship, or move to a shot, so keeping out of its arcs saves only so much."""
 _PATIENCE_ROUNDS = 3
 """After so many rounds with no one harmed, it gives up caution."""
-_PULL_PER_CM = 0.002
+_PULL_PER_CM = 0.02
 """Towards the enemy. It only decides between places that offer the same shots."""
 
 
