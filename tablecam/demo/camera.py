@@ -74,10 +74,10 @@ class SimulatedCamera:
         corners = np.array([(0, 0), (1, 0), (1, 1), (0, 1)]) * np.add(size_mm, 2 * _VIEW_MARGIN_MM)
         distance_mm = float(max(size_mm))
         for _ in range(8):
-            optics = cls(rotation, aim - distance_mm * rotation[2])
-            offsets = optics.project(corners - _VIEW_MARGIN_MM, 0) - CENTRE_PX
+            camera = cls(rotation, aim - distance_mm * rotation[2])
+            offsets = camera.project(corners - _VIEW_MARGIN_MM, 0) - CENTRE_PX
             distance_mm *= float(np.abs(offsets / CENTRE_PX).max())
-        return optics
+        return camera
 
     def project(self, points_mm: Floats, height_mm: float | Floats) -> Floats:
         """The pixels (N,2) of table points (N,2) that are `height_mm` up."""

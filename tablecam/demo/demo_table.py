@@ -23,6 +23,8 @@ _SIDE_RANGE_MM = (300, 4000)
 _GRID_RANGE_MM = (10, 1000)
 _MODEL_RANGE_MM = (40, 900)
 _PARKING_PITCH_MM = 130
+_RIM_MM = 30
+"""How far past the anchors a model can still stand."""
 _SPARE_IDS = range(99, 17, -1)
 
 
@@ -32,16 +34,23 @@ class DemoTable:
         self._lock = threading.RLock()
         self._setting: object = None
         self._spares: set[int] = set()
+        self._recorded: dict[str, Pose] = {}
+        """Each unit's place on record, when the game was last followed."""
         self.table: SimulatedTable | None = None
 
     def follow(self, game_id: str, rules: AnyRules, state: AnyState) -> None:
-        """Put down the models that are new and lift those that are gone. The rest stay where they are."""
+        """Put down new models, lift those that are gone, and carry those that the rules have moved."""
         with self._lock:
             setting = (game_id, state.map_on_table)
+            earlier = self._recorded
+            self._recorded = {unit.id: unit.pose for unit in state.units if unit.at is not None}
             if self.table is not None and setting == self._setting:
                 stands = self._stands(rules, state, self.table.stands)
                 if stands != self.table.stands:
                     self.table.set_stands(stands)
+                for unit in state.units:
+                    if unit.at is not None and unit.pose != earlier.get(unit.id):
+                        self._carry_to_its_place(rules, state, unit, stands)
                 return
             grid_mm = {"hex": state.mm_per_unit, "plates": _BASEPLATE_MM}.get(rules.surface)
             self._setting, self._spares = setting, set()
@@ -78,6 +87,16 @@ class DemoTable:
             self.table.set_stands([*stands, spare])
             return tag_id
 
+    def _carry_to_its_place(
+        self, rules: AnyRules, state: AnyState, unit: Unit, stands: Iterable[SimulatedModel]
+    ) -> None:
+        stand = next((stand for stand in stands if unit.tags and stand.tag_id == unit.tags[0].id), None)
+        if stand is None:
+            return
+        model = state.game_from_table(_model_pose(stand.pose, unit.tags[0]))
+        if not rules.is_in_place(state, unit, model):
+            self.move(state, unit, unit.pose)
+
     def _stands(
         self, rules: AnyRules, state: AnyState, earlier: Iterable[SimulatedModel]
     ) -> tuple[SimulatedModel, ...]:
@@ -87,6 +106,8 @@ class DemoTable:
         for unit in state.units:
             token, presence = rules.token(state, unit), rules.presence(state, unit)
             if not unit.tags or unit.map != state.map_on_table or not presence.on_map:
+                continue
+            if unit.at is not None and not _is_on_the_table(state, unit):
                 continue
             mount, colour = unit.tags[0], colours.get(unit.side, NEUTRAL)
             if mount.id in standing:
@@ -119,6 +140,18 @@ def _first_pose(state: AnyState, unit: Unit, others: Iterable[SimulatedModel]) -
 
 def _tag_pose(model: Pose, mount: TagMount) -> Pose:
     return Pose(model.to_world((mount.ahead_mm, mount.left_mm)), model.heading_deg + mount.rotation_deg)
+
+
+def _model_pose(tag: Pose, mount: TagMount) -> Pose:
+    heading_deg = tag.heading_deg - mount.rotation_deg
+    return Pose(Pose(tag.at, heading_deg).to_world((-mount.ahead_mm, -mount.left_mm)), heading_deg)
+
+
+def _is_on_the_table(state: AnyState, unit: Unit) -> bool:
+    at_mm = state.table_from_game(unit.pose).at
+    return all(
+        -_RIM_MM <= along <= side + _RIM_MM for along, side in zip(at_mm, _size_mm(state), strict=True)
+    )
 
 
 def _clear_spot(state: AnyState, stands: Iterable[SimulatedModel]) -> Point:

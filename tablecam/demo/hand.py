@@ -87,16 +87,16 @@ _LIMBS = [
 
 
 def draw_hand(
-    optics: SimulatedCamera, stand: SimulatedModel, arm_deg: float, withdrawn: float
+    camera: SimulatedCamera, stand: SimulatedModel, arm_deg: float, withdrawn: float
 ) -> Sprite | None:
     """The sprite of a hand that pinches `stand` beside its tag, or None if it is out of the picture."""
     fingertips = Pose(advance(stand.at_mm, arm_deg, stand.tag_size_mm + 16 + 400 * withdrawn**2), arm_deg)
     ends = [end for limb in _LIMBS for end in (limb.start, limb.end)]
     points_mm = np.array([fingertips.to_world(end[:2]) for end in ends])
     heights_mm = np.array([end[2] for end in ends]) + stand.tag_height_mm
-    pixels = optics.project(points_mm, heights_mm)
-    shadow_pixels = optics.project(points_mm + heights_mm[:, None] * SHADOW_PER_MM, 0)
-    px_per_mm = optics.px_per_mm(stand.at_mm, stand.tag_height_mm + 60)
+    pixels = camera.project(points_mm, heights_mm)
+    shadow_pixels = camera.project(points_mm + heights_mm[:, None] * SHADOW_PER_MM, 0)
+    px_per_mm = camera.px_per_mm(stand.at_mm, stand.tag_height_mm + 60)
     box = (
         Box.around(np.concatenate([pixels, shadow_pixels])).grown(round(50 * px_per_mm) + 12).overlap(PICTURE)
     )

@@ -56,7 +56,7 @@ class SimulatedTable:
             _check_range("A side of the simulated table", side_mm, *_SIDE_RANGE_MM)
         _check_range("The simulated table's grid", self._grid_mm, *_GRID_RANGE_MM)
         self._clock_s = clock_s
-        self._optics = SimulatedCamera.over(size_mm)
+        self._camera = SimulatedCamera.over(size_mm)
         corners = [(0, 0), (size_mm[0], 0), size_mm, (0, size_mm[1])]
         self._anchors = tuple(Anchor(id=index, at=at) for index, at in enumerate(corners))
 
@@ -123,7 +123,7 @@ class SimulatedTable:
                 stand: self._sprites[stand] if stand in self._sprites else self._draw(stand)
                 for stand in sorted(stands, key=lambda stand: stand.tag_height_mm)
             }
-            sprites = [*self._sprites.values(), *(draw_hand(self._optics, *hand) for hand in hands)]
+            sprites = [*self._sprites.values(), *(draw_hand(self._camera, *hand) for hand in hands)]
             return self._canvas.expose([sprite for sprite in sprites if sprite])
 
     def next_frame(self, timeout_s: float) -> Frame | None:
@@ -173,7 +173,7 @@ class SimulatedTable:
         """A game may hold anything: a unit far off the table, or a tag that is not tablecam's own."""
         return (
             self._is_near(stand.at_mm)
-            and stand.tag_height_mm < self._optics.position_mm[2] / 2
+            and stand.tag_height_mm < self._camera.position_mm[2] / 2
             and stand.tag_id in range(TAG_COUNTS[DEFAULT_DICTIONARY])
         )
 
@@ -183,19 +183,19 @@ class SimulatedTable:
 
     def _draw(self, stand: SimulatedModel) -> Sprite | None:
         card = Card(stand.tag_id, stand.tag_size_mm, stand.tag_height_mm)
-        return draw_model(self._optics, stand.pose, pieces_of(stand), card)
+        return draw_model(self._camera, stand.pose, pieces_of(stand), card)
 
     @cached_property
     def _canvas(self) -> Canvas:
         picture = vignetted(
-            draw_surface(self._optics, self.size_mm, self._surface, self._grid_mm, self._plots)
+            draw_surface(self._camera, self.size_mm, self._surface, self._grid_mm, self._plots)
         )
         fixtures = [
-            draw_model(self._optics, Pose(a.at, 90), [], Card(a.id, a.size, 0)) for a in self._anchors
+            draw_model(self._camera, Pose(a.at, 90), [], Card(a.id, a.size, 0)) for a in self._anchors
         ]
         if self._surface == "plates":
             fixtures[:0] = [
-                draw_model(self._optics, *build_on(plot, n)) for n, plot in enumerate(self._plots)
+                draw_model(self._camera, *build_on(plot, n)) for n, plot in enumerate(self._plots)
             ]
         paste(picture, PICTURE, [sprite for sprite in fixtures if sprite])
         return Canvas(picture)

@@ -69,18 +69,18 @@ def paste(picture: Picture, box: Box, sprites: Sequence[Sprite]) -> None:
 
 
 def draw_model(
-    optics: SimulatedCamera, pose: Pose, pieces: Sequence[Piece], card: Card | None = None
+    camera: SimulatedCamera, pose: Pose, pieces: Sequence[Piece], card: Card | None = None
 ) -> Sprite | None:
     """The sprite of a model, or None if it is out of the picture."""
     solids = sorted(pieces, key=lambda piece: piece.top_mm)
     if card:
         solids.append(Piece(card.outline_mm, card.height_mm, card.height_mm, (_PAPER,) * 3, studded=False))
-    views = [_View.of(optics, pose, piece) for piece in solids]
+    views = [_View.of(camera, pose, piece) for piece in solids]
     extent = np.concatenate([part for view in views for part in (view.bottom, view.top, view.shadow)])
     box = Box.around(extent).grown(3 * _SHADOW_BLUR_PX).overlap(PICTURE)
     if box.is_empty:
         return None
-    painter = _Painter(optics, pose, box)
+    painter = _Painter(camera, pose, box)
     for piece, view in zip(solids, views, strict=True):
         painter.paint_piece(piece, view)
     if card:
@@ -96,18 +96,18 @@ class _View(NamedTuple):
     shadow: Floats
 
     @classmethod
-    def of(cls, optics: SimulatedCamera, pose: Pose, piece: Piece) -> "_View":
+    def of(cls, camera: SimulatedCamera, pose: Pose, piece: Piece) -> "_View":
         corners = _to_table(pose, np.concatenate([piece.outline_mm, piece.top_outline_mm]))
         heights = np.repeat([piece.bottom_mm, piece.top_mm], len(piece.outline_mm))
-        bottom, top = np.split(optics.project(corners, heights), 2)
-        return cls(bottom, top, optics.project(corners + heights[:, None] * SHADOW_PER_MM, 0))
+        bottom, top = np.split(camera.project(corners, heights), 2)
+        return cls(bottom, top, camera.project(corners + heights[:, None] * SHADOW_PER_MM, 0))
 
 
 class _Painter:
     """Paints from the lowest piece up, on a finer grid than the picture's so that edges come out smooth."""
 
-    def __init__(self, optics: SimulatedCamera, pose: Pose, box: Box) -> None:
-        self._optics, self._pose, self._box = optics, pose, box
+    def __init__(self, camera: SimulatedCamera, pose: Pose, box: Box) -> None:
+        self._camera, self._pose, self._box = camera, pose, box
         self._bgra = np.zeros((*(side * _SAMPLES_PER_PX for side in box.shape), 4), np.uint8)
 
     def paint_piece(self, piece: Piece, view: _View) -> None:
@@ -126,19 +126,19 @@ class _Painter:
 
     def paint_tag(self, card: Card) -> None:
         """Trace each sample's ray to the tag's plane, so that its edges are exact through the lens."""
-        outline = self._optics.project(_to_table(self._pose, card.outline_mm * 0.9), card.height_mm)
+        outline = self._camera.project(_to_table(self._pose, card.outline_mm * 0.9), card.height_mm)
         box = Box.around(outline).overlap(self._box)
         if box.is_empty:
             return
         # With texels as large as samples, linear interpolation gives each sample its share of ink.
-        samples_per_mm = self._optics.px_per_mm(self._pose.at, card.height_mm) * _SAMPLES_PER_PX
+        samples_per_mm = self._camera.px_per_mm(self._pose.at, card.height_mm) * _SAMPLES_PER_PX
         side = _TAG_CELLS * max(1, round(card.size_mm / _TAG_CELLS * samples_per_mm))
         dictionary = cv2.aruco.getPredefinedDictionary(cv2.aruco.DICT_4X4_100)
         ink = cv2.bitwise_not(dictionary.generateImageMarker(card.tag_id, side))
         ahead, port = _rotation(self._pose).T * side / card.size_mm
         axes = np.array([-port, -ahead])
         texel_from_table = np.column_stack([axes, (side - 1) / 2 - axes @ self._pose.at])
-        texels = cv2.transform(self._optics.table_map(box, card.height_mm, _SAMPLES_PER_PX), texel_from_table)
+        texels = cv2.transform(self._camera.table_map(box, card.height_mm, _SAMPLES_PER_PX), texel_from_table)
         share = cv2.remap(ink, texels[..., 0], texels[..., 1], cv2.INTER_LINEAR)
         rows, columns = (
             slice(s.start * _SAMPLES_PER_PX, s.stop * _SAMPLES_PER_PX) for s in box.within(self._box)
@@ -161,11 +161,11 @@ class _Painter:
         studs_mm = _to_table(self._pose, piece.studs_mm())
         if not len(studs_mm):
             return
-        px_per_mm = self._optics.px_per_mm(self._pose.at, piece.top_mm)
+        px_per_mm = self._camera.px_per_mm(self._pose.at, piece.top_mm)
         radius = round(STUD_RADIUS_MM * px_per_mm * _SAMPLES_PER_PX * 2**_FRACTION_BITS)
         # A shadow, a glint on the rim that faces the lamp, and the top.
         for towards_lamp_mm, light, scale in ((-1.2, 0.55, 1.0), (0.3, 1.45, 0.95), (-0.3, 1.06, 0.8)):
-            centres = self._optics.project(studs_mm + towards_lamp_mm * _TO_LAMP, piece.top_mm)
+            centres = self._camera.project(studs_mm + towards_lamp_mm * _TO_LAMP, piece.top_mm)
             colour = (*shade(piece.colour, light), 255)
             for centre in self._samples(centres).tolist():
                 cv2.circle(

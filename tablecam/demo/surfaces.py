@@ -23,10 +23,10 @@ _ASPHALT, _ROAD_PAINT = colour_of("#565a60"), colour_of("#d9d9d2")
 
 
 def draw_surface(
-    optics: SimulatedCamera, size_mm: Point, surface: Surface, grid_mm: float, plots: Sequence[Plot]
+    camera: SimulatedCamera, size_mm: Point, surface: Surface, grid_mm: float, plots: Sequence[Plot]
 ) -> Picture:
     """The camera's picture of the bare table."""
-    table_mm = optics.table_map(PICTURE)
+    table_mm = camera.table_map(PICTURE)
     picture = _lay(_wood(), table_mm, 0, np.empty((*PICTURE.shape, 3), np.uint8), cv2.BORDER_WRAP)
     if surface == "wood":
         return picture

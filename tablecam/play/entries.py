@@ -5,6 +5,7 @@ from typing import Any, TypedDict
 from pydantic import BaseModel, ConfigDict
 
 from tablecam.play.changes import Change
+from tablecam.play.outcomes import Outcome, outcome_of
 from tablecam.rules.events import Event
 from tablecam.rules.state import AnyState
 from tablecam.rules.umpire import Line, RollRecord
@@ -16,6 +17,7 @@ class EntryView(TypedDict):
     time: str
     author: str
     type: str | None
+    outcome: Outcome
     text: str
     rolls: tuple[RollRecord, ...]
     events: tuple[Event, ...]
@@ -55,12 +57,14 @@ class Entry(BaseModel):
 
     def shown_to(self, viewer: Viewer) -> EntryView:
         """What a seat may read. The action and its changes may hold secrets, so they stay here."""
+        lines = self.lines_for(viewer)
         return {
             "revision": self.revision,
             "time": self.time,
             "author": self.author,
             "type": self.action.get("type"),
-            "text": "\n".join(self.lines_for(viewer)),
+            "outcome": outcome_of(self.events, lines, rolled_dice=bool(self.rolls)),
+            "text": "\n".join(lines),
             "rolls": self.rolls,
             "events": self.events,
             "overruled": self.overruled,

@@ -13,7 +13,11 @@ from tablecam.vision.observation import TrackedTag
 
 _UNTOUCHED_MM = 5.0
 _UNTOUCHED_DEG = 5.0
+"""A stand that has shifted less than this has only been jogged, or measured again."""
 _LEAST_ERROR_MM = 0.05
+"""Keeps the weight of a tag with no stated error finite."""
+_LONGEST_DETOUR = 1.2
+"""How much longer than the straight line a hand's way may be, when it carries a model to its place."""
 _ROUNDING = 0.01
 
 Standing = Literal["in-place", "aside", "moved"]
@@ -31,7 +35,8 @@ class SightedStand:
     seen: bool
     resting: bool
     standing: Standing
-    """`aside`: away from its place on record, but untouched since then. `moved`: a proposed move."""
+    """`aside`: away from its place on record, but untouched since then, or being carried there.
+    `moved`: a proposed move."""
 
     @property
     def as_stored(self) -> tuple[float, float, float]:
@@ -84,12 +89,12 @@ def _stand(
     sighted = [(mount, tag) for mount, tag in sighted if tag.seen] or sighted
     pose_mm, error_mm = _fuse([_model_pose(mount, tag) for mount, tag in sighted])
     pose = state.game_from_table(pose_mm)
+    seen, resting = sighted[0][1].seen, all(tag.resting for _, tag in sighted)
     standing: Standing = "moved"
     if unit.at is not None and rules.is_in_place(state, unit, pose):
         standing = "in-place"
-    elif _is_untouched(unit, pose_mm):
+    elif _is_untouched(unit, pose_mm) or (not resting and _is_on_its_way(state, unit, pose_mm)):
         standing = "aside"
-    seen, resting = sighted[0][1].seen, all(tag.resting for _, tag in sighted)
     heading_error_deg = min(tag.heading_error_deg for _, tag in sighted)
     return SightedStand(
         pose_mm, pose, error_mm / state.mm_per_unit, heading_error_deg, seen, resting, standing
@@ -111,16 +116,34 @@ def _model_pose(mount: TagMount, tag: TrackedTag) -> tuple[Pose, float]:
 
 
 def _fuse(estimates: list[tuple[Pose, float]]) -> tuple[Pose, float]:
-    """A weighted mean. Tags share the camera's error, so the error is the best tag's, plus their quarrel."""
+    """A weighted mean. Its error is the best tag's, widened by how far the tags disagree."""
     weighted = [(pose, max(error_mm, _LEAST_ERROR_MM) ** -2) for pose, error_mm in estimates]
     centre = sum(complex(*pose.at) * weight for pose, weight in weighted) / sum(w for _, w in weighted)
     bow = sum(cmath.rect(weight, math.radians(pose.heading_deg)) for pose, weight in weighted)
-    quarrel_mm = max(abs(complex(*pose.at) - centre) for pose, _ in weighted)
+    disagreement_mm = max(abs(complex(*pose.at) - centre) for pose, _ in weighted)
     fused = Pose((centre.real, centre.imag), math.degrees(cmath.phase(bow)) % 360)
-    return fused, math.hypot(min(error_mm for _, error_mm in estimates), quarrel_mm)
+    # The tags share the camera's error, so averaging them does not shrink it.
+    return fused, math.hypot(min(error_mm for _, error_mm in estimates), disagreement_mm)
 
 
 def _is_untouched(unit: Unit, pose_mm: Pose) -> bool:
     if unit.stand is None:
         return False
     return pose_mm.is_near(Pose(unit.stand[:2], unit.stand[2]), _UNTOUCHED_MM, _UNTOUCHED_DEG)
+
+
+def _is_on_its_way(state: AnyState, unit: Unit, pose_mm: Pose) -> bool:
+    """Whether a model in a hand is between where it stood aside and its place on record."""
+    if unit.stand is None or unit.at is None:
+        return False
+    start_mm, goal_mm = unit.stand[:2], state.table_from_game(unit.pose).at
+    way_mm = math.dist(start_mm, pose_mm.at) + math.dist(pose_mm.at, goal_mm)
+    return way_mm <= _LONGEST_DETOUR * math.dist(start_mm, goal_mm)
+
+
+def left_standing(rules: AnyRules, state: AnyState, tags: Sequence[TrackedTag]) -> AnyState:
+    """`state` with every model noted where it now is, so that those out of place are to be carried."""
+    stands = find_stands(rules, state, tags)
+    return state.with_units(
+        *(unit.but(stand=stands[unit.id].as_stored if unit.id in stands else None) for unit in state.units)
+    )

@@ -1,27 +1,35 @@
 """Answers to taps on the map: a unit, a second unit or a spot, and a planned move."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NotRequired, TypedDict
 
 from tablecam.geometry.plane import Point, bearing_deg, turn_deg
+from tablecam.play.stands import SightedStand
 from tablecam.play.view import may_take, open_to
 from tablecam.rules.protocol import AnyRules
 from tablecam.rules.shapes import Shape
 from tablecam.rules.state import AnyState, Unit
-from tablecam.rules.verdicts import Chance, Measurement, MoveVerdict, Odds, Placement
+from tablecam.rules.verdicts import Measurement, MoveVerdict, Odds, Placement
 from tablecam.rules.views import Card, Offer, Selection, Viewer
 
 _NEAREST_ENEMIES_WEIGHED = 12
+"""Each one costs a full set of odds, on every step of a drag."""
+_LEAST_GAP_TOLD_MM = 4
+"""Less than this, a tape held over two models would not show."""
 
 
 @dataclass(frozen=True)
 class Threat:
+    """A best shot, in brief."""
+
     attacker: str
     target: str
+    target_id: str
     weapon: str
-    chances: tuple[Chance, ...]
+    chance: float | None
+    """That it does harm."""
 
 
 class TapAnswer(TypedDict):
@@ -29,9 +37,13 @@ class TapAnswer(TypedDict):
     offers: tuple[Offer, ...]
     card: NotRequired[Card]
     shapes: NotRequired[Sequence[Shape]]
+    best_shot: NotRequired[Threat | None]
+    """Only one that this seat could fire now."""
     measurement: NotRequired[Measurement]
     off_bow_deg: NotRequired[float]
     shots: NotRequired[list[Odds]]
+    range_between_stands: NotRequired[float | None]
+    """Where models stand a little off their places, and a tape would therefore disagree with the range."""
 
 
 class PlanAnswer(TypedDict):
@@ -43,7 +55,12 @@ class PlanAnswer(TypedDict):
 
 
 def inspect(
-    rules: AnyRules, state: AnyState, viewer: Viewer, selection: Selection, revision: int = 0
+    rules: AnyRules,
+    state: AnyState,
+    viewer: Viewer,
+    selection: Selection,
+    revision: int = 0,
+    stands: Mapping[str, SightedStand] | None = None,
 ) -> TapAnswer:
     unit = state.unit(selection.unit or "")
     target = state.unit(selection.target) if selection.target else None
@@ -52,10 +69,14 @@ def inspect(
     if target is None and selection.spot is None:
         answer["card"] = rules.card(state, unit, viewer)
         answer["shapes"] = rules.unit_shapes(state, unit) if _is_shown(rules, state, unit) else ()
+        answer["best_shot"] = _shot_to_take(rules, state, viewer, unit)
     elif target is not None and _share_a_map(rules, state, unit, target):
         answer["measurement"] = rules.measure(state, unit, target)
         answer["off_bow_deg"] = _off_bow_deg(unit, target.position)
         answer["shots"] = _shots(rules, state, viewer, unit, target)
+        answer["range_between_stands"] = _range_between_stands(
+            rules, state, (unit, target), answer["measurement"], stands or {}
+        )
     elif selection.spot is not None and _is_shown(rules, state, unit):
         answer["measurement"] = rules.measure(state, unit, selection.spot)
         answer["off_bow_deg"] = _off_bow_deg(unit, selection.spot)
@@ -70,9 +91,7 @@ def weigh_move(
     move = rules.propose_move(state, unit, placement).checked(state)
     moved = rules.after_move(state, unit, move)
     future = state.with_units(moved)
-    enemies = [other for other in future.units if _is_enemy(rules, future, moved, other)]
-    enemies.sort(key=lambda other: math.dist(other.position, moved.position))
-    del enemies[_NEAREST_ENEMIES_WEIGHED:]
+    enemies = _nearest_enemies(rules, future, moved)
     return {
         "revision": revision,
         "move": move,
@@ -98,7 +117,51 @@ def _best_threat(rules: AnyRules, state: AnyState, pairs: list[tuple[Unit, Unit]
     if (best := rules.best_of(state, pairs)) is None:
         return None
     odds, attacker, target = best
-    return Threat(attacker.name, target.name, odds.label, odds.chances)
+    return _threat(odds, attacker, target)
+
+
+def _shot_to_take(rules: AnyRules, state: AnyState, viewer: Viewer, unit: Unit) -> Threat | None:
+    if not (viewer.commands(unit.side) and _is_shown(rules, state, unit) and rules.token(state, unit).to_do):
+        return None
+    best = rules.best_of(state, [(unit, enemy) for enemy in _nearest_enemies(rules, state, unit)])
+    if best is None:
+        return None
+    # `best_of` ignores whose turn it is and what has been fired, which the target's own list does not.
+    _, _, target = best
+    shots = _shots(rules, state, viewer, unit, target)
+    odds = next((odds for odds in shots if odds.fire and odds.verdict.allows and not odds.is_minor), None)
+    return _threat(odds, unit, target) if odds else None
+
+
+def _threat(odds: Odds, attacker: Unit, target: Unit) -> Threat:
+    chance = odds.chances[-1].value if odds.chances else None
+    return Threat(attacker.name, target.name, target.id, odds.label, chance)
+
+
+def _nearest_enemies(rules: AnyRules, state: AnyState, unit: Unit) -> list[Unit]:
+    enemies = [other for other in state.units if _is_enemy(rules, state, unit, other)]
+    enemies.sort(key=lambda other: math.dist(other.position, unit.position))
+    return enemies[:_NEAREST_ENEMIES_WEIGHED]
+
+
+def _range_between_stands(
+    rules: AnyRules,
+    state: AnyState,
+    pair: tuple[Unit, Unit],
+    on_record: Measurement,
+    stands: Mapping[str, SightedStand],
+) -> float | None:
+    nudged = [
+        unit.but(at=stand.pose.at, heading=stand.pose.heading_deg)
+        for unit in pair
+        if (stand := stands.get(unit.id)) and stand.standing == "in-place" and stand.seen
+    ]
+    if not nudged:
+        return None
+    as_they_stand = state.with_units(*nudged)
+    measured = rules.measure(as_they_stand, *(as_they_stand.unit(unit.id) for unit in pair)).range
+    least_gap = max(on_record.error, _LEAST_GAP_TOLD_MM / state.mm_per_unit)
+    return measured if abs(measured - on_record.range) > least_gap else None
 
 
 def _is_shown(rules: AnyRules, state: AnyState, unit: Unit) -> bool:

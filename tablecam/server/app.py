@@ -21,6 +21,7 @@ from tablecam.server.routes import (
     photos,
     play,
     printing,
+    rematch,
     seating,
     setup,
 )
@@ -50,7 +51,21 @@ def create_app(server: TableServer, source: str | None = None, table: Table | No
     app.after_request(access.add_headers)
     app.register_error_handler(Exception, answer_failure)
     app.add_url_rule("/", "page", lambda: render_template("index.html"))
-    for routes in (api, play, forces, games, seating, computer, demo, setup, lens, joining, photos, printing):
+    for routes in (
+        api,
+        play,
+        rematch,
+        forces,
+        games,
+        seating,
+        computer,
+        demo,
+        setup,
+        lens,
+        joining,
+        photos,
+        printing,
+    ):
         app.register_blueprint(routes.blueprint)
     camera_setup = CameraSetup(server.tracking, server.folder, simulated=server.demo_table is not None)
     app.extensions[EXTENSION] = camera_setup

@@ -90,7 +90,7 @@ class Sightings:
 
 
 def _judge(now: Snapshot, unit_id: str, placement: Placement) -> MoveVerdict:
-    return now.rules.propose_move(now.state, now.state.unit(unit_id), placement)
+    return now.rules.propose_move(now.state, now.state.unit(unit_id), placement).checked(now.state)
 
 
 def _picture(table_view: TableView) -> PictureView | None:

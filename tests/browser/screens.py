@@ -26,6 +26,9 @@ _QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", 
 _PART_OF_PLAY = re.compile(r"status of (409|422)")
 _IS_BUSY_ONCE_DRAWN = """() => new Promise((answer) => requestAnimationFrame(() => requestAnimationFrame(() =>
     answer(Boolean(document.querySelector("body:not(:has(dialog[open])) #header [aria-disabled=true]"))))))"""
+_PIXEL_IF_IN_VIEW = """(world, [x, y]) => {
+    const p = new DOMPoint(x, y).matrixTransform(world.getScreenCTM());
+    return document.elementFromPoint(p.x, p.y)?.closest("#map") ? [p.x, p.y] : null; }"""
 _SMALL_TARGETS = """() => [...document.querySelectorAll("button, a.button, select, summary, input")]
     .filter((control) => control.checkVisibility() && !control.closest(".unseen, .check"))
     .filter((control) => Math.min(control.offsetWidth, control.offsetHeight) < 43.5)
@@ -46,14 +49,17 @@ def launch_chromium(playwright):
 
 
 class Screen:
-    def __init__(self, browser, url, size=PHONE):
+    def __init__(self, browser, url, size=PHONE, motion="reduce"):
         width, height = size
-        context = browser.new_context(viewport={"width": width, "height": height}, has_touch=width < 800)
+        viewport = {"width": width, "height": height}
+        context = browser.new_context(viewport=viewport, has_touch=width < 800, reduced_motion=motion)
         context.set_default_timeout(PATIENCE_MS)
         self.faults, self._unanswered = [], set()
         self.page = page = context.new_page()
         self.sheet, self.dialog = page.locator("#sheet"), page.locator("#dialog")
         self.header, self.toast = page.locator("#header"), page.locator("#toast")
+        self.news = page.locator("#news [role=status]")
+        """The whole text of the latest entry."""
         self._server = urlsplit(url).netloc
         page.on("pageerror", lambda error: self.faults.append(str(error)))
         page.on("console", self._on_console)
@@ -77,9 +83,37 @@ class Screen:
         return within.get_by_role("button", name=name, exact=True).first
 
     def press(self, *names):
+        """Tap buttons in turn. As a player would, put a result away and look under More to find each."""
         for name in names:
-            self.button(name).click()
+            self._reach(self.button(name)).click()
             self._settle()
+
+    def press_with_my_dice(self, label):
+        """The button for typed dice that belongs to the choice with this label."""
+        beside = self._reach(self.button(label)).locator("xpath=following-sibling::button[.='My dice']")
+        if beside.count():
+            beside.click()
+            self._settle()
+        else:
+            self.press(f"My dice: {label}")
+
+    def aim(self, attacker, target, shot=None):
+        """Select one unit and then another, whatever was selected before, and perhaps pick a weapon."""
+        self.deselect()
+        self.tap_unit(attacker)
+        self.tap_unit(target)
+        if shot and not self.sheet.locator(".said").get_by_text(shot).count():
+            self.press(re.compile(re.escape(shot)))
+
+    def deselect(self):
+        self._settle()
+        if self.button("Done").is_visible():
+            self.press("Done")
+
+    def buttons_before_more(self):
+        self._settle()
+        names = self.sheet.locator("> :not(.scoreboard) :is(button, a):visible").all_inner_texts()
+        return [name for name in names if name != "More"]
 
     def menu(self, name):
         self.press("Menu", name)
@@ -95,7 +129,7 @@ class Screen:
 
     def drag_unit(self, name, to):
         """Drag on the map. In the demo that moves the unit's stand; otherwise it plans a move."""
-        start, end = self._centre_of(name), self._pixel_of(to)
+        end, start = self._pixel_of(to), self._centre_of(name)
         self.page.mouse.move(*start)
         self.page.mouse.down()
         self.page.mouse.move(*end, steps=4)
@@ -110,6 +144,29 @@ class Screen:
         serious = [v for v in violations if v["impact"] in ("serious", "critical")]
         assert [(v["id"], v["nodes"][0]["html"]) for v in serious] == []
 
+    def _reach(self, button):
+        give_up_s = time.monotonic() + PATIENCE_MS / 1000
+        self._settle()
+        while not button.is_visible():
+            assert time.monotonic() < give_up_s, (
+                f"no {button} among {self.buttons_before_more()}, or under More"
+            )
+            if self.button("Continue").is_visible():
+                self.button("Continue").click()
+            elif self.button("More").is_visible() and not self._is_open("More"):
+                self.button("More").click()
+            self._settle()
+        return button
+
+    def _is_open(self, fold):
+        return self.sheet.get_by_role("button", name=fold, exact=True, expanded=True).is_visible()
+
+    def _uncover_the_map(self):
+        self._settle()
+        if (unfolded := self.sheet.get_by_role("button", expanded=True)).is_visible():
+            unfolded.click()
+            self._settle()
+
     def _settle(self):
         """As a player would, wait for the page to answer one tap before making the next."""
         give_up_s = time.monotonic() + PATIENCE_MS / 1000
@@ -117,14 +174,16 @@ class Screen:
             assert time.monotonic() < give_up_s, f"still busy, with {self._unanswered}"
 
     def _centre_of(self, name):
-        self._settle()
+        self._uncover_the_map()
         token = self.page.locator(f'#map [data-unit="{name}"]')
         return token.evaluate("(token) => { const m = token.getScreenCTM(); return [m.e, m.f]; }")
 
     def _pixel_of(self, at):
-        self._settle()
-        project = "(world, [x, y]) => { const p = new DOMPoint(x, y).matrixTransform(world.getScreenCTM());"
-        return self.page.locator("#world").evaluate(f"{project} return [p.x, p.y]; }}", list(at))
+        self._uncover_the_map()
+        world = self.page.locator("#world")
+        if (pixel := world.evaluate(_PIXEL_IF_IN_VIEW, list(at))) is None:
+            self.press("Whole table")
+        return pixel or world.evaluate(_PIXEL_IF_IN_VIEW, list(at))
 
     def _on_console(self, message):
         if message.type == "error" and not _PART_OF_PLAY.search(message.text):

@@ -71,7 +71,6 @@ def test_mine_dock_load_fly_sell_refit_close_reopen_and_go_on(tmp_path, screen):
         expect(phone.sheet).to_contain_text("3 each")
         phone.check_layout()
         fill_in(phone, "Sell ore")
-        phone.sheet.get_by_text("More", exact=True).click()
         fill_in(phone, "Fit a weapon")
         phone.page.goto("about:blank")
 
@@ -109,7 +108,6 @@ def test_a_mission_a_vote_and_a_raid_on_an_npc(serve, screen):
 
     red.tap_unit("Dock")
     red.press("Take mission: Log", "Take the log", "Claim reward: Log")
-    red.sheet.get_by_text("More", exact=True).click()
     fill_in(red, "Offer troops to Dock")
     blue.press("blue votes yes")
     expect(red.sheet).to_contain_text("160")

@@ -30,16 +30,6 @@ def roll(phone, *answers):
     expect(phone.dialog).to_be_hidden()
 
 
-def with_my_dice(phone, label):
-    phone.button(label).locator("xpath=following-sibling::button[.='My dice']").click()
-
-
-def aim(phone, ship, target, weapon):
-    phone.tap_unit(ship)
-    phone.tap_unit(target)
-    return phone.sheet.locator(".odds", has=phone.page.get_by_text(weapon, exact=True))
-
-
 def test_two_phones_play_from_deployment_to_a_wreck(serve, screen):
     server = serve(demo=True)
     server.switch_to(server.saved_games.create(ready_game(RULES, "scenarios", "duel")))
@@ -54,35 +44,39 @@ def test_two_phones_play_from_deployment_to_a_wreck(serve, screen):
     ann.press("Starting speed")
     ann.dialog.get_by_label("Starting speed", exact=True).fill("10")
     ann.press("Starting speed", "Done")
-    with_my_dice(ann, "Start the battle")
+    ann.press_with_my_dice("Start the battle")
     roll(ann, ("red's roll", 5), ("blue's roll", 2))
     expect(bob.header).to_contain_text("Round 1: red's turn")
 
     move_stand(server, "Vega", (42.5, 40), 0)
-    expect(ann.sheet).to_contain_text(re.compile(r"Thrust \+7, speed 17, 7 DP.*Legal"))
+    expect(ann.sheet).to_contain_text(re.compile(r"Thrust \+7, speed 17, 7 DP"))
     ann.press("Confirm")
-    aim(ann, "Vega", "Kestrel", "4 × laser").get_by_role("button", name="My dice").click()
+    ann.aim("Vega", "Kestrel", "4 × laser")
+    ann.press("My dice")
     roll(ann, ("4 × 2D6, need 9+", 2), ("4D6+6", 20), ("armor", 15))
-    expect(bob.toast).to_contain_text("with 2 left")
+    expect(bob.news).to_contain_text("with 2 left")
 
-    missile = ann.sheet.locator(".odds", has_text="anti-capital missile")
-    expect(missile).to_contain_text("arrives on its next move")
-    missile.get_by_role("button", name="Launch").click()
+    ann.aim("Vega", "Kestrel", "anti-capital missile")
+    expect(ann.sheet).to_contain_text("arrives on its next move")
+    ann.press("Launch")
+    bob.deselect()
     expect(bob.sheet).to_contain_text("Missile at Kestrel: arrives on its next move")
     bob.check_layout()
     ann.press("Done")
-    with_my_dice(ann, "End turn")
+    ann.press_with_my_dice("End turn")
     roll(ann, ("Chaingun to hit", 0), ("missile to hit", 1), ("6D10", 30), ("armor", 20))
     expect(bob.header).to_contain_text("blue's turn")
 
-    aim(bob, "Kestrel", "Vega", "3 × laser").get_by_role("button", name="My dice").click()
+    bob.aim("Kestrel", "Vega", "3 × laser")
+    bob.press("My dice")
     roll(bob, ("3 × 2D6", 0))
     bob.press("Done", "End turn")
     expect(ann.header).to_contain_text("Round 2: red's turn")
 
-    aim(ann, "Vega", "Kestrel", "4 × laser").get_by_role("button", name="My dice").click()
+    ann.aim("Vega", "Kestrel", "4 × laser")
+    ann.press("My dice")
     roll(ann, ("4 × 2D6", 2), ("4D6+6", 20), ("armor", 15), ("Crew killed", 2))
-    expect(bob.header).to_contain_text("red wins")
+    expect(bob.sheet).to_contain_text("red wins")
     wreck = server.match.now.state.unit("Kestrel")
     assert (wreck.is_wrecked, wreck.destroyed) == (True, False)
 
@@ -94,10 +88,10 @@ def test_a_stand_stopped_short_flies_a_leg_and_one_dragged_too_far_is_reined_in(
 
     put_down(server, "Dart", advance(dart.at, dart.heading, 6), dart.heading)
     ann.press("Stop here, then fly on")
-    expect(ann.toast).to_contain_text("still to fly")
+    expect(ann.news).to_contain_text("still to fly")
 
     put_down(server, "Dart", advance(dart.at, dart.heading, 42), dart.heading)
-    expect(ann.sheet).to_contain_text("Illegal")
+    expect(ann.sheet).to_contain_text("Not allowed")
     ann.check_layout()
     ann.press("Take the nearest legal move")
-    expect(ann.toast).to_contain_text("speeds up to 36")
+    expect(ann.news).to_contain_text("speeds up to 36")

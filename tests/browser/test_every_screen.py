@@ -19,7 +19,7 @@ def test_the_main_screens(serve, screen, size):
     ann.tap_unit("Kestrel")
     expect(ann.button("Fire")).to_be_visible()
     ann.check_layout()
-    ann.press("Done", "Vega", "Plan a move")
+    ann.press("Done", "Vega", "Plan a move", "Turn 15° left", "Why?")
     expect(ann.sheet).to_contain_text("Rule:")
     ann.check_layout()
 

@@ -16,9 +16,9 @@ def test_a_round_of_hex_fleets(serve, screen):
     expect(phone.sheet).to_contain_text("Legal.")
     expect(phone.sheet).to_contain_text("Move 4 hexes of 4")
     phone.press("Confirm", "End movement", "Roll movement")
-    expect(phone.toast).to_contain_text("Hexes to move: Halcyon")
+    expect(phone.news).to_contain_text("Hexes to move: Halcyon")
 
-    phone.press("My dice")
+    phone.press_with_my_dice("End movement")
     expect(phone.dialog).to_contain_text("Halcyon's shields, 7 or less")
     phone.press("7")
     expect(phone.header).to_contain_text("everyone fires")
@@ -31,7 +31,7 @@ def test_a_round_of_hex_fleets(serve, screen):
     for question, face in (("Torpedo 1 of 2", "5"), ("Torpedo 2 of 2", "10"), ("Critical hit", "3")):
         expect(phone.dialog).to_contain_text(question)
         phone.press(face)
-    expect(phone.toast).to_contain_text("critical hit on the generator")
+    expect(phone.news).to_contain_text("critical hit on the generator")
 
     phone.press("Done", "Done firing")
     expect(phone.header).to_contain_text("Round 2: blue moves")
@@ -49,7 +49,7 @@ def test_two_taps_fit_the_grid_to_another_mat(serve, screen):
     phone.tap_spot((2, 1))
     phone.tap_spot((17, 1))
     phone.press("Use these (2)", "Fit to taps")
-    expect(phone.toast).to_contain_text("The grid is fitted")
+    expect(phone.news).to_contain_text("The grid is fitted")
     assert server.match.now.state.mm_per_unit == pytest.approx(120, abs=1)
 
 
@@ -68,16 +68,16 @@ def test_from_a_grid_fitted_to_stands_through_a_jump_to_the_repairs(serve, scree
     phone.dialog.get_by_label("Another in its row").select_option(label="Halcyon")
     phone.check_layout()
     phone.press("Fit to stands")
-    expect(phone.toast).to_contain_text("The grid is fitted to 8 points")
+    expect(phone.news).to_contain_text("The grid is fitted to 8 points")
     assert server.match.now.state.mm_per_unit == pytest.approx(80, abs=0.5)
     phone.press("Back", "Close")
 
     phone.tap_unit("Lancet")
     phone.press("Jump to hyperspace", "Done")
-    phone.sheet.get_by_text("More", exact=True).click()
-    phone.press("Concede for red")
-    expect(phone.header).to_contain_text("blue wins")
-    phone.press("My dice", "5", "Repair blue's fleet")
-    expect(phone.toast).to_contain_text("Halcyon repairs its shields by 3")
+    phone.press("Concede for red", "Concede for red")
+    expect(phone.sheet).to_contain_text("blue wins")
+    phone.press_with_my_dice("Roll blue's repairs, 1D10")
+    phone.press("5", "Repair blue's fleet")
+    expect(phone.news).to_contain_text("Halcyon repairs its shields by 3")
     phone.press("Set up the next battle")
     expect(phone.header).to_contain_text("Setting up")

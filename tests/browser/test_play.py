@@ -54,16 +54,16 @@ def test_from_the_qr_code_to_a_confirmed_move_and_the_odds(serve, screen):
     vega = server.match.now.state.unit("Vega")
 
     move_stand(server, "Vega", advance(vega.at, vega.heading, vega.speed + 24), vega.heading)
-    expect(ann.sheet).to_contain_text(re.compile(r"was moved.*Illegal\..*DP"))
+    expect(ann.sheet).to_contain_text(re.compile(r"was moved.*Not allowed\..*DP"))
     end = advance(vega.at, vega.heading, vega.speed + 4)
     host.sheet.get_by_text("was moved").wait_for()
     move_stand(server, "Vega", end, vega.heading)
-    expect(ann.sheet).to_contain_text(re.compile(r"was moved.*4 DP.*Legal\..*Best shot from there"))
+    expect(ann.sheet).to_contain_text(re.compile(r"was moved.*Legal\. From there, \d+%.*4 DP"))
     ann.press("Confirm")
-    expect(host.toast).to_contain_text("Vega")
+    expect(host.news).to_contain_text("Vega")
     assert server.match.now.state.unit("Vega").at == pytest.approx(end)
 
-    expect(ann.sheet).to_contain_text("Last, by Ann")
+    expect(host.sheet).to_contain_text("Last, by Ann")
     ann.tap_unit("Vega")
     expect(ann.page.locator("#world .area").first).to_be_attached()
     ann.tap_unit("Kestrel")
@@ -71,12 +71,11 @@ def test_from_the_qr_code_to_a_confirmed_move_and_the_odds(serve, screen):
     lasers = next(
         s for s in rules.shots(state, state.unit("Vega"), state.unit("Kestrel")) if "laser" in s.label
     )
-    card = ann.sheet.locator("article", has_text=lasers.label).first
-    for text in [
-        *(f"{round(100 * c.value, 1):g}%" for c in lasers.chances),
-        *(m.label for m in lasers.modifiers),
-    ]:
-        expect(card).to_contain_text(text)
+    ann.aim("Vega", "Kestrel", lasers.label)
+    expect(ann.sheet.locator(".figure")).to_have_text(f"{lasers.chances[-1].value:.0%}")
+    ann.press("Why?")
+    for text in [*(f"{c.value:.0%}" for c in lasers.chances), *(m.label for m in lasers.modifiers)]:
+        expect(ann.sheet.locator("#why")).to_contain_text(text, use_inner_text=True)
 
 
 def test_dragged_stands_queue_up_to_be_confirmed_together_or_put_down_to_a_knock(serve, screen):
@@ -90,14 +89,16 @@ def test_dragged_stands_queue_up_to_be_confirmed_together_or_put_down_to_a_knock
     move_stand(server, "Vega", (20, 40), 10)
     expect(ann.sheet).to_contain_text("Vega was moved")
     ann.press("Confirm all legal (2)", "Just knocked")
-    expect(ann.sheet).to_contain_text("Vega stands aside")
+    expect(ann.news).to_contain_text("Vega's model stands aside")
     after = server.match.now.state
     assert [after.unit(name).at != before.unit(name).at for name in ("Altair", "Dart", "Vega")] == [
         True,
         True,
         False,
     ]
-    ann.press("Carry it there")
+    ann.press("Vega")
+    expect(ann.sheet).to_contain_text(re.compile(r"Its place: .* on the tape"))
+    ann.press("Carry it to its place")
     expect(ann.sheet).not_to_contain_text("Its place:")
 
 
@@ -110,7 +111,7 @@ def test_a_new_tag_is_enrolled_by_a_tap_with_its_height_suggested(serve, screen)
     (suggested,) = server.match.now.state.unit("Dart").tags
     assert (suggested.id, suggested.size_mm) == (99, 36)
     assert suggested.height_mm == pytest.approx(28.8, abs=13)
-    ann.press("Turn 45° left", "Height: bricks: one more", "Save the tag")
+    ann.press("Turn 45° left", "Type the height", "Height: bricks: one more", "Save the tag")
     expect(ann.sheet).not_to_contain_text("Tag 99 on Dart")
     (saved,) = server.match.now.state.unit("Dart").tags
     assert (saved.rotation_deg, saved.height_mm) == (-45, pytest.approx(suggested.height_mm + 9.6))
@@ -134,7 +135,7 @@ def test_with_no_camera_the_page_says_so_and_a_volley_takes_four_taps(duel, scre
     assert server.match.now.state.unit("Rook").hp == 2
 
     ann.press("Undo")
-    expect(ann.toast).to_contain_text("Undone")
+    expect(ann.news).to_contain_text("Undone")
     assert server.match.now.state.unit("Rook").hp == 3
 
 
@@ -142,8 +143,9 @@ def test_a_plan_is_judged_overruled_and_replayed(duel, screen):
     server = duel()
     ann = screen(server.join_url).join("Ann", "red")
     ann.drag_unit("Vega", (55, 20))
-    expect(ann.sheet).to_contain_text("Illegal.")
+    expect(ann.sheet).to_contain_text("Not allowed.")
     ann.press("Confirm anyway", "Overrule")
+    ann.page.locator("#news button").click()
     expect(ann.sheet).to_contain_text("Overruled:")
     assert server.match.now.state.unit("Vega").at[0] == pytest.approx(55, abs=1)
     moved = ann.page.locator('[data-unit="Vega"]').get_attribute("transform")
@@ -162,7 +164,7 @@ def test_a_close_call_takes_the_tapes_word(duel, screen):
     ann.press("Fire")
     ann.dialog.get_by_label("What your tape reads (in)").fill("35,9")
     ann.press("Use the tape")
-    expect(ann.toast).to_contain_text("The tape says 35.9 in.")
+    expect(ann.news).to_contain_text("The tape says 35.9 in.")
 
 
 def test_a_double_tap_and_a_lost_answer_each_act_once(duel, screen):
@@ -256,7 +258,7 @@ def test_the_ruler_is_shown_on_every_screen(duel, screen):
     host.press("Close", "Ruler")
     host.tap_spot((10, 5))
     host.tap_spot((40, 5))
-    expect(host.sheet).to_contain_text(re.compile(r"(29\.9|30\.[01]) in.*tape 76\.\d cm"))
+    expect(host.sheet).to_contain_text(re.compile(r"(29\.9|30\.[01]) in.*76\.\d cm on the tape"))
     host.press("Show everyone")
     expect(ann.page.locator("#map")).to_contain_text(re.compile(r"Host: (29\.9|30\.[01]) in"))
 
@@ -265,8 +267,8 @@ def test_the_keyboard_reaches_range_and_odds(duel, screen):
     host = screen(duel().host_url, LAPTOP)
     for name in ("Vega", "Rook"):
         host.page.locator(f'[data-unit="{name}"]').press("Enter")
-    expect(host.sheet).to_contain_text(re.compile(r"30\.0 in.*Hit72\.2%"))
-    expect(host.page.locator("#spoken")).to_contain_text(re.compile(r"Vega → Rook\. 30\.0 in.*Hit 72\.2%"))
+    expect(host.sheet).to_contain_text(re.compile(r"30\.0 in.*Hit72%"))
+    expect(host.page.locator("#spoken")).to_contain_text(re.compile(r"Vega → Rook\. \d+% .*30\.0 in"))
     host.button("Done").press("Enter")
     expect(host.sheet.locator(".scrolls")).to_be_focused()
 
@@ -348,15 +350,16 @@ def test_one_device_holds_two_sides_and_joins_by_the_enter_key(serve, screen):
     assert [seat.sides for seat in server.seats.now.seats] == [("red", "blue")]
 
 
-def test_the_shared_screen_keeps_the_last_roll_and_the_code_beside_a_selected_unit(duel, screen):
+def test_the_shared_screen_keeps_the_last_roll_and_the_code_in_sight(duel, screen):
     server = duel()
     host = screen(server.host_url, LAPTOP)
     host.tap_unit("Vega")
     host.tap_unit("Rook")
     host.press("Fire")
 
-    expect(host.sheet.locator(".scoreboard .huge").first).to_be_in_viewport()
-    expect(host.sheet).to_contain_text("Vega → ")
+    expect(host.sheet.locator(".die").first).to_be_in_viewport()
+    host.press("Done")
+    expect(host.sheet.locator(".scoreboard .die").first).to_be_in_viewport()
     assert scan_qr_code(host) == server.join_url
     host.check_layout()
 
@@ -390,6 +393,6 @@ def test_a_slow_answer_leaves_alone_what_the_player_has_tapped_since(duel, scree
         ann.button(name).click()
     expect(ann.sheet).to_contain_text("Tap two spots.")
     held[0].continue_()
-    expect(ann.toast).to_contain_text("Vega")
+    expect(ann.news).to_contain_text("Vega")
     ann.tap_spot((30, 5))
     expect(ann.sheet).to_contain_text("Tap the other end.")

@@ -72,7 +72,7 @@ def build_and_enrol(phone, name, stand):
     # The tag's height takes a moment to reach the tracker, and shifts the stand when it does.
     wait_until(lambda: math.dist(phone.page.evaluate(STAND_SHOWN_AT_MM), stand.at_mm) < 4)
     phone.press("Confirm")
-    expect(phone.sheet).to_contain_text(f"{name} deploys")
+    expect(phone.news).to_contain_text(f"{name} deploys")
 
 
 def start_battle(ann, bo):
@@ -117,7 +117,7 @@ def test_from_an_empty_data_folder_to_a_shown_shot(serve, screen, scene):
 
     phone.tap_unit(own)
     phone.tap_unit(enemy)
-    expect(phone.sheet.locator(".odds").first).to_contain_text("%")
+    expect(phone.sheet.locator(".outcome")).to_contain_text("%")
     vega, wasp = server.match.now.state.units
     assert (wasp.at[0] - vega.at[0], wasp.at[1] - vega.at[1]) == pytest.approx((12, 0), abs=0.1)
 
@@ -153,7 +153,7 @@ def test_a_game_is_set_up_and_played_from_photos(serve, screen):
     phone.tap_unit(own)
     phone.tap_unit(enemy)
 
-    expect(phone.sheet.locator(".odds").first).to_contain_text("%")
+    expect(phone.sheet.locator(".outcome")).to_contain_text("%")
     vega, wasp = server.match.now.state.units
     assert wasp.at[0] - vega.at[0] == pytest.approx(10, abs=0.15)
 

@@ -137,6 +137,9 @@ function setProps(element, props) {
         name,
         typeof value === "function" ? (/** @type {Event} */ event) => void value(event) : null,
       );
+    } else if (name === "style") {
+      // The page's content policy forbids the attribute, but not this.
+      if (value !== earlier.style) Reflect.set(element, "style", value || "");
     } else if (name === "checked") {
       Reflect.set(element, name, value);
     } else if (name === "value" && element.tagName !== "OPTION") {

@@ -1,8 +1,8 @@
 // Sending an action, and seeing it through: typed dice, close calls, overruling, and lost answers.
 
 import { h } from "../lib/dom.js";
-import { messageOf, post, Refusal } from "../lib/http.js";
-import { askDialog, clearProblem, closeDialog, confirmDialog, openDialog } from "./dialog.js";
+import { post, Refusal } from "../lib/http.js";
+import { askDialog, clearProblem, confirmDialog } from "./dialog.js";
 import { DiceScreen } from "./dialogs/dice.js";
 import { form, numberFrom } from "./forms.js";
 import { tapePerGameUnit, tapeUnit } from "./lengths.js";
@@ -10,7 +10,7 @@ import { game, store, update } from "./store.js";
 import { complain } from "./toast.js";
 
 /** @import { Children, Props } from "../lib/dom.js" */
-/** @import { Input, Offer, Values } from "./types" */
+/** @import { Input, Values } from "./types" */
 
 /**
  * @typedef {object} Terms
@@ -20,6 +20,7 @@ import { complain } from "./toast.js";
  */
 
 const DOUBLE_TAP_MS = 450;
+const SECOND_TAP_MS = 300;
 const RESENDS = 3;
 const RESEND_PAUSE_MS = 700;
 const CATCH_UP_MS = 3000;
@@ -51,7 +52,8 @@ export async function act(action, terms = {}) {
     update({ isActing: false });
   });
   underWay = { action: JSON.stringify(action), over };
-  update({ isActing: true });
+  // Whoever acts has read what went before.
+  update({ isActing: true, unread: [], isResultOpen: false });
   return outcome;
 }
 
@@ -59,7 +61,7 @@ export async function act(action, terms = {}) {
  * @param {Values} action
  * @param {Terms} terms
  */
-async function send(action, { revision, ownDice = false, onDone }) {
+async function send(action, { revision, ownDice = store.preferences.rollsOwnDice, onDone }) {
   const dice = new DiceScreen();
   const seen = store.fault ?? game();
   const request = {
@@ -73,20 +75,28 @@ async function send(action, { revision, ownDice = false, onDone }) {
     const isRecorded = await negotiate(request, dice);
     if (isRecorded) {
       clearProblem();
+      update({ fold: "" });
       onDone?.();
     }
     return isRecorded;
   } catch (error) {
     dice.close();
-    complain(messageOf(error));
+    complain(error);
     return false;
   }
 }
 
+/** Ignore the second tap of a double tap, which would land on whatever the first one brought up. */
+export function holdTaps() {
+  update({ holdsTaps: true });
+  setTimeout(() => update({ holdsTaps: false }), SECOND_TAP_MS);
+}
+
 /** Whether another action is under way, or the verdict on show is for where the ghost was a moment ago. */
 function mustWait() {
-  const { isActing, mode, planAnswer } = store;
-  if (isActing || mode.is !== "planning" || planAnswer?.about.is !== "planning") return isActing;
+  const { isActing, holdsTaps, mode, planAnswer } = store;
+  if (isActing || holdsTaps) return true;
+  if (mode.is !== "planning" || planAnswer?.about.is !== "planning") return false;
   return JSON.stringify(planAnswer.about.pose) !== JSON.stringify(mode.pose);
 }
 
@@ -102,79 +112,6 @@ export function actionButton(label, onclick, props = {}) {
     { ...props, "aria-disabled": mustWait(), onclick: () => mustWait() || onclick() },
     label,
   );
-}
-
-/**
- * An offer's button, with its companions: typing dice, and changing its values.
- * @param {Offer} offer
- * @param {Terms & {isPrimary?: boolean, label?: string}} [terms]
- */
-export function offerButtons(offer, terms = {}) {
-  const hasForm = Boolean(offer.inputs?.length);
-  const asksFirst = hasForm && offer.asks_first !== false;
-  const isPrimary = terms.isPrimary ?? (offer.rank === "main" || offer.rank === "urgent");
-  const press = () => (asksFirst ? openOffer(offer, terms) : act(offer.action, terms));
-  return h(
-    "div",
-    { class: "offer", key: offer.label },
-    h(
-      "div",
-      { class: "row" },
-      actionButton(terms.label ?? offer.label, press, { class: isPrimary ? "grow primary" : "grow" }),
-      offer.rolls_dice &&
-        !asksFirst &&
-        actionButton("My dice", () => act(offer.action, { ...terms, ownDice: true })),
-      hasForm && !asksFirst && h("button", { onclick: () => openOffer(offer, terms) }, "Change"),
-    ),
-    offer.detail && h("small", {}, offer.detail),
-  );
-}
-
-/**
- * Offers in order of rank, with the rare ones and any `extras` folded away.
- * @param {Offer[]} offers
- * @param {Terms} terms
- * @param {Children} [extras]
- */
-export function offerList(offers, terms, extras) {
-  /** @param {string[]} ranks */
-  const buttons = (...ranks) =>
-    ranks.flatMap((rank) => offers.filter((offer) => offer.rank === rank)).map((o) => offerButtons(o, terms));
-  const [shown, rare] = [buttons("urgent", "main", "usual"), buttons("rare")];
-  return [
-    shown.length > 0 && h("div", { class: "offers" }, shown),
-    Boolean(rare.length || extras) &&
-      h("details", {}, h("summary", {}, "More"), h("div", { class: "offers" }, rare, extras)),
-  ];
-}
-
-/**
- * The form for an offer. It stays open, with all that was typed, until the action is recorded.
- * @param {Offer} offer
- * @param {Terms} [terms]
- */
-export function openOffer(offer, terms = {}) {
-  const values = { ...offer.action };
-  let revision = terms.revision ?? game().revision;
-  /** @param {boolean} ownDice */
-  async function submit(ownDice) {
-    if (await act(values, { ...terms, revision, ownDice })) closeDialog(view);
-    else revision = game().revision;
-  }
-  const view = openDialog({
-    title: offer.label,
-    body: () => [
-      offer.detail && h("p", { class: "muted" }, offer.detail),
-      form(offer.inputs ?? [], values, (changes) => Object.assign(values, changes)),
-    ],
-    footer: () =>
-      h(
-        "div",
-        { class: "row" },
-        actionButton(offer.label, () => submit(false), { class: "grow primary" }),
-        offer.rolls_dice && actionButton("My dice", () => submit(true)),
-      ),
-  });
 }
 
 /**
@@ -213,7 +150,11 @@ async function amend(error, request, dice) {
     return settled ? { tape: [...(request.tape ?? []), settled.tape] } : null;
   }
   if (error.kind === "illegal") {
-    const reason = [error.message, " ", error.details.rule && h("small", {}, `Rule: ${error.details.rule}`)];
+    /** @type {{reason: string, rule: string}[]} */
+    const objections = error.details.objections;
+    const reason = objections.map(({ reason, rule }) =>
+      h("span", { class: "objection" }, reason, " ", rule && h("small", {}, `Rule: ${rule}`)),
+    );
     return (await confirmDialog("Against the rules", reason, "Overrule")) ? { overrule: true } : null;
   }
   if (["stale", "offline", "storage"].includes(error.kind) && dice.results.length) {

@@ -1,7 +1,7 @@
 // Escape, and a phone's back gesture: each closes one thing, and only the last leaves the page.
 
 import { closeDialog, dialogCount } from "./dialog.js";
-import { backToWatching, store } from "./store.js";
+import { backToWatching, store, update } from "./store.js";
 
 let reached = historyDepth();
 
@@ -27,11 +27,14 @@ export function keepHistory() {
 function backOut() {
   if (store.mode.is === "picking") store.mode.finish(null);
   else if (dialogCount()) closeDialog();
+  else if (store.fold) update({ fold: "" });
   else backToWatching();
 }
 
 function openCount() {
-  return dialogCount() + Number(store.mode.is !== "watching");
+  return (
+    dialogCount() + Number(store.fold !== "") + Number(store.mode.is !== "watching" || store.isResultOpen)
+  );
 }
 
 /** @returns {number} */

@@ -32,10 +32,10 @@ element.addEventListener("cancel", (event) => {
 });
 element.addEventListener("pointerdown", (event) => event.target === element && closeDialog());
 element.addEventListener("keydown", submitShortForm);
-routeComplaints((text) => {
+routeComplaints((problem) => {
   const top = stack.at(-1);
   if (!top || store.mode.is === "picking") return false;
-  top.problem = text;
+  top.problem = messageOf(problem);
   update();
   return true;
 });
@@ -114,7 +114,7 @@ export async function attempt(job) {
     clearProblem();
     return true;
   } catch (error) {
-    complain(messageOf(error));
+    complain(error);
     return false;
   }
 }

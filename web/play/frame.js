@@ -5,34 +5,31 @@ import { act, actionButton } from "./acting.js";
 import { openDialog } from "./dialog.js";
 import { openGames } from "./dialogs/games.js";
 import { openMenu } from "./dialogs/menu.js";
-import { icon } from "./icons.js";
-import { showWholeTable } from "./map/viewport.js";
-import { lineList, sideMark } from "./parts.js";
+import { icon, logo } from "./icons.js";
+import { showWholeTable } from "./map/framing.js";
+import { openKey } from "./map/key.js";
+import { currentHandle } from "./map/touch.js";
+import { drawNews } from "./news.js";
+import { lineList, sideColour } from "./parts.js";
 import { photoButton } from "./photo.js";
 import { isFirstVisit } from "./sheet/start.js";
 import { backToWatching, board, game, isPlayer, prefer, setMode, shownMap, store } from "./store.js";
 
+const TURNS_DEG = [45, 15, -15, -45];
+
 export function drawFrame() {
-  const { status, turn } = board();
-  const { undo } = game();
-  const undoProps = { class: "quiet", "aria-label": "Undo", title: undo, disabled: undo === null };
+  const { turn, winners } = board();
   document.body.classList.toggle("offline", store.offline !== "");
-  render(
-    byId("header"),
-    h(
-      "h1",
-      { class: "grow" },
-      sideMark(turn.side),
-      isFirstVisit() ? "Welcome. First, set up the table" : status.headline,
-    ),
-    isPlayer() && actionButton(icon("Undo"), () => act({ type: "undo" }), undoProps),
-    h("button", { class: "quiet", "aria-label": "Menu", onclick: openMenu }, icon("Menu")),
-  );
+  document.body.style.setProperty("--side", sideColour(winners[0] ?? turn.side) ?? "");
+  render(byId("header"), header());
   render(
     byId("overlay"),
     h("div", { class: "row" }, h("div", { class: "grow" }, cameraNote()), tools()),
     alarm(),
   );
+  const turning = turnButtons();
+  render(byId("turning"), turning);
+  drawNews(!turning && !board().result);
 }
 
 /** For when the game cannot be shown at all. */
@@ -40,26 +37,58 @@ export function drawAlarmAlone() {
   render(byId("overlay"), alarm());
 }
 
+function header() {
+  const { status, rules, result, turn } = board();
+  const { undo } = game();
+  const undoProps = { class: "quiet", "aria-label": "Undo", title: undo, disabled: undo === null };
+  const headline = result ? `Ended in round ${turn.round}` : status.headline;
+  return [
+    logo(),
+    h(
+      "div",
+      { class: "grow" },
+      h("p", { class: "game-title" }, isFirstVisit() ? "tablecam" : rules.title),
+      h("h1", {}, isFirstVisit() ? "Welcome" : headline),
+    ),
+    isPlayer() && actionButton(icon("Undo"), () => act({ type: "undo" }), undoProps),
+    h("button", { class: "quiet", "aria-label": "Menu", onclick: openMenu }, icon("Menu")),
+  ];
+}
+
 function tools() {
   const isMeasuring = store.mode.is === "measuring";
   const toggleRuler = () => (isMeasuring ? backToWatching() : setMode({ is: "measuring", points: [] }));
   const turnMap = () => prefer({ quarterTurns: (store.preferences.quarterTurns + 1) % 4 });
+  /** @type {(name: string, picture: string, onclick: () => void, props?: object) => Element} */
+  const tool = (name, picture, onclick, props) =>
+    h("button", { ...props, "aria-label": name, title: name, onclick }, icon(picture));
   return [
     isPlayer() && !store.table.live && !store.room?.is_demo && photoButton(icon("Photo")),
-    h(
-      "button",
-      {
-        "aria-label": "Ruler",
-        title: "Ruler",
-        "aria-pressed": isMeasuring,
-        disabled: store.mode.is === "picking",
-        onclick: toggleRuler,
-      },
-      icon("Ruler"),
-    ),
-    h("button", { "aria-label": "Turn the map", title: "Turn the map", onclick: turnMap }, icon("Left")),
-    h("button", { "aria-label": "Whole table", title: "Whole table", onclick: showWholeTable }, icon("Fit")),
+    tool("Ruler", "Ruler", toggleRuler, {
+      "aria-pressed": isMeasuring,
+      disabled: store.mode.is === "picking",
+    }),
+    tool("Turn the map", "Left", turnMap),
+    tool("Whole table", "Fit", showWholeTable),
+    tool("Key to the map", "Key", openKey),
   ];
+}
+
+/** Buttons that turn whatever the player is placing. */
+function turnButtons() {
+  const handle = !store.isResultOpen && currentHandle();
+  if (!handle) return null;
+  return TURNS_DEG.map((turn) => {
+    const onclick = () =>
+      handle.moveTo({ at: handle.pose.at, heading: (handle.pose.heading + turn + 360) % 360 });
+    const name = `Turn ${Math.abs(turn)}° ${turn > 0 ? "left" : "right"}`;
+    return h(
+      "button",
+      { "aria-label": name, onclick },
+      icon(turn > 0 ? "Left" : "Right"),
+      `${Math.abs(turn)}°`,
+    );
+  });
 }
 
 function problems() {
@@ -70,7 +99,8 @@ function problems() {
 function cameraNote() {
   const [first] = problems();
   if (isFirstVisit() && !store.room?.notice) return null;
-  if (first) return h("button", { class: "note warn", onclick: openProblems }, h("span", {}, `⚠ ${first}`));
+  if (first)
+    return h("button", { class: "camera-note warn", onclick: openProblems }, h("span", {}, `⚠ ${first}`));
   const map = Object.keys(board().maps).length > 1 ? shownMap() : "";
   const source = store.room?.is_demo ? "Simulated camera" : store.table.live ? "Live" : "From photos";
   return h(

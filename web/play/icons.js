@@ -1,6 +1,6 @@
 // Line icons on a 24 by 24 grid. Each button also has a name, so these are hidden from screen readers.
 
-import { svg } from "../lib/dom.js";
+import { h, svg } from "../lib/dom.js";
 
 /** @type {Record<string, string>} */
 const PATHS = {
@@ -17,7 +17,11 @@ const PATHS = {
   Up: "M5 15l7-7 7 7",
   Down: "M5 9l7 7 7-7",
   Photo: "M3 7h4l2-2h6l2 2h4v12H3zM12 9.5a3.2 3.2 0 1 0 .01 0",
-  Show: "M3 5h18v12H3zM8 21h8M12 17v4",
+  Key: "M4 6h2v2H4zM4 11h2v2H4zM4 16h2v2H4zM10 7h10M10 12h10M10 17h10",
+  More: "M5 11.2a.8.8 0 1 0 .01 0M12 11.2a.8.8 0 1 0 .01 0M19 11.2a.8.8 0 1 0 .01 0",
+  Dice: "M7 4h10a3 3 0 0 1 3 3v10a3 3 0 0 1-3 3H7a3 3 0 0 1-3-3V7a3 3 0 0 1 3-3M8.5 8.5h.01M12 12h.01M15.5 15.5h.01",
+  Trophy: "M7 4h10v6a5 5 0 0 1-10 0zM7 6H4v1a4 4 0 0 0 3 4M17 6h3v1a4 4 0 0 1-3 4M12 15v5M8 20h8",
+  Empty: "M12 5a7 7 0 1 0 .01 0",
   yes: "M5 13l4 4L19 7",
   no: "M6 6l12 12M18 6L6 18",
   close: "M5 10c4-5 10 4 14-1M5 16c4-5 10 4 14-1",
@@ -30,4 +34,17 @@ export function icon(name) {
     { class: "icon", viewBox: "0 0 24 24", "aria-hidden": true },
     svg("path", { d: PATHS[name] }),
   );
+}
+
+/** The product's mark: a brick in a viewfinder. */
+export function logo() {
+  return h("img", {
+    class: "logo",
+    key: "logo",
+    src: "/web/icon.svg",
+    loading: "lazy",
+    alt: "tablecam",
+    width: 32,
+    height: 32,
+  });
 }

@@ -7,10 +7,11 @@ import { openGames } from "./dialogs/games.js";
 import { seatInNewGame } from "./dialogs/players.js";
 import { followSeatRequests } from "./dialogs/seat-requests.js";
 import { drawAlarmAlone, drawFrame } from "./frame.js";
+import { showWholeTable } from "./map/framing.js";
 import { watchGestures } from "./map/gestures.js";
 import { drawMap } from "./map/map.js";
 import { grab, tap } from "./map/touch.js";
-import { showWholeTable } from "./map/viewport.js";
+import { followLog } from "./news.js";
 import { refreshAnswers } from "./questions.js";
 import { drawSheet } from "./sheet/sheet.js";
 import { backToWatching, onChange, setMode, store, unitById, update } from "./store.js";
@@ -29,15 +30,17 @@ function onGame(game) {
   const earlier = store.game;
   update({ game, fault: null });
   if (earlier?.id !== game.id) return beginGame();
-  if (game.revision > earlier.revision && game.last?.text) toast(game.last.text);
   const { mode } = store;
   if (mode.is === "asking" && mode.target && !unitById(mode.target)?.on_map)
     setMode({ is: "asking", unit: mode.unit });
   if ("unit" in mode && mode.unit && !unitById(mode.unit)) backToWatching();
+  if (game.result && !earlier.result) backToWatching();
+  followLog(earlier.revision);
 }
 
 function beginGame() {
   seatInNewGame();
+  update({ unread: [] });
   backToWatching();
   showWholeTable();
   if (store.room?.is_host && (location.hash === "#games" || store.room.offers_a_copy)) {
@@ -56,7 +59,8 @@ function onTable(table) {
     ({ id, mine }) =>
       mine && table.stands[id]?.standing === "moved" && earlier.stands[id]?.standing !== "moved",
   );
-  if (lifted && ["watching", "asking"].includes(store.mode.is)) setMode({ is: "watching", unit: lifted.id });
+  const isFree = ["watching", "asking"].includes(store.mode.is) && !store.game?.result;
+  if (lifted && isFree) setMode({ is: "watching", unit: lifted.id });
 }
 
 /** @param {Room} room */
@@ -86,6 +90,9 @@ function redraw() {
 
 // The host's key must not stand in the address bar of a screen that everyone can see.
 if (new URLSearchParams(location.search).has("host")) history.replaceState(null, "", "/");
+
+// Without these the page cannot work, and its note about old browsers stays.
+if ("showModal" in byId("dialog") && "at" in Array.prototype) byId("too-old").remove();
 
 onChange(redraw);
 addEventListener("resize", () => update());

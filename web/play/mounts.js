@@ -1,6 +1,6 @@
 // Between a tag and its model: each one's pose from the other's.
 
-import { toLocal, toWorld, turnDeg } from "./lengths.js";
+import { toLocal, toWorld, turnDeg } from "../map/geometry.js";
 import { game, store } from "./store.js";
 
 /** @import { Pose, TagMount } from "./types" */

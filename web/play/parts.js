@@ -1,28 +1,42 @@
 // Small pieces of display, used on the sheet and in dialogs.
 
 import { h, svg } from "../lib/dom.js";
+import { TONE_OF_ANSWER } from "../map/map-view.js";
+import { colourOf, glyphOf, healthTone } from "../map/sides.js";
 import { icon } from "./icons.js";
 import { board } from "./store.js";
 
-/** @import { Children } from "../lib/dom.js" */
-/** @import { Chance, Entry, Histogram, Inspection, Sheet, Stat, Track, Verdict } from "./types" */
+/** @import { Histogram, Inspection, Sheet, Stat, Track, Verdict } from "./types" */
 
-export const TONE_OF_ANSWER = /** @type {const} */ ({ yes: "good", close: "warn", no: "bad" });
-
-const SIDE_GLYPHS = "●▲■◆★▼✚✖○△□◇";
 const MOST_PIPS = 12;
+const ROUNDING_NOISE = 1e-11;
 
-/**
- * Each side has a shape as well as a colour.
- * @param {string} side
- */
-export function sideGlyph(side) {
-  return SIDE_GLYPHS[board().sides.findIndex(({ name }) => name === side)] ?? "";
+/** @param {string | undefined} side */
+export function sideColour(side) {
+  return colourOf(board(), side);
 }
 
-/** @param {string} side */
-export function sideColour(side) {
-  return board().sides.find(({ name }) => name === side)?.colour;
+/**
+ * A name that a player typed. It is isolated, so that right-to-left names cannot reorder what is around them.
+ * @param {string} name
+ * @param {string} [side] Adds that side's mark.
+ */
+export function named(name, side = "") {
+  return h("span", { class: "name" }, sideMark(side), h("bdi", {}, name));
+}
+
+/**
+ * @param {number} count
+ * @param {string} noun
+ */
+export function counted(count, noun) {
+  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/** @param {number} health From 0 to 1. */
+export function healthBar(health) {
+  const style = `--share: ${health}`;
+  return h("span", { class: `bar ${healthTone(health)}`, style, "aria-hidden": true });
 }
 
 /** @param {string} side */
@@ -30,7 +44,7 @@ export function sideMark(side) {
   const glyph = svg(
     "text",
     { x: 8, y: 13, "text-anchor": "middle", fill: sideColour(side) },
-    sideGlyph(side),
+    glyphOf(board(), side),
   );
   return Boolean(side) && svg("svg", { class: "mark", viewBox: "0 0 16 16", "aria-hidden": true }, glyph);
 }
@@ -40,15 +54,10 @@ export function sideMark(side) {
  * @param {number} chance
  */
 export function percent(chance) {
-  const shown = chance * 100;
-  if (shown > 1e-9 && shown < 0.05) return "<0.1%";
-  if (shown > 99.95 && shown < 100 - 1e-9) return ">99.9%";
-  return `${Number(shown.toFixed(1))}%`;
-}
-
-/** @param {Chance[]} chances */
-export function chancesText(chances) {
-  return chances.map(({ label, value }) => `${label} ${percent(value)}`).join(" · ");
+  const whole = Math.round(chance * 100);
+  if (whole === 0 && chance > ROUNDING_NOISE) return "<1%";
+  if (whole === 100 && chance < 1 - ROUNDING_NOISE) return ">99%";
+  return `${whole}%`;
 }
 
 /**
@@ -77,16 +86,12 @@ export function statList(stats) {
 /** @param {Track[]} tracks */
 export function trackList(tracks) {
   const items = tracks.map(({ label, left, full }) => {
-    const filled = Math.min(Math.max(left, 0), full);
-    const pips = h(
-      "span",
-      { class: "pips", "aria-hidden": true },
-      "■".repeat(filled) + "□".repeat(full - filled),
-    );
-    const bar = h("progress", { max: full, value: filled, "aria-label": label });
-    return h("div", {}, h("dt", {}, label), h("dd", {}, `${left}/${full} `, full <= MOST_PIPS ? pips : bar));
+    const share = full ? Math.min(Math.max(left, 0), full) / full : 0;
+    const style = `--share: ${share}; --pips: ${full <= MOST_PIPS ? Math.max(full, 1) : 1}`;
+    const bar = h("span", { class: `bar ${healthTone(share)}`, style, "aria-hidden": true });
+    return h("div", {}, h("dt", {}, label), h("dd", {}, `${left}/${full}`, bar));
   });
-  return items.length > 0 && h("dl", { class: "stats" }, items);
+  return items.length > 0 && h("dl", { class: "tracks" }, items);
 }
 
 /**
@@ -208,22 +213,4 @@ export function histogramFigure({ label, lowest, step, bars, mark }) {
       h("small", {}, lowest + step * bars.length - 1),
     ),
   );
-}
-
-/**
- * @param {Entry} entry
- * @returns {Children}
- */
-export function entryText({ text, rolls, overruled }) {
-  const dice = rolls.map(({ label, instruction, result, shown }) => {
-    return `${label} (${instruction}): ${result} ${shown.length ? `[${shown.join(" ")}]` : "(typed)"}`;
-  });
-  return [
-    h("p", { class: "lines" }, text),
-    lineList(dice, "muted fine"),
-    lineList(
-      overruled.map((reason) => `Overruled: ${reason}`),
-      "warn fine",
-    ),
-  ];
 }

@@ -7,7 +7,11 @@ import { toast } from "./toast.js";
 
 /** @param {import("../lib/dom.js").Children} label */
 export function photoButton(label) {
-  return fileButton(label, send, { accept: "image/*", capture: "environment", "aria-label": "Take a photo" });
+  return fileButton(label, send, {
+    accept: "image/*",
+    capture: "environment",
+    "aria-label": typeof label === "string" ? label : "Take a photo",
+  });
 }
 
 /** @param {File} photo */

@@ -1,6 +1,6 @@
 // All that the page knows, in one place. A change redraws once, on the next frame.
 
-/** @import { Board, Fault, Game, Mode, PlanAnswer, Room, Stand, Table, TapAnswer, Unit } from "./types" */
+/** @import { Board, Entry, Fault, Game, Mode, PlanAnswer, Room, Stand, Table, TapAnswer, Unit } from "./types" */
 
 /** @type {Table} */
 export const BARE_TABLE = {
@@ -15,7 +15,16 @@ export const BARE_TABLE = {
 };
 
 const PREFERENCES_KEY = "tablecam";
-const USUAL_PREFERENCES = { quarterTurns: 0, showsPicture: true, tapeUnit: "", hasChosenSeatIn: "" };
+const USUAL_PREFERENCES = {
+  quarterTurns: 0,
+  showsPicture: true,
+  rollsOwnDice: false,
+  tapeUnit: "",
+  typedUnit: "",
+  hasChosenSeatIn: "",
+};
+
+const roomy = matchMedia("(min-width: 900px) and (min-height: 600px)");
 
 export const store = {
   /** @type {Game | null} */
@@ -41,7 +50,15 @@ export const store = {
   chosenMap: "",
   hasSwitchedGame: false,
   isActing: false,
-  isSheetTall: false,
+  holdsTaps: false,
+  isDragging: false,
+  /** @type {"" | "why" | "more"} The part of the sheet that is unfolded. */
+  fold: "",
+  /** @type {Entry[]} The oldest first. */
+  unread: [],
+  /** Whether the sheet shows the unread entries, in place of what the mode would show. */
+  isResultOpen: false,
+  lastLookedAt: { unit: "", revision: 0 },
   preferences: { ...USUAL_PREFERENCES, ...readPreferences() },
 };
 
@@ -67,13 +84,16 @@ export function update(changes = {}) {
 
 /** @param {Mode} mode */
 export function setMode(mode) {
-  update({ mode, isSheetTall: false });
+  if (mode.is === "asking" && unitById(mode.unit)?.mine) {
+    store.lastLookedAt = { unit: mode.unit, revision: game().revision };
+  }
+  update({ mode, fold: "", isResultOpen: false });
 }
 
 /** For when a slow answer ends what the player is doing now, unless they have gone on to something else. */
 export function leavingThisMode() {
   const { mode } = store;
-  return () => store.mode === mode && backToWatching();
+  return () => store.mode === mode && update({ mode: { is: "watching" } });
 }
 
 export function backToWatching() {
@@ -115,6 +135,19 @@ export function showsTable() {
 /** @param {string | undefined} id */
 export function unitById(id) {
   return store.game?.units.find((unit) => unit.id === id);
+}
+
+/** The shot that the sheet is about: the one that the player picked, or else the best. */
+export function chosenShot() {
+  const { mode, tapAnswer } = store;
+  const shots = tapAnswer?.shots ?? [];
+  const picked = shots.find(({ label }) => mode.is === "asking" && label === mode.shot);
+  return picked ?? shots.find(({ is_minor, verdict }) => !is_minor && verdict.answer !== "no") ?? shots[0];
+}
+
+/** Whether this screen is large enough to be read by the whole table. */
+export function isRoomy() {
+  return roomy.matches;
 }
 
 export function isPlayer() {

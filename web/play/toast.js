@@ -1,6 +1,7 @@
 // A passing message over the map, which screen readers speak.
 
 import { byId, h, render } from "../lib/dom.js";
+import { messageOf } from "../lib/http.js";
 
 const LEAST_MS = 3500;
 const MS_PER_CHARACTER = 45;
@@ -17,15 +18,15 @@ export function toast(text, tone = "") {
   timer = setTimeout(() => render(byId("toast")), LEAST_MS + MS_PER_CHARACTER * text.length);
 }
 
-/** @type {(text: string) => boolean} */
+/** @type {(problem: unknown) => boolean} */
 let complainInDialog = () => false;
 
-/** @param {(text: string) => boolean} handler Shows the text in the open dialog, and says if there was one. */
+/** @param {(problem: unknown) => boolean} handler Shows it in the open dialog, and says if there was one. */
 export function routeComplaints(handler) {
   complainInDialog = handler;
 }
 
-/** @param {string} text */
-export function complain(text) {
-  if (!complainInDialog(text)) toast(text, "bad");
+/** @param {unknown} problem An error, or its text. */
+export function complain(problem) {
+  if (!complainInDialog(problem)) toast(messageOf(problem), "bad");
 }

@@ -16,7 +16,7 @@ export interface Pose {
 /** What the player is doing on this device. Exactly one at a time. */
 export type Mode =
   | { is: "watching"; unit?: string }
-  | { is: "asking"; unit: string; target?: string; spot?: Point; shot?: number }
+  | { is: "asking"; unit: string; target?: string; spot?: Point; shot?: string }
   | { is: "planning"; unit: string; pose: Pose }
   | { is: "measuring"; points: Point[] }
   | { is: "picking"; input: Input; points: Point[]; finish: (points: Point[] | null) => void }

@@ -85,6 +85,7 @@ export interface Entry {
   time: string;
   author: string;
   type: string | null;
+  outcome: Outcome;
   text: string;
   rolls: RollRecord[];
   events: (Moved | Attacked | Damaged | Lost | TurnBegan | Ended)[];
@@ -286,6 +287,13 @@ export interface Option {
   label: string;
 }
 
+export interface Outcome {
+  text: string;
+  weight: number;
+  tone: "plain" | "faint" | "info" | "good" | "warn" | "bad";
+  unit: string;
+}
+
 export interface Panel {
   title: string;
   notes: string[];
@@ -480,16 +488,19 @@ export interface TapAnswer {
   offers: Offer[];
   card?: Card;
   shapes?: Shape[];
+  best_shot?: Threat | null;
   measurement?: Measurement;
   off_bow_deg?: number;
   shots?: Odds[];
+  range_between_stands?: number | null;
 }
 
 export interface Threat {
   attacker: string;
   target: string;
+  target_id: string;
   weapon: string;
-  chances: Chance[];
+  chance: number | null;
 }
 
 export interface Track {

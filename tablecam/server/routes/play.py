@@ -7,6 +7,7 @@ from tablecam.geometry.plane import Pose
 from tablecam.model import Model
 from tablecam.play import taps
 from tablecam.play.requests import Request
+from tablecam.play.stands import find_stands
 from tablecam.play.view import PanelAnswer, board_view, panel_view
 from tablecam.rules.state import Heading, Name, Position
 from tablecam.rules.verdicts import Placement
@@ -71,9 +72,13 @@ def act() -> Response:
 
 @blueprint.post("/inspect")
 def inspect() -> Response:
-    now, tap = current_server().match.now, body_as(_Tap)
+    server, tap = current_server(), body_as(_Tap)
+    now = server.match.now
+    stands = find_stands(now.rules, now.state, server.tracking.table_view.tags) if tap.target else None
     selection = Selection(tap.unit, tap.target, tap.spot)
-    return json_response(taps.inspect(now.rules, now.state, current_viewer(), selection, now.revision))
+    return json_response(
+        taps.inspect(now.rules, now.state, current_viewer(), selection, now.revision, stands)
+    )
 
 
 @blueprint.post("/plan")

@@ -9,6 +9,8 @@ import { update } from "../store.js";
 /** @import { Input, RollRequest, Values } from "../types" */
 
 const MOST_BUTTONS = 72;
+/** The next roll's buttons come up where the last one's were, and must not take the second half of a double tap. */
+const DOUBLE_TAP_MS = 450;
 
 export class DiceScreen {
   /** @type {{roll: RollRequest, result: number}[]} */
@@ -20,6 +22,7 @@ export class DiceScreen {
   /** @type {View | undefined} */
   #view;
   #draft = { total: "" };
+  #holdsTaps = false;
 
   get results() {
     return this.#typed.map(({ result }) => result);
@@ -64,6 +67,17 @@ export class DiceScreen {
     this.#answer({});
   }
 
+  /** @param {number} result */
+  #tap(result) {
+    if (this.#holdsTaps) return;
+    this.#holdsTaps = true;
+    setTimeout(() => {
+      this.#holdsTaps = false;
+      update();
+    }, DOUBLE_TAP_MS);
+    this.#take(result);
+  }
+
   #body() {
     const roll = this.#wanted;
     const earlier = this.#typed.map(({ roll, result }) => h("li", {}, `${roll.label}: `, h("b", {}, result)));
@@ -73,7 +87,7 @@ export class DiceScreen {
         h(
           "div",
           { class: "stack", key: this.#typed.length },
-          h("div", { role: "status" }, h("h3", {}, roll.label), h("p", { class: "huge" }, roll.instruction)),
+          h("div", { role: "status" }, h("h3", {}, roll.label), h("p", { class: "large" }, roll.instruction)),
           h("p", { class: "muted" }, question(roll)),
           roll.highest - roll.lowest < MOST_BUTTONS ? this.#buttons(roll) : this.#keypad(roll),
         ),
@@ -86,7 +100,9 @@ export class DiceScreen {
     return h(
       "div",
       { class: "numbers" },
-      values.map((value) => h("button", { onclick: () => this.#take(value) }, value)),
+      values.map((value) =>
+        h("button", { "aria-disabled": this.#holdsTaps, onclick: () => this.#tap(value) }, value),
+      ),
     );
   }
 
@@ -102,7 +118,15 @@ export class DiceScreen {
         { class: "takes-focus" },
         form([input], this.#draft, (changes) => Object.assign(this.#draft, changes)),
       ),
-      h("button", { class: "primary", disabled: !isPossible, onclick: () => this.#take(total) }, "Enter"),
+      h(
+        "button",
+        {
+          class: "primary",
+          disabled: !isPossible,
+          onclick: () => this.#take(total),
+        },
+        "Enter",
+      ),
     ];
   }
 

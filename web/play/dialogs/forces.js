@@ -2,7 +2,8 @@
 
 import { h } from "../../lib/dom.js";
 import { download, get, post, withQuery } from "../../lib/http.js";
-import { act, actionButton, openOffer } from "../acting.js";
+import { act, actionButton } from "../acting.js";
+import { openOffer } from "../choices.js";
 import { askDialog, attempt, openDialog } from "../dialog.js";
 import { fileButton } from "../forms.js";
 import { findings, lineList, sideMark } from "../parts.js";

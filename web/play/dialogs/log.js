@@ -2,9 +2,9 @@
 
 import { h } from "../../lib/dom.js";
 import { get, withQuery } from "../../lib/http.js";
-import { openOffer } from "../acting.js";
+import { openOffer } from "../choices.js";
 import { attempt, closeAllDialogs, openDialog } from "../dialog.js";
-import { entryText } from "../parts.js";
+import { entryText } from "../entries.js";
 import { game, setMode } from "../store.js";
 
 /** @import { Entry, Offer } from "../types" */

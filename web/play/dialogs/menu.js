@@ -2,7 +2,8 @@
 
 import { h } from "../../lib/dom.js";
 import { get, post, withQuery } from "../../lib/http.js";
-import { act, actionButton, offerList, openOffer } from "../acting.js";
+import { act, actionButton } from "../acting.js";
+import { choiceList, choicesOf, openOffer } from "../choices.js";
 import { attempt, closeAllDialogs, openDialog } from "../dialog.js";
 import { form } from "../forms.js";
 import { MM_PER_TAPE_UNIT, tapeUnit } from "../lengths.js";
@@ -78,6 +79,7 @@ function screenForm() {
       widget: "choice",
       options: options(Object.keys(MM_PER_TAPE_UNIT)),
     },
+    { name: "rollsOwnDice", label: "I always roll my own dice", widget: "toggle" },
     { name: "showsPicture", label: "Camera picture under the map", widget: "toggle" },
   ];
   if (maps.length > 1)
@@ -121,7 +123,11 @@ function openPanel(title) {
     body() {
       const { panel, revision } = answer;
       if (!panel) return h("p", {}, "Nothing is left here.");
-      return [lineList(panel.notes), offerList(panel.offers, { revision }), panel.sheets.map(textTable)];
+      return [
+        lineList(panel.notes),
+        choiceList(choicesOf(panel.offers, { revision })),
+        panel.sheets.map(textTable),
+      ];
     },
   });
 }

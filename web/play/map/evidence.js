@@ -1,25 +1,23 @@
 // Which shapes belong on the map just now.
 
-import { distance, gameLength, guidance } from "../lengths.js";
-import { TONE_OF_ANSWER } from "../parts.js";
-import { board, proposal, shownMap, showsTable, store, strays } from "../store.js";
+import { distance } from "../../map/geometry.js";
+import { TONE_OF_ANSWER } from "../../map/map-view.js";
+import { toCarry } from "../carrying.js";
+import { gameLength } from "../lengths.js";
+import { chosenShot, proposal, showsTable, store } from "../store.js";
 
-/** @import { ModeOf, Point, Shape, Tone } from "../types" */
+/** @import { Point, Shape, Tone } from "../types" */
 
-/**
- * The game's standing shapes, and those of the moment, which draw over them.
- * @returns {{standing: Shape[], current: Shape[]}}
- */
 export function evidence() {
   const { showing } = store;
   const shown = showing ? [line(showing.ends, "warn", `${showing.by}: ${showing.text}`)] : [];
-  return { standing: board().maps[shownMap()] ?? [], current: [...guides(), ...ofMode(), ...shown] };
+  return [...guides(), ...ofMode(), ...shown];
 }
 
 /** @returns {Shape[]} */
 function ofMode() {
   const { mode } = store;
-  if (mode.is === "asking") return ofTap(mode);
+  if (mode.is === "asking") return store.isResultOpen ? [] : ofTap();
   if (mode.is === "planning")
     return [...(store.planAnswer?.shapes ?? []), ...(store.planAnswer?.move.shapes ?? [])];
   if (mode.is === "picking") return [line(mode.points, "info")];
@@ -31,12 +29,11 @@ function ofMode() {
   return [...region, ...(move?.shapes ?? [])];
 }
 
-/** @param {ModeOf<"asking">} mode */
-function ofTap(mode) {
-  const { shapes = [], measurement, shots = [] } = store.tapAnswer ?? {};
+function ofTap() {
+  const { shapes = [], measurement } = store.tapAnswer ?? {};
   if (!measurement) return shapes;
   const tone = measurement.sight ? TONE_OF_ANSWER[measurement.sight.answer] : "info";
-  const drawn = [...shapes, ...(shots[mode.shot ?? 0]?.shapes ?? []), ...measurement.shapes];
+  const drawn = [...shapes, ...(chosenShot()?.shapes ?? []), ...measurement.shapes];
   const range = line(measurement.ends, tone, gameLength(measurement.range));
   return [...drawn, range];
 }
@@ -44,11 +41,11 @@ function ofTap(mode) {
 /** From each stand that has yet to be carried somewhere, to that place. */
 function guides() {
   if (!showsTable()) return [];
-  return strays("aside").flatMap(({ unit, stand }) =>
-    unit.at && guidance(stand, { at: unit.at, heading: unit.heading })
-      ? { ...line([stand.at, unit.at], "faint"), kind: /** @type {const} */ ("arrow"), dashed: true }
-      : [],
-  );
+  return toCarry().map(({ stand, goal }) => ({
+    ...line([stand.at, goal.at], "warn"),
+    kind: /** @type {const} */ ("arrow"),
+    dashed: true,
+  }));
 }
 
 /**

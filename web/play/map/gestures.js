@@ -1,7 +1,8 @@
 // Fingers, mouse and keys on the map: tap, drag, pan, pinch and zoom.
 
-import { distance } from "../lengths.js";
-import { carry, centrePixel } from "./viewport.js";
+import { between, distance } from "../../map/geometry.js";
+import { store, update } from "../store.js";
+import { carry, centrePixel } from "./framing.js";
 
 /** @import { Point } from "../types" */
 
@@ -47,6 +48,7 @@ export function watchGestures(map, onTap, grab) {
     if (!before || !gesture) return;
     if (gesture.isTap && distance(gesture.start, now) < TAP_SLOP_PX) return;
     if (gesture.isTap) gesture = { ...gesture, isTap: false, drag: grab(gesture.start) };
+    if (!store.isDragging) update({ isDragging: true });
     fingers.set(event.pointerId, now);
     const other = [...fingers].find(([id]) => id !== event.pointerId)?.[1];
     if (other)
@@ -62,6 +64,7 @@ export function watchGestures(map, onTap, grab) {
   /** @param {PointerEvent} event */
   function release(event) {
     if (fingers.delete(event.pointerId) && gesture?.isTap && event.type === "pointerup") onTap(gesture.start);
+    if (!fingers.size) update({ isDragging: false });
   }
 
   /** @param {WheelEvent} event */
@@ -91,13 +94,4 @@ export function watchGestures(map, onTap, grab) {
     onwheel: wheel,
     onkeydown: key,
   });
-}
-
-/**
- * @param {Point} first
- * @param {Point} second
- * @returns {Point}
- */
-function between(first, second) {
-  return [(first[0] + second[0]) / 2, (first[1] + second[1]) / 2];
 }

@@ -1,92 +1,140 @@
-// The map, layer by layer: the table and its picture, shapes, units, labels.
+// The play page's map: the shared drawing, with what the player is placing and the tags that have no unit yet.
 
-import { byId, render, svg } from "../../lib/dom.js";
-import { game, showsTable, store, unitById } from "../store.js";
+import { svg } from "../../lib/dom.js";
+import { through } from "../../map/geometry.js";
+import { placing } from "../../map/map-view.js";
+import { PictureLoader } from "../../map/picture.js";
+import { hullPath } from "../../map/tokens.js";
+import { guidance } from "../lengths.js";
+import { board, isRoomy, shownMap, showsTable, store, unitById, update } from "../store.js";
 import { evidence } from "./evidence.js";
-import { drawLabels, keepClear, labelSizePx } from "./labels.js";
-import { tablePicture } from "./picture.js";
-import { drawArrowhead, drawShape, shapeLabel } from "./shapes.js";
-import { drawTokens, tokenLabels } from "./tokens.js";
-import { currentHandle, placedUnits } from "./touch.js";
-import {
-  centrePixel,
-  closeUp,
-  endCloseUp,
-  follow,
-  screenFromGame,
-  screenFromMm,
-  tableExtentMm,
-  through,
-} from "./viewport.js";
+import { aim, centrePixel, mapView, tableExtentMm } from "./framing.js";
+import { chooseUnit, currentHandle, knobOf } from "./touch.js";
 
-const LEAST_CLOSE_UP_MM = 240;
+/** @import { Label } from "../../map/labels.js" */
+/** @import { Projection } from "../../map/tokens.js" */
+/** @import { Tag, Unit } from "../types" */
+
+const FONT_PX = { phone: 12, roomy: 16 };
+const LOOSE_TAG_PX = 11;
+/** With more new tags than this, each is labelled by its number alone. */
+const FEW_TAGS = 4;
+
+const pictures = new PictureLoader(() => update());
 
 export function drawMap() {
   aim();
-  const toScreen = screenFromGame();
-  const { standing, current } = evidence();
-  const shapes = [...standing, ...current];
-  const picture = showsTable() ? tablePicture() : null;
-  const labels = [
-    ...[...current].reverse().flatMap((shape) => (shape.kind === "line" ? shapeLabel(shape, toScreen) : [])),
-    ...tokenLabels(toScreen),
-    ...placedUnits().flatMap(({ at }) => (at ? keepClear(through(toScreen, at)) : [])),
-    ...[...current.filter((shape) => shape.kind !== "line"), ...standing].flatMap((shape) =>
-      shapeLabel(shape, toScreen),
-    ),
+  const { mode, table, preferences, offline } = store;
+  const picture =
+    showsTable() && preferences.showsPicture ? pictures.newest(table.picture, offline !== "") : null;
+  mapView.draw({
+    board: board(),
+    mapName: shownMap(),
+    extentMm: tableExtentMm(),
+    fontPx: isRoomy() ? FONT_PX.roomy : FONT_PX.phone,
+    table: showsTable() ? table : null,
+    picture: picture && { ...picture, transform: levelledWithTag() },
+    shapes: evidence(),
+    chosen: mode.is === "asking" ? [mode.unit, mode.target] : [],
+    unitProps: asControl,
+    extras,
+  });
+}
+
+/** @param {Unit} unit */
+function asControl(unit) {
+  if (store.mode.is !== "watching" && store.mode.is !== "asking") return {};
+  /** @param {KeyboardEvent} event */
+  const onkeydown = (event) => {
+    if (event.key === "Enter" || event.key === " ") chooseUnit(unit);
+  };
+  const facts = [
+    unit.name,
+    unit.side,
+    unit.badge,
+    unit.whereabouts,
+    unit.health !== null && `${Math.round(100 * unit.health)}% health`,
+    unit.speed > 0 && `speed ${Math.round(unit.speed)}`,
+    unit.to_do && `to ${unit.to_do}`,
   ];
+  return { role: "button", tabindex: 0, "aria-label": facts.filter(Boolean).join(", "), onkeydown };
+}
+
+/** @param {Projection} projection */
+function extras(projection) {
+  const { toScreen } = projection;
+  const loose = showsTable() ? store.table.tags.filter((tag) => tag.loose) : [];
   const tapped = "points" in store.mode ? store.mode.points.map((point) => through(toScreen, point)) : [];
-  const map = byId("map");
-  map.classList.toggle("pictured", Boolean(picture));
-  render(
-    map,
-    svg("g", { transform: screenFromMm().toString() }, picture ? drawPicture(picture) : drawTable()),
-    svg("g", { id: "world", transform: toScreen.toString() }, shapes.map(drawShape)),
+  const drawn = [
     svg(
       "g",
       {},
-      shapes.map((shape) => drawArrowhead(shape, toScreen)),
+      loose.map((tag) => drawLooseTag(tag, projection)),
     ),
-    drawTokens(toScreen),
     svg(
       "g",
       {},
       tapped.map(([cx, cy]) => svg("circle", { class: "tapped", cx, cy, r: 5 })),
     ),
-    svg(
-      "g",
-      { class: "labels", "font-size": labelSizePx(), "aria-hidden": true },
-      drawLabels(labels, byId("stage")),
-    ),
+    drawHandle(projection),
     svg("path", { class: "crosshair", d: `M${centrePixel()}m-12 0h24m-12-12v24` }),
+  ];
+  /** @type {Label[]} */
+  const labels = loose
+    .sort((first, second) => Number(isEnrolling(second)) - Number(isEnrolling(first)))
+    .map((tag) => {
+      const [x, y] = through(toScreen, tag.at);
+      const place = { x, y, halfWidth: LOOSE_TAG_PX, halfHeight: LOOSE_TAG_PX };
+      return {
+        text: `${loose.length > FEW_TAGS ? "" : "new tag "}${tag.id}`,
+        place,
+        classes: "warn",
+        isVital: true,
+      };
+    });
+  return { drawn, labels };
+}
+
+/** @param {Projection} projection */
+function drawHandle(projection) {
+  const handle = currentHandle();
+  if (!handle) return null;
+  const [centre, knob] = [handle.pose.at, knobOf(handle)].map((point) => through(projection.toScreen, point));
+  const stand = store.table.stands[handle.unit.id];
+  const hasArrived = store.mode.is === "planning" && stand && !guidance(stand, handle.pose);
+  // White would vanish against a tag's paper.
+  const usualTone = store.mode.is === "mounting" ? "warn" : "plain";
+  const isIllegal = store.mode.is === "planning" && store.planAnswer?.move.verdict.answer === "no";
+  const ghost = {
+    class: "ghost",
+    d: hullPath(handle.unit, projection),
+    transform: placing(handle.pose, projection),
+  };
+  return svg(
+    "g",
+    { class: `handle ${isIllegal ? "bad" : hasArrived ? "good" : usualTone}` },
+    store.mode.is !== "watching" && svg("path", ghost),
+    svg("path", { class: "stalk", d: `M${centre}L${knob}` }),
+    svg("circle", { cx: knob[0], cy: knob[1], r: 8 }),
   );
 }
 
-/** Fitting an outline to a model takes a close look. */
-function aim() {
-  const handle = store.mode.is === "mounting" && currentHandle();
-  if (handle)
-    closeUp(handle.pose.at, Math.max(LEAST_CLOSE_UP_MM, 2 * handle.unit.length * game().mm_per_unit));
-  else endCloseUp();
-  follow();
+/**
+ * @param {Tag} tag
+ * @param {Projection} projection
+ */
+function drawLooseTag(tag, projection) {
+  return svg(
+    "g",
+    { transform: placing(tag, projection) },
+    svg("path", { class: "loose", d: "M-8-8H8L13 0 8 8H-8Z" }),
+    isEnrolling(tag) && svg("circle", { class: "halo", r: 28 }),
+  );
 }
 
-function drawTable() {
-  const [left, bottom, right, top] = tableExtentMm();
-  return svg("rect", { class: "table", x: left, y: bottom, width: right - left, height: top - bottom });
-}
-
-/** @param {{url: string, boundsMm: number[]}} picture */
-function drawPicture({ url, boundsMm: [left, bottom, right, top] }) {
-  const box = { x: left, y: -top, width: right - left, height: top - bottom };
-  const isStale = store.table.status !== "";
-  return svg("image", {
-    ...box,
-    href: url,
-    class: isStale && "stale",
-    preserveAspectRatio: "none",
-    transform: `${levelledWithTag()} scale(1 -1)`,
-  });
+/** @param {Tag} tag */
+function isEnrolling(tag) {
+  return store.mode.is === "enrolling" && store.mode.tag === tag.id;
 }
 
 /**
@@ -95,7 +143,7 @@ function drawPicture({ url, boundsMm: [left, bottom, right, top] }) {
  */
 function levelledWithTag() {
   const { mode, table } = store;
-  if (mode.is !== "mounting" || !table.picture || !table.picture.from_mm) return "";
+  if (mode.is !== "mounting" || !table.picture?.from_mm) return "";
   const [x, y, z] = table.picture.from_mm;
   const heightMm = unitById(mode.unit)?.tags.find(({ id }) => id === mode.mount.id)?.height_mm ?? 0;
   return `translate(${x} ${y}) scale(${Math.max(0, 1 - heightMm / z)}) translate(${-x} ${-y})`;

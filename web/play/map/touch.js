@@ -1,7 +1,8 @@
 // What a tap or a drag on the map means, given what the player is doing.
 
 import { post } from "../../lib/http.js";
-import { bearingDeg, distance, toLocal, toWorld } from "../lengths.js";
+import { bearingDeg, distance, toLocal, toWorld } from "../../map/geometry.js";
+import { unitsOn } from "../../map/map-view.js";
 import { modelPose, mountFor } from "../mounts.js";
 import { newestOnly } from "../questions.js";
 import {
@@ -15,7 +16,7 @@ import {
   store,
   unitById,
 } from "../store.js";
-import { gamePointAt, pxPerGameUnit } from "./viewport.js";
+import { gamePointAt, mapView, pxPerGameUnit } from "./framing.js";
 
 /** @import { Point, Pose, Unit } from "../types" */
 /** @typedef {{unit: Unit, pose: Pose, moveTo: (pose: Pose) => void}} Handle */
@@ -24,6 +25,7 @@ const REACH_PX = 24;
 const SAME_PLACE_PX = 5;
 const KNOB_CLEARANCE_PX = 34;
 const ON_MARKER_PX = 10;
+const ON_EDGE_MARKER_PX = 18;
 const STAND_IN_HULL_MM = [96, 48];
 
 const sendToHand = newestOnly();
@@ -39,7 +41,7 @@ export function moveDemoStand(unit, { at, heading }) {
 
 /** The units that the map draws. */
 export function placedUnits() {
-  return board().units.filter((unit) => unit.on_map && unit.map === shownMap());
+  return unitsOn(board(), shownMap());
 }
 
 /**
@@ -81,7 +83,11 @@ export function knobOf({ unit, pose }) {
 export function chooseUnit(unit) {
   const { mode } = store;
   const first = mode.is === "asking" ? unitById(mode.unit) : undefined;
-  if (first === unit && mode.is === "asking" && !mode.target && !mode.spot) backToWatching();
+  // With a shot on show or just fired, a tap on another unit of the same side is for that unit's turn.
+  const isNextInLine =
+    first?.side === unit.side && unit.to_do && mode.is === "asking" && (mode.target || store.isResultOpen);
+  if (isNextInLine) setMode({ is: "asking", unit: unit.id });
+  else if (first === unit && mode.is === "asking" && !mode.target && !mode.spot) backToWatching();
   else if (first?.at && first !== unit) setMode({ is: "asking", unit: first.id, target: unit.id });
   else setMode({ is: "asking", unit: unit.id });
 }
@@ -100,7 +106,12 @@ export function tap(pixel) {
   } else if (handle && mode.is !== "watching") {
     handle.moveTo({ ...handle.pose, at: point });
   } else if (mode.is !== "replaying" && mode.is !== "mounting") {
-    select(point);
+    const marked = mapView.tokens.filter((token) => token.isOutOfView);
+    const [nearest] = marked.sort(
+      (first, second) => distance(first.pixel, pixel) - distance(second.pixel, pixel),
+    );
+    if (nearest && distance(nearest.pixel, pixel) < ON_EDGE_MARKER_PX) chooseUnit(nearest.unit);
+    else select(point);
   }
 }
 
@@ -192,7 +203,8 @@ function unitHandle(point) {
   const unit = unitsNear(point).find((hit) => hit.unit.mine)?.unit;
   if (!unit) return null;
   const stand = store.table.stands[unit.id];
-  if (store.room?.is_demo && stand) return standHandle(unit, stand);
+  if (store.room?.is_demo && stand && (stand.seen || stand.standing !== "aside"))
+    return standHandle(unit, stand);
   return planHandle(unit, unit.at ? { at: unit.at, heading: unit.heading } : stand);
 }
 

@@ -2,18 +2,18 @@
 
 import { h } from "../../lib/dom.js";
 import { get, withQuery } from "../../lib/http.js";
-import { act, actionButton } from "../acting.js";
+import { act } from "../acting.js";
 import { attempt } from "../dialog.js";
 import { openForces } from "../dialogs/forces.js";
 import { giveTag } from "../dialogs/tags.js";
 import { form } from "../forms.js";
 import { modelPose } from "../mounts.js";
-import { sideMark } from "../parts.js";
-import { backToWatching, game, leavingThisMode, update } from "../store.js";
+import { counted, named } from "../parts.js";
+import { photoButton } from "../photo.js";
+import { backToWatching, game, leavingThisMode, store, update } from "../store.js";
 import { unitChips } from "./chips.js";
-import { heading } from "./heading.js";
-import { turnButtons } from "./moving.js";
 
+/** @import { Content } from "./layout.js" */
 /** @import { Input, ModeOf, TagMount, Unit, Values } from "../types" */
 
 const PLATE_MM = 3.2;
@@ -27,24 +27,28 @@ const MOUNT_INPUTS = [
   { name: "studs", label: "Tag size (studs)", widget: "number", whole: true, lowest: 2, highest: 40 },
 ];
 
-/** @param {ModeOf<"enrolling">} mode */
+/**
+ * @param {ModeOf<"enrolling">} mode
+ * @returns {Content}
+ */
 export function enrolSheet({ tag }) {
   const own = game().units.filter((unit) => unit.mine && unit.on_map);
   const [bare, tagged] = [own.filter((unit) => !unit.tags.length), own.filter((unit) => unit.tags.length)];
   /** @param {Unit} unit */
   const give = (unit) => attempt(() => giveTag(unit, tag));
-  return [
-    heading(`Whose is tag ${tag}?`),
+  const body = [
     !own.length && h("p", { class: "muted" }, "You have no units yet. Add one, then give it this tag."),
     unitChips(bare, give),
     tagged.length > 0 && [h("small", {}, "These have a tag already:"), unitChips(tagged, give)],
-    !bare.length && h("button", { onclick: openForces }, "Add a unit"),
   ];
+  const others = [!bare.length && { label: "Add a unit", run: openForces }];
+  return { title: `Whose is tag ${tag}?`, leave: backToWatching, body, others };
 }
 
 /**
  * @param {Unit} unit
  * @param {ModeOf<"mounting">} mode
+ * @returns {Content}
  */
 export function mountSheet(unit, mode) {
   const { mount } = mode;
@@ -75,12 +79,21 @@ export function mountSheet(unit, mode) {
       ? backToWatching()
       : act({ type: "set-tags", unit: unit.id, tags }, { onDone: leavingThisMode() });
   const isInSight = modelPose(mount) !== null;
-  return [
-    heading([sideMark(unit.side), `Tag ${mount.id} on ${unit.name}`]),
-    isInSight && h("p", { class: "fine" }, "Drag the outline onto the model, and its knob to the bow."),
-    form(MOUNT_INPUTS, values, onChange),
-    actionButton("Save the tag", save, { class: "primary" }),
-    turnButtons(),
-    isInSight && h("button", { onclick: () => attempt(suggest) }, "Height from the picture"),
-  ];
+  return {
+    title: [`Tag ${mount.id} on `, named(unit.name)],
+    leave: backToWatching,
+    body: [
+      isInSight && h("p", { class: "hint" }, "Drag the outline onto the model, and its knob to the bow."),
+      h(
+        "p",
+        {},
+        `${counted(values.bricks, "brick")} and ${counted(values.plates, "plate")} up, ${values.studs} studs wide.`,
+      ),
+      !store.room?.is_demo && photoButton("Measure by photo"),
+    ],
+    why: form(MOUNT_INPUTS, values, onChange),
+    whyLabel: "Type the height",
+    main: { label: "Save the tag", run: save },
+    others: [isInSight && { label: "Height from the picture", isRare: true, run: () => attempt(suggest) }],
+  };
 }

@@ -1,195 +1,222 @@
 // The sheets for a move: a stand that was put down, or a plan on the map.
 
 import { h } from "../../lib/dom.js";
-import { act, actionButton, offerButtons } from "../acting.js";
+import { distance } from "../../map/geometry.js";
+import { TONE_OF_ANSWER } from "../../map/map-view.js";
+import { act } from "../acting.js";
+import { choiceOf } from "../choices.js";
 import { icon } from "../icons.js";
 import { guidance } from "../lengths.js";
-import { currentHandle, moveDemoStand } from "../map/touch.js";
-import { chancesText, lineList, sideMark, TONE_OF_ANSWER, verdictLine } from "../parts.js";
-import { leavingThisMode, setMode, store, strays } from "../store.js";
-import { heading } from "./heading.js";
+import { moveDemoStand } from "../map/touch.js";
+import { lineList, named, percent, verdictLine } from "../parts.js";
+import { backToWatching, game, leavingThisMode, setMode, store, strays } from "../store.js";
+import { outcomeLine } from "./layout.js";
+import { sideChoices } from "./next.js";
 
+/** @import { Choice } from "../choices.js" */
+/** @import { Content } from "./layout.js" */
 /** @import { MoveVerdict, Pose, Stand, Threat, Unit } from "../types" */
 
-const MOVE_WORDS = { yes: "Legal.", close: "Too close to call.", no: "Illegal." };
-const TURNS_DEG = [45, 15, -15, -45];
+const MOVE_WORDS = { yes: "Legal.", close: "Too close to call.", no: "Not allowed." };
 
 /**
  * @param {Unit} unit
  * @param {Stand} stand
+ * @param {MoveVerdict} move
+ * @returns {Content}
  */
-export function proposalSheet(unit, stand) {
-  const { move } = stand;
-  if (!move) return null;
-  const knocked = () => act({ type: "stand-aside", unit: unit.id, stand: stand.stored });
-  const isIllegal = move.verdict.answer === "no";
-  const way = unit.at && isIllegal && guidance(stand, { at: unit.at, heading: unit.heading });
-  return h(
-    "article",
-    { class: "stack move" },
-    h(
-      "h2",
-      { class: "heading" },
-      sideMark(unit.side),
-      unit.name,
-      " ",
-      h("small", {}, !stand.resting ? "is on its way…" : unit.at ? "was moved" : "was put down"),
-    ),
-    verdictOn(move),
-    unit.mine && stand.resting && confirmation(move, store.table.revision),
-    evidenceFor(move),
-    way && h("p", { class: "muted fine" }, `To its place on record: ${way}.`),
-    turnButtons(),
-    h(
-      "div",
-      { class: "row" },
-      unit.mine &&
-        stand.resting &&
-        actionButton(unit.at ? "Just knocked" : "Not yet", knocked, { class: "grow" }),
-      h("button", { class: "grow", onclick: () => setMode({ is: "asking", unit: unit.id }) }, "Its card"),
-    ),
-    queue(unit),
-  );
+export function proposalSheet(unit, stand, move) {
+  const isLost = !stand.resting && !stand.seen;
+  const news = isLost
+    ? "is out of sight"
+    : !stand.resting
+      ? "is on its way…"
+      : unit.at
+        ? "was moved"
+        : "was put down";
+  const title = [named(unit.name, unit.side), " ", h("small", {}, news)];
+  const home = unit.at && { at: unit.at, heading: unit.heading };
+  const way = home && move.verdict.answer === "no" && !move.alternatives.length && guidance(stand, home);
+  const said = {
+    title,
+    body: [outcomeOf(move), way && h("p", { class: "hint" }, `To put it back: ${way}.`)],
+    why: working(move),
+  };
+  const card = { label: "Its card", isRare: true, run: () => setMode({ is: "asking", unit: unit.id }) };
+  if (!unit.mine || !(stand.resting || isLost)) return { ...said, others: [card] };
+
+  const { at, heading } = stand;
+  const { main, others } = confirmation(move, store.table.revision);
+  const knocked = {
+    label: unit.at ? "Just knocked" : "Not yet",
+    run: () => act({ type: "stand-aside", unit: unit.id, stand: stand.stored }),
+  };
+  const putBack =
+    home && store.room?.is_demo ? { label: "Put it back", run: () => moveDemoStand(unit, home) } : null;
+  const sayWhere = {
+    label: "Say where it went",
+    run: () => setMode({ is: "planning", unit: unit.id, pose: { at, heading } }),
+  };
+  const correction = home && {
+    label: "Record it here",
+    detail: "As a correction, not a move",
+    isRare: true,
+    run: () => act({ type: "place", unit: unit.id, at, heading }),
+  };
+  const first = isLost ? sayWhere : (main ?? putBack ?? knocked);
+  const rest = [
+    main,
+    confirmAll(),
+    ...others,
+    knocked,
+    putBack && { ...putBack, isRare: true },
+    correction,
+    card,
+  ];
+  return {
+    ...said,
+    main: first,
+    others: [
+      ...rest.filter((choice) => choice?.label !== first.label),
+      ...sideChoices(null).map((choice) => ({ ...choice, isRare: true })),
+    ],
+    more: queue(unit),
+  };
 }
 
 /**
  * @param {Unit} unit
  * @param {Pose} pose
+ * @returns {Content}
  */
 export function planSheet(unit, pose) {
-  const title = heading([sideMark(unit.side), unit.name, " ", h("small", {}, "drag the ghost, or tap")]);
-  if (!store.planAnswer) return title;
+  const title = [named(unit.name, unit.side), " ", h("small", {}, "plans a move")];
+  if (!store.planAnswer) return { title, leave: backToWatching };
   const { move, revision } = store.planAnswer;
-  const stand = store.table.stands[unit.id];
+  const { main, others } = confirmation(move, revision);
+  const isUntouched = unit.at && distance(unit.at, pose.at) === 0 && unit.heading === pose.heading;
+  if (isUntouched) {
+    const body = outcomeLine({
+      sentence: ["Tap where ", named(unit.name), " should go"],
+      note: "Or drag its outline. The knob turns it.",
+    });
+    const stay = main && { ...main, detail: move.headline || move.summary, isRare: true };
+    return { title, leave: backToWatching, body, others: [stay] };
+  }
+  const stand = store.room?.is_demo ? undefined : store.table.stands[unit.id];
   const goal = move.verdict.answer === "no" ? pose : { at: move.end[0], heading: move.end[1] };
   const way = stand && guidance(stand, goal);
-  return [
+  return {
     title,
-    verdictOn(move),
-    stand &&
-      h("p", { class: way ? "info" : "good" }, way ? `Stand: ${way}.` : [icon("yes"), "The stand is there."]),
-    confirmation(move, revision),
-    turnButtons(),
-    evidenceFor(move),
-    way && demoHand(unit, goal),
+    leave: backToWatching,
+    body: [
+      outcomeOf(move),
+      stand &&
+        h(
+          "p",
+          { class: way ? "info fine" : "good fine" },
+          way ? `Its model: ${way}.` : "Its model is there.",
+        ),
+    ],
+    main: main ?? { label: "Cancel", run: backToWatching },
+    others,
+    why: working(move),
+  };
+}
+
+/** @param {MoveVerdict} move */
+function outcomeOf({ verdict, headline, summary, figure, warnings }) {
+  const isAllowed = verdict.answer !== "no";
+  const mark = h(
+    "b",
+    { class: TONE_OF_ANSWER[verdict.answer] },
+    icon(verdict.answer),
+    MOVE_WORDS[verdict.answer],
+  );
+  const shot = isAllowed && !warnings.length && store.planAnswer?.best_shot;
+  const outlook = shot &&
+    shot.chance !== null && [` From there, ${percent(shot.chance)} against `, named(shot.target), "."];
+  const sentence = headline || (isAllowed ? summary : verdict.reason);
+  return [
+    outcomeLine({
+      figure: figure?.value,
+      unit: figure?.label,
+      sentence,
+      note: [mark, verdict.answer === "close" && !headline ? ` ${verdict.reason}` : outlook],
+      tone: headline || isAllowed ? "" : "long",
+    }),
+    lineList(warnings, "warnings"),
   ];
 }
 
 /**
- * How to bring a stand to where its unit is on record.
- * @param {Unit} unit
- * @param {Stand} stand
- */
-export function standGuide(unit, stand) {
-  if (!unit.at) return null;
-  const goal = { at: unit.at, heading: unit.heading };
-  return h(
-    "div",
-    { class: "row card", key: unit.id },
-    h(
-      "p",
-      { class: "grow fine" },
-      h("b", {}, unit.name),
-      ` stands aside. Its place: ${guidance(stand, goal)}.`,
-    ),
-    demoHand(unit, goal),
-  );
-}
-
-/** Buttons that turn whatever the player is placing. */
-export function turnButtons() {
-  const handle = currentHandle();
-  if (!handle) return null;
-  const buttons = TURNS_DEG.map((turn) => {
-    const onclick = () =>
-      handle.moveTo({ at: handle.pose.at, heading: (handle.pose.heading + turn + 360) % 360 });
-    const name = `Turn ${Math.abs(turn)}° ${turn > 0 ? "left" : "right"}`;
-    return h(
-      "button",
-      { class: "grow tight", "aria-label": name, onclick },
-      icon(turn > 0 ? "Left" : "Right"),
-      `${Math.abs(turn)}°`,
-    );
-  });
-  return h("div", { class: "row" }, buttons);
-}
-
-/**
- * @param {Unit} unit
- * @param {Pose} goal
- */
-function demoHand(unit, goal) {
-  return store.room?.is_demo && h("button", { onclick: () => moveDemoStand(unit, goal) }, "Carry it there");
-}
-
-/** @param {MoveVerdict} move */
-function verdictOn(move) {
-  return h(
-    "div",
-    { role: "status" },
-    h("p", { class: "large" }, move.summary),
-    verdictLine(move.verdict, MOVE_WORDS),
-    lineList(move.warnings, "warn"),
-  );
-}
-
-/**
+ * The legal way on is the main one: the move itself, or else its nearest legal neighbour.
  * @param {MoveVerdict} move
  * @param {number} revision
+ * @returns {{main: Choice | undefined, others: Choice[]}}
  */
 function confirmation({ confirm, verdict, alternatives }, revision) {
-  if (!confirm) return null;
-  const isPrimary = verdict.answer !== "no";
-  const label = isPrimary ? confirm.label : `${confirm.label} anyway`;
   const terms = { revision, onDone: leavingThisMode() };
-  const asPlaced = offerButtons({ ...confirm, asks_first: false }, { ...terms, isPrimary, label });
-  const others = alternatives.map((offer) => offerButtons(offer, terms));
-  return isPrimary ? [asPlaced, others] : [others, asPlaced];
+  const instead = alternatives.map((offer) => choiceOf(offer, terms));
+  if (!confirm) return { main: instead[0], others: instead.slice(1) };
+  const asPlaced = { ...choiceOf({ ...confirm, asks_first: false }, terms), objection: "", isRare: false };
+  if (verdict.answer !== "no") return { main: asPlaced, others: instead };
+  const anyway = { ...asPlaced, label: `${confirm.label} anyway` };
+  return { main: instead[0], others: [...instead.slice(1), ...(confirm.is_impossible ? [] : [anyway])] };
 }
 
 /** @param {MoveVerdict} move */
-function evidenceFor(move) {
+function working({ verdict, summary, details }) {
   const { best_shot, best_reply } = store.planAnswer ?? {};
-  /** @type {(title: string, who: string, threat: Threat) => Element} */
-  const threatBox = (title, who, { weapon, chances }) =>
+  /** @type {(title: string, threat: Threat, who: string) => Element} */
+  const threatBox = (title, { weapon, chance }, who) =>
     h(
       "div",
       { class: "grow card fine" },
       h("small", {}, title),
-      h("p", {}, h("b", {}, chancesText(chances))),
-      h("p", {}, `${weapon} ${who}`),
+      h("p", {}, chance !== null && h("b", {}, `${percent(chance)} `), `${weapon} ${who}`),
     );
   return [
+    h("p", {}, h("b", {}, summary)),
+    verdictLine(verdict, MOVE_WORDS),
+    lineList(details, "muted fine"),
     (best_shot || best_reply) &&
       h(
         "div",
         { class: "row threats" },
-        best_shot && threatBox("Best shot from there", `at ${best_shot.target}`, best_shot),
-        best_reply && threatBox("Enemy's best shot", `from ${best_reply.attacker}`, best_reply),
+        best_shot && threatBox("Best shot from there", best_shot, `at ${best_shot.target}`),
+        best_reply && threatBox("Enemy's best shot", best_reply, `from ${best_reply.attacker}`),
       ),
-    lineList(move.details, "muted fine"),
   ];
+}
+
+function ownMovedStands() {
+  return strays("moved").filter(({ unit }) => unit.mine);
+}
+
+/** @returns {Choice | null} */
+function confirmAll() {
+  const actions = ownMovedStands().flatMap(({ stand: { resting, move } }) =>
+    resting && move?.confirm && move.verdict.answer === "yes" ? move.confirm.action : [],
+  );
+  if (ownMovedStands().length < 2 || !actions.length || game().result) return null;
+  const run = () => act({ type: "batch", actions }, { revision: store.table.revision });
+  return { label: `Confirm all legal (${actions.length})`, run };
 }
 
 /** @param {Unit} shown */
 function queue(shown) {
-  const waiting = strays("moved").filter(({ unit }) => unit.mine);
-  if (waiting.length < 2) return null;
-  const actions = waiting.flatMap(({ stand: { resting, move } }) =>
-    resting && move?.confirm && move.verdict.answer === "yes" ? move.confirm.action : [],
-  );
-  const others = waiting.map(({ unit, stand: { move } }) =>
+  const buttons = ownMovedStands().map(({ unit, stand: { move } }) =>
     h(
       "button",
-      { "aria-pressed": unit === shown, onclick: () => setMode({ is: "watching", unit: unit.id }) },
+      {
+        key: unit.id,
+        "aria-pressed": unit === shown,
+        onclick: () => setMode({ is: "watching", unit: unit.id }),
+      },
       move && h("span", { class: TONE_OF_ANSWER[move.verdict.answer] }, icon(move.verdict.answer)),
-      unit.name,
+      named(unit.name),
     ),
   );
-  const confirmAll = () => act({ type: "batch", actions }, { revision: store.table.revision });
-  return [
-    h("div", { class: "row wrap" }, others),
-    actions.length > 0 &&
-      actionButton(`Confirm all legal (${actions.length})`, confirmAll, { class: "primary" }),
-  ];
+  return buttons.length > 1 && h("div", { class: "row wrap" }, buttons);
 }

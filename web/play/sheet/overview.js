@@ -1,66 +1,66 @@
-// The sheet while nothing is tapped: what to do next, and what happened last.
+// The sheet while nothing is tapped: who has yet to act, and what to do next.
 
 import { h } from "../../lib/dom.js";
-import { post } from "../../lib/http.js";
-import { offerList } from "../acting.js";
-import { attempt } from "../dialog.js";
+import { carryingTask, leaveThemStanding } from "../carrying.js";
 import { openSeat } from "../dialogs/players.js";
-import { lineList, statList } from "../parts.js";
-import { game, isPlayer, proposal, setMode, store, strays } from "../store.js";
-import { unitChips } from "./chips.js";
-import { standGuide } from "./moving.js";
-import { hasScoreboard, lastEntry } from "./scoreboard.js";
-import { firstSteps, newTags } from "./start.js";
+import { icon } from "../icons.js";
+import { counted, lineList, named, statList } from "../parts.js";
+import { game, isPlayer, store } from "../store.js";
+import { roster } from "./chips.js";
+import { nextStep, sideChoices, unitsYetToAct } from "./next.js";
+import { newTags } from "./start.js";
 
+/** @import { Content } from "./layout.js" */
 /** @import { Unit } from "../types" */
 
-const MOST_GUIDES = 3;
-
+/** @returns {Content} */
 export function overviewSheet() {
-  const { status, offers, last, units, revision, in_set_up } = game();
-  const own = units.filter((unit) => unit.mine && (unit.side || !unit.at));
-  const toCarry = strays("aside").filter(({ unit }) => unit.mine && unit.at);
-  const guides = toCarry.map(({ unit, stand }) => standGuide(unit, stand));
-  return h(
-    "div",
-    { class: "stack" },
-    store.room?.is_demo &&
-      isPlayer() &&
-      !proposal() &&
-      revision === 0 &&
-      h("p", { class: "info" }, DEMO_HINT),
-    !isPlayer() && h("button", { onclick: openSeat }, "Watching. Take a side"),
-    firstSteps(),
-    in_set_up && newTags(),
-    lineList(status.reminders),
-    offerList(
-      offers.filter((offer) => offer.rank !== "urgent"),
-      { revision },
-    ),
-    store.room?.is_demo &&
-      toCarry.length > 1 &&
-      h("button", { onclick: () => carryAll(toCarry) }, "Carry them all to their places"),
-    h("div", { class: "stack" }, guides.slice(0, MOST_GUIDES)),
-    guides.length > MOST_GUIDES &&
-      h(
-        "details",
-        {},
-        h("summary", {}, `${guides.length - MOST_GUIDES} more to carry`),
-        h("div", { class: "stack" }, guides.slice(MOST_GUIDES)),
-      ),
-    !in_set_up && newTags(),
-    statList(status.stats),
-    last && !hasScoreboard() && lastEntry(last),
-    unitChips(own, (unit) => setMode({ is: "asking", unit: unit.id })),
-  );
+  const { status } = game();
+  const main = isPlayer() ? nextStep() : { label: "Take a side", run: openSeat };
+  const task = carryingTask();
+  const toGo = task.filter(({ way }) => way).length;
+  const standing = [lineList(status.reminders, "reminders"), newTags(), statList(status.stats)];
+  if (toGo) {
+    return {
+      title: `Carry ${counted(toGo, "model")} along the ${toGo > 1 ? "arrows" : "arrow"}`,
+      body: [h("ul", { class: "plain errands" }, task.map(errandRow)), standing],
+      main,
+      others: [{ label: "Leave them", run: leaveThemStanding }, ...sideChoices(main)],
+      more: roster(),
+    };
+  }
+  return {
+    title: title(main !== null),
+    body: [roster(), standing, !status.reminders.length && h("p", { class: "hint" }, hint())],
+    main,
+    others: sideChoices(main),
+  };
 }
 
-const DEMO_HINT = "Drag a model to move its stand. Tap one, then an enemy, for range and odds.";
+/** @param {boolean} hasNextStep */
+function title(hasNextStep) {
+  const { turn, sides, offers } = game();
+  const waiting = unitsYetToAct().length;
+  if (!isPlayer()) return "You are watching";
+  if (offers.some(({ rank }) => rank === "urgent")) return "The game is waiting for you";
+  if (waiting) return `${counted(waiting, "unit")} ${waiting > 1 ? "have" : "has"} yet to act`;
+  if (hasNextStep) return "Ready when you are";
+  const isMyTurn = sides.some(({ name, mine }) => mine && name === turn.side);
+  return turn.side && !isMyTurn ? ["Waiting for ", named(turn.side)] : "Your units";
+}
 
-/** @param {{unit: Unit}[]} toCarry */
-function carryAll(toCarry) {
-  const moves = toCarry.map(({ unit: { id, at, heading } }) =>
-    post("/ui/demo/move", { unit: id, at, heading }),
+function hint() {
+  if (!unitsYetToAct().length) return "Tap a unit, then another, for the range between them.";
+  const movesByHand = store.table.live && !store.room?.is_demo;
+  return `${movesByHand ? "Move a model on the table" : "Drag a unit to move it"}, or tap it to see what it can do.`;
+}
+
+/** @param {{unit: Unit, way: string}} errand */
+function errandRow({ unit, way }) {
+  return h(
+    "li",
+    { class: way ? "" : "done", key: unit.id },
+    icon(way ? "Empty" : "yes"),
+    h("span", {}, h("b", {}, named(unit.name)), " ", h("small", {}, way || "is in its place")),
   );
-  return attempt(() => Promise.all(moves));
 }

@@ -1,55 +1,53 @@
-// On a screen that the whole table reads: the last roll and the QR code, whatever else the sheet shows.
+// On a screen that the whole table reads: the last action and the QR code, whatever else the sheet shows.
 
 import { h } from "../../lib/dom.js";
 import { joinPicture, openPlayers } from "../dialogs/players.js";
-import { entryText } from "../parts.js";
-import { game, proposal, store } from "../store.js";
+import { rollList } from "../entries.js";
+import { named } from "../parts.js";
+import { game, store } from "../store.js";
 
 /** @import { Entry, Room } from "../types" */
 
-const roomy = matchMedia("(min-width: 900px) and (min-height: 600px)");
-
-export function hasScoreboard() {
-  return roomy.matches;
-}
+const MOST_ROLLS_SHOWN = 4;
 
 export function scoreboard() {
-  const { last } = game();
-  const isBrief = store.mode.is !== "watching" || proposal();
+  const { last, result } = game();
+  const hasRoom = store.mode.is === "watching" && !store.fold && !store.isResultOpen && !result;
   return h(
     "div",
-    { class: isBrief ? "scoreboard brief stack" : "scoreboard stack" },
-    last && lastEntry(last),
+    { class: "scoreboard stack" },
+    hasRoom && last?.text && lastEntry(last),
     store.room?.is_host && invitation(store.room.seats),
   );
 }
 
 /** @param {Entry} entry */
-export function lastEntry(entry) {
-  const rolls = entry.rolls.map(({ label, result }) =>
-    h("div", {}, h("dt", {}, label), h("dd", { class: "huge" }, result)),
-  );
+function lastEntry({ revision, author, outcome, rolls }) {
   return h(
     "div",
-    { class: "card last", key: entry.revision, tabindex: hasScoreboard() && 0 },
-    h("small", {}, `Last, by ${entry.author}`),
-    hasScoreboard() && rolls.length > 0 && h("dl", { class: "stats" }, rolls),
-    entryText(entry),
+    { class: "last", key: revision },
+    h("small", {}, "Last, by ", named(author)),
+    h("p", { class: `large clamped ${outcome.tone}` }, outcome.text),
+    rollList(rolls.slice(0, MOST_ROLLS_SHOWN)),
   );
 }
 
 /** @param {Room["seats"]} seats */
 function invitation(seats) {
-  const players = seats.map(({ name, sides }) => `${name} (${sides.join(", ") || "watching"})`);
+  const players = seats.map(({ name, sides }, index) => [
+    index > 0 && ", ",
+    named(name),
+    ` (${sides.join(", ") || "watching"})`,
+  ]);
   return h(
     "div",
-    { class: "row" },
+    { class: "row invitation" },
     joinPicture(),
     h(
       "div",
       { class: "stack grow" },
       h("b", {}, "Scan to join"),
-      h("small", { class: "clamped" }, players.join(", ") || "No one has joined yet."),
+      h("small", { class: "clamped" }, players.length ? players : "No one has joined yet."),
       h("button", { onclick: openPlayers }, "Larger, and help"),
     ),
   );

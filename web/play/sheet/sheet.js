@@ -1,65 +1,56 @@
 // The sheet shows the one thing that matters now.
 
 import { byId, h, render } from "../../lib/dom.js";
-import { offerButtons } from "../acting.js";
-import { icon } from "../icons.js";
-import { game, proposal, store, unitById, update } from "../store.js";
+import { choiceList, choicesOf } from "../choices.js";
+import { game, isRoomy, proposal, store, unitById } from "../store.js";
+import { endingSheet } from "./ending.js";
+import { layOut } from "./layout.js";
 import { enrolSheet, mountSheet } from "./mounting.js";
 import { planSheet, proposalSheet } from "./moving.js";
 import { overviewSheet } from "./overview.js";
-import { hasScoreboard, scoreboard } from "./scoreboard.js";
+import { resultSheet } from "./result.js";
+import { scoreboard } from "./scoreboard.js";
 import { speak } from "./speaking.js";
+import { setUpSheet } from "./start.js";
 import { targetSheet } from "./target.js";
 import { pickingSheet, replaySheet, rulerSheet } from "./tools.js";
 import { unitSheet } from "./unit.js";
 
+/** @import { Content } from "./layout.js" */
+
 export function drawSheet() {
-  const { mode, isSheetTall } = store;
-  const urgent = ["watching", "asking"].includes(mode.is)
-    ? game().offers.filter((o) => o.rank === "urgent")
-    : [];
-  const grip = {
-    class: "grip quiet",
-    "aria-label": isSheetTall ? "Show more map" : "Show more of this",
-    onclick: () => update({ isSheetTall: !isSheetTall }),
-  };
-  // A new subject gets a new element, so that it starts scrolled to the top with its folds shut.
-  const subject = [
-    mode.is,
-    "unit" in mode && mode.unit,
-    "target" in mode && mode.target,
-    proposal()?.unit.id,
-  ];
-  const hadFocus = byId("sheet").contains(document.activeElement);
-  byId("sheet").classList.toggle("tall", isSheetTall);
-  render(
-    byId("sheet"),
-    h("button", grip, icon(isSheetTall ? "Down" : "Up")),
-    h(
-      "div",
-      { class: "scrolls stack", key: subject.join(), tabindex: 0 },
-      urgent.length > 0 &&
-        h(
-          "div",
-          { class: "card urgent stack" },
-          urgent.map((offer) => offerButtons(offer)),
-        ),
-      content(),
-    ),
-    hasScoreboard() && scoreboard(),
-  );
+  const { mode, isResultOpen, fold } = store;
+  const about = [mode.is, "unit" in mode && mode.unit, "target" in mode && mode.target, proposal()?.unit.id];
+  const subject = isResultOpen ? "result" : about.join();
+  const sheet = byId("sheet");
+  const hadFocus = sheet.contains(document.activeElement);
+  const wasFolded = !sheet.querySelector(".fold:not([hidden])");
+  render(sheet, layOut(content(), subject, prompts()), isRoomy() && scoreboard());
+  const openFold = fold ? sheet.querySelector(".fold:not([hidden])") : null;
+  sheet.classList.toggle("tall", openFold !== null);
+  if (wasFolded) openFold?.scrollIntoView({ block: "nearest" });
   // The button that changed the subject is gone, and would take the keyboard's place on the page with it.
   if (hadFocus && document.activeElement === document.body) focusSheet();
-  speak(mode.is === "watching" && !proposal() ? "" : subject.join());
+  speak(isResultOpen || (mode.is === "watching" && !proposal()) ? "" : subject);
 }
 
 function focusSheet() {
   /** @type {HTMLElement | null} */ (byId("sheet").querySelector(".scrolls"))?.focus({ preventScroll: true });
 }
 
+/** What the game is waiting for this seat to decide. */
+function prompts() {
+  const { offers, revision } = game();
+  const urgent = offers.filter(({ rank }) => rank === "urgent");
+  if (!urgent.length || store.isResultOpen || !["watching", "asking"].includes(store.mode.is)) return null;
+  return h("div", { class: "urgent" }, choiceList(choicesOf(urgent, { revision }), "primary"));
+}
+
+/** @returns {Content} */
 function content() {
   const { mode } = store;
   const unit = "unit" in mode ? unitById(mode.unit) : undefined;
+  if (store.isResultOpen) return resultSheet();
   if (mode.is === "measuring") return rulerSheet(mode);
   if (mode.is === "picking") return pickingSheet(mode);
   if (mode.is === "replaying") return replaySheet(mode);
@@ -68,6 +59,10 @@ function content() {
   if (mode.is === "planning" && unit) return planSheet(unit, mode.pose);
   if (mode.is === "asking" && unit)
     return mode.target || mode.spot ? targetSheet(unit, mode) : unitSheet(unit);
+  // After the end, models are cleared away, and that is no move.
+  if (game().result && !(mode.is === "watching" && mode.unit)) return endingSheet();
   const moved = proposal();
-  return [moved && proposalSheet(moved.unit, moved.stand), overviewSheet()];
+  if (moved?.stand.move) return proposalSheet(moved.unit, moved.stand, moved.stand.move);
+  if (game().result) return endingSheet();
+  return game().in_set_up ? setUpSheet() : overviewSheet();
 }

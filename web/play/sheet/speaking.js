@@ -2,8 +2,7 @@
 
 import { byId } from "../../lib/dom.js";
 
-const SPOKEN_PARTS =
-  "h2, .scrolls .huge, [role=status], .scrolls > .stack > .odds:first-child :is(h3, .row > .stats)";
+const SPOKEN_PARTS = "h2, .said :is(.outcome, .hint, .warnings)";
 const SPEAKING_DELAY_MS = 700;
 
 let spokenSubject = "";
