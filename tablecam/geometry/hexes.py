@@ -16,6 +16,8 @@ _DIRECTIONS = ((1, 0), (0, 1), (-1, 1), (-1, 0), (0, -1), (1, -1))
 # Corners in half-hexes across and thirds of a row up, so that hexes which share one agree on it exactly.
 _CORNERS = ((1, 1), (0, 2), (-1, 1), (-1, -1), (0, -2), (1, -1))
 _TIE_DIGITS = 9
+_HEXES_REMEMBERED = 4096
+"""More than a table has. The rules ask about the same few centres again and again."""
 
 
 def point_from_axial(q: float, r: float) -> Point:
@@ -27,6 +29,7 @@ class Hex(NamedTuple):
     r: int
 
     @classmethod
+    @lru_cache(maxsize=_HEXES_REMEMBERED)
     def containing(cls, point: Point) -> "Hex":
         # Round all three cube coordinates, then let the one that moved most give way, so that they sum to 0.
         r = point[1] / ROW_SPACING

@@ -29,9 +29,15 @@ def duties(state: Engagement, side: str) -> Iterator[Plan]:
                 yield Plan((Steer(unit=missile.id, target=home.id),), reason="Its target is gone.")
 
 
-def would_take(missile: Missile, ship: Ship) -> bool:
+def boarders(ship: Ship, side: str, missiles: Sequence[Missile]) -> list[Character]:
+    """A side's people who are aboard an enemy ship, or in these missiles."""
+    aboard = (person for person in ship.crew if person.is_fit and person.side == side)
+    return [*aboard, *(person for missile in missiles for person in missile.pilots)]
+
+
+def would_take(party: Sequence[Character], ship: Ship) -> bool:
     crew = [person for person in ship.own_crew.values() if person.is_fit]
-    return ship.tracks_crew and _strength(missile.passengers) > _BOARDING_MARGIN * _strength(crew)
+    return ship.tracks_crew and _strength(party) > _BOARDING_MARGIN * _strength(crew)
 
 
 def repairs(ship: Ship) -> Iterator[Plan]:

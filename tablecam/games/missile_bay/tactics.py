@@ -24,10 +24,10 @@ _CRUISING_SPEED = 8
 """Too fast for a heavy missile and for most warheads' rolls, yet slow enough to follow on a table."""
 _STAND_OFF_HEXES = 6
 """Near enough for its missiles to arrive within half a round, with time to answer the enemy's."""
+_CAPTURE_WORTH = 2
+"""In ships, as the enemy loses one and its own side gains it."""
 _CRASH_COST = 100
 """In hexes out of position."""
-_STEERING_COST = 1.1
-"""In hexes too. It lets a ship drift where that is nearly as good, which saves the players a step."""
 
 
 class BayTactics(HexTactics[Engagement, Piece]):
@@ -54,10 +54,10 @@ class BayTactics(HexTactics[Engagement, Piece]):
         end, goal = (move.end or unit.pose).at, self.goal(state, unit)
         crashes = drift.bodies_on_the_way(state, unit, Move(unit=unit.id, to=end).path(state))
         out_of_position = abs(math.dist(end, goal) - _STAND_OFF_HEXES) if goal else 0
-        lead = min((math.dist(end, missile.position) for missile in _after(state, unit)), default=0)
-        return (
-            lead - out_of_position / 2 - _CRASH_COST * len(crashes) - _STEERING_COST * len(move.actions) / 2
-        )
+        leads = [math.dist(end, missile.position) for missile in _after(state, unit)]
+        # It lets a ship drift where that is nearly as good, which saves the players a step.
+        steering = 0 if leads else len(move.actions)
+        return 2 * min(leads, default=0) - out_of_position - _CRASH_COST * len(crashes) - steering
 
     def attacks(self, state: Engagement, unit: Piece) -> Iterator[Plan]:
         if not isinstance(unit, Ship) or not can_launch(unit):
@@ -76,12 +76,21 @@ class BayTactics(HexTactics[Engagement, Piece]):
         """The share of the target that it finishes off, beyond what is on its way already."""
         (launch,), target = attack.actions, state.the(Ship, attack.target)
         assert isinstance(launch, Launch)
-        missile = launch.missile(state, state.the(Ship, unit.id))
-        on_the_way = [other for other in _after(state, target) if other.side == unit.side]
+        ship = state.the(Ship, unit.id)
+        if ship.gun_energy == 1 and "cannon" not in ship.used and _boarding_missiles(state, ship.side):
+            return 0  # It is kept for the cannon.
+        missile = launch.missile(state, ship)
+        on_the_way = [other for other in _after(state, target) if other.side == ship.side]
         chance, damage = _outlook(state, missile, target)
+        boarders = crew_tactics.boarders(target, ship.side, on_the_way)
+        if crew_tactics.would_take(boarders, target):
+            return 0
         if missile.passengers:
-            is_first = not any(other.passengers for other in on_the_way) and not target.is_boarded
-            return chance if is_first and crew_tactics.would_take(missile, target) else 0
+            left_behind = ship.without_people(*launch.passengers)
+            threats = (m for m in _after(state, ship) if m.side != ship.side and m.passengers)
+            is_safe = len(left_behind.own_crew) > 1 and not ship.is_boarded and not any(threats)
+            is_enough = crew_tactics.would_take([*boarders, *missile.passengers], target)
+            return _CAPTURE_WORTH * chance if is_safe and is_enough else 0
         if target.hull_limit is None:
             return chance * damage / (damage + target.hull_damage + 1)
         needed = target.hull_left - sum(math.prod(_outlook(state, other, target)) for other in on_the_way)
@@ -93,6 +102,10 @@ class BayTactics(HexTactics[Engagement, Piece]):
             faster = SetSpeed(unit=ship.id, speed=ship.speed + 1)
             yield Plan((faster,), worth=1, reason="A faster ship is harder to hit.")
         yield from crew_tactics.repairs(ship)
+        for missile in _boarding_missiles(state, ship.side):
+            cannon = Counter(unit=ship.id, target=missile.id, using="cannon")
+            yield Plan((cannon,), worth=6, reason=f"{missile.name} carries boarders.")
+        yield from _turns_to_meet(state, ship)
         for missile in _after(state, ship):
             if missile.side != ship.side and not missile.held and not missile.steered_to:
                 yield from _defences(state, ship, missile)
@@ -102,10 +115,34 @@ def _after(state: Engagement, target: Piece) -> list[Missile]:
     return [missile for missile in state.every(Missile) if missile.target == target.id and missile.hit_dice]
 
 
+def _boarding_missiles(state: Engagement, side: str) -> list[Missile]:
+    """Those of other sides."""
+    return [m for m in state.every(Missile) if m.kind == "boarding" and m.side != side and m.pilots]
+
+
+def _turns_to_meet(state: Engagement, ship: Ship) -> Iterator[Plan]:
+    """Once it has moved, it shows its narrowest face to the missiles that are about to strike."""
+    near = (m for m in _after(state, ship) if flight.phases_to(state, m, ship.position) == 1)
+    arriving = [flight.facing_on_arrival(state, m, ship.position) for m in near if m.side != ship.side]
+    if not arriving or drift.hexes_left(state, ship):
+        return
+    risks = {
+        heading: round(
+            sum(prospect(state, missile, ship.but(heading=heading)).hit for missile in arriving), 2
+        )
+        for heading in (ship.heading, *range(0, 360, 60))
+    }
+    if (best := min(risks, key=risks.__getitem__)) != ship.heading:
+        turn = Move(unit=ship.id, to=ship.position, heading=best)
+        yield Plan((turn,), Pose(ship.position, best), worth=1, reason="That face is the hardest to hit.")
+
+
 def _outlook(state: Engagement, missile: Missile, target: Ship) -> tuple[float, float]:
     """The chance that it arrives and hits within a round of chasing, and its hull damage if it does."""
     is_near = flight.phases_to(state, missile, target.position) == 1
-    attack = prospect(state, missile, target if is_near else target.but(speed=target.speed + 1))
+    attack = prospect(
+        state, missile, target if is_near else target.but(speed=(target.next_speed or target.speed) + 1)
+    )
     chance = 1 - (1 - attack.hit) ** PHASES
     for start, end in pairwise(flight.forecast(state, missile)):
         for body in flight.hazards(state, missile, start, end):
@@ -127,8 +164,7 @@ def _defences(state: Engagement, ship: Ship, missile: Missile) -> Iterator[Plan]
     if not chance:
         return
     reason = f"{missile.name} is about to hit {ship.name}."
-    is_fatal = crew_tactics.would_take(missile, ship) or (ship.hull_limit and damage >= ship.hull_left)
-    if is_fatal:  # Otherwise the gun energy does more as a launch.
+    if ship.hull_limit and damage >= ship.hull_left:  # Otherwise the gun energy does more as a launch.
         yield Plan((jam.but(using="cannon", steer_to=None),), worth=4, reason=reason)
     yield Plan((jam,), worth=3, reason=reason)
     yield Plan((jam.but(using="tractor", steer_to=None),), worth=2, reason=reason)
