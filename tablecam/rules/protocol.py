@@ -90,6 +90,10 @@ class Rules(Generic[S, U]):
         token = self.token(state, unit)
         return Presence("out" if token.is_out else "fighting", token.on_map, token.model == "missile")
 
+    def for_an_empty_seat(self, state: S, side: str) -> AnyAction | None:
+        """What to do when the game waits for a side that nobody plays. By default, it goes on waiting."""
+        return None
+
     # Building forces
 
     def templates(self, state: S) -> Mapping[str, Mapping[str, object]]:

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import pytest
 
+from tablecam.games import rules_for
 from tablecam.play.gamefile import ready_game
 from tablecam.server.app import create_app
 from tablecam.server.computer import evenness, opponent
@@ -117,3 +118,16 @@ def test_forces_are_weighed_in_the_background_one_request_at_a_time(tmp_path, mo
         answer = host.room()["evenness"]
     assert (answer["games"], answer["problem"], answer["favourite"]) == (1, "", "")
     assert [share["side"] for share in answer["shares"]] == ["red", "blue"]
+
+
+def test_a_campaign_skips_the_sides_that_nobody_plays_until_someone_joins_in(server, device):
+    server.switch_to(server.saved_games.create(ready_game(rules_for("deep-space"), "scenarios", "campaign")))
+    players = {side: device().join(side.title(), side) for side in ("red", "blue")}
+    players["red"].act({"type": "start-battle"})
+    for _ in range(3):
+        wait_until(lambda: server.match.now.state.turn.side in players)
+        side = server.match.now.state.turn.side
+        assert players[side].act({"type": "end-turn", "side": side}).status_code == 200
+    assert set(server.match.now.state.conceded) == {"green", "yellow"}
+    assert device().join("Cy", "green").act({"type": "join-in", "side": "green"}).status_code == 200
+    assert server.match.now.state.conceded == ("yellow",)

@@ -26,7 +26,8 @@ from tablecam.games.deep_space_campaign import (
 from tablecam.games.deep_space_campaign.hooks import CampaignBattle
 from tablecam.games.deep_space_campaign.page import cards, offers, panels
 from tablecam.games.deep_space_campaign.tactics import CampaignTactics
-from tablecam.games.deep_space_campaign.turns import CampaignTurns
+from tablecam.games.deep_space_campaign.turns import TURNS, SitOut
+from tablecam.rules.action import AnyAction
 from tablecam.rules.shapes import Shape
 from tablecam.rules.verdicts import Inspection
 from tablecam.rules.views import Card, Offer, Panel, Selection, Status, Viewer
@@ -39,7 +40,7 @@ class CampaignRules(DeepSpaceRules):
         *actions_in(crossing, fights, dice_boarding, prizes, repairs),
         *actions_in(market, yard, bar, deals, missions, npcs, allegiances, systems, turns),
     )
-    turns = CampaignTurns()
+    turns = TURNS
     tactics_type = CampaignTactics
     setting_names = (*DeepSpaceRules.setting_names, "campaign")
 
@@ -57,6 +58,10 @@ class CampaignRules(DeepSpaceRules):
         }
         of_the_battle = (name for name in super().settings(state) if name != "campaign")
         return [*of_the_battle, *(f"campaign.{name}" for name in applies if applies[name])]
+
+    def for_an_empty_seat(self, state: Battle, side: str) -> AnyAction | None:
+        sit_out = SitOut(side=side)
+        return sit_out if sit_out.verdict(state).allows else None
 
     def inspect_unit(self, state: Battle, unit: Craft) -> Inspection:
         inspection = super().inspect_unit(state, unit)

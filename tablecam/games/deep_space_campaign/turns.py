@@ -11,8 +11,8 @@ from tablecam.games.deep_space.turns import BattleTurns
 from tablecam.games.deep_space_campaign import autopilot, deals, fights, npcs, people, sides, stations
 from tablecam.rules.action import Action
 from tablecam.rules.dice import Dice
-from tablecam.rules.legality import within
-from tablecam.rules.state import Turn
+from tablecam.rules.legality import Objection, impossible, within
+from tablecam.rules.state import Name, Turn
 from tablecam.rules.turns import roll_for_order
 from tablecam.rules.umpire import Umpire
 
@@ -76,6 +76,39 @@ class CampaignTurns(BattleTurns):
         state = super().on_round_end(state, umpire)
         # Where there is trade to do, a long peace is no stalemate.
         return state.but(turn=state.turn.but(quiet_rounds=0)) if state.campaign.has_trade else state
+
+
+TURNS = CampaignTurns()
+
+
+class SitOut(Action[Battle]):
+    """For a side that nobody plays. Its turns then pass by themselves, as after conceding."""
+
+    HOST_ONLY: ClassVar[bool] = True
+
+    side: Name
+
+    def objections(self, state: Battle) -> Iterator[Objection]:
+        yield from TURNS.not_under_way(state)
+        if not state.campaign.role_playing or self.side not in sides.players_present(state):
+            yield impossible(f"{self.side} is not a player in a role-playing game.")
+
+    def apply(self, state: Battle, umpire: Umpire) -> Battle:
+        umpire.say(f"Nobody plays {self.side}, so it sits out. Take its seat to join in.")
+        state = state.but(conceded=(*state.conceded, self.side))
+        return TURNS.end_turn(state, umpire) if self.side == state.turn.side else state
+
+
+class JoinIn(Action[Battle]):
+    side: Name
+
+    def objections(self, state: Battle) -> Iterator[Objection]:
+        if not state.campaign.role_playing or self.side not in state.conceded:
+            yield impossible(f"{self.side} is not sitting out.")
+
+    def apply(self, state: Battle, umpire: Umpire) -> Battle:
+        umpire.say(f"{self.side} joins in.")
+        return state.but(conceded=tuple(side for side in state.conceded if side != self.side))
 
 
 class NewEvening(Action[Battle]):

@@ -114,7 +114,7 @@ class Opponent:
             except Exception as error:  # noqa: BLE001 (whatever went wrong, the players must be able to go on)
                 self._give_up(now, side, error)
                 return True
-        return self._start_among_themselves(now)
+        return self._pass_an_empty_seat(now) or self._start_among_themselves(now)
 
     def _player(self, now: Snapshot, side: str, level: OpponentLevel) -> Player:
         if (history := (now.game_id, self._last_time_travel)) != self._players_belong_to:
@@ -165,6 +165,21 @@ class Opponent:
             if unit.id in unit_ids and unit.id in stands and stands[unit.id].standing != "in-place"
             if unit.at and shapely.intersects_xy(table, *unit.at)
         )
+
+    def _pass_an_empty_seat(self, now: Snapshot) -> bool:
+        """With no seat taken, or every side open to all, someone may be playing any side."""
+        seating, turns = self._server.seats.now, now.rules.turns
+        held = {side for seat in seating.seats for side in seat.sides_in(now.game_id)}
+        if turns is None or not held or seating.allows_any_side(now.game_id):
+            return False
+        for side in turns.sides_to_act(now.state):
+            is_empty = side not in held and side not in now.state.computer_sides
+            if is_empty and (action := now.rules.for_an_empty_seat(now.state, side)):
+                with suppress(TablecamError), self._server.changing:
+                    if self._server.match.now is now:
+                        self._send(action, HOST, COMPUTER_NAME)
+                return True
+        return False
 
     def _start_among_themselves(self, now: Snapshot) -> bool:
         """With no person playing, no one else would start the battle."""

@@ -7,6 +7,7 @@ from tablecam.games.deep_space.craft import Craft
 from tablecam.games.deep_space.state import Battle
 from tablecam.games.deep_space_campaign import people, ports, sides
 from tablecam.games.deep_space_campaign.page import boarding_offers, story_offers, trade_offers, yard_offers
+from tablecam.games.deep_space_campaign.turns import JoinIn
 from tablecam.rules.views import Offer, Selection, Viewer
 
 
@@ -45,6 +46,11 @@ def aboard(state: Battle, craft: Craft, viewer: Viewer) -> Iterator[Offer]:
 
 def _side_wide(state: Battle, viewer: Viewer) -> Iterator[Offer]:
     yield from story_offers.waiting_deal(state)
+    for side in state.conceded:
+        if state.campaign.role_playing:
+            yield Offer(
+                f"Join in as {side}", JoinIn(side=side), rank="main" if side in viewer.sides else "rare"
+            )
     if state.result:
         yield story_offers.new_evening()
     elif state.campaign.has_minifigs and viewer.commands(state.turn.side):
