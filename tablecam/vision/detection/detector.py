@@ -26,7 +26,7 @@ from tablecam.vision.table import DEFAULT_DICTIONARY, dictionary_name
 _TRIES_AT_ONE_PLACE = 2
 _MOST_FITS = 1500
 _RESHAPING_SIGMA = 0.015  # of a followed tag's size and stretch, from one fit to the next
-_CLEAN_MISFIT = 0.05
+_CLEAN_MISFIT, _AS_BEFORE_RATIO = 0.05, 1.3
 _SMALLEST_TRIMMED_CELL_PX = 4  # without its outer edge, a smaller pattern is too easily imitated
 _LIKENESS_OF_A_STRANGER, _LIKENESS_OF_A_REREADING = 0.8, 0.9
 
@@ -66,7 +66,12 @@ class Detector:
     def refit(self, picture: Picture, tag: Detection) -> Detection | None:
         """The same tag, if it is still within a pixel or two of where it was."""
         guess = Guess(1.0, tag.id, tag.corners, tag.inverted, tag.trimmed, tag.blur_px)
-        return self._judge(picture, guess, fit_pattern(picture, guess, self._book.ink[tag.id]))
+        first = fit_pattern(picture, guess, self._book.ink[tag.id])
+        # Allowances treble the cost, so they are tried only if the tag has come to look worse.
+        is_as_before = first and not tag.shaded and first.misfit <= _AS_BEFORE_RATIO * tag.misfit
+        if first and is_as_before and (same := self._judge(picture, guess, [first])) and not same.doubtful:
+            return same
+        return self._judge(picture, guess, self._with_allowances(picture, guess, first))
 
     def follow(
         self, picture: Picture, tag: Detection, standard: CoveredStandard = FOLLOWED
@@ -122,10 +127,9 @@ class Detector:
             if reread.id != guess.id and reread.likeness > _LIKENESS_OF_A_REREADING:
                 guess = guess._replace(id=reread.id, corners=reread.corners, blur_px=fit.blur_px)
                 fit = fit_pattern(picture, guess, self._book.ink[guess.id])
-        return self._judge(picture, guess, fit)
+        return self._judge(picture, guess, self._with_allowances(picture, guess, fit))
 
-    def _judge(self, picture: Picture, guess: Guess, first_fit: PatternFit | None) -> Detection | None:
-        fits = self._with_allowances(picture, guess, first_fit)
+    def _judge(self, picture: Picture, guess: Guess, fits: list[PatternFit]) -> Detection | None:
         standards = standards_for(guess.id, self._book)
         best = next(filter(standards.plausible.is_met, fits), None) or next(
             filter(standards.seconded.is_met, fits), None
@@ -133,7 +137,15 @@ class Detector:
         if best is None or not is_inside(best.corners, picture):
             return None
         tag = Detection(
-            guess.id, best.corners, self.mirrored, best.inverted, best.trimmed, best.noise_px, best.blur_px
+            guess.id,
+            best.corners,
+            self.mirrored,
+            best.inverted,
+            best.trimmed,
+            best.noise_px,
+            best.blur_px,
+            misfit=best.misfit,
+            shaded=best.shaded,
         )
         if any(standard.is_met(fit) for standard in standards.sure for fit in fits):
             return tag

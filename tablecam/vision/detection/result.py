@@ -33,6 +33,10 @@ class Detection:
     blur_px: float = 1.0
     doubtful: bool = False
     """So small, blurred or shaded that clutter could look the same. It needs other evidence."""
+    misfit: float = 0.0
+    """What its pattern left unexplained, as a share of the contrast."""
+    shaded: bool = False
+    """It was fitted allowing for a shadow's edge."""
     covered_share: float = 0.0
     """How much of the black square is hidden. Above zero, its size and tilt are partly presumed."""
 

@@ -8,26 +8,27 @@ from tablecam.vision.detection import Detection, Detector
 from tablecam.vision.detection.result import Box
 from tablecam.vision.table import Table
 from tablecam.vision.tracking.changes import Changes, Retries, box_around
-from tablecam.vision.tracking.missing import MissingTags, search_table
+from tablecam.vision.tracking.missing import NOWHERE, Elsewhere, MissingTags, search_table
 from tablecam.vision.tracking.watch import Watch
-from tablecam.vision.tracking.watches import Watches
+from tablecam.vision.tracking.watches import Stir, Watches
 
 _CHASE_S = 0.1  # how long a moving tag that vanished is looked for around its last place
 _CHASE_SIDES = 1.6
-_SEARCH_INTERVAL_S = 0.15
+_SEARCH_INTERVAL_S, _PAUSE_FOR_A_BOX_S, _LONGEST_PAUSE_S = 0.15, 0.05, 0.6
 _JUMP_SHARE, _SHAKING_SHARE = 0.02, 0.04  # of the picture
 _LONGEST_JOLT_S = 0.2
 _STEADY_S = 0.9  # a camera that shakes more often than this is held by hand
 _CHORE_INTERVAL_S, _IDLE_INTERVAL_S = 0.3, 2.0
 _FIRST_RETRY_FRAME = 5
 _QUIET_STRIDE = 3
+_CALM_S = 0.25  # with no change anywhere, the table counts as calm
 
 
 class Finder:
     def __init__(self, detector: Detector, picture: Picture, time_s: float) -> None:
         self.shape = picture.shape
         self._picture, self._frames, self._quiet_frames = picture, 0, 0
-        self._time_s = self._searched_s = self._chore_s = self._shaken_s = time_s
+        self._time_s = self._next_search_s = self._chore_s = self._shaken_s = self._busy_s = time_s
         self._wait_until_s: float | None = None
         self._whole_picture = (0, 0, picture.shape[1], picture.shape[0])
         self._retries = Retries(picture)
@@ -58,22 +59,28 @@ class Finder:
         self._missing: MissingTags | None = None
         self._watches.add(tags)
 
-    def guide(self, camera: Camera, table: Table) -> bool:
+    def guide(self, camera: Camera, table: Table, elsewhere: Elsewhere = NOWHERE) -> bool:
         """Say how the camera sees the table, so that partly covered tags can be found. Call it each frame.
 
-        The first call after a survey searches the whole frame, and is True if that added to `tags`.
+        The first call after a survey searches the whole frame. Any call searches each new place that other
+        cameras give `elsewhere` for a tag that this one lacks. True if it added to `tags`.
         """
-        if self._missing:
-            self._missing.camera, self._missing.table = camera, table
-            return False
-        self._missing = MissingTags(self._picture, camera, table, self._time_s)
-        self._watches.anchor_ids = frozenset(anchor.id for anchor in table.anchors)
-        found = search_table(self._picture, camera, table, self._watches.tags_in_picture()).finish()
-        self._watches.add(found)
+        found = []
+        if self._missing is None:
+            self._missing = MissingTags(self._picture, camera, table, self._time_s)
+            self._watches.anchor_ids = frozenset(anchor.id for anchor in table.anchors)
+            found = search_table(self._picture, camera, table, self._watches.tags_in_picture()).finish()
+            self._watches.add(found)
+        self._missing.camera, self._missing.table = camera, table
+        if elsewhere:
+            placed = self._missing.look_where_told(self._picture, elsewhere, self.tags)
+            self._watches.add(placed)
+            found += placed
         return bool(found)
 
     def see(self, picture: Picture, time_s: float) -> None:
-        was_calm, is_slow = self._changes.changed_share == 0, time_s - self._time_s >= _SEARCH_INTERVAL_S
+        frame_s = time_s - self._time_s
+        was_calm, is_slow = self._changes.changed_share == 0, frame_s >= _SEARCH_INTERVAL_S
         self._picture = self._watches.picture = picture
         self._time_s = self._watches.time_s = time_s
         self._frames += 1
@@ -87,31 +94,32 @@ class Finder:
             return
         has_vanished = self._chase(since_s=time_s, thorough=False)
         if share := self._changes.changed_share:
+            self._busy_s = time_s
             # In a simulation or a slow video, a stand gets from here to there between two frames.
             may_be_a_jump = was_calm or is_slow or (has_vanished and share < _JUMP_SHARE)
-            if may_be_a_jump or time_s - self._searched_s >= _SEARCH_INTERVAL_S:
+            if may_be_a_jump or time_s >= self._next_search_s:
                 self._search_changes(settled_only=not may_be_a_jump)
         if self._frames == _FIRST_RETRY_FRAME and self._misses_some():
             self._search(self._whole_picture, thorough=True)
         elif time_s - self._chore_s >= _CHORE_INTERVAL_S:
             self._do_chores()
-        elif self._missing and self._missing.is_due(time_s):
-            self._seek_missing(self._missing)
+        if self._missing and self._missing.is_due(time_s, is_busy=time_s - self._busy_s < _CALM_S):
+            self._seek_missing(self._missing, frame_s)
 
     def _check_watches(self, *, may_wait: bool) -> bool:
         """True if no tag stirred."""
-        all_still = self._watches.check()
-        if all_still is None:
+        stir = self._watches.check()
+        if stir is Stir.JOLT:
             self._jolt(may_wait=may_wait and self._time_s - self._shaken_s > _STEADY_S)
-        elif not all_still:
+        elif stir is Stir.SOME:
             for watch in self._watches:
                 if watch.lost_s == self._time_s:
                     # Its probe may have been taken half covered, and would then not know it again.
                     self._changes.spoil(watch.tag.centre)
-        return bool(all_still)
+        return stir is Stir.NONE
 
     def _jolt(self, *, may_wait: bool) -> None:
-        """Most tags went at once. The frames of a knock are smeared, and not worth reading."""
+        """The frames of a knock are smeared, and not worth reading."""
         self._shaken_s = self._time_s
         self._wait_until_s = self._time_s + (_LONGEST_JOLT_S if may_wait else 0)
         self._watches.end_sway()
@@ -149,14 +157,19 @@ class Finder:
         return not all(watch.in_view for watch in vanished)
 
     def _search_changes(self, *, settled_only: bool) -> None:
-        self._searched_s = self._time_s
-        for box in self._changes.take_boxes(self._margin_px(), settled_only=settled_only):
+        boxes = self._changes.take_boxes(self._margin_px(), settled_only=settled_only)
+        # A picture that keeps changing all over, as while the focus hunts, is searched less often.
+        pause_s = min(max(_PAUSE_FOR_A_BOX_S * len(boxes), _SEARCH_INTERVAL_S), _LONGEST_PAUSE_S)
+        self._next_search_s = self._time_s + pause_s
+        for box in boxes:
             self._search(box, thorough=False)
             self._retries.owe(box, self._time_s)
 
-    def _seek_missing(self, missing: MissingTags) -> None:
+    def _seek_missing(self, missing: MissingTags, frame_s: float) -> None:
         known, sway = self._watches.tags_in_picture(), self._watches.sway.picture_from_steady
-        earlier = missing.advance(self._picture, self._time_s, known, self._margin_px(), sway)
+        earlier = missing.advance(
+            self._picture, self._time_s, known, frame_s=frame_s, margin_px=self._margin_px(), sway=sway
+        )
         seen_ids = {tag.id for tag in known if not tag.doubtful}
         still_there = (self.detector.follow(self._picture, tag) for tag in earlier if tag.id not in seen_ids)
         self._watches.add(filter(None, still_there))

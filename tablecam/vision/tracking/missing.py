@@ -1,25 +1,33 @@
 """Looking for the listed tags that are not in view, a step at a time, wherever the picture has changed."""
 
 import math
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 from itertools import pairwise, product
+from types import MappingProxyType
 
 import numpy as np
 
 from tablecam.vision.arrays import Floats, Picture, as_points
 from tablecam.vision.camera import Camera
 from tablecam.vision.detection import Detection
-from tablecam.vision.detection.guided import GuidedSearch, MissingTag
+from tablecam.vision.detection.guided import GuidedSearch, MissingTag, find_missing
 from tablecam.vision.detection.plan_view import Area
 from tablecam.vision.detection.result import Box
 from tablecam.vision.table import Table
 from tablecam.vision.tracking.changes import Changes
 
 _SETTLING_S = 0.4  # a hand that is only passing is not worth a search
-_STEP_S, _MOST_STEPS = 1 / 30, 6  # a camera that sends few frames gets more steps in each
+_BUSY_STEP_S = 0.5
+_FRAME_S, _MOST_STEPS = 1 / 30, 8  # a camera that sends few frames gets more steps in each
 _TILES_ACROSS = 4
+_NEW_PLACE_MM = 10.0
 _BEYOND_ANCHORS = 0.08  # of the diagonal between them: stands are also put on the table's rim
 _ANCHOR_WITHIN_SIDES = 0.5
+
+Elsewhere = Mapping[int, tuple[complex, float]]
+"""By id: where other cameras put a resting tag, as x + iy, and how far off that may be, in millimetres."""
+NOWHERE: Elsewhere = MappingProxyType({})
 
 
 def missing_from(table: Table, seen_ids: Collection[int]) -> list[MissingTag]:
@@ -53,6 +61,7 @@ class MissingTags:
         self._boxes: list[Box] = []
         self._search: GuidedSearch | None = None
         self._stepped_s = self._compared_s = time_s
+        self._looked_at_mm: dict[int, complex] = {}
 
     def start_over(self, picture: Picture, time_s: float, margin_px: float) -> None:
         """Have the whole picture searched, once it has had time to settle."""
@@ -60,20 +69,40 @@ class MissingTags:
         self._boxes = _tiles((0, 0, picture.shape[1], picture.shape[0]), picture, margin_px)
         self._stepped_s = self._compared_s = time_s + _SETTLING_S
 
-    def is_due(self, time_s: float) -> bool:
-        has_work = bool(self._search or self._boxes)
-        return time_s > self._stepped_s if has_work else time_s - self._compared_s >= _SETTLING_S
+    def look_where_told(
+        self, picture: Picture, elsewhere: Elsewhere, known: Sequence[Detection]
+    ) -> list[Detection]:
+        """Search at once, but only once, at each place that another camera gives for a missing tag."""
+        sure = [tag for tag in known if not tag.doubtful]
+        news = elsewhere.keys() - {tag.id for tag in sure}
+        news = {i for i in news if abs(elsewhere[i][0] - self._looked_at_mm.get(i, math.inf)) > _NEW_PLACE_MM}
+        if not news:
+            return []
+        self._looked_at_mm.update({tag_id: elsewhere[tag_id][0] for tag_id in news})
+        placed = [
+            replace(tag, near_mm=elsewhere[tag.id][0], within_mm=elsewhere[tag.id][1])
+            for tag in missing_from(self.table, self.table.ids - news)
+        ]
+        return find_missing(picture, self.camera, placed, self.table.dictionary, sure)
+
+    def is_due(self, time_s: float, *, is_busy: bool) -> bool:
+        """While something moves, following it comes first, and most missing tags are only under a hand."""
+        if self._search or self._boxes:
+            return time_s - self._stepped_s > (_BUSY_STEP_S if is_busy else 0)
+        return time_s - self._compared_s >= _SETTLING_S
 
     def advance(
         self,
         picture: Picture,
         time_s: float,
         known: Sequence[Detection],
+        *,
+        frame_s: float,
         margin_px: float,
         sway: Floats | None,
     ) -> list[Detection]:
         """Do a frame's share of the work. What it finds may be from a few frames ago."""
-        steps = min(max(round((time_s - self._stepped_s) / _STEP_S), 1), _MOST_STEPS)
+        steps = min(max(round(frame_s / _FRAME_S), 1), _MOST_STEPS)
         self._stepped_s = time_s
         if not missing_from(self.table, {tag.id for tag in known if not tag.doubtful}):
             self._search, self._boxes, self._compared_s = None, [], time_s

@@ -11,7 +11,7 @@ from typing import NamedTuple, Self
 import cv2
 import numpy as np
 
-from tablecam.vision.arrays import Flags, Floats, Indices, Picture, Points
+from tablecam.vision.arrays import Flags, Floats, Indices, Picture, Points, as_pairs
 from tablecam.vision.detection import Detection
 
 _SAMPLES = 192
@@ -22,6 +22,9 @@ _MOST_UNEXPLAINED = 0.6  # of the pattern's own spread
 _LEAST_GAIN, _USUAL_GAIN = 0.15, 0.85
 _DEFOCUS_PX = 1.8
 _LEAST_SHARED_LIKENESS = 0.5
+_CLEAN_UNEXPLAINED = 0.25  # more than this, and something is probably in the way
+_SHADES = np.geomspace(0.5, 1.25, 14, dtype=np.float32)  # what covers a tag also shades it
+_SAME_VALUE_SPREADS, _LEAST_SHOWN_SHARE = 0.25, 0.22
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +35,10 @@ class Probe:
     """(terms, samples): the motions, then the pattern itself, then defocus and lighting."""
     solver: Floats
     """(terms, samples): from values to each term's weight."""
+    values: Floats
+    """(samples,) as they were."""
+    groups: Floats
+    """(8, samples): weights that average the dark and the light side of the edges that face each way."""
     centre: complex
     """Of the tag, in the picture that the probe was taken from."""
     crop: Picture
@@ -60,8 +67,29 @@ class Probe:
         terms = np.array([*motions, values - values.mean(), defocus, *lighting])
         solver = np.linalg.solve(terms @ terms.T + 1e-6 * np.eye(len(terms)), terms)
         offsets = _offsets(picture, columns + left, rows + top) + (picture.ndim == 3)
-        centre = complex(*tag.centre)
-        return cls(offsets, terms.astype(np.float32), solver.astype(np.float32), centre, crop, (left, top))
+        along_side = complex(*(tag.corners[1] - tag.corners[0]))
+        facing = np.rint(np.angle((dx + 1j * dy) / along_side) / (np.pi / 2)) % 4
+        groups = (facing + 4 * (values > values.mean()) == np.arange(8)[:, None]) + np.float32(1e-6)
+        return cls(
+            offsets=offsets,
+            terms=terms.astype(np.float32),
+            solver=solver.astype(np.float32),
+            values=values,
+            groups=groups / groups.sum(axis=1, keepdims=True),
+            centre=complex(*tag.centre),
+            crop=crop,
+            crop_origin=(left, top),
+        )
+
+    def shows_in_part(self, picture: Picture, shift: complex) -> bool:
+        """Whether some of its edges, facing every way, are just as they were, whatever hides the rest."""
+        whole = np.rint(np.array(shift))
+        now = _take(picture, self.offsets + _offsets(picture, whole.real, whole.imag))
+        rest = shift - complex(whole)
+        before = self.values - rest.real * self.terms[0] - rest.imag * self.terms[1]
+        slack = _SAME_VALUE_SPREADS * self.values.std()
+        matches = np.abs(now / _SHADES[:, None] - before) < slack
+        return bool((matches @ self.groups.T).min(axis=1).max() >= _LEAST_SHOWN_SHARE)
 
     def seek(self, picture: Picture, shift: complex, reach_px: int) -> tuple[complex, float]:
         """The shift, within `reach_px` of `shift`, at which the tag looks most as it did; and how alike."""
@@ -80,6 +108,8 @@ class Readings(NamedTuple):
 
     present: Flags
     """The pattern is about there."""
+    clean: Flags
+    """Nothing but motion, light and focus has changed it."""
     shifts: Points
     """Since the probe was taken."""
     warps_px: Floats
@@ -96,47 +126,55 @@ class Readings(NamedTuple):
 class Probes:
     """One or more probes, read together."""
 
-    def __init__(self, probes: Sequence[Probe]) -> None:
+    def __init__(self, probes: Sequence[Probe], picture: Picture, shifts: Points) -> None:
         self._offsets = np.array([probe.offsets for probe in probes], np.intp)
         self._terms = np.array([probe.terms for probe in probes])
         self._solvers = np.array([probe.solver for probe in probes])
         self._spreads = self._terms[:, _MOTIONS].std(axis=1)
         self._motion_noise = np.linalg.norm(self._solvers[:, :_MOTIONS], axis=2).mean(axis=1)
+        self.aim(picture, shifts)
 
-    def read(self, picture: Picture, shifts: Points) -> Readings:
-        """Look for each pattern within a pixel or so of its expected shift."""
-        whole = np.rint(shifts)
-        values = self._values(picture, whole)
+    def aim(self, picture: Picture, shifts: Points) -> None:
+        """Expect each pattern at its shift. Whole pixels move the samples, and the rest is measured."""
+        self.shifts, self._whole = shifts, np.rint(shifts)
+        self._aimed = self._offsets + _offsets(picture, self._whole.real, self._whole.imag)[:, None]
+        self._usual_motions = np.pad(as_pairs(self._whole - shifts), ((0, 0), (0, 2))).astype(np.float32)
+
+    def find_nothing_new(self, picture: Picture) -> bool:
+        """The quick test for a table at rest: every pattern is exactly where it is expected."""
+        weights = (self._solvers[:, : _MOTIONS + 1] @ _take(picture, self._aimed)[..., None])[..., 0]
+        off_px = np.abs(weights[:, :_MOTIONS] - self._usual_motions).max()
+        return bool(weights[:, _MOTIONS].min() > _USUAL_GAIN and off_px < _STILL_PX * _USUAL_GAIN)
+
+    def read(self, picture: Picture) -> Readings:
+        """Look for each pattern within a pixel or so of where it is expected."""
+        values = _take(picture, self._aimed)
         weights = (self._solvers @ values[..., None])[..., 0]
-        gain = weights[:, _MOTIONS]
-        motions = weights[:, :_MOTIONS] / np.maximum(gain, _LEAST_GAIN)[:, None]
-        measured, warps_px = whole - motions[:, 0] - 1j * motions[:, 1], np.abs(motions[:, 2:]).max(axis=1)
-        present, allowed_px = gain > _USUAL_GAIN, np.full(len(gain), _STILL_PX)
-        if not present.all() or max(np.abs(measured - shifts).max(), warps_px.max()) >= _STILL_PX:
-            residuals = values - (weights[:, None] @ self._terms)[:, 0]
-            unexplained = np.sqrt(np.einsum("ps,ps->p", residuals, residuals) / _SAMPLES)
-            present = (gain > _LEAST_GAIN) & (unexplained < _MOST_UNEXPLAINED * gain * self._spreads)
-            noise_px = unexplained * self._motion_noise / np.maximum(gain, _LEAST_GAIN)
-            allowed_px = np.maximum(allowed_px, _NOISE_SIGMAS * noise_px)
-        return Readings(present, measured, warps_px, allowed_px)
+        gain = np.maximum(weights[:, _MOTIONS], _LEAST_GAIN)
+        motions = weights[:, :_MOTIONS] / gain[:, None]
+        residuals = values - (weights[:, None] @ self._terms)[:, 0]
+        unexplained = np.sqrt(np.einsum("ps,ps->p", residuals, residuals) / _SAMPLES) / gain
+        present = (gain > _LEAST_GAIN) & (unexplained < _MOST_UNEXPLAINED * self._spreads)
+        return Readings(
+            present=present,
+            clean=present & (unexplained < _CLEAN_UNEXPLAINED * self._spreads),
+            shifts=self._whole - motions[:, 0] - 1j * motions[:, 1],
+            warps_px=np.abs(motions[:, 2:]).max(axis=1),
+            allowed_px=np.maximum(_STILL_PX, _NOISE_SIGMAS * unexplained * self._motion_noise),
+        )
 
-    def shared_jump(self, picture: Picture, shifts: Points, reach_px: int) -> complex | None:
+    def shared_jump(self, picture: Picture, reach_px: int) -> complex | None:
         """The one further shift, of up to `reach_px` each way, that brings most patterns back."""
         steps = np.linspace(-reach_px, reach_px, 9)
         jumps = np.rint(steps + 1j * steps[:, None]).ravel()
         # Every fourth sample is plenty, when all the probes vote.
         offsets, patterns = self._offsets[:, ::4], self._terms[:, _MOTIONS, ::4]
-        whole = np.rint(shifts) + jumps[:, None]
+        whole = self._whole + jumps[:, None]
         values = _take(picture, offsets + _offsets(picture, whole.real, whole.imag)[..., None])
         values -= values.mean(axis=2, keepdims=True)
         sizes = np.linalg.norm(values, axis=2) * np.linalg.norm(patterns, axis=1) + 1e-6
         likeness = np.median(np.einsum("jps,ps->jp", values, patterns) / sizes, axis=1)
         return complex(jumps[likeness.argmax()]) if likeness.max() > _LEAST_SHARED_LIKENESS else None
-
-    def _values(self, picture: Picture, whole: Points) -> Floats:
-        if not whole.any():
-            return _take(picture, self._offsets)
-        return _take(picture, self._offsets + _offsets(picture, whole.real, whole.imag)[:, None])
 
 
 def _green(picture: Picture) -> Picture:

@@ -14,11 +14,14 @@ from tablecam.vision.detection import Detection
 
 _FURTHEST_DIAGONALS = 0.0035  # 8 pixels at 1080p; beyond it, parallax shows and the camera is solved again
 _NEGLIGIBLE_PX = 0.08
+_EXACT_ZOOM_SHARE = 0.7
 _LASTING_PX, _SETTLED_PX, _SETTLED_S = 0.4, 0.25, 1.0
 _UNEXPLAINED_SHARE = 0.12  # of a shift, for parallax and the lens's distortion
 _ANCHOR_SIGMA_PX, _OUTLIER_PX, _ROUNDS = 0.15, 0.4, 5
 _ALL_STANDS_IN_ANCHORS = 1.5  # a jog of the table slides every stand alike, but not the anchors
 _FEWEST_TAGS = 3
+# Heavy compression moves each block of the picture a little differently from its neighbours.
+_MOST_JITTER_PX, _JITTER_MULTIPLE, _JITTER_DECAY = 0.22, 1.8, 0.1
 
 
 class Sway:
@@ -31,8 +34,9 @@ class Sway:
             2 * np.array([0, self._middle.real, 1j * self._middle.imag, self._middle])
         )
         self._settled_shifts, self._settled_s = np.zeros(4, complex), time_s
+        self._jitter_px = 0.0
         self.furthest_px = 0.0
-        """The largest shift of any corner of the picture."""
+        """The largest shift of any corner of the picture, with a zoom counting for less."""
 
     @property
     def is_too_far(self) -> bool:
@@ -41,7 +45,7 @@ class Sway:
     @property
     def tolerance_px(self) -> float:
         """How far a tag that has not moved may lie from where the sway puts it."""
-        return _UNEXPLAINED_SHARE * self.furthest_px
+        return _UNEXPLAINED_SHARE * self.furthest_px / 2 + _JITTER_MULTIPLE * self._jitter_px
 
     @property
     def picture_from_steady(self) -> Floats | None:
@@ -74,13 +78,22 @@ class Sway:
             scale_px = max(_OUTLIER_PX, float(off_px.min()))
             weighted = terms.conj().T * (votes / (1 + (off_px / scale_px) ** 2) ** 2)
             coefficients = np.linalg.solve(weighted @ terms + prior, weighted @ shifts)
-        if np.count_nonzero(np.abs(shifts - terms @ coefficients) < 2 * _OUTLIER_PX) < _FEWEST_TAGS:
+        off_px = np.abs(shifts - terms @ coefficients)
+        if np.count_nonzero(off_px < 2 * _OUTLIER_PX) < _FEWEST_TAGS:
             return
+        jitter_px = min(float(np.median(off_px)), _MOST_JITTER_PX)
+        self._jitter_px += (jitter_px - self._jitter_px) * (
+            1 if jitter_px > self._jitter_px else _JITTER_DECAY
+        )
         at_corners = self._corner_terms @ coefficients
         is_negligible = np.abs(at_corners).max() < _NEGLIGIBLE_PX
         self._coefficients = np.zeros(5, complex) if is_negligible else coefficients
-        self.furthest_px = 0.0 if is_negligible else float(np.abs(at_corners).max())
-        if np.abs(at_corners - self._settled_shifts).max() > _SETTLED_PX + self.tolerance_px:
+        # A zoom moves near and far things alike, so far more of it can be taken out.
+        zoom = coefficients[1].real * self._corner_terms[:, 1]
+        self.furthest_px = (
+            0.0 if is_negligible else float(np.abs(at_corners - _EXACT_ZOOM_SHARE * zoom).max())
+        )
+        if np.abs(at_corners - self._settled_shifts).max() > _SETTLED_PX + self._jitter_px:
             self._settled_shifts, self._settled_s = at_corners, time_s
 
     def in_picture(self, tag: Detection) -> Detection:
@@ -93,7 +106,9 @@ class Sway:
         if not self.furthest_px:
             return tag
         corners = tag.corners - as_pairs(self.shifts(as_points(tag.corners)))
-        return replace(tag, corners=corners, noise_px=math.hypot(tag.noise_px, self.tolerance_px / 3))
+        return replace(
+            tag, corners=corners, noise_px=math.hypot(tag.noise_px, _UNEXPLAINED_SHARE * self.furthest_px / 4)
+        )
 
     def _terms(self, pixels: Points) -> Points:
         at = (pixels - self._middle) / abs(self._middle)

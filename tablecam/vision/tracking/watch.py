@@ -11,6 +11,7 @@ _MOST_LOOKS = 8
 _WORSE_FIT_RATIO, _WORSE_FIT_PX = 1.5, 0.005
 _BACK_OFF_S, _LONGEST_WAIT_S = 0.1, 1.0
 _MISSED_S = 4.0
+_LONGEST_HOLD_S = 0.6
 
 
 @dataclass(eq=False)
@@ -27,6 +28,8 @@ class Watch:
     lost_s: float | None = None
     is_covered: bool = False
     """Partly, when it was last fitted. `tag` may be a better measurement from before that."""
+    held_s: float | None = None
+    """Since when only its probe has vouched for it, by the part that shows."""
     cleanest_px: float = math.inf
     """The least noise that earlier fits had at this place."""
     was_sure: bool = False
@@ -58,6 +61,18 @@ class Watch:
         fits_worse = self.tag.noise_px > _WORSE_FIT_RATIO * self.cleanest_px + _WORSE_FIT_PX
         is_due = time_s - self.fitted_s >= min(_BACK_OFF_S * self.looks, _LONGEST_WAIT_S)
         return fits_worse and is_due and not self.is_covered and self.looks < _MOST_LOOKS
+
+    def hold(self, time_s: float, *, is_whole: bool) -> None:
+        """Its probe finds it where it was, so it is in view with no new fit."""
+        self.lost_s = None
+        if is_whole:
+            self.held_s = None
+        elif self.held_s is None:
+            self.held_s = time_s
+
+    def is_held_too_long(self, time_s: float) -> bool:
+        """A cover that stays deserves a fit, which also tells it from a slight nudge."""
+        return self.held_s is not None and time_s - self.held_s >= _LONGEST_HOLD_S
 
     def renew(self, tag: Detection, probe: Probe, probe_sway: complex) -> None:
         is_same_place = math.dist(tag.centre, self.tag.centre) < tag.side_px / 4

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from enum import Enum, auto
 
 import numpy as np
 
@@ -16,10 +17,17 @@ from tablecam.vision.tracking.watch import Watch
 _JUMP_DIAGONALS = 0.004  # how far the whole picture is sought when most tags have gone
 _MOST_SWAY_STEPS, _SWAY_STEP_PX = 4, 0.6
 _RETURN_INTERVAL_S = 0.15  # between fits of a lost tag whose probe thinks that it is back
-_SAME_LOOK, _COVERED_LOOK = 0.6, 0.2  # correlations with how a tag looked
+_SAME_LOOK, _COVERED_LOOK = 0.65, 0.4  # correlations with how a tag looked
 _UNMOVED_PX, _UNMOVED_SIGMAS = 0.35, 4.0  # for a covered tag's corners
 _NEARLY_WHOLE = 0.15  # as a covered share
 _FORGET_S = 60.0
+
+
+class Stir(Enum):
+    NONE = auto()
+    SOME = auto()
+    JOLT = auto()
+    """Most tags went at once."""
 
 
 class Watches:
@@ -29,8 +37,6 @@ class Watches:
         self.sway = Sway(picture.shape, time_s)
         self._watches: list[Watch] = []
         self._probes: Probes | None = None
-        self._expected: Points = np.zeros(0, complex)
-        """The shift that the sway gives each probe, while `_probes` stands."""
 
     def __iter__(self) -> Iterator[Watch]:
         return iter(self._watches)
@@ -64,45 +70,59 @@ class Watches:
         if kept != self._watches:
             self._watches, self._probes = kept, None
 
-    def check(self) -> bool | None:
-        """Measure again the tags that stirred or came back. True if none did; None if most have gone."""
+    def check(self) -> Stir:
+        """Measure again the tags that stirred or came back."""
         if not self._watches:
-            return True
-        if self._probes is None:
-            self._probes, self._expected = (
-                Probes([watch.probe for watch in self._watches]),
-                self._sway_shifts(),
-            )
-        in_view = np.array([watch.in_view for watch in self._watches])
-        readings = self._probes.read(self.picture, self._expected)
-        if np.where(in_view, readings.are_still(self._expected, 0), ~readings.present).all():
-            if not self.sway.has_come_to_stay(self.time_s):
-                return True
-        else:
-            readings = self._follow_sway(self._probes, readings, in_view)
+            return Stir.NONE
+        watches = list(self._watches)
+        probes = self._probes = self._probes or Probes(
+            [w.probe for w in watches], self.picture, self._sway_shifts()
+        )
+        is_settled = not (
+            self.sway.has_come_to_stay(self.time_s) or any(w.held_s is not None for w in watches)
+        )
+        if is_settled and all(w.lost_s is None for w in watches) and probes.find_nothing_new(self.picture):
+            return Stir.NONE
+        in_view, readings = np.array([watch.in_view for watch in watches]), probes.read(self.picture)
+        still = readings.are_still(probes.shifts, 0)
+        if is_settled and np.where(in_view, still, ~readings.present).all():
+            return Stir.NONE
+        # One or two tags that stir are no sway.
+        if np.count_nonzero(in_view & ~still) > min(2, np.count_nonzero(in_view) / 2):
+            readings = self._follow_sway(probes, readings, in_view)
         if _most_have_gone(readings, in_view):
-            return None
+            return Stir.JOLT
 
-        still = readings.are_still(self._expected, self.sway.tolerance_px)
-        anchors = in_view & readings.present & self._are_anchors()
-        anchors_disagree = np.count_nonzero(anchors & ~still) > max(1, np.count_nonzero(anchors) / 2)
-        if (
-            self.sway.is_too_far
-            or self.sway.has_come_to_stay(self.time_s)
-            or (anchors_disagree and self.sway.furthest_px)
-        ):
+        still = readings.are_still(probes.shifts, self.sway.tolerance_px)
+        if is_rebased := self._is_more_than_sway(in_view & readings.clean, still):
             self.end_sway()
             still[:] = False
-        for watch, is_present, is_still, shift in zip(
-            list(self._watches), readings.present, still, readings.shifts, strict=True
-        ):
-            if watch.in_view and not is_still:
+        for index in np.flatnonzero(~(in_view & still) | [watch.held_s is not None for watch in watches]):
+            watch, shift = watches[index], readings.shifts[index] if readings.present[index] else None
+            may_be_covered = not (readings.clean[index] or is_rebased)
+            if still[index] or (may_be_covered and self._shows_in_part(watch)):
+                watch.hold(self.time_s, is_whole=bool(still[index]))
+            elif watch.in_view:
                 watch.looks = 0
-                if not self.refit(watch, shift if is_present else None):
+                if not self.refit(watch, shift):
                     watch.lost_s = self.time_s
-            elif not watch.in_view and is_present and self.time_s - watch.fitted_s >= _RETURN_INTERVAL_S:
+            elif shift is not None and self.time_s - watch.fitted_s >= _RETURN_INTERVAL_S:
                 self.refit(watch, shift)
-        return False
+        return Stir.SOME
+
+    def _is_more_than_sway(self, clear: Flags, still: Flags) -> bool:
+        """Whether the camera must be solved again: it went far, or has stayed, or the anchors disagree."""
+        anchors = clear & self._are_anchors()
+        most_disagree = np.count_nonzero(anchors & ~still) > max(1, np.count_nonzero(anchors) / 2)
+        is_wrong = most_disagree and self.sway.furthest_px > 0
+        return bool(is_wrong or self.sway.is_too_far or self.sway.has_come_to_stay(self.time_s))
+
+    def _shows_in_part(self, watch: Watch) -> bool:
+        may_hold = watch.is_sure and not watch.is_held_too_long(self.time_s)
+        return may_hold and watch.probe.shows_in_part(self.picture, self._expected_shift(watch))
+
+    def _expected_shift(self, watch: Watch) -> complex:
+        return self._sway_at(watch.tag) - watch.probe_sway
 
     def end_sway(self) -> None:
         """Take the picture as it now lies for the steady one. Each tag must then be measured anew."""
@@ -114,28 +134,30 @@ class Watches:
     def refit(self, watch: Watch, probe_shift: complex | None = None) -> bool:
         """Measure a tag again, whole or partly covered: where its probe found it, or else close by."""
         watch.fitted_s, watch.looks = self.time_s, watch.looks + 1
-        expected, tag = self._sway_at(watch.tag) - watch.probe_sway, self.sway.in_picture(watch.tag)
-        for shift in self._likely_shifts(watch, expected) if probe_shift is None else [probe_shift]:
+        watch.held_s, tag = None, self.sway.in_picture(watch.tag)
+        for shift, may_be_whole in (
+            self._likely_shifts(watch) if probe_shift is None else [(probe_shift, True)]
+        ):
             moved = watch.probe.centre + shift - complex(*tag.centre)
-            if fitted := self._fit(
-                watch, replace(tag, corners=np.add(tag.corners, (moved.real, moved.imag)))
-            ):
+            start = replace(tag, corners=np.add(tag.corners, (moved.real, moved.imag)))
+            if fitted := self._fit(watch, start, may_be_whole=may_be_whole):
                 self._renew(watch, fitted)
                 return True
         return False
 
-    def _likely_shifts(self, watch: Watch, expected: complex) -> Iterator[complex]:
+    def _likely_shifts(self, watch: Watch) -> Iterator[tuple[complex, bool]]:
+        """Where to fit it, each with whether it may be whole there."""
+        expected = self._expected_shift(watch)
         shift, likeness = watch.probe.seek(self.picture, expected, round(watch.tag.side_px))
         if likeness > _SAME_LOOK:
-            yield shift
-        is_tried = likeness > _SAME_LOOK and abs(shift - expected) < 1
-        if not is_tried and watch.probe.seek(self.picture, expected, 0)[1] > _COVERED_LOOK:
-            yield expected
+            yield shift, True
+        elif likeness > _COVERED_LOOK and abs(shift - expected) < watch.tag.side_px / 3:
+            yield shift, watch.is_covered
 
-    def _fit(self, watch: Watch, start: Detection) -> Detection | None:
+    def _fit(self, watch: Watch, start: Detection, *, may_be_whole: bool) -> Detection | None:
         standard = FOLLOWED if watch.in_view else PLACED
         if not watch.is_covered:
-            whole = self.detector.refit(self.picture, start)
+            whole = self.detector.refit(self.picture, start) if may_be_whole else None
             if (whole and not whole.doubtful) or not watch.is_sure:
                 return whole
             return self.detector.follow(self.picture, start, standard) or whole
@@ -157,19 +179,22 @@ class Watches:
     def _follow_sway(self, probes: Probes, readings: Readings, in_view: Flags) -> Readings:
         if _most_have_gone(readings, in_view):
             reach_px = math.ceil(_JUMP_DIAGONALS * math.hypot(*self.picture.shape[:2]))
-            if (jump := probes.shared_jump(self.picture, self._expected, reach_px)) is None:
+            if (jump := probes.shared_jump(self.picture, reach_px)) is None:
                 return readings
-            readings = probes.read(self.picture, self._expected + jump)
+            probes.aim(self.picture, probes.shifts + jump)
+            readings = probes.read(self.picture)
         centres, probe_sways = self._centres(), np.array([watch.probe_sway for watch in self._watches])
+        are_anchors = self._are_anchors()
         for _ in range(_MOST_SWAY_STEPS):
-            usable, before = in_view & readings.present, self._expected
-            shifts = (readings.shifts + probe_sways)[usable]
-            self.sway.fit(centres[usable], shifts, self._are_anchors()[usable], self.time_s)
-            self._expected = self.sway.shifts(centres) - probe_sways
+            usable, before = in_view & readings.present & (readings.allowed_px < _SWAY_STEP_PX), probes.shifts
+            self.sway.fit(
+                centres[usable], (readings.shifts + probe_sways)[usable], are_anchors[usable], self.time_s
+            )
+            probes.aim(self.picture, self.sway.shifts(centres) - probe_sways)
             # A probe measures well only within a pixel of where it is read.
-            if np.abs(self._expected - before).max() < _SWAY_STEP_PX:
+            if np.abs(probes.shifts - before).max() < _SWAY_STEP_PX:
                 break
-            readings = probes.read(self.picture, self._expected)
+            readings = probes.read(self.picture)
         return readings
 
     def _sway_at(self, tag: Detection) -> complex:
