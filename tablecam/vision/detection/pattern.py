@@ -18,6 +18,7 @@ from tablecam.vision.detection.light import grey, linear_light, shrink
 from tablecam.vision.detection.result import UNIT_SQUARE, picture_from_tag, side_of, transform
 
 _MOST_STEPS = 10
+_MARGIN_CELLS = 0.5  # margins are often cut thin, so whatever lies beyond this is fitted too
 _SETTLED_PX = 0.04
 _HOPELESS_MISFIT = 0.3
 _BLUR_RANGE_CELLS = (0.05, 0.6)
@@ -59,7 +60,7 @@ class _Grid:
         along = (np.arange(self.size) - (self.size - 1) / 2) * self.spacing
         self.x, self.y = (axis.ravel().astype(np.float32) for axis in np.meshgrid(along, along))
         self.tag_from_grid = np.array([[self.spacing, 0, along[0]], [0, self.spacing, along[0]], [0, 0, 1]])
-        margin = 0 if trimmed else 1
+        margin = 0 if trimmed else _MARGIN_CELLS
         edges = np.array([-margin, *range(cells + 1), cells + margin]) / cells - 0.5
         self._past_edge = (along[:, None] - edges).astype(np.float32)
 

@@ -14,9 +14,8 @@ _STEP_PX = 8  # the smallest readable tag still covers four samples
 _LEAST_CHANGE = 16  # grey levels
 _NOISE_MULTIPLE = 5  # of the mean change, in the quieter half of the picture
 _LEAST_SAMPLES = 2
-_NEIGHBOURS = np.ones((3, 3), np.uint8)
 _SURROUNDINGS = np.ones((5, 5), np.uint8)
-_SHADE_SAMPLES = (7, 7)  # light that changes evenly over this much is no new object
+_SHADE = np.ones((7, 7), np.uint8)  # light that changes evenly over this much is no new object
 _TILES = (10, 6)
 _RETRIES = 2
 
@@ -32,7 +31,7 @@ class Changes:
     def see(self, picture: Picture, sway: Floats | None = None) -> None:
         """`sway` is a (2, 3) map from steady pixels to this picture's."""
         self._previous, self._now = self._now, _thumbnail(picture, sway)
-        self._changed = _differs(self._now, self._searched) | self._spoilt
+        self._changed = _differs(self._now, self._searched, forgive_shade=True) | self._spoilt
         self.changed_share = _share(self._changed)
 
     def spoil(self, pixel: tuple[float, float]) -> None:
@@ -55,7 +54,7 @@ class Changes:
             moving = cv2.dilate(_differs(self._now, self._at_last_take), _SURROUNDINGS)
             due = _without_specks(cv2.subtract(due, moving))
         self._at_last_take = self._now
-        taken = cv2.dilate(due, _NEIGHBOURS)
+        taken = cv2.dilate(due, _SURROUNDINGS)
         cv2.copyTo(self._now, taken, self._searched)
         self._spoilt = cv2.subtract(self._spoilt, taken)
         width = 2 * math.ceil(margin_px / _STEP_PX) + 1
@@ -108,18 +107,26 @@ def _thumbnail(picture: Picture, sway: Floats | None = None) -> Picture:
     )
 
 
-def _differs(now: Picture, before: Picture) -> Picture:
-    """A mask of what differs by more than noise, flicker, a soft shadow or a change of exposure."""
+def _differs(now: Picture, before: Picture, *, forgive_shade: bool = False) -> Picture:
+    """A mask of what differs by more than noise, flicker, a change of exposure or perhaps a shadow."""
     gain = (cv2.mean(now)[0] + 1) / (cv2.mean(before)[0] + 1)
     difference = cv2.absdiff(now, cv2.convertScaleAbs(before, alpha=gain))
     noise = np.sort(cv2.reduce(difference[::4], 0, cv2.REDUCE_AVG, dtype=cv2.CV_32F)[0])[now.shape[1] // 4]
     threshold = min(max(_LEAST_CHANGE, _NOISE_MULTIPLE * float(noise)), 3 * _LEAST_CHANGE)
     mask = _without_specks(cv2.threshold(difference, threshold, 1, cv2.THRESH_BINARY)[1])
-    if not cv2.countNonZero(mask):
+    if not (forgive_shade and cv2.countNonZero(mask)):
         return mask
-    light_now, light_before = (cv2.boxFilter(each, cv2.CV_32F, _SHADE_SAMPLES) + 1 for each in (now, before))
-    relit = cv2.multiply(before, light_now / light_before, dtype=cv2.CV_8U)
-    return _without_specks(mask & cv2.threshold(cv2.absdiff(now, relit), threshold, 1, cv2.THRESH_BINARY)[1])
+    left, top, columns, rows = cv2.boundingRect(cv2.dilate(mask, _SHADE))
+    part = np.s_[top : top + rows, left : left + columns]
+    in_detail = cv2.absdiff(now[part], _relit(before[part], now[part]))
+    mask[part] &= cv2.threshold(in_detail, threshold, 1, cv2.THRESH_BINARY)[1]
+    return _without_specks(mask)
+
+
+def _relit(before: Picture, now: Picture) -> Picture:
+    """`before`, lit patch by patch as `now` is."""
+    light_now, light_before = (cv2.boxFilter(each, cv2.CV_32F, _SHADE.shape) + 1 for each in (now, before))
+    return cv2.multiply(before, light_now / light_before, dtype=cv2.CV_8U)
 
 
 def _without_specks(mask: Picture) -> Picture:
