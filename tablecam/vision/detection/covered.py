@@ -130,7 +130,7 @@ class CoveredFit:
         """The share of the pattern's edges that the picture bears out, times how much more closely than
         clutter would. About 2 for a whole, sharp tag; a plain black or white patch bears out nothing."""
         edge_share = float(self._steepness @ self._weights / self._steepness.sum())
-        smallness = min(1, side_of(self.corners) / _TELLING_SIDE_PX) ** 0.5
+        smallness = math.sqrt(min(1, side_of(self.corners) / _TELLING_SIDE_PX))
         return edge_share * math.log(_CLUTTER_SPREAD / self.spread) * smallness
 
     @property

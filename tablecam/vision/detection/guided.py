@@ -22,6 +22,7 @@ from tablecam.vision.detection.result import Box, Detection, is_inside
 from tablecam.vision.detection.standards import ANYWHERE, PLACED, CoveredReading
 
 _UNKNOWN_HEIGHTS_MM = (0, 160)  # up to about 16 bricks
+_NEAREST_SHARE = 0.3  # of the camera's height: a tag typed as nearer to it than this is mistyped
 _SIZE_SIGMA, _STRETCH_SIGMA = 0.03, 0.015  # for a miscounted brick, curled paper and a rough camera
 _ALIKE_SIDES = 1.16  # one search for frames serves sizes within this ratio
 _OVERSAMPLING = 1.25  # of the plan view, so that its coarser copies are smooth
@@ -43,7 +44,8 @@ class MissingTag:
     def magnifications(self, camera: Camera) -> Floats:
         """(2,): the least and the most by which its height enlarges it on the table's plane."""
         heights_mm = np.array(_UNKNOWN_HEIGHTS_MM if self.height_mm is None else [self.height_mm] * 2)
-        return 1 / np.maximum(1 - heights_mm / camera.position_mm[2], 0.3)
+        shares_below = np.maximum(1 - heights_mm / camera.position_mm[2], _NEAREST_SHARE)
+        return np.asarray(1 / shares_below)
 
 
 def find_missing(

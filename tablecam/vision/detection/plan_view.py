@@ -86,7 +86,7 @@ class PlanView:
         # Enlarging the mesh leaves half a step of flat border, which is cut off.
         inner = slice(_MESH // 2, -_MESH // 2)
         fine = cv2.resize(coarse, None, fx=_MESH, fy=_MESH)[inner, inner]
-        values = cv2.remap(source, fine, None, cv2.INTER_LINEAR)  # type: ignore[call-overload]
+        values = cv2.remap(source, fine, None, cv2.INTER_LINEAR)
         return cls(values, area.least_mm, pixel_mm, camera.position_mm)
 
     def coarser(self, pixel_mm: float) -> Self:

@@ -111,8 +111,8 @@ def _sample(tones: Floats, centres: Points, offsets: Points) -> Floats:
     """(frames * C * O, samples), around (frames, C) centres at (frames, O, samples) offsets."""
     points = centres.astype(np.complex64)[:, :, None, None] + offsets.astype(np.complex64)[:, None]
     pairs = points.view(np.float32).reshape(len(points), -1, 2)
-    values = cv2.remap(tones, pairs, None, cv2.INTER_LINEAR)  # type: ignore[call-overload]
-    return np.asarray(values).reshape(-1, offsets.shape[-1])
+    values = cv2.remap(tones, pairs, None, cv2.INTER_LINEAR)
+    return np.asarray(values, np.float32).reshape(-1, offsets.shape[-1])
 
 
 def _light_or_dark(values: Floats) -> Floats:
@@ -185,4 +185,4 @@ def _partly_covered(patterns: Floats, cells: int) -> Floats:
     parts = patterns[..., None, :] * np.vstack([np.ones(shown.shape[1]), shown])
     parts /= np.abs(parts).sum(axis=-1, keepdims=True)
     parts[..., 1:, :] *= _COVER_PENALTY
-    return parts.astype(np.float32)
+    return np.asarray(parts, np.float32)

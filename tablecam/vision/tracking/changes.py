@@ -125,8 +125,8 @@ def _differs(now: Picture, before: Picture, *, forgive_shade: bool = False) -> P
 
 def _relit(before: Picture, now: Picture) -> Picture:
     """`before`, lit patch by patch as `now` is."""
-    light_now, light_before = (cv2.boxFilter(each, cv2.CV_32F, _SHADE.shape) + 1 for each in (now, before))
-    return cv2.multiply(before, light_now / light_before, dtype=cv2.CV_8U)
+    light_now, light_before = (cv2.blur(each.astype(np.float32) + 1, _SHADE.shape) for each in (now, before))
+    return cv2.multiply(before, cv2.divide(light_now, light_before), dtype=cv2.CV_8U)
 
 
 def _without_specks(mask: Picture) -> Picture:

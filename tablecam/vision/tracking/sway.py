@@ -67,7 +67,7 @@ class Sway:
         """Follow the measured `shifts` of the tags at steady `pixels`, ignoring those that moved alone."""
         if len(pixels) < _FEWEST_TAGS:
             return
-        stand_vote = min(1, _ALL_STANDS_IN_ANCHORS / max(np.count_nonzero(~is_anchor), 1))
+        stand_vote = min(1, _ALL_STANDS_IN_ANCHORS / max(int((~is_anchor).sum()), 1))
         votes = np.where(is_anchor, 1, stand_vote) / _ANCHOR_SIGMA_PX**2
         # Only the shift, the turn and the zoom are free.
         slight_px = _UNEXPLAINED_SHARE * float(np.median(np.abs(shifts))) + 0.01

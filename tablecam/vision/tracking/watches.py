@@ -211,4 +211,4 @@ class Watches:
 
 
 def _most_have_gone(readings: Readings, in_view: Flags) -> bool:
-    return np.count_nonzero(in_view & ~readings.present) > max(2, np.count_nonzero(in_view) / 2)
+    return bool(np.count_nonzero(in_view & ~readings.present) > max(2, np.count_nonzero(in_view) / 2))
