@@ -7,7 +7,6 @@ from pydantic import BaseModel, ConfigDict
 from tablecam.play.changes import Change
 from tablecam.play.outcomes import Outcome, outcome_of
 from tablecam.rules.events import Event
-from tablecam.rules.state import AnyState
 from tablecam.rules.umpire import Line, RollRecord
 from tablecam.rules.views import Viewer
 
@@ -45,10 +44,6 @@ class Entry(BaseModel):
     changes: list[Change] = []
     undoes: int | None = None
     redoes: int | None = None
-
-    def sides_to_ask(self, state: AnyState) -> list[str]:
-        """The sides whose seat may undo or redo this. What the computer did is open to every player."""
-        return ["" if side in state.computer_sides else side for side in self.sides]
 
     def lines_for(self, viewer: Viewer) -> list[str]:
         return [

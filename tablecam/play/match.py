@@ -142,7 +142,7 @@ class Match:
         original = self.now.to_undo if is_undo else self.now.to_redo
         if original is None:
             raise RefusedError(f"There is nothing to {request.action['type']}.")
-        require_rights(viewer, *original.sides_to_ask(self.now.state), host_only=original.host_only)
+        require_rights(viewer, *self.now.state.sides_of_people(original.sides), host_only=original.host_only)
         changes = reversed_changes(original.changes) if is_undo else original.changes
         document = deepcopy(self._document)
         apply_changes(document, changes)

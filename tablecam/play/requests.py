@@ -11,7 +11,7 @@ from tablecam.errors import InputError, TablecamError, suggestion
 from tablecam.model import Model
 from tablecam.play.seat_log import ChangeSeat
 from tablecam.rules.action import AnyAction
-from tablecam.rules.common_actions import Note
+from tablecam.rules.common_actions import Note, Place, SetTags, StandAside
 from tablecam.rules.protocol import AnyRules
 from tablecam.rules.state import MAX_DISTANCE, MAX_UNITS, AnyState
 from tablecam.rules.umpire import IllegalError, Umpire
@@ -19,6 +19,9 @@ from tablecam.rules.views import Viewer
 
 # Hundreds of these at once would hold up the whole table, or flood its log.
 _NEVER_BATCHED = ("note", "add-units", "edit-unit", "edit-game")
+
+_HANDLING_A_MODEL = (Place, SetTags, StandAside)
+"""The computer has no hands, so any player may do these for it."""
 
 _Tape = Annotated[float, Field(ge=0, le=MAX_DISTANCE)] | Literal["roll-off", "as-measured"]
 
@@ -75,6 +78,8 @@ def _play_out(
     terrain = state.terrain
     for action in actions:
         concerned = [action.acting_side(state), *action.other_sides(state)]
+        if isinstance(action, _HANDLING_A_MODEL):
+            concerned = state.sides_of_people(concerned)
         if not isinstance(action, Note):
             require_rights(viewer, *concerned, host_only=action.needs_host())
         sides += concerned

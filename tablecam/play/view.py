@@ -193,6 +193,8 @@ def _terrain(rules: AnyRules, state: AnyState, map_name: str) -> list[shapes.Sha
 
 def _travel(state: AnyState, entry: Entry | None, viewer: Viewer) -> str | None:
     """What an undo or a redo would concern, if this seat may do it."""
-    if entry is None or not has_rights(viewer, *entry.sides_to_ask(state), host_only=entry.host_only):
+    if entry is None or not has_rights(
+        viewer, *state.sides_of_people(entry.sides), host_only=entry.host_only
+    ):
         return None
     return next(iter(entry.lines_for(viewer)), "the last action")

@@ -215,6 +215,10 @@ class State(Model, Generic[U]):
         sides = self.all_sides if levels else ()
         return {side: levels[normalise_key(side)] for side in sides if normalise_key(side) in levels}
 
+    def sides_of_people(self, sides: Iterable[str]) -> list[str]:
+        """`sides`, with the computer's turned into the neutral side, for which any player may act."""
+        return ["" if side in self.computer_sides else side for side in sides]
+
     @property
     def winning_sides(self) -> tuple[str, ...]:
         """`winners`, also for a game that only says `red wins` in its result, as the first release's did."""

@@ -3,7 +3,7 @@
 import { through } from "../map/geometry.js";
 import { mmFromGame } from "../map/viewport.js";
 import { guidance } from "./lengths.js";
-import { game, store, strays, update } from "./store.js";
+import { game, isInMyCare, store, strays, update } from "./store.js";
 
 /** @import { Point, Unit } from "./types" */
 
@@ -25,7 +25,7 @@ export function toCarry() {
 
 /** @returns {{unit: Unit, way: string}[]} This seat's share. A model's `way` is "" once it has arrived. */
 export function carryingTask() {
-  const ways = new Map(toCarry().flatMap(({ unit, way }) => (unit.mine ? [[unit.id, way]] : [])));
+  const ways = new Map(toCarry().flatMap(({ unit, way }) => (isInMyCare(unit) ? [[unit.id, way]] : [])));
   if (!ways.size) inTask.clear();
   for (const id of ways.keys()) inTask.add(id);
   return game()

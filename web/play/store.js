@@ -155,6 +155,14 @@ export function isPlayer() {
 }
 
 /**
+ * Whether this seat looks after a unit's model. The computer has no hands, so every player helps with its own.
+ * @param {Unit} unit
+ */
+export function isInMyCare({ mine, side }) {
+  return mine || (isPlayer() && Boolean(game().computer?.[side]));
+}
+
+/**
  * The units whose stands are away from their places on record, this seat's own first.
  * @param {Stand["standing"]} standing
  * @returns {{unit: Unit, stand: Stand}[]}

@@ -17,7 +17,7 @@ export interface Pose {
 export type Mode =
   | { is: "watching"; unit?: string }
   | { is: "asking"; unit: string; target?: string; spot?: Point; shot?: string }
-  | { is: "planning"; unit: string; pose: Pose }
+  | { is: "planning"; unit: string; pose: Pose; advice?: { pose: Pose; reason: string } }
   | { is: "measuring"; points: Point[] }
   | { is: "picking"; input: Input; points: Point[]; finish: (points: Point[] | null) => void }
   | { is: "enrolling"; tag: number }

@@ -8,6 +8,7 @@ import { askDialog, attempt, openDialog } from "../dialog.js";
 import { fileButton } from "../forms.js";
 import { findings, lineList, sideMark } from "../parts.js";
 import { game, isPlayer, store } from "../store.js";
+import { evennessCard } from "./computer.js";
 import { openDesigner } from "./designer.js";
 import { USUAL_SIDES } from "./players.js";
 import { openPrint } from "./print.js";
@@ -44,7 +45,7 @@ export function openForces() {
         h(
           "div",
           { class: "stack" },
-          sides.map(({ name, mine }) => sideCard(forces, name, mine)),
+          sides.map(({ name, mine }) => sideCard(forces, name, mine || Boolean(store.room?.is_host))),
         ),
         isPlayer() &&
           (sides.length > 0 || hasNeutrals) &&
@@ -53,6 +54,7 @@ export function openForces() {
           !sides.length &&
           actionButton(`Two sides: ${USUAL_SIDES.join(" and ")}`, addUsualSides, { class: "primary" }),
         isPlayer() && h("button", { onclick: () => openOffer(ADD_SIDE) }, ADD_SIDE.label),
+        isPlayer() && sides.length > 1 && evennessCard(),
         store.room?.is_host &&
           fileButton("Load a file with several sides", (file) => attempt(() => loadFile(file, ""))),
       ];
@@ -115,7 +117,7 @@ function unitRow(unit, inspection) {
       "div",
       { class: "row" },
       h("p", { class: "grow" }, unit.name, " ", h("small", {}, first && `${first.label} ${first.value}`)),
-      unit.mine && [
+      (unit.mine || store.room?.is_host) && [
         h(
           "button",
           { class: "tight", "aria-label": `Tags of ${unit.name}`, onclick: () => openTags(unit.id) },

@@ -10,6 +10,7 @@ import { MM_PER_TAPE_UNIT, tapeUnit } from "../lengths.js";
 import { lineList, textTable } from "../parts.js";
 import { photoButton } from "../photo.js";
 import { game, isPlayer, prefer, shownMap, store, update } from "../store.js";
+import { openComputer } from "./computer.js";
 import { openForces } from "./forces.js";
 import { openGames, openSettings } from "./games.js";
 import { openLog } from "./log.js";
@@ -45,6 +46,7 @@ function playItems() {
   return [
     item("Forces", openForces),
     item("Log", openLog),
+    game().computer && isPlayer() && item("Computer opponent", openComputer),
     panels.map((title) => item(title, () => openPanel(title))),
     redo !== null && actionButton("Redo", () => act({ type: "redo" }), { title: redo }),
     isPlayer() && [

@@ -147,7 +147,14 @@ function sidePicker(legend, chosen, set, isOwnSeat) {
         set(isOn ? [...chosen, name] : chosen.filter((side) => side !== name)),
       ),
       sideMark(name),
-      isOwnSeat && h("small", {}, holders?.join(", ") || (isReserved && "The host hands it out")),
+      isOwnSeat &&
+        h(
+          "small",
+          {},
+          holders?.join(", ") ||
+            (game().computer?.[name] && "The computer") ||
+            (isReserved && "The host hands it out"),
+        ),
     );
   });
   return h("fieldset", {}, h("legend", {}, legend), rows);

@@ -10,7 +10,7 @@ import { form } from "../forms.js";
 import { modelPose } from "../mounts.js";
 import { counted, named } from "../parts.js";
 import { photoButton } from "../photo.js";
-import { backToWatching, game, leavingThisMode, store, update } from "../store.js";
+import { backToWatching, game, isInMyCare, leavingThisMode, store, update } from "../store.js";
 import { unitChips } from "./chips.js";
 
 /** @import { Content } from "./layout.js" */
@@ -32,7 +32,7 @@ const MOUNT_INPUTS = [
  * @returns {Content}
  */
 export function enrolSheet({ tag }) {
-  const own = game().units.filter((unit) => unit.mine && unit.on_map);
+  const own = game().units.filter((unit) => isInMyCare(unit) && unit.on_map);
   const [bare, tagged] = [own.filter((unit) => !unit.tags.length), own.filter((unit) => unit.tags.length)];
   /** @param {Unit} unit */
   const give = (unit) => attempt(() => giveTag(unit, tag));

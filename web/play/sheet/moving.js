@@ -10,6 +10,7 @@ import { guidance } from "../lengths.js";
 import { moveDemoStand } from "../map/touch.js";
 import { lineList, named, percent, verdictLine } from "../parts.js";
 import { backToWatching, game, leavingThisMode, setMode, store, strays } from "../store.js";
+import { adviceLine, suggestionChoice } from "./computer.js";
 import { outcomeLine } from "./layout.js";
 import { sideChoices } from "./next.js";
 
@@ -95,13 +96,13 @@ export function planSheet(unit, pose) {
   const { move, revision } = store.planAnswer;
   const { main, others } = confirmation(move, revision);
   const isUntouched = unit.at && distance(unit.at, pose.at) === 0 && unit.heading === pose.heading;
-  if (isUntouched) {
+  if (isUntouched && !adviceLine()) {
     const body = outcomeLine({
       sentence: ["Tap where ", named(unit.name), " should go"],
       note: "Or drag its outline. The knob turns it.",
     });
     const stay = main && { ...main, detail: move.headline || move.summary, isRare: true };
-    return { title, leave: backToWatching, body, others: [stay] };
+    return { title, leave: backToWatching, body, others: [suggestionChoice(unit), stay] };
   }
   const stand = store.room?.is_demo ? undefined : store.table.stands[unit.id];
   const goal = move.verdict.answer === "no" ? pose : { at: move.end[0], heading: move.end[1] };
@@ -111,6 +112,7 @@ export function planSheet(unit, pose) {
     leave: backToWatching,
     body: [
       outcomeOf(move),
+      adviceLine(),
       stand &&
         h(
           "p",

@@ -3,6 +3,7 @@
 import { byId, h, render } from "../../lib/dom.js";
 import { choiceList, choicesOf } from "../choices.js";
 import { game, isRoomy, proposal, store, unitById } from "../store.js";
+import { computerProblem, computerSheet } from "./computer.js";
 import { endingSheet } from "./ending.js";
 import { layOut } from "./layout.js";
 import { enrolSheet, mountSheet } from "./mounting.js";
@@ -25,7 +26,7 @@ export function drawSheet() {
   const sheet = byId("sheet");
   const hadFocus = sheet.contains(document.activeElement);
   const wasFolded = !sheet.querySelector(".fold:not([hidden])");
-  render(sheet, layOut(content(), subject, prompts()), isRoomy() && scoreboard());
+  render(sheet, layOut(content(), subject, [computerProblem(), prompts()]), isRoomy() && scoreboard());
   const openFold = fold ? sheet.querySelector(".fold:not([hidden])") : null;
   sheet.classList.toggle("tall", openFold !== null);
   if (wasFolded) openFold?.scrollIntoView({ block: "nearest" });
@@ -50,6 +51,9 @@ function prompts() {
 function content() {
   const { mode } = store;
   const unit = "unit" in mode ? unitById(mode.unit) : undefined;
+  const computer = mode.is === "watching" && !game().result ? computerSheet() : null;
+  // An unread result must not hide that the game waits for a model to be carried.
+  if (computer && store.room?.opponent.doing === "waiting-for-models") return computer;
   if (store.isResultOpen) return resultSheet();
   if (mode.is === "measuring") return rulerSheet(mode);
   if (mode.is === "picking") return pickingSheet(mode);
@@ -64,5 +68,5 @@ function content() {
   const moved = proposal();
   if (moved?.stand.move) return proposalSheet(moved.unit, moved.stand, moved.stand.move);
   if (game().result) return endingSheet();
-  return game().in_set_up ? setUpSheet() : overviewSheet();
+  return computer ?? (game().in_set_up ? setUpSheet() : overviewSheet());
 }

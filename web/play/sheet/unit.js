@@ -9,8 +9,9 @@ import { pickPoints } from "../forms.js";
 import { guidance } from "../lengths.js";
 import { chooseUnit, moveDemoStand, placedUnits } from "../map/touch.js";
 import { diagram, lineList, named, percent, statList, textTable, trackList } from "../parts.js";
-import { backToWatching, isRoomy, setMode, store } from "../store.js";
+import { backToWatching, isInMyCare, isRoomy, setMode, store } from "../store.js";
 import { unitChips, whereabouts } from "./chips.js";
+import { suggestionChoice } from "./computer.js";
 import { nextStep } from "./next.js";
 
 /** @import { Choice } from "../choices.js" */
@@ -47,9 +48,14 @@ export function unitSheet(unit) {
       isRoomy() && cardDetails({ ...card, tracks: [] }),
     ],
     main,
-    others: [plan, aim, ...choices, unit.to_do ? next : null, ...corrections(unit)].filter(
-      (choice) => choice !== main,
-    ),
+    others: [
+      plan,
+      suggestionChoice(unit),
+      aim,
+      ...choices,
+      unit.to_do ? next : null,
+      ...corrections(unit),
+    ].filter((choice) => choice !== main),
     why: !isRoomy() && cardDetails({ ...card, tracks: card.tracks.slice(MOST_TRACKS_AT_A_GLANCE) }),
     whyLabel: "Card",
     more:
@@ -131,7 +137,7 @@ function planChoice({ id, mine, at, heading, on_map, is_out }) {
  * @returns {Choice[]}
  */
 function corrections(unit) {
-  if (!unit.mine) return [];
+  if (!isInMyCare(unit)) return [];
   const { id, at, heading } = unit;
   /** @type {Input} */
   const input = { name: "at", label: `Where ${unit.name} really is`, widget: "point" };
@@ -139,7 +145,10 @@ function corrections(unit) {
   const stand = store.table.stands[id];
   const isDemoAside = store.room?.is_demo && stand?.standing === "aside" && stand.seen;
   const choices = [
-    { label: "Edit any stat", run: () => openDesigner({ unit, everyStat: true }) },
+    (unit.mine || store.room?.is_host) && {
+      label: "Edit any stat",
+      run: () => openDesigner({ unit, everyStat: true }),
+    },
     { label: "Tags", run: () => openTags(id) },
     { label: "Correct its place", run: place },
     stand && {
