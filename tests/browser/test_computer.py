@@ -15,15 +15,12 @@ def test_a_demo_is_played_against_the_computer_to_its_end(serve, screen, monkeyp
     phone.dialog.get_by_role("group", name="blue").get_by_role("button", name="Hard").click()
     expect(phone.dialog.get_by_role("button", name="Hard", pressed=True)).to_be_visible()
     phone.check_layout()
-    #SHOT dialog
     phone.page.keyboard.press("Escape")
     phone.page.keyboard.press("Escape")
 
     phone.tap_unit("Vega")
-    #SHOT unit
     phone.press("Suggest a move")
     expect(phone.sheet.locator(".info")).to_contain_text("Vega")
-    #SHOT advice
     phone.press("Confirm")
 
     while not server.match.now.state.result:
@@ -32,14 +29,10 @@ def test_a_demo_is_played_against_the_computer_to_its_end(serve, screen, monkeyp
             expect(phone.header).to_contain_text(f"Round {turn.round}: red")
             phone.deselect()
             phone.press("End turn")
-        elif phone.button("Faster").is_visible():
-            #SHOT playing
-            server.opponent.go_on()
         else:
-            server.opponent.go_on()
+            server.opponent.go_on()  # As Faster does: the simulated hand takes its time.
             phone.page.wait_for_timeout(50)
     expect(phone.sheet).to_contain_text(re.compile("wins|draw", re.IGNORECASE))
-    #SHOT end
     its_own = {entry.action["type"] for entry in server.match.store.entries() if entry.author == "Computer"}
     assert {"move", "end-turn"} <= its_own
     assert server.opponent.view.problem == ""

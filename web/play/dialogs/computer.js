@@ -9,7 +9,7 @@ import { game, store } from "../store.js";
 /** @import { Evenness } from "../types" */
 
 const PLAYERS = [
-  { level: null, label: "A person" },
+  { level: null, label: "Person" },
   { level: "easy", label: "Easy" },
   { level: "hard", label: "Hard" },
 ];

@@ -135,7 +135,7 @@ function outcomeOf({ verdict, headline, summary, figure, warnings }) {
     icon(verdict.answer),
     MOVE_WORDS[verdict.answer],
   );
-  const shot = isAllowed && !warnings.length && store.planAnswer?.best_shot;
+  const shot = isAllowed && !warnings.length && !adviceLine() && store.planAnswer?.best_shot;
   const outlook = shot &&
     shot.chance !== null && [` From there, ${percent(shot.chance)} against `, named(shot.target), "."];
   const sentence = headline || (isAllowed ? summary : verdict.reason);
