@@ -10,7 +10,7 @@ import shapely
 
 from tablecam.geometry.plane import Point, Pose, advance, bearing_deg
 from tablecam.rules.action import AnyAction
-from tablecam.rules.state import S, U
+from tablecam.rules.state import AnyState, S, U
 from tablecam.rules.verdicts import Placement
 
 if TYPE_CHECKING:
@@ -71,7 +71,7 @@ class Tactics(Generic[S, U]):
         near_corner, _, far_corner, _ = state.table_corners
         centre_x, centre_y = (near_corner[0] + far_corner[0]) / 2, (near_corner[1] + far_corner[1]) / 2
         half_length, half_depth = abs(far_corner[0] - centre_x), abs(far_corner[1] - centre_y)
-        outward = math.pi + math.tau * state.all_sides.index(unit.side) / len(state.all_sides)
+        outward = _way_home(state, unit.side, (centre_x, centre_y))
         force = [other.id for other in state.units_of(unit.side)]
         along = _DEPLOYMENT_FRONT * ((2 * force.index(unit.id) + 1) / len(force) - 1)
         if len(state.all_sides) > 2:
@@ -182,3 +182,16 @@ class Tactics(Generic[S, U]):
     def _best_worth(self, state: S, attacker: U, target: U) -> float:
         odds = self.rules.best_shot(state, attacker, target)
         return odds.worth if odds else 0
+
+
+def _way_home(state: AnyState, side: str, centre: Point) -> float:
+    """From the table's centre to a side's part of it, in radians: where it stands, or else a free part."""
+    ways = [math.pi + math.tau * place / len(state.all_sides) for place in range(len(state.all_sides))]
+
+    def way_to(at: Point) -> float:
+        return max(ways, key=lambda way: math.cos(way - math.radians(bearing_deg(centre, at))))
+
+    if own := [way_to(unit.at) for unit in state.units_of(side) if unit.at]:
+        return max(ways, key=own.count)
+    taken = [way_to(unit.at) for unit in state.units if unit.at and unit.side]
+    return min([ways[state.all_sides.index(side)], *ways], key=taken.count)

@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Iterator
 from random import Random
 
+import shapely
+
 from tablecam.games.deep_space.combat import accuracy, gunnery
 from tablecam.games.deep_space.combat.gunnery import Attack
 from tablecam.games.deep_space.craft import Craft
@@ -28,6 +30,14 @@ class BattleTactics(Tactics[Battle, Craft]):
                 if undock.verdict(state).allows:
                     return Plan((undock,), reason=f"{ship.name} comes out to fight.")
         return None
+
+    def deployments(self, state: Battle, unit: Craft) -> Iterator[Plan]:
+        taken = state.taken_ground(unit)
+
+        def is_crowded(plan: Plan) -> bool:
+            return bool(shapely.intersects(taken, state.footprint(self.moved(state, unit, plan))).any())
+
+        return iter(sorted(super().deployments(state, unit), key=is_crowded))
 
     def enemies(self, state: Battle, unit: Craft) -> list[Craft]:
         return state.enemies_of(unit)[:ENEMIES_WEIGHED]

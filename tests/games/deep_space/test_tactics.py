@@ -5,6 +5,7 @@ import pytest
 from tablecam.computer.player import Player
 from tablecam.games.deep_space.movement import edges
 from tablecam.games.deep_space_campaign import RULES
+from tablecam.play.gamefile import ready_game
 from tests.games.deep_space.pieces import armed, battle, blue, end_turn, red
 from tests.games.deep_space_campaign.voyages import campaign, dock, ship
 from tests.rules.playing import play
@@ -71,3 +72,13 @@ def test_it_is_not_shown_other_sides_cargo_or_credits():
     seen = [RULES.tactics_type(RULES).as_seen_by(state, "red") for state in (rich, poor)]
     assert seen[0] == seen[1]
     assert seen[0].unit("Ship").aboard.cargo.ore == 5
+
+
+def test_it_deploys_beside_what_its_side_has_down_already():
+    state = ready_game(RULES, "scenarios", "dock-raid")
+    for side in state.all_sides:
+        player = Player(RULES, side, "hard", Random(0))
+        while step := player.next_step(state):
+            state = play(state, step.action)
+    assert RULES.turns.StartBattle().verdict(state).allows
+    assert {unit.side for unit in state.units if unit.at[0] > 67} == {"blue"}
