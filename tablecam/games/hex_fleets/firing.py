@@ -74,9 +74,10 @@ class Fire(Action[Battle]):
             return target
         left = max(0, target.left("shields") - target.shield_hits)
         umpire.record(Damaged(unit=Actor.of(target), amount=points, what="shield damage", left=left))
-        for system in criticals:
-            outcome = ", and will explode when the round ends" if system == "hyperdrive" else ""
-            umpire.record(
-                Damaged(unit=Actor.of(target), amount=1, what=f"critical hit on the {system}{outcome}")
-            )
+        if criticals:
+            hits = "critical hits" if len(criticals) > 1 else "critical hit"
+            what = f"{hits} on the {', '.join(dict.fromkeys(criticals))}"
+            if "hyperdrive" in criticals:
+                what += ", and will explode when the round ends"
+            umpire.record(Damaged(unit=Actor.of(target), amount=len(criticals), what=what))
         return target

@@ -17,7 +17,7 @@ class BayTurns(Turns[Engagement, Piece]):
     most_quiet_rounds = 5  # A missile crosses the largest table in three.
 
     def presence(self, state: Engagement, unit: Piece) -> Presence:
-        is_out = isinstance(unit, Ship) and not unit.is_manned
+        is_out = isinstance(unit, Ship) and (not unit.is_manned or unit.side in state.conceded)
         return Presence("out" if is_out else "fighting", is_ordnance=isinstance(unit, Missile))
 
     def can_fight_on(self, state: Engagement, side: str) -> bool:

@@ -27,6 +27,8 @@ def status(state: Battle, viewer: Viewer) -> Status:
     for ship in state.units_of(state.turn.side):
         if TURNS.presence(state, ship).status == "away" and ship.rounds_away == MOST_ROUNDS_AWAY - 1:
             reminders.append(f"{ship.name} must come back this round, or it withdraws")
+    if state.turn.done:
+        reminders.append(f"Waiting for {' and '.join(TURNS.sides_to_act(state))}")
     doing = "everyone fires" if state.turn.phase == FIRE else f"{state.turn.side} moves"
     return Status(f"Round {state.turn.round}: {doing}", tuple(reminders))
 
@@ -115,7 +117,9 @@ def _to_do(state: Battle, ship: Ship) -> str:
     if state.turn.phase == FIRE:
         return "fire" if not state.is_done_firing(ship.side) and combat.has_a_shot(state, ship) else ""
     is_its_turn = state.turn.phase == MOVE and ship.side == state.turn.side
-    return "move" if is_its_turn and ship.is_present and not ship.moved and movement.reach(ship) else ""
+    # Until the side has rolled, its next step is that one roll, and not any ship.
+    may_move = ship.is_present and not ship.moved and not movement.must_roll(ship) and movement.reach(ship)
+    return "move" if is_its_turn and may_move else ""
 
 
 def _whereabouts(state: Battle, ship: Ship) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from tablecam.games.hex_fleets import movement, repairs, turns
+from tablecam.games.hex_fleets import combat, movement, repairs, turns
 from tablecam.games.hex_fleets.state import MOVE, REPAIRS, Battle, Ship
 from tablecam.games.hex_fleets.tables import FLEET_REPAIR_DIE, MOST_ROUNDS_AWAY, SYSTEMS
 from tablecam.rules.forms import choice, number
@@ -52,4 +52,7 @@ def _hyperdrive(state: Battle, ship: Ship) -> Iterator[Offer]:
         yield Offer(f"Bring {ship.name} back", jump, detail=chance)
     else:
         limit = f"It must be back within {MOST_ROUNDS_AWAY - 1} rounds."
-        yield Offer("Jump to hyperspace", jump, detail=f"{chance} {limit}")
+        is_in_danger = combat.shield_chance(ship) < 1
+        yield Offer(
+            "Jump to hyperspace", jump, detail=f"{chance} {limit}", rank="usual" if is_in_danger else "rare"
+        )

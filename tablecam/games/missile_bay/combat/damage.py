@@ -29,9 +29,10 @@ def hull_damage_distribution(dice: int, finds_a_module: tuple[bool, ...]) -> Dis
 def detonate(state: Engagement, ship: Ship, struck: str, dice: int, umpire: Umpire) -> Engagement:
     thrown = (umpire.roll(f"Damage die {number + 1} of {dice}", DAMAGE_DIE) for number in range(dice))
     faces, blast = sorted(thrown, reverse=True), ship.grid.blast(struck)
-    damaged = damage_hull(ship, hull_damage(faces, [bool(modules) for modules in blast]), umpire)
+    damaged = ship
     for face, modules in zip(faces, blast, strict=False):
         damaged = _blast_modules(damaged, modules, face, umpire)
+    damaged = damage_hull(damaged, hull_damage(faces, [bool(modules) for modules in blast]), umpire)
     return with_losses(state, ship, damaged, umpire)
 
 

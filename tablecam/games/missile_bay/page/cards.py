@@ -36,6 +36,8 @@ def status(state: Engagement, viewer: Viewer) -> Status:
 
 
 def _reminders(state: Engagement) -> Iterator[str]:
+    if state.turn.done:
+        yield f"Waiting for {' and '.join(TURNS.sides_to_act(state))}"
     for missile in state.every(Missile):
         target = state.target_of(missile)
         if target and missile.hit_dice and _phases_left(state, missile) == 1:
@@ -60,7 +62,7 @@ def token(state: Engagement, unit: Piece) -> Token:
                 to_do=_to_do(state, unit),
                 health=max(0, unit.hull_left) / unit.hull_limit if unit.hull_limit else None,
                 speed=0 if unit.is_wreck else unit.speed,
-                whereabouts="wrecked" if unit.is_wreck else "" if unit.is_manned else "adrift, with no crew",
+                whereabouts=_whereabouts(state, unit),
             )
         case Missile():
             phases = _phases_left(state, unit)
@@ -68,6 +70,12 @@ def token(state: Engagement, unit: Piece) -> Token:
         case Spacewalker():
             return Token("figure")
     return Token("station" if unit.kind == "relay-station" else "rock")
+
+
+def _whereabouts(state: Engagement, ship: Ship) -> str:
+    if not ship.is_manned:
+        return "wrecked" if ship.is_wreck else "adrift, with no crew"
+    return "surrendered" if ship.side in state.conceded else ""
 
 
 def _to_do(state: Engagement, ship: Ship) -> str:
