@@ -147,6 +147,8 @@ class Odds:
     """What follows the last of `chances`, which is shown large: (47%) `to damage Kestrel`."""
     note: str = ""
     """One plain line under it: `20 guns, each hits 94%`."""
+    is_untimely: bool = False
+    """Range and arc allow it, but not just now. `checked` works it out."""
 
     def checked(self, state: AnyState) -> "Odds":
         """With whatever else its action would meet now. The odds stay, so that players can plan."""
@@ -154,7 +156,8 @@ class Odds:
             return self
         fire = self.fire.checked(state)
         is_untimely = self.verdict.allows and not fire.verdict.allows
-        return replace(self, fire=fire, verdict=fire.verdict if is_untimely else self.verdict)
+        verdict = fire.verdict if is_untimely else self.verdict
+        return replace(self, fire=fire, verdict=verdict, is_untimely=is_untimely)
 
 
 @dataclass(frozen=True)

@@ -257,6 +257,7 @@ export interface Odds {
   is_minor: boolean;
   headline: string;
   note: string;
+  is_untimely: boolean;
 }
 
 export interface Offer {

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from tablecam.games.hex_fleets import tables
 from tablecam.games.hex_fleets.state import Battle, Ship
 from tablecam.games.hex_fleets.tables import BAND_LIMITS, BANDS, CLASSES, MOUNTS, Band, Weapon
+from tablecam.geometry.plane import Point, Pose
 from tablecam.rules.dice import Dice, Distribution
 from tablecam.rules.events import Actor, Lost
 from tablecam.rules.legality import Limit, Objection, Verdict, arc_objections, impossible
@@ -42,6 +43,13 @@ def zero_note(dice: Dice) -> str:
 
 def fires_ahead_only(ship: Ship, weapon: Weapon) -> bool:
     return weapon == "torpedo" or ship.kind == "fighter"
+
+
+def outside_arc_deg(state: Battle, ship: Ship, weapon: Weapon, pose: Pose, target: Point) -> float:
+    """0 if the weapon bears on the target, with the ship at that pose."""
+    if not fires_ahead_only(ship, weapon) or state.in_one_hex(pose.at, target):
+        return 0
+    return max(0, abs(state.off_bow_deg(pose, target)) - tables.FRONT_HALF_ANGLE_DEG)
 
 
 def band_at(weapon: Weapon, distance: float) -> Band:
@@ -137,9 +145,9 @@ def hindrances(
         Limit(distance, error, most, state.length_unit, RULE, "Out of range") for most in BAND_LIMITS[weapon]
     )
     yield from furthest.objections()
-    if fires_ahead_only(attacker, weapon) and not state.in_one_hex(attacker.position, target.position):
-        outside_deg = abs(state.off_bow_deg(attacker.pose, target.position)) - tables.FRONT_HALF_ANGLE_DEG
-        yield from arc_objections(outside_deg, 0, "front arc", RULE)
+    yield from arc_objections(
+        outside_arc_deg(state, attacker, weapon, attacker.pose, target.position), 0, "front arc", RULE
+    )
     for edge in inner_edges:
         if edge.answer == "close":
             yield Objection(f"At the edge of a range band, {edge.unit.show(edge.most)}.", RULE, "close")

@@ -3,12 +3,13 @@
 import math
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from itertools import takewhile
 from random import Random
 
 from tablecam.games.hex_fleets import combat, movement
 from tablecam.games.hex_fleets.firing import Fire
 from tablecam.games.hex_fleets.state import FIRE, MOVE, Battle, Ship
-from tablecam.games.hex_fleets.tables import BAND_LIMITS, BANDS, FRONT_HALF_ANGLE_DEG, MOUNTS, Band, Weapon
+from tablecam.games.hex_fleets.tables import BAND_LIMITS, BANDS, MOUNTS, Band, Weapon
 from tablecam.geometry.hexes import Hex
 from tablecam.geometry.plane import Point, Pose, bearing_deg
 from tablecam.rules.caching import once_per_state
@@ -18,6 +19,7 @@ from tablecam.rules.tactics import Plan
 _MOVES_SAMPLED = 12
 _MOST_SPOTS_WEIGHED = 120
 _ENEMIES_WEIGHED = 6
+_FACING_DEG = 360 / Battle.FACINGS
 _HULL_WORTH = 1.5
 """In mounts. Even a disarmed ship can mend itself, and must be sunk to win."""
 _CAUTION = 0.8
@@ -51,7 +53,8 @@ class FleetTactics(HexTactics[Battle, Ship]):
         enemies, spots = self.enemies(state, unit)[:_ENEMIES_WEIGHED], self._spots(state, unit)
         for spot in spots[:: 1 + len(spots) // _MOST_SPOTS_WEIGHED]:
             nearest = min((enemy.position for enemy in enemies), key=lambda at: math.dist(at, spot))
-            yield _move(state, unit, Pose(spot, round(bearing_deg(spot, nearest) / 30) * 30))
+            heading_deg = round(bearing_deg(spot, nearest) / _FACING_DEG) * _FACING_DEG
+            yield _move(state, unit, Pose(spot, heading_deg))
 
     def attacks(self, state: Battle, unit: Ship) -> Iterator[Plan]:
         for enemy in self.enemies(state, unit) if state.turn.phase == FIRE else []:
@@ -70,18 +73,18 @@ class FleetTactics(HexTactics[Battle, Ship]):
 
     def move_worth(self, state: Battle, unit: Ship, move: Plan) -> float:
         end, enemies = move.end or unit.pose, self.enemies(state, unit)[:_ENEMIES_WEIGHED]
-        yet_to_move = state.turn_order[state.turn_order.index(unit.side) + 1 :]
+        yet_to_move = list(takewhile(lambda side: side != state.turn.side, reversed(state.turn_order)))
         dealt, risked = dict.fromkeys(unit.weapons, 0.0), 0.0
         for enemy in enemies:
             distance, will_move = state.distance(end.at, enemy.position), enemy.side in yet_to_move
             if will_move:
                 distance -= (enemy.movement_dice.lowest + enemy.movement_dice.highest) / 2
             for weapon in dealt:
-                if _bears(state, unit, weapon, end, enemy.position):
+                if not combat.outside_arc_deg(state, unit, weapon, end, enemy.position):
                     worth = unit.left(MOUNTS[weapon]) * _shot_worth(state, weapon, distance, enemy)
                     dealt[weapon] = max(dealt[weapon], worth)
             for weapon in enemy.weapons:
-                if will_move or _bears(state, enemy, weapon, enemy.pose, end.at):
+                if will_move or not combat.outside_arc_deg(state, enemy, weapon, enemy.pose, end.at):
                     risked += enemy.left(MOUNTS[weapon]) * _shot_worth(state, weapon, distance, unit)
         share_of_fire = 1 / sum(ship.is_present for ship in state.units_of(unit.side))
         gap = math.dist(end.at, enemies[0].position) if enemies else 0
@@ -99,12 +102,6 @@ def _move(state: Battle, ship: Ship, pose: Pose) -> Plan:
     if (end := state.snap(pose)) == ship.pose:
         return Plan((), end)
     return Plan((movement.Move(unit=ship.id, to=end.at, heading=end.heading_deg),), end)
-
-
-def _bears(state: Battle, ship: Ship, weapon: Weapon, pose: Pose, at: Point) -> bool:
-    return (
-        not combat.fires_ahead_only(ship, weapon) or abs(state.off_bow_deg(pose, at)) <= FRONT_HALF_ANGLE_DEG
-    )
 
 
 def _shot_worth(state: Battle, weapon: Weapon, distance: float, target: Ship) -> float:

@@ -43,17 +43,20 @@ class BayTactics(HexTactics[Engagement, Piece]):
             return
         start, drift_end = state.centre(unit.position), drift.drift_path(state, unit)[-1]
         ends = {state.centre(advance(start, heading, steps)): heading for heading in range(0, 360, 60)}
+        chased = next((f"{unit.name} runs from {missile.name}." for missile in _after(state, unit)), "")
         for end in self.free_spots(state, unit, ends):
             move = Move(unit=unit.id, to=end, heading=ends[end])
             if not any(
                 body.kind == "star" for body in drift.bodies_on_the_way(state, unit, move.path(state))
             ):
-                yield Plan(() if end == drift_end else (move,), Pose(end, ends[end]))
+                reason = f"{unit.name} can drift on as it is." if end == drift_end else chased
+                yield Plan(() if end == drift_end else (move,), Pose(end, ends[end]), reason=reason)
 
     def move_worth(self, state: Engagement, unit: Piece, move: Plan) -> float:
         end, goal = (move.end or unit.pose).at, self.goal(state, unit)
         crashes = drift.bodies_on_the_way(state, unit, Move(unit=unit.id, to=end).path(state))
         out_of_position = abs(math.dist(end, goal) - _STAND_OFF_HEXES) if goal else 0
+        # A hex of lead over a missile counts double, as it may put off a hit until a defence is ready.
         leads = [math.dist(end, missile.position) for missile in _after(state, unit)]
         # It lets a ship drift where that is nearly as good, which saves the players a step.
         steering = 0 if leads else len(move.actions)

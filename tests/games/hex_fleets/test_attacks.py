@@ -134,7 +134,9 @@ def test_without_a_grid_a_band_edge_is_too_close_to_call():
 def test_the_page_shows_odds_while_ships_move_but_does_not_allow_the_shot():
     state = duel(phase="move")
     shots = [shot.checked(state) for shot in RULES.shots(state, *state.units)]
-    assert [(len(shot.chances), shot.verdict.answer) for shot in shots] == [(2, "no"), (2, "no")]
+    assert [(len(shot.chances), shot.verdict.answer, shot.is_untimely) for shot in shots] == [
+        (2, "no", True)
+    ] * 2
     early = shots[0].fire.action
     with pytest.raises(IllegalError, match="for the fire phase"):
         play(state, early)

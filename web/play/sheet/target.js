@@ -65,7 +65,7 @@ export function targetSheet(unit, mode) {
     leave: backToWatching,
     body: measurement
       ? [
-          shot?.chances.length
+          shot?.chances.length && (isAllowed || shot.is_untimely)
             ? chanceOutcome(shot, measurement)
             : rangeOutcome(answer, measurement, shot),
           gapNote(answer),
