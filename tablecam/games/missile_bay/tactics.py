@@ -2,11 +2,9 @@
 
 import math
 from collections.abc import Iterator
-from itertools import pairwise
 from random import Random
 
 from tablecam.games.missile_bay import crew_tactics, drift
-from tablecam.games.missile_bay.checks import skill_check
 from tablecam.games.missile_bay.combat import flight
 from tablecam.games.missile_bay.combat.defence import Counter, Dodge, best_spot_to_steer
 from tablecam.games.missile_bay.combat.launching import Launch, best_bay, can_launch
@@ -14,7 +12,7 @@ from tablecam.games.missile_bay.combat.strikes import prospect
 from tablecam.games.missile_bay.movement import Move, SetSpeed
 from tablecam.games.missile_bay.pieces import Missile, Piece, Ship
 from tablecam.games.missile_bay.state import Engagement
-from tablecam.games.missile_bay.tables import PHASES, SURVIVAL_DIFFICULTY, MissileKind
+from tablecam.games.missile_bay.tables import PHASES, MissileKind
 from tablecam.geometry.plane import Pose, advance
 from tablecam.rules.hexes.tactics import HexTactics
 from tablecam.rules.tactics import Plan
@@ -43,7 +41,7 @@ class BayTactics(HexTactics[Engagement, Piece]):
             return
         start, drift_end = state.centre(unit.position), drift.drift_path(state, unit)[-1]
         ends = {state.centre(advance(start, heading, steps)): heading for heading in range(0, 360, 60)}
-        chased = next((f"{unit.name} runs from {missile.name}." for missile in _after(state, unit)), "")
+        chased = next((f"{unit.name} runs from {missile.name}." for missile in _aimed_at(state, unit)), "")
         for end in self.free_spots(state, unit, ends):
             move = Move(unit=unit.id, to=end, heading=ends[end])
             if not any(
@@ -57,7 +55,7 @@ class BayTactics(HexTactics[Engagement, Piece]):
         crashes = drift.bodies_on_the_way(state, unit, Move(unit=unit.id, to=end).path(state))
         out_of_position = abs(math.dist(end, goal) - _STAND_OFF_HEXES) if goal else 0
         # A hex of lead over a missile counts double, as it may put off a hit until a defence is ready.
-        leads = [math.dist(end, missile.position) for missile in _after(state, unit)]
+        leads = [math.dist(end, missile.position) for missile in _aimed_at(state, unit)]
         # It lets a ship drift where that is nearly as good, which saves the players a step.
         steering = 0 if leads else len(move.actions)
         return 2 * min(leads, default=0) - out_of_position - _CRASH_COST * len(crashes) - steering
@@ -83,14 +81,14 @@ class BayTactics(HexTactics[Engagement, Piece]):
         if ship.gun_energy == 1 and "cannon" not in ship.used and _boarding_missiles(state, ship.side):
             return 0  # It is kept for the cannon.
         missile = launch.missile(state, ship)
-        on_the_way = [other for other in _after(state, target) if other.side == ship.side]
+        on_the_way = [other for other in _aimed_at(state, target) if other.side == ship.side]
         chance, damage = _outlook(state, missile, target)
         boarders = crew_tactics.boarders(target, ship.side, on_the_way)
         if crew_tactics.would_take(boarders, target):
             return 0
         if missile.passengers:
             left_behind = ship.without_people(*launch.passengers)
-            threats = (m for m in _after(state, ship) if m.side != ship.side and m.passengers)
+            threats = (m for m in _aimed_at(state, ship) if m.side != ship.side and m.passengers)
             is_safe = len(left_behind.own_crew) > 1 and not ship.is_boarded and not any(threats)
             is_enough = crew_tactics.would_take([*boarders, *missile.passengers], target)
             return _CAPTURE_WORTH * chance if is_safe and is_enough else 0
@@ -100,6 +98,7 @@ class BayTactics(HexTactics[Engagement, Piece]):
         return chance * min(1, damage / needed) * len(target.all_bays) if needed > 0 else 0
 
     def orders(self, state: Engagement, unit: Piece) -> Iterator[Plan]:
+        """Their worths only put them in order, for a crew that has too few hands for all."""
         ship = state.the(Ship, unit.id)
         if ship.speed < _CRUISING_SPEED and ship.next_speed is None:
             faster = SetSpeed(unit=ship.id, speed=ship.speed + 1)
@@ -109,12 +108,12 @@ class BayTactics(HexTactics[Engagement, Piece]):
             cannon = Counter(unit=ship.id, target=missile.id, using="cannon")
             yield Plan((cannon,), worth=6, reason=f"{missile.name} carries boarders.")
         yield from _turns_to_meet(state, ship)
-        for missile in _after(state, ship):
+        for missile in _aimed_at(state, ship):
             if missile.side != ship.side and not missile.held and not missile.steered_to:
                 yield from _defences(state, ship, missile)
 
 
-def _after(state: Engagement, target: Piece) -> list[Missile]:
+def _aimed_at(state: Engagement, target: Piece) -> list[Missile]:
     return [missile for missile in state.every(Missile) if missile.target == target.id and missile.hit_dice]
 
 
@@ -125,34 +124,26 @@ def _boarding_missiles(state: Engagement, side: str) -> list[Missile]:
 
 def _turns_to_meet(state: Engagement, ship: Ship) -> Iterator[Plan]:
     """Once it has moved, it shows its narrowest face to the missiles that are about to strike."""
-    near = (m for m in _after(state, ship) if flight.phases_to(state, m, ship.position) == 1)
+    near = (m for m in _aimed_at(state, ship) if flight.phases_to(state, m, ship.position) == 1)
     arriving = [flight.facing_on_arrival(state, m, ship.position) for m in near if m.side != ship.side]
     if not arriving or drift.hexes_left(state, ship):
         return
-    risks = {
-        heading: round(
-            sum(prospect(state, missile, ship.but(heading=heading)).hit for missile in arriving), 2
-        )
-        for heading in (ship.heading, *range(0, 360, 60))
-    }
-    if (best := min(risks, key=risks.__getitem__)) != ship.heading:
+
+    def risk(heading: float) -> float:
+        return round(sum(prospect(state, missile, ship.but(heading=heading)).hit for missile in arriving), 2)
+
+    if (best := min(ship.heading, *range(0, 360, 60), key=risk)) != ship.heading:
         turn = Move(unit=ship.id, to=ship.position, heading=best)
         yield Plan((turn,), Pose(ship.position, best), worth=1, reason="That face is the hardest to hit.")
 
 
 def _outlook(state: Engagement, missile: Missile, target: Ship) -> tuple[float, float]:
     """The chance that it arrives and hits within a round of chasing, and its hull damage if it does."""
-    is_near = flight.phases_to(state, missile, target.position) == 1
-    attack = prospect(
-        state, missile, target if is_near else target.but(speed=(target.next_speed or target.speed) + 1)
-    )
-    chance = 1 - (1 - attack.hit) ** PHASES
-    for start, end in pairwise(flight.forecast(state, missile)):
-        for body in flight.hazards(state, missile, start, end):
-            chance *= (
-                0 if body.kind == "star" else skill_check(missile.piloting or 0, SURVIVAL_DIFFICULTY).chance
-            )
-    return chance, attack.mean_damage / attack.hit if attack.hit else 0
+    if flight.phases_to(state, missile, target.position) > 1:
+        target = target.but(speed=(target.next_speed or target.speed) + 1)  # It has time to speed up.
+    attack = prospect(state, missile, target)
+    arrives = math.prod(chance for _, chance in flight.chances_to_get_past(state, missile))
+    return arrives * (1 - (1 - attack.hit) ** PHASES), attack.mean_damage / attack.hit if attack.hit else 0
 
 
 def _defences(state: Engagement, ship: Ship, missile: Missile) -> Iterator[Plan]:

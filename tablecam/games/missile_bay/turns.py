@@ -6,6 +6,7 @@ from tablecam.games.missile_bay.combat.flight import fly_all
 from tablecam.games.missile_bay.drift import bodies_on_the_way, drift_all, drift_path, hexes_left
 from tablecam.games.missile_bay.pieces import Missile, Piece, Ship
 from tablecam.games.missile_bay.state import PHASE_NAMES, Engagement
+from tablecam.rules.events import Actor, Lost
 from tablecam.rules.legality import Objection
 from tablecam.rules.turns import Phase, Presence, Turns
 from tablecam.rules.umpire import Umpire
@@ -87,7 +88,7 @@ def _with_captures(state: Engagement, umpire: Umpire) -> Engagement:
         standing = {ship.side_of(person) for person in ship.crew if person.is_fit}
         if not ship.is_manned and not ship.is_wreck and len(standing) == 1:
             (side,) = standing
-            umpire.say(f"{side} captures {ship.name}.")
+            umpire.record(Lost(unit=Actor.of(ship), fate=f"is taken by {side}"))
             captors = tuple(person.but(side="") for person in ship.crew if person.side == side)
             captured.append(ship.but(side=side, crew=captors, abandoned=False, dodging=False))
     # A side that loses its last ship must not vanish from the game with it.

@@ -45,16 +45,13 @@ def damage_hull(ship: Ship, points: int, umpire: Umpire) -> Ship:
 
 def with_losses(state: Engagement, before: Ship, ship: Ship, umpire: Umpire) -> Engagement:
     """The game with `ship` in it, which may just have been wrecked, or lost the last of its crew."""
-    is_newly_wrecked = ship.is_wreck and not before.is_wreck
-    if before.is_manned and not ship.is_manned:
-        fate = "is wrecked" if ship.is_wreck else "has no crew left, and drifts out of the fight"
-        umpire.record(Lost(unit=Actor.of(ship), fate=fate))
-    elif is_newly_wrecked:
-        umpire.say(f"{ship.name} is wrecked.")
-    if is_newly_wrecked:
+    if ship.is_wreck and not before.is_wreck:
+        umpire.record(Lost(unit=Actor.of(ship), fate="is wrecked"))
         return set_adrift(
             state.with_units(ship.but(crew=(), speed=0, next_speed=None)), ship, ship.crew, umpire
         )
+    if before.is_manned and not ship.is_manned:
+        umpire.record(Lost(unit=Actor.of(ship), fate="has no crew left, and is out of the fight"))
     return state.with_units(ship)
 
 

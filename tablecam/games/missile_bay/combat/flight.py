@@ -1,6 +1,8 @@
 """The program flies everything that a bay has launched, at the start of each phase."""
 
 import math
+from collections.abc import Iterator
+from itertools import pairwise
 
 from tablecam.games.missile_bay.checks import skill_check
 from tablecam.games.missile_bay.combat.strikes import Strike, attack_event, intercept
@@ -51,6 +53,14 @@ def hazards(state: Engagement, missile: Missile, start: Point, end: Point) -> li
     if stars or attacks_relay or lands or missile.kind == "beacon":
         return stars
     return [body for body in entered if body.kind != "relay-station"]
+
+
+def chances_to_get_past(state: Engagement, missile: Missile) -> Iterator[tuple[Body, float]]:
+    """Each hazard on the route that it would take if nothing moved."""
+    survival = skill_check(missile.piloting or 0, SURVIVAL_DIFFICULTY).chance
+    for start, end in pairwise(forecast(state, missile)):
+        for body in hazards(state, missile, start, end):
+            yield body, 0 if body.kind == "star" else survival
 
 
 def fly_all(state: Engagement, umpire: Umpire) -> Engagement:

@@ -2,17 +2,15 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import pairwise
 
-from tablecam.games.missile_bay.checks import Attempt, skill_check
+from tablecam.games.missile_bay.checks import Attempt
 from tablecam.games.missile_bay.combat import defence, flight, launching
 from tablecam.games.missile_bay.combat.defence import Counter
 from tablecam.games.missile_bay.combat.launching import Launch
 from tablecam.games.missile_bay.combat.strikes import Strike, face_attacked, picked_module, prospect, to_hit
 from tablecam.games.missile_bay.pieces import Missile, Piece, Ship, Spacewalker
 from tablecam.games.missile_bay.state import Engagement
-from tablecam.games.missile_bay.tables import DEFENCES, MISSILES, SURVIVAL_DIFFICULTY, Countermeasure
-from tablecam.geometry.plane import Point
+from tablecam.games.missile_bay.tables import DEFENCES, MISSILES, Countermeasure
 from tablecam.rules import shapes
 from tablecam.rules.forms import Input, Option, choice
 from tablecam.rules.verdicts import Chance, Histogram, Modifier, Odds, Verdict
@@ -85,15 +83,19 @@ def launch_odds(state: Engagement, ship: Ship, target: Piece, launch: Launch) ->
 def attack_odds(state: Engagement, missile: Missile, target: Piece) -> Odds:
     """A missile's next attack, from the side that it now points at. A "yes" with a reason is a warning."""
     phases = flight.phases_to(state, missile, target.position)
-    route = [missile.position, *state.route(missile.position, target.position, flight.LONGEST_FORECAST)]
+    unsteered = missile.but(steered_to=None)
+    hazards = (
+        Modifier(f"Gets past {body.name}", f"{chance:.0%}", "Asteroids, planets and stars")
+        for body, chance in flight.chances_to_get_past(state, unsteered)
+    )
     odds = Odds(
         missile.type.name,
         Verdict("yes", _pointless(missile, target), "Attacks"),
         note=f"Arrives in {counted(phases, 'phase')}"
         + (", and chases if it misses" if missile.hit_dice else ""),
         stats=(Stat("Arrives in", counted(phases, "phase")),),
-        modifiers=tuple(_hazards(state, missile, route)),
-        shapes=(shapes.arrow(route, "warn", dashed=True),),
+        modifiers=tuple(hazards),
+        shapes=(shapes.arrow(flight.forecast(state, unsteered), "warn", dashed=True),),
     )
     ahead = prospect(state, missile, target)
     if isinstance(target, Ship) and missile.hit_dice:
@@ -163,14 +165,6 @@ def _pointless(missile: Missile, target: Piece) -> str:
     if missile.kind == "boarding" and not missile.passengers:
         return "A boarding missile does no damage, and no one is aboard."
     return ""
-
-
-def _hazards(state: Engagement, missile: Missile, route: list[Point]) -> Iterator[Modifier]:
-    survival = skill_check(missile.piloting or 0, SURVIVAL_DIFFICULTY).chance
-    for start, end in pairwise(route):
-        for body in flight.hazards(state, missile, start, end):
-            chance = 0 if body.kind == "star" else survival
-            yield Modifier(f"Gets past {body.name}", f"{chance:.0%}", "Asteroids, planets and stars")
 
 
 def _with_hit_roll(odds: Odds, missile: Missile, target: Ship | Missile, hit: float) -> Odds:
