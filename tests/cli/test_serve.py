@@ -133,10 +133,12 @@ main()
 """
 
 
-def test_no_signal_is_lost_and_a_pipe_with_no_block_characters_gets_no_code(tmp_path):
+def test_no_signal_is_lost_and_output_with_no_block_characters_gets_no_code(tmp_path):
     command = [sys.executable, "-c", SIGNAL_AT_THE_WORST_MOMENT, "--data", tmp_path, *LOOPBACK]
     environment = {**os.environ, "PYTHONIOENCODING": "cp1252"}
-    output = subprocess.run(command, env=environment, capture_output=True, timeout=120, check=True).stdout
+    with (tmp_path / "output").open("wb") as file:
+        subprocess.run(command, env=environment, stdout=file, timeout=120, check=True)
+    output = (tmp_path / "output").read_bytes()
     assert b"Players join at http://127.0.0.1" in output
     assert b"??" not in output
 
