@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Mapping
+from dataclasses import dataclass
 from functools import cache
 from operator import attrgetter
 from typing import Annotated, Any, Literal, NamedTuple, Self, get_args, get_origin
@@ -20,13 +21,38 @@ RARE: JsonDict = {"rare": True}
 
 _MOST_PROBLEMS_SHOWN = 5
 _MOST_ITEMS_BY_DEFAULT = 10_000
+_WANTED_BY_ERROR = {
+    **dict.fromkeys(("int_parsing", "int_type", "int_from_float"), "a whole number"),
+    **dict.fromkeys(("float_parsing", "float_type"), "a number"),
+    **dict.fromkeys(("bool_parsing", "bool_type"), "true or false"),
+}
+_LIMIT_BY_ERROR = {
+    "greater_than": "greater than",
+    "greater_than_equal": "at least",
+    "less_than": "less than",
+    "less_than_equal": "at most",
+}
 _COLLECTIONS = (list, dict)
-_NEVER_AMISS = frozenset({int, float, type(None)})
+_NEED_NO_TIDYING = frozenset({int, float, type(None)})
 
 
 def normalise_key(word: str) -> str:
     """One spelling for 'Tractor Beam', 'tractor-beam' and 'TRACTOR_BEAM'."""
     return re.sub(r"[\s_-]+", "_", unicodedata.normalize("NFC", word).strip().lower())
+
+
+@dataclass(frozen=True)
+class FieldProblem:
+    path: tuple[int | str, ...]
+    cause: str
+
+
+class FormError(InputError):
+    """Values that came from no file were refused. A form can show each cause beside its field."""
+
+    def __init__(self, message: str, problems: list[FieldProblem]) -> None:
+        super().__init__(message)
+        self.problems = problems[:_MOST_PROBLEMS_SHOWN]
 
 
 class Model(BaseModel):
@@ -46,7 +72,9 @@ class Model(BaseModel):
         try:
             return cls.model_validate(data, context=context)
         except ValidationError as error:
-            raise InputError(_explain(error, data, source)) from None
+            problems = _problems(error)
+            message = _explain(problems, data, source)
+            raise (InputError(message) if source else FormError(message, problems)) from None
         except RecursionError:
             raise InputError(f"{source or 'That'} is nested too deeply.") from None
 
@@ -78,7 +106,7 @@ class Model(BaseModel):
             raise ValueError(f"unknown key '{unknown[0][:80]}'. {suggestion(unknown[0], fields)}")
         expected = _expectations(cls)
         for name, value in tidy.items():
-            if type(value) not in _NEVER_AMISS:
+            if type(value) not in _NEED_NO_TIDYING:
                 tidy[name] = _tidy_value(name, value, expected[name])
         return tidy
 
@@ -162,17 +190,23 @@ def _respell(value: object, words: dict[str, str]) -> object:
     return value
 
 
-def _explain(error: ValidationError, data: object, source: str) -> str:
-    problems: list[str] = []
+def _problems(error: ValidationError) -> list[FieldProblem]:
+    problems: list[FieldProblem] = []
     for problem in error.errors(include_url=False):
         cause = problem.get("ctx", {}).get("error")
-        place = _place(problem["loc"] + ((cause.name,) if isinstance(cause, _FieldError) else ()), data)
-        if problem["type"] == "too_short" and any(line.startswith(place) for line in problems):
+        path = problem["loc"] + ((cause.name,) if isinstance(cause, _FieldError) else ())
+        if problem["type"] == "too_short" and any(known.path[: len(path)] == path for known in problems):
             continue  # The list is short only because its items failed, and those are named already.
-        problems.append(f"{place}: {_cause(problem)}" if place else _cause(problem))
-    if len(problems) > _MOST_PROBLEMS_SHOWN:
-        problems[_MOST_PROBLEMS_SHOWN:] = [f"and {len(problems) - _MOST_PROBLEMS_SHOWN} more."]
-    return "\n".join(f"{source}: {line}" if source else line for line in problems)
+        problems.append(FieldProblem(path, _cause(problem)))
+    return problems
+
+
+def _explain(problems: list[FieldProblem], data: object, source: str) -> str:
+    shown = problems[:_MOST_PROBLEMS_SHOWN]
+    lines = [": ".join(filter(None, [_place(problem.path, data), problem.cause])) for problem in shown]
+    if len(problems) > len(shown):
+        lines.append(f"and {len(problems) - len(shown)} more.")
+    return "\n".join(f"{source}: {line}" if source else line for line in lines)
 
 
 def _cause(problem: ErrorDetails) -> str:
@@ -195,8 +229,19 @@ def _cause(problem: ErrorDetails) -> str:
             return f"should be keys with values, not {found!r:.80}."
         case "string_type":
             return f"should be text in quotes, not {found!r:.80}."
+        case kind if kind in _WANTED_BY_ERROR:
+            return f"should be {_WANTED_BY_ERROR[kind]}, not {_quoted(found)}."
+        case kind if kind in _LIMIT_BY_ERROR:
+            (limit,) = problem["ctx"].values()
+            return f"should be {_LIMIT_BY_ERROR[kind]} {limit:.10g}, not {_quoted(found)}."
+        case "string_too_short" if problem["ctx"]["min_length"] == 1:
+            return "should not be empty."
     cause = re.sub(r"^\w+ (?=should)| after validation", "", problem["msg"])
     return f"{cause}." if isinstance(found, dict | list | tuple) else f"{cause} (found {found!r:.80})."
+
+
+def _quoted(found: object) -> str:
+    return "blank" if found is None or found == "" else f"{found!r:.80}"
 
 
 def _place(steps: tuple[int | str, ...], data: object) -> str:

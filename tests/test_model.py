@@ -69,7 +69,7 @@ def test_keys_and_kinds_match_in_any_spelling_but_names_are_kept():
         ({"guns": [{"kind": "laser"}] * 9}, " > guns: should have at most 8 items, not 9."),
         (
             {"guns": [{"kind": "laser", "power": -1}]},
-            " > guns #1 > power: should be greater than or equal to 0 (found -1).",
+            " > guns #1 > power: should be at least 0, not -1.",
         ),
         (
             {"guns": [{"kind": "laser", "power": float("nan")}]},

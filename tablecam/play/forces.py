@@ -8,7 +8,7 @@ from tablecam.play.requests import require_rights
 from tablecam.rules.common_actions import AddUnits, EditUnit
 from tablecam.rules.forms import Input, inputs_for
 from tablecam.rules.protocol import AnyRules
-from tablecam.rules.state import AnyState
+from tablecam.rules.state import AnyState, Unit
 from tablecam.rules.umpire import Umpire
 from tablecam.rules.verdicts import Inspection
 from tablecam.rules.views import Viewer
@@ -32,6 +32,8 @@ class FleetView(TypedDict):
 
 class DesignView(TypedDict):
     values: dict[str, Any]
+    recorded: dict[str, Any]
+    """An existing unit's values before these changes."""
     inputs: Sequence[Input]
     every_input: Sequence[Input]
     unit: Inspection
@@ -59,6 +61,7 @@ def design(
 ) -> DesignView:
     """Try out a new unit, or changes to an existing one, without recording anything."""
     require_rights(viewer, state.unit(unit_id).side if unit_id else side)
+    recorded = _editable_values(state.unit(unit_id)) if unit_id else {}
     if unit_id is None:
         state = AddUnits.parse({"side": side, "units": [values]}).resolve(state, Umpire())
     elif values:
@@ -66,7 +69,8 @@ def design(
     unit = state.units[-1] if unit_id is None else state.unit(unit_id)
     every_stat = [name for name in type(unit).model_fields if name not in _KEPT_BY_THE_PROGRAM]
     return {
-        "values": unit.model_dump(mode="json", exclude=set(_KEPT_BY_THE_PROGRAM)),
+        "values": _editable_values(unit),
+        "recorded": recorded,
         "inputs": rules.design_inputs(state, unit),
         "every_input": inputs_for(type(unit), every_stat),
         "unit": rules.inspect_unit(state, unit),
@@ -76,10 +80,15 @@ def design(
 
 def settings_view(rules: AnyRules, state: AnyState) -> SettingsView:
     """The host's form for the whole game: its house rules, and corrections to the turn."""
-    settings, corrections = ["name", *rules.setting_names], ["turn", "result", "map_on_table"]
-    corrections = [name for name in corrections if name not in settings]
+    settings = inputs_for(type(state), ["name", *rules.settings(state)])
+    names = [field.name for field in settings]
+    corrections = [name for name in ("turn", "result", "map_on_table") if name not in names]
     return {
-        "values": state.model_dump(mode="json", include={*settings, *corrections}),
-        "inputs": inputs_for(type(state), dict.fromkeys(settings)),
+        "values": state.model_dump(mode="json", include={*names, *corrections}),
+        "inputs": settings,
         "corrections": inputs_for(type(state), corrections),
     }
+
+
+def _editable_values(unit: Unit) -> dict[str, Any]:
+    return unit.model_dump(mode="json", exclude=set(_KEPT_BY_THE_PROGRAM))

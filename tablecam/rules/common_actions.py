@@ -9,6 +9,8 @@ from tablecam.errors import InputError
 from tablecam.model import normalise_key
 from tablecam.rules.action import Action, AnyAction
 from tablecam.rules.computer_sides import SetComputer
+from tablecam.rules.edits import describe_edit, edited_labels
+from tablecam.rules.side_actions import AddSide, RemoveSide, RenameSide
 from tablecam.rules.state import (
     MAIN_MAP,
     MAX_UNITS,
@@ -25,7 +27,6 @@ from tablecam.rules.state import (
 from tablecam.rules.umpire import Umpire
 
 MAX_NOTE_CHARACTERS = 2000
-_LONGEST_VALUE_QUOTED = 24
 
 _Changes = Annotated[dict[Annotated[str, AfterValidator(normalise_key)], Any], Field(min_length=1)]
 
@@ -47,8 +48,8 @@ class Place(Action[AnyState]):
 
     def resolve(self, state: AnyState, umpire: Umpire) -> AnyState:
         unit = state.unit(self.unit)
-        place = state.place_name(self.at) or f"{self.at[0]:.1f}, {self.at[1]:.1f}"
-        umpire.say(f"{unit.name} is placed at {place}.")
+        place = state.place_name(self.at)
+        umpire.say(f"{unit.name} is placed at {place}." if place else f"{unit.name} is placed on the map.")
         return state.with_units(unit.but(at=self.at, heading=self.heading % 360))
 
 
@@ -111,9 +112,11 @@ class EditUnit(Action[AnyState]):
         before = document["units"][state.units.index(unit)]
         document["units"][state.units.index(unit)] = {**before, **self.changes, "id": unit.id}
         edited = type(state).parse(document)
+        after = edited.unit(unit.id)
         # The values may be secret (cargo, say), so other sides learn only which stats changed.
-        umpire.say(f"{unit.name} is edited: {', '.join(self.changes)}.")
-        if values := _describe(before, self.changes):
+        labels = edited_labels(after, self.changes)
+        umpire.say(f"{unit.name} is edited: {labels}." if labels else f"{unit.name} is edited.")
+        if values := describe_edit(unit, after, self.changes, state.length_unit):
             umpire.say(values, only_for=[unit.side] if unit.side else [])
         return edited
 
@@ -153,16 +156,6 @@ class SetTags(Action[AnyState]):
         return state.with_units(unit.but(tags=self.tags, stand=None))
 
 
-class AddSide(Action[AnyState]):
-    name: Name = Field(min_length=1)
-
-    def resolve(self, state: AnyState, umpire: Umpire) -> AnyState:
-        if normalise_key(self.name) in map(normalise_key, state.all_sides):
-            raise InputError(f"There is a side called {self.name} already.")
-        umpire.say(f"{self.name} joins the game.")
-        return state.but(sides=(*state.all_sides, self.name))
-
-
 class EditGame(Action[AnyState]):
     """Change house rules, the scale, the turn, or any other record of the whole game."""
 
@@ -171,11 +164,9 @@ class EditGame(Action[AnyState]):
     changes: _Changes
 
     def resolve(self, state: AnyState, umpire: Umpire) -> AnyState:
-        before = state.document()
-        edited = type(state).parse({**before, **self.changes, "rules": state.rules})
-        umpire.say(
-            f"Game settings changed: {', '.join(self.changes)}. {_describe(before, self.changes)}".strip()
-        )
+        edited = type(state).parse({**state.document(), **self.changes, "rules": state.rules})
+        changed = describe_edit(state, edited, self.changes, edited.length_unit)
+        umpire.say(f"Game settings changed. {changed}".strip())
         return edited
 
 
@@ -213,6 +204,8 @@ COMMON_ACTIONS: tuple[type[AnyAction], ...] = (
     RemoveUnit,
     SetTags,
     AddSide,
+    RenameSide,
+    RemoveSide,
     EditGame,
     DrawTerrain,
     EraseTerrain,
@@ -227,15 +220,3 @@ def _has_a_map(unit: Unit) -> bool:
 
 def _carries(tags: list[TagMount]) -> str:
     return f"carries tag {', '.join(str(tag.id) for tag in tags)}" if tags else "has no tag"
-
-
-def _describe(before: dict[str, Any], changes: dict[str, Any]) -> str:
-    """The changes that are short enough to read, as `hp 3 → 2`."""
-    sentences = []
-    for name, value in changes.items():
-        old = before.get(name)
-        if isinstance(value, dict) and isinstance(old, dict):
-            sentences.append(_describe(old, value))
-        elif old != value and max(len(str(old)), len(str(value))) <= _LONGEST_VALUE_QUOTED:
-            sentences.append(f"{name} {'unset' if old is None else old} → {value}")
-    return ", ".join(filter(None, sentences))

@@ -11,11 +11,12 @@ from pydantic_core import to_jsonable_python
 
 from tablecam.model import RARE, Model
 from tablecam.rules.dice import Dice
-from tablecam.rules.state import Position
+from tablecam.rules.state import Length, Position
 
 Widget = Literal[
     "number",  # int or float
     "text",  # str, dice codes among them
+    "words",  # a list of names or numbers, typed with commas between them
     "toggle",  # bool
     "choice",  # one of `options`
     "choices",  # a list of `options`
@@ -26,6 +27,9 @@ Widget = Literal[
     "rows",  # a list of such objects
     "json",  # anything else, typed as JSON
 ]
+
+_READS_LENGTHS = get_args(Length)[-1]
+"""The validator that marks a field as a length."""
 
 
 @dataclass(frozen=True)
@@ -52,6 +56,8 @@ class Input:
     """Used for a new row. Otherwise a form starts from the values of its action or unit."""
     is_rare: bool = False
     """Folded away under More."""
+    is_length: bool = False
+    """A number in the game's unit, which may be typed with any other."""
 
 
 def number(name: str, label: str, lowest: int, highest: int, help: str = "") -> Input:
@@ -67,10 +73,22 @@ def choice(name: str, label: str, label_by_value: Mapping[str, str], *, many: bo
 def inputs_for(model: type[Model], names: Iterable[str] | None = None) -> tuple[Input, ...]:
     """A form for a model's fields, from their types, limits, titles and descriptions.
 
+    `options.altitude` names one field of a group.
     `Field(json_schema_extra={"widget": "grid"})` picks a widget that the type does not imply.
     """
     fields = model.model_fields
-    return tuple(_input_for(name, fields[name]) for name in (fields if names is None else names))
+    parts_wanted: dict[str, list[str]] = {}
+    for dotted_name in fields if names is None else names:
+        name, _, part = dotted_name.partition(".")
+        parts_wanted.setdefault(name, []).append(part)
+    return tuple(_with_only(parts, _input_for(name, fields[name])) for name, parts in parts_wanted.items())
+
+
+def _with_only(part_names: list[str], group: Input) -> Input:
+    is_wanted_whole = "" in part_names
+    if is_wanted_whole:
+        return group
+    return replace(group, parts=tuple(part for part in group.parts if part.name in part_names))
 
 
 def _input_for(name: str, field: FieldInfo) -> Input:
@@ -91,7 +109,8 @@ def _input_for(name: str, field: FieldInfo) -> Input:
         return replace(common, widget=widget)
     if annotation in (int, float):
         lowest, highest = _limit(limits, "ge"), _limit(limits, "le")
-        return replace(common, widget="number", whole=annotation is int, lowest=lowest, highest=highest)
+        number_input = replace(common, widget="number", lowest=lowest, highest=highest)
+        return replace(number_input, whole=annotation is int, is_length=_READS_LENGTHS in limits)
     return _shaped(common, annotation)
 
 
@@ -105,6 +124,8 @@ def _shaped(common: Input, annotation: object) -> Input:
         return replace(common, widget="rows" if is_list else "group", parts=inputs_for(item))
     if item == Position:
         return replace(common, widget="points" if is_list else "point")
+    if is_list and item in (str, int):
+        return replace(common, widget="words")
     if annotation is bool:
         return replace(common, widget="toggle")
     return replace(common, widget="text") if annotation in (str, Dice) else common

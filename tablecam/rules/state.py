@@ -121,12 +121,12 @@ class Turn(Model):
     phase: Name = SET_UP
     side: Name = ""
     """Whose turn it is. Empty when all sides act at once."""
-    order: tuple[Name, ...] = Field((), max_length=MAX_SIDES)
-    done: tuple[Name, ...] = Field((), max_length=MAX_SIDES)
+    order: tuple[Name, ...] = Field((), max_length=MAX_SIDES, title="Order of play")
+    done: tuple[Name, ...] = Field((), max_length=MAX_SIDES, title="Done with this phase")
     """The sides that have finished a phase in which all act at once."""
     ready_to_stop: tuple[Name, ...] = Field((), max_length=MAX_SIDES)
     """The sides that have asked, in this round, to stop and count points."""
-    quiet_rounds: int = Field(0, ge=0, le=1_000_000)
+    quiet_rounds: int = Field(0, ge=0, le=1_000_000, title="Rounds since anyone was harmed")
     """How many rounds have ended since anyone was harmed."""
 
 

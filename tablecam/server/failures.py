@@ -6,6 +6,7 @@ from flask import Response, render_template, request
 from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 
 from tablecam.errors import TablecamError
+from tablecam.model import FormError
 from tablecam.play.match import StaleError
 from tablecam.play.requests import ForbiddenError
 from tablecam.play.store import StorageError
@@ -52,6 +53,8 @@ def answer_failure(error: Exception) -> Response:
     elif isinstance(error, IllegalError):
         details["rule"] = error.rule
         details["objections"] = [{"reason": each.reason, "rule": each.rule} for each in error.objections]
+    elif isinstance(error, FormError):
+        details["fields"] = error.problems
     elif isinstance(error, StaleError):
         details["revision"] = current_server().match.now.revision
     status, kind = next(known, (500, "fault"))

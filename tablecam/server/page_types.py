@@ -13,6 +13,7 @@ from typing import Annotated, Any, Literal, Union, get_args, get_origin, get_typ
 
 from pydantic import BaseModel
 
+from tablecam.model import FieldProblem
 from tablecam.play.forces import DesignView, FleetView, ForcesView, SettingsView
 from tablecam.play.taps import PlanAnswer, TapAnswer
 from tablecam.play.view import BoardView, GameView, PanelAnswer
@@ -35,6 +36,7 @@ _SENT = (
     BoardView,
     DesignView,
     FaultView,
+    FieldProblem,
     FleetView,
     ForcesView,
     GamesView,

@@ -9,7 +9,7 @@ from tablecam.model import normalise_key
 from tablecam.play.match import Match
 from tablecam.play.requests import ForbiddenError, Request
 from tablecam.play.seat_log import ChangeSeat
-from tablecam.rules.common_actions import AddSide
+from tablecam.rules.side_actions import AddSide
 from tablecam.rules.views import HOST, Viewer
 from tablecam.server.seats import Seat, SeatRequest, Sides
 from tablecam.server.table_server import TableServer

@@ -22,13 +22,24 @@ def places(demo_table):
     return {stand.tag_id: stand.at_mm for stand in demo_table.table.stands}
 
 
-def test_only_a_hand_moves_a_model(demo_table):
+def test_the_hand_carries_a_model_where_the_rules_put_it_and_leaves_alone_one_that_a_player_moved(demo_table):
+    state = game("deep-space", {**SHIP, "name": "Vega", "at": [10, 20], "tag": 10}, scale="1 cm")
+    vega = state.unit("Vega")
+    demo_table.follow("game", RULES, state)
+    demo_table.move(state, vega, Pose((30, 40), 0))
+    demo_table.follow("game", RULES, state.but(name="Renamed"))
+    assert places(demo_table) == {10: pytest.approx((300, 400))}
+    demo_table.follow("game", RULES, state.with_units(vega.but(at=(50, 20))))
+    assert places(demo_table) == {10: pytest.approx((500, 200))}
+
+
+def test_a_model_is_lifted_while_its_place_is_off_the_table(demo_table):
     state = game("deep-space", {**SHIP, "name": "Vega", "at": [10, 20], "tag": 10}, scale="1 cm")
     demo_table.follow("game", RULES, state)
-    demo_table.follow("game", RULES, state.with_units(state.unit("Vega").but(at=(50, 20))))
+    demo_table.follow("game", RULES, state.with_units(state.unit("Vega").but(at=(-50, 20))))
+    assert places(demo_table) == {}
+    demo_table.follow("game", RULES, state)
     assert places(demo_table) == {10: pytest.approx((100, 200))}
-    demo_table.move(state, state.unit("Vega"), Pose((30, 40), 0))
-    assert places(demo_table) == {10: pytest.approx((300, 400))}
 
 
 def test_new_units_are_put_down_apart_and_destroyed_ones_are_lifted(demo_table):

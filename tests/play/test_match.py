@@ -116,7 +116,7 @@ def test_undo_skips_notes_and_a_new_action_ends_redo(duel, submit):
     start = duel.now.state
     submit(duel, place("Vega", 5))
     submit(duel, NOTE)
-    assert submit(duel, UNDO).lines_for(HOST) == ["Undone: Vega is placed at 5.0, 0.0."]
+    assert submit(duel, UNDO).lines_for(HOST) == ["Undone: Vega is placed on the map."]
     assert duel.now.state == start
     with pytest.raises(RefusedError, match="nothing to undo"):
         submit(duel, UNDO)

@@ -4,7 +4,7 @@ import pytest
 
 from tablecam.games import rules_for
 from tablecam.games.deep_space.scale import SetScale
-from tablecam.play.stands import find_stands, stamp_stands
+from tablecam.play.stands import find_stands, left_standing, stamp_stands
 from tablecam.vision.observation import TrackedTag
 from tests.rules.playing import game, play
 
@@ -92,3 +92,15 @@ def test_a_move_still_waits_after_a_change_of_scale():
     before, moved = table_with(stand=[100, 100, 0]), tag(200)
     rescaled = play(before, SetScale(scale=0.5))
     assert stand_of(stamp_stands(RULES, before, rescaled, [moved]), moved).standing == "moved"
+
+
+def test_a_model_on_its_way_to_its_place_is_no_move_until_it_is_put_down_elsewhere():
+    before = table_with()
+    drifted = before.with_units(before.unit("Vega").but(at=(40, 10)))
+    after = stamp_stands(RULES, before, drifted, [tag(100)])
+    in_hand = [tag(250, 120, resting=False), tag(250, 300, resting=False), tag(500, resting=False)]
+    assert [stand_of(after, sighted).standing for sighted in in_hand] == ["aside", "moved", "moved"]
+
+
+def test_models_left_over_from_another_game_are_to_be_carried():
+    assert stand_of(left_standing(RULES, table_with(), [tag(300)]), tag(300)).standing == "aside"

@@ -3,7 +3,6 @@ import pytest
 from tablecam.errors import InputError
 from tablecam.rules.common_actions import (
     COMMON_ACTIONS,
-    AddSide,
     AddUnits,
     DrawTerrain,
     EditGame,
@@ -15,6 +14,7 @@ from tablecam.rules.common_actions import (
     SetTags,
     StandAside,
 )
+from tablecam.rules.side_actions import AddSide
 from tablecam.rules.umpire import IllegalError, Umpire
 from tests.rules.playing import game, play
 
@@ -131,3 +131,14 @@ def test_terrain_is_numbered_and_erased(state):
 def test_an_outline_must_enclose_something_without_crossing_itself(state, outline):
     with pytest.raises(InputError, match="three or more corners"):
         play(state, DrawTerrain(kind="area", outline=outline))
+
+
+def test_an_edit_is_logged_in_the_words_of_its_form():
+    state, umpire = game("measure-only", {"name": "Tank", "side": "red"}), Umpire()
+    EditGame(changes={"measure_in": "cm"}).resolve(state, umpire)
+    EditUnit(unit="Tank", changes={"length": "16 studs"}).resolve(state, umpire)
+    assert [line.text for line in umpire.lines] == [
+        "Game settings changed. Measure in: from inches to centimetres.",
+        "Tank is edited: model's length.",
+        "Model's length: from 0 in to 5.04 in.",
+    ]

@@ -42,10 +42,10 @@ def test_the_document_is_json_and_reads_back_the_same():
         ([{"name": str(n), "side": str(n)} for n in range(MAX_SIDES + 1)], "at most 12 sides"),
         ([{"name": str(n)} for n in range(MAX_UNITS + 1)], "at most 500 items"),
         ([{"name": "A" * 61}], "at most 60 characters"),
-        ([{"name": "A", "length": -1}], "length: should be greater than or equal to 0"),
+        ([{"name": "A", "length": -1}], "length: should be at least 0"),
         ([{"name": "A", "at": [float("nan"), 0]}], "finite"),
         ([{"name": "A", "heading": float("inf")}], "finite"),
-        ([{"name": "A", "at": [1e7, 0]}], "less than or equal to 1000000"),
+        ([{"name": "A", "at": [1e7, 0]}], "at most 1000000"),
     ],
 )
 def test_what_cannot_be_a_game_is_named(units, message):

@@ -1,12 +1,13 @@
 // A stack of views in the page's one modal dialog.
 
 import { byId, h, render } from "../lib/dom.js";
-import { messageOf } from "../lib/http.js";
+import { messageOf, Refusal } from "../lib/http.js";
 import { icon } from "./icons.js";
 import { store, update } from "./store.js";
 import { complain, routeComplaints } from "./toast.js";
 
 /** @import { Children } from "../lib/dom.js" */
+/** @import { FieldProblem } from "./types" */
 
 /**
  * @typedef {object} View
@@ -17,9 +18,11 @@ import { complain, routeComplaints } from "./toast.js";
  * @property {() => void} [onClose]
  */
 
+/** @typedef {{path: string, cause: string, label: string}} WrongField The label is known once the form is drawn. */
+
 const SHORT_FORM_FIELDS = 2;
 
-/** @type {{view: View, key: number, problem: string, isLoaded: boolean, loadedFor: string}[]} */
+/** @type {{view: View, key: number, problem: string, fields: WrongField[], isLoaded: boolean, loadedFor: string}[]} */
 const stack = [];
 let viewsOpened = 0;
 /** @type {Element | null} */
@@ -35,14 +38,17 @@ element.addEventListener("keydown", submitShortForm);
 routeComplaints((problem) => {
   const top = stack.at(-1);
   if (!top || store.mode.is === "picking") return false;
-  top.problem = messageOf(problem);
+  /** @type {FieldProblem[]} */
+  const fields = (problem instanceof Refusal && problem.details.fields) || [];
+  top.fields = fields.map(wrongField);
+  top.problem = fields.length ? "" : messageOf(problem);
   update();
   return true;
 });
 
 /** @param {View} view */
 export function openDialog(view) {
-  stack.push({ view, key: ++viewsOpened, problem: "", isLoaded: !view.load, loadedFor: "" });
+  stack.push({ view, key: ++viewsOpened, problem: "", fields: [], isLoaded: !view.load, loadedFor: "" });
   update();
   return view;
 }
@@ -121,8 +127,30 @@ export async function attempt(job) {
 
 export function clearProblem() {
   const top = stack.at(-1);
-  if (top) top.problem = "";
+  if (top) Object.assign(top, { problem: "", fields: [] });
   update();
+}
+
+/**
+ * What the server found wrong with a field of the open form.
+ * @param {(string | number)[]} path
+ * @param {string} label
+ */
+export function problemWith(path, label) {
+  const field = stack.at(-1)?.fields.find((wrong) => wrong.path === path.join("."));
+  if (field) field.label = label;
+  return field && capitalised(field.cause);
+}
+
+/** @param {FieldProblem} problem */
+function wrongField({ path, cause }) {
+  // A unit's form is checked as one of the game's units.
+  return { path: (path[0] === "units" ? path.slice(2) : path).join("."), cause, label: "" };
+}
+
+/** @param {string} text */
+function capitalised(text) {
+  return text.charAt(0).toUpperCase() + text.slice(1);
 }
 
 export function drawDialog() {
@@ -143,6 +171,9 @@ export function drawDialog() {
       .then(() => update());
   }
   const leave = stack.length > 1 ? "Back" : "Close";
+  const body = top.isLoaded ? view.body() : h("p", {}, "Loading…");
+  const wrong = top.fields.map(({ label, cause }) => (label ? `${label}: ${cause}` : capitalised(cause)));
+  const problem = top.problem || wrong.join("\n");
   const footer = top.isLoaded && view.footer?.();
   const holder = byId("dialog-view");
   const wasShowing = element.open && holder.firstElementChild;
@@ -157,8 +188,8 @@ export function drawDialog() {
         h("h2", { id: "dialog-title", class: "grow", tabindex: -1 }, view.title),
         h("button", { class: "quiet", "aria-label": leave, onclick: () => closeDialog() }, icon(leave)),
       ),
-      h("div", { class: "scrolls stack", tabindex: 0 }, top.isLoaded ? view.body() : h("p", {}, "Loading…")),
-      top.problem && h("p", { class: "problem bad", role: "alert" }, top.problem),
+      h("div", { class: "scrolls stack", tabindex: 0 }, body),
+      problem && h("p", { class: "problem bad", role: "alert" }, problem),
       footer && h("div", { class: "footer stack" }, footer),
     ),
   );

@@ -1,39 +1,56 @@
 // Drawing the forms that games declare.
 
 import { h } from "../lib/dom.js";
+import { problemWith } from "./dialog.js";
+import { gridEditor } from "./grid-editor.js";
 import { icon } from "./icons.js";
-import { columnName } from "./parts.js";
 import { setMode, store, update } from "./store.js";
+import { asTyped, rememberTyped } from "./typed-lengths.js";
 
 /** @import { Children } from "../lib/dom.js" */
 /** @import { Input, Point, Values } from "./types" */
-/** @typedef {(input: Input, value: any, set: (value: unknown) => void) => Children} Widget */
-
-const MOST_GRID_CELLS = 15;
+/** @typedef {(string | number)[]} Path The way to a field, through the groups and rows that hold it. */
+/** @typedef {(input: Input, value: any, set: (value: unknown) => void, path: Path) => Children} Widget */
 
 /**
  * @param {Input[]} inputs
  * @param {Values} values
  * @param {(changes: Values) => void} onChange Gets the one field that changed, whole.
+ * @param {Path} [within]
  * @returns {Element}
  */
-export function form(inputs, values, onChange) {
-  const fields = inputs.map((input) => {
+export function form(inputs, values, onChange, within = []) {
+  /** @param {Input} input */
+  function field(input) {
     /** @param {unknown} value */
     const set = (value) => {
       onChange({ [input.name]: value });
       update();
     };
     const value = values[input.name] === undefined ? input.default : values[input.name];
-    const widget = WIDGETS[input.widget](input, value, set);
+    const path = [...within, input.name];
+    const problem = problemWith(path, input.label);
     return h(
       "div",
-      { class: `input ${input.widget}`, key: input.name },
-      widget,
-      input.help && h("small", {}, input.help),
+      { class: `input ${input.widget} ${problem ? "wrong" : ""}`, key: input.name },
+      WIDGETS[input.widget](input, value, set, path),
+      problem ? h("small", { class: "bad" }, problem) : input.help && h("small", {}, input.help),
     );
-  });
-  return h("div", { class: "form" }, fields);
+  }
+  const isAllRare = inputs.every((input) => input.is_rare);
+  const rare = isAllRare ? [] : inputs.filter((input) => input.is_rare);
+  return h(
+    "div",
+    { class: "form" },
+    inputs.filter((input) => !rare.includes(input)).map(field),
+    rare.length > 0 &&
+      h(
+        "details",
+        { key: "more" },
+        h("summary", {}, "More settings"),
+        h("div", { class: "form" }, rare.map(field)),
+      ),
+  );
 }
 
 /**
@@ -127,12 +144,14 @@ function blank(parts) {
 function numberWidget(input, value, set) {
   /** @param {string} text Anything but a number goes as typed: the server reads "3 bricks", or says why not. */
   const take = (text) => set(text.trim() === "" && input.optional ? null : (numberFrom(text) ?? text));
+  const usual = typeof input.default === "number" ? input.default : null;
   const box = h("input", {
-    value: shortened(value),
+    value: input.is_length && typeof value === "number" ? asTyped(value) : shortened(value),
     inputmode: input.whole && (input.lowest ?? -1) >= 0 ? "numeric" : null,
-    placeholder: input.optional ? "optional" : null,
+    placeholder: input.optional ? (usual ?? "optional") : null,
     "aria-label": input.whole ? input.label : null,
     oninput: (event) => take(event.target.value),
+    onchange: (event) => input.is_length && rememberTyped(event.target.value),
   });
   if (!input.whole) return labelled(input, box);
   /**
@@ -141,7 +160,7 @@ function numberWidget(input, value, set) {
    */
   const step = (by, sign) => {
     const next = Math.min(
-      Math.max((numberFrom(value) ?? 0) + by, input.lowest ?? -Infinity),
+      Math.max((numberFrom(value) ?? usual ?? 0) + by, input.lowest ?? -Infinity),
       input.highest ?? Infinity,
     );
     const name = `${input.label}: one ${by > 0 ? "more" : "less"}`;
@@ -187,7 +206,7 @@ function choicesWidget(input, value, set) {
 }
 
 /** @type {Widget} */
-function rowsWidget(input, value, set) {
+function rowsWidget(input, value, set, path) {
   /** @type {Values[]} */
   const rows = value ?? [];
   const parts = input.parts ?? [];
@@ -195,8 +214,11 @@ function rowsWidget(input, value, set) {
     h(
       "div",
       { class: "form-row" },
-      form(parts, row, (changes) =>
-        set(rows.map((other, at) => (at === index ? { ...other, ...changes } : other))),
+      form(
+        parts,
+        row,
+        (changes) => set(rows.map((other, at) => (at === index ? { ...other, ...changes } : other))),
+        [...path, index],
       ),
       h(
         "button",
@@ -215,21 +237,19 @@ function rowsWidget(input, value, set) {
 }
 
 /** @type {Widget} */
-function groupWidget(input, value, set) {
+function groupWidget(input, value, set, path) {
   const parts = input.parts ?? [];
   return boxed(
     input.label,
     input.optional && checkbox("In use", Boolean(value), (isOn) => set(isOn ? blank(parts) : null)),
-    value && form(parts, value, (changes) => set({ ...value, ...changes })),
+    value && form(parts, value, (changes) => set({ ...value, ...changes }), path),
   );
 }
 
 /** @type {Widget} */
 function pointsWidget(input, value, set) {
   const isOne = input.widget === "point";
-  const chosen = isOne
-    ? value?.map((/** @type {number} */ n) => n.toFixed(1)).join(", ")
-    : `${value?.length ?? 0} tapped`;
+  const chosen = isOne ? value && "chosen" : `${value?.length ?? 0} tapped`;
   const pick = () => pickPoints(input, (points) => set(isOne ? points[0] : points));
   return h(
     "div",
@@ -241,48 +261,8 @@ function pointsWidget(input, value, set) {
 
 /** @type {Widget} */
 function gridWidget(input, value, set) {
-  /** @type {string[]} */
-  const drawn = value?.length ? value : ["#"];
-  const width = Math.max(...drawn.map((row) => row.length));
-  const rows = drawn.map((row) => row.padEnd(width, "."));
-  /** @type {(y: number, x: number) => void} */
-  const flip = (y, x) =>
-    set(
-      rows.map((row, at) =>
-        at === y ? row.slice(0, x) + (row[x] === "." ? "#" : ".") + row.slice(x + 1) : row,
-      ),
-    );
-  const cells = rows.map((row, y) =>
-    h(
-      "div",
-      { class: "cells" },
-      [...row].map((cell, x) => {
-        const name = `${columnName(x)}${y + 1}`;
-        return h("button", { "aria-pressed": cell !== ".", onclick: () => flip(y, x) }, name);
-      }),
-    ),
-  );
-  /** @param {Values} size */
-  const resize = ({ columns = width, lines = rows.length }) => {
-    if (![columns, lines].every((count) => Number.isInteger(count) && count >= 1 && count <= MOST_GRID_CELLS))
-      return;
-    set(Array.from({ length: lines }, (_, y) => (rows[y] ?? "").padEnd(columns, ".").slice(0, columns)));
-  };
-  const limits = {
-    widget: /** @type {const} */ ("number"),
-    whole: true,
-    lowest: 1,
-    highest: MOST_GRID_CELLS,
-  };
-  const sizes = [
-    { name: "columns", label: "Columns", ...limits },
-    { name: "lines", label: "Rows", ...limits },
-  ];
-  return boxed(
-    input.label,
-    form(sizes, { columns: width, lines: rows.length }, resize),
-    h("div", { class: "slides" }, cells),
-  );
+  const { sizeInputs, size, resize, cells } = gridEditor(value, set);
+  return boxed(input.label, form(sizeInputs, size, resize), h("div", { class: "slides" }, cells));
 }
 
 /** @type {Widget} */
@@ -311,6 +291,16 @@ const WIDGETS = {
       h("input", {
         value: shortened(value),
         oninput: (event) => set(event.target.value || (input.optional ? null : "")),
+      }),
+    ),
+  words: (input, value, set) =>
+    labelled(
+      input,
+      h("input", {
+        value: (value ?? []).join(", "),
+        placeholder: "with commas between",
+        oninput: (event) =>
+          set(event.target.value.split(",").flatMap((/** @type {string} */ word) => word.trim() || [])),
       }),
     ),
   toggle: (input, value, set) => checkbox(input.label, Boolean(value), set),

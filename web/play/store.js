@@ -20,7 +20,7 @@ const USUAL_PREFERENCES = {
   showsPicture: true,
   rollsOwnDice: false,
   tapeUnit: "",
-  typedUnit: "",
+  typedLengths: /** @type {string[]} */ ([]),
   hasChosenSeatIn: "",
 };
 

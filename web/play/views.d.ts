@@ -68,6 +68,7 @@ export interface Damaged {
 
 export interface Design {
   values: Record<string, any>;
+  recorded: Record<string, any>;
   inputs: Input[];
   every_input: Input[];
   unit: Inspection;
@@ -107,6 +108,11 @@ export interface Fault {
   fault: string;
   id: string;
   revision: number;
+}
+
+export interface FieldProblem {
+  path: (number | string)[];
+  cause: string;
 }
 
 export interface Fleet {
@@ -169,7 +175,7 @@ export interface Histogram {
 export interface Input {
   name: string;
   label: string;
-  widget: "number" | "text" | "toggle" | "choice" | "choices" | "point" | "points" | "grid" | "group" | "rows" | "json";
+  widget: "number" | "text" | "words" | "toggle" | "choice" | "choices" | "point" | "points" | "grid" | "group" | "rows" | "json";
   help?: string;
   lowest?: number | null;
   highest?: number | null;
@@ -179,6 +185,7 @@ export interface Input {
   parts?: Input[];
   default?: unknown;
   is_rare?: boolean;
+  is_length?: boolean;
 }
 
 export interface Inspection {

@@ -98,7 +98,7 @@ def test_a_long_ledger_stays_short_and_still_adds_up():
     ("fields", "message"),
     [
         ({"cargo": {"oer": 1}}, "Did you mean 'ore'"),
-        ({"cargo": {"ore": -1}}, "greater than or equal to 0"),
+        ({"cargo": {"ore": -1}}, "at least 0"),
         ({"aboard": {"people": [{"weapon": "gyro pistle"}]}}, "Did you mean 'gyro_pistol'"),
     ],
 )

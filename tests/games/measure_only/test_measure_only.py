@@ -63,7 +63,7 @@ def test_changing_the_unit_moves_nothing_on_the_table(new_unit):
 
 
 def test_a_unit_too_small_for_the_positions_is_refused():
-    with pytest.raises(InputError, match="less than or equal"):
+    with pytest.raises(InputError, match="at most"):
         play(table({"name": "Far", "at": [5000, 0]}, measure_in="m"), EditGame(changes={"measure_in": "mm"}))
 
 

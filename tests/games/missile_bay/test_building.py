@@ -34,7 +34,7 @@ def test_each_fault_of_a_design_is_named(red, problem):
         ({"bays": ["bow"]}, "like B3"),
         ({"kind": "astroid"}, "Did you mean 'asteroid'"),
         ({"gun_enrgy": 1}, "Did you mean 'gun_energy'"),
-        ({"speed": -1}, "greater than or equal to 0"),
+        ({"speed": -1}, "at least 0"),
     ],
 )
 def test_bad_files_get_a_plain_message(red, message):

@@ -4,8 +4,9 @@ import { h } from "../../lib/dom.js";
 import { post } from "../../lib/http.js";
 import { act, actionButton } from "../acting.js";
 import { attempt, closeDialog, confirmDialog, openDialog } from "../dialog.js";
+import { Draft } from "../draft.js";
 import { form } from "../forms.js";
-import { findings, lineList, statList } from "../parts.js";
+import { findings, lineList } from "../parts.js";
 import { newestOnly } from "../questions.js";
 
 /** @import { Design, Unit, Values } from "../types" */
@@ -16,18 +17,21 @@ import { newestOnly } from "../questions.js";
  */
 export function openDesigner({ unit, everyStat = false, side = "", template = {} }) {
   // Only what the player set is sent, so that every other field keeps following the rules' defaults.
-  const values = { ...template };
+  const draft = new Draft();
+  draft.set(template);
+  const values = draft.changes;
   const inTurn = newestOnly();
   /** @type {Design} */
   let design;
 
   async function tryOut() {
     design = await post("/ui/design", { unit: unit?.id, side, values });
+    draft.follow(design.recorded);
   }
 
   /** @param {Values} changes */
   function onChange(changes) {
-    Object.assign(values, changes);
+    draft.set(changes);
     inTurn(() => attempt(tryOut));
   }
 
@@ -53,18 +57,24 @@ export function openDesigner({ unit, everyStat = false, side = "", template = {}
     body: () => [
       form(everyStat ? design.every_input : design.inputs, { ...design.values, ...values }, onChange),
       lineList(design.unit.notes, "muted"),
-      design.side &&
-        design.side.stats.length > 0 &&
-        h("div", { class: "card" }, h("h3", {}, "The whole side"), statList(design.side.stats)),
       unit && h("button", { class: "bad", onclick: () => remove(unit) }, "Remove from the game"),
     ],
     footer: () => [
       h(
         "div",
         { class: "stack tally", role: "status", tabindex: 0 },
-        findings({ ...design.unit, notes: [] }),
+        findings({ ...design.unit, stats: [...design.unit.stats, ...ofTheSide(design)], notes: [] }),
+        lineList(design.side?.problems ?? [], "bad"),
       ),
       actionButton(unit ? "Save" : "Add to the force", save, { class: "primary" }),
     ],
   });
+}
+
+/**
+ * The budget belongs beside the button that would break it.
+ * @param {Design} design
+ */
+function ofTheSide({ side }) {
+  return (side?.stats ?? []).map((stat) => ({ ...stat, label: `Whole side: ${stat.label.toLowerCase()}` }));
 }

@@ -4,9 +4,9 @@ import { h } from "../../lib/dom.js";
 import { download, get, post, withQuery } from "../../lib/http.js";
 import { act, actionButton } from "../acting.js";
 import { openOffer } from "../choices.js";
-import { askDialog, attempt, openDialog } from "../dialog.js";
+import { askDialog, attempt, confirmDialog, openDialog } from "../dialog.js";
 import { fileButton } from "../forms.js";
-import { findings, lineList, sideMark } from "../parts.js";
+import { findings, lineList, named } from "../parts.js";
 import { game, isPlayer, store } from "../store.js";
 import { evennessCard } from "./computer.js";
 import { openDesigner } from "./designer.js";
@@ -62,6 +62,20 @@ export function openForces() {
   });
 }
 
+/** @param {string} side */
+function rename(side) {
+  openOffer({ ...ADD_SIDE, label: "Rename", action: { type: "rename-side", side, name: side } });
+}
+
+/**
+ * @param {string} side
+ * @param {number} unitCount
+ */
+async function remove(side, unitCount) {
+  const warning = `${unitCount ? "Its units go with it. " : ""}Undo brings it back.`;
+  if (await confirmDialog(`Remove ${side}?`, warning, "Remove")) await act({ type: "remove-side", side });
+}
+
 function addUsualSides() {
   return act({ type: "batch", actions: USUAL_SIDES.map((name) => ({ ...ADD_SIDE.action, name })) });
 }
@@ -78,7 +92,7 @@ function sideCard(forces, side, isMine) {
   return h(
     "section",
     { class: "card stack", key: side, "aria-label": side || "Neutral" },
-    side && h("h3", {}, sideMark(side), side),
+    side && h("h3", {}, named(side, side)),
     inspection && findings(inspection),
     h(
       "div",
@@ -99,6 +113,8 @@ function sideCard(forces, side, isMine) {
         fileButton("Load a file", (file) => attempt(() => loadFile(file, side))),
         units.length > 0 && h("button", { onclick: save }, "Save as a file"),
         h("button", { onclick: () => openPrint(side) }, "Print"),
+        side && h("button", { onclick: () => rename(side) }, "Rename the side"),
+        side && h("button", { onclick: () => remove(side, units.length) }, "Remove the side"),
       ),
   );
 }
@@ -116,7 +132,13 @@ function unitRow(unit, inspection) {
     h(
       "div",
       { class: "row" },
-      h("p", { class: "grow" }, unit.name, " ", h("small", {}, first && `${first.label} ${first.value}`)),
+      h(
+        "p",
+        { class: "grow" },
+        named(unit.name),
+        " ",
+        h("small", {}, first && `${first.label} ${first.value}`),
+      ),
       (unit.mine || store.room?.is_host) && [
         h(
           "button",

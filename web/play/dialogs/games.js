@@ -2,12 +2,11 @@
 
 import { h } from "../../lib/dom.js";
 import { download, get, post, withQuery } from "../../lib/http.js";
-import { act, actionButton } from "../acting.js";
-import { attempt, closeAllDialogs, closeDialog, confirmDialog, openDialog } from "../dialog.js";
+import { attempt, closeAllDialogs, confirmDialog, openDialog } from "../dialog.js";
 import { fileButton, form } from "../forms.js";
 import { store, update } from "../store.js";
 
-/** @import { Games, GameSystem, Input, SavedGame, Settings, Values } from "../types" */
+/** @import { Games, GameSystem, Input, SavedGame, Values } from "../types" */
 
 let isSwitching = false;
 
@@ -61,30 +60,6 @@ export function openGames() {
       h("h3", {}, "Saved games"),
       games.saved.filter(({ can_be_restored }) => !(can_be_restored && store.room?.offers_a_copy)).map(card),
     ],
-  });
-}
-
-export function openSettings() {
-  /** @type {Settings} */
-  let settings;
-  /** @type {Values} */
-  const changes = {};
-  const onDone = () => closeDialog(view);
-  /** @param {Input[]} inputs */
-  const fields = (inputs) =>
-    form(inputs, { ...settings.values, ...changes }, (more) => Object.assign(changes, more));
-  const save = () =>
-    Object.keys(changes).length ? act({ type: "edit-game", changes }, { onDone }) : onDone();
-  const view = openDialog({
-    title: "Game settings",
-    async load() {
-      settings = await get("/ui/settings");
-    },
-    body: () => [
-      fields(settings.inputs),
-      h("details", {}, h("summary", {}, "Correct the turn"), fields(settings.corrections)),
-    ],
-    footer: () => actionButton("Save", save, { class: "primary" }),
   });
 }
 

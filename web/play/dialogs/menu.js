@@ -12,9 +12,10 @@ import { photoButton } from "../photo.js";
 import { game, isPlayer, prefer, shownMap, store, update } from "../store.js";
 import { openComputer } from "./computer.js";
 import { openForces } from "./forces.js";
-import { openGames, openSettings } from "./games.js";
+import { openGames } from "./games.js";
 import { openLog } from "./log.js";
 import { openPlayers, openSeat } from "./players.js";
+import { openSettings } from "./settings.js";
 
 /** @import { Input, Offer, PanelAnswer, Values } from "../types" */
 
