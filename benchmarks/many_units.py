@@ -65,7 +65,7 @@ def answers(rules: AnyRules, state: AnyState) -> list[tuple[str, Answer]]:
     side = state.turn.side if any(unit.side == state.turn.side for unit in placed) else placed[0].side
     viewer = Viewer(frozenset([side]))
     own = [unit for unit in placed if unit.side == side][:UNITS_TAPPED]
-    target = next((unit for unit in placed if unit.side != side), placed[-1])
+    target = next((unit for unit in placed if unit.side != side), None)
 
     def tap(selection: Selection) -> Answer:
         return lambda fresh: taps.inspect(rules, fresh, viewer, selection)
@@ -79,8 +79,9 @@ def answers(rules: AnyRules, state: AnyState) -> list[tuple[str, Answer]]:
         ("view", lambda fresh: game_view(Snapshot("", rules, fresh, 0), viewer))
     ]
     for unit in own:
-        found += [("unit", tap(Selection(unit.id))), ("target", tap(Selection(unit.id, target.id)))]
-        found.append(("move", move(unit.id)))
+        found += [("unit", tap(Selection(unit.id))), ("move", move(unit.id))]
+        if target:
+            found.append(("target", tap(Selection(unit.id, target.id))))
     return found
 
 

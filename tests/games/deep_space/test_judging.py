@@ -287,6 +287,7 @@ def test_a_ship_that_has_flown_swings_its_bow_without_braking():
         (polar(10, 0), "A drifts 10 in"),
         (polar(14, 30), "A speeds up to 14 and bears left"),
         (polar(40, 0), "Too far: A can reach the green area"),
+        (polar(40, 15), "Too far: A can reach the green area"),
         (polar(10, 170), "Too sharp a turn for A's engines"),
         (polar(4, 0), "To slow down, turn A about"),
     ],

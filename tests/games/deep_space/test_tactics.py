@@ -49,6 +49,16 @@ def test_it_flies_round_a_planet_to_get_its_shot():
     assert of_type(reds_turn(state)[0], "fire")
 
 
+def test_it_goes_after_an_enemy_who_hides_behind_a_wall():
+    wall = {"id": "Wall", "kind": "debris", "outline": [[70, 0], [85, 0], [85, 79], [70, 79]]}
+    state = battle(red(at=(55, 40), length=10, **LASERS), blue(at=(105, 40)), terrain=[wall], **TABLE)
+    shots = []
+    while not shots and state.turn.round < 10:
+        actions, state = reds_turn(state)
+        shots, state = of_type(actions, "fire"), end_turn(end_turn(state))
+    assert shots
+
+
 def test_it_finishes_off_a_cripple_first():
     state = battle(red(at=(40, 40), **LASERS), blue(at=(60, 45)), blue("U", at=(62, 35), damage=2), **TABLE)
     assert of_type(reds_turn(state)[0], "fire")[0].target == "U"

@@ -31,6 +31,10 @@ _SAFE_RANGE = 80
 _WORTH_OF_AN_INCH = 0.006
 """Of range from the one that it wants, or of speed beyond what it can turn at. A hit is worth about 1."""
 _WORTH_OF_A_BLAST = 1
+_PATIENCE_ROUNDS = 2
+"""After this many with no one harmed, a ship flies over whatever the enemy is hiding behind."""
+_STEPS_IN_HAND = 3
+"""Where swinging the bow costs drive points, a ship can hardly brake, so it stays slow enough to turn."""
 
 
 def can_fly(state: Battle, ship: Craft) -> bool:
@@ -46,12 +50,12 @@ def move_of(flight: Flight) -> Move:
 
 def flights_at_random(state: Battle, ship: Craft, random: Random, count: int) -> list[Flight]:
     """With the ways back to the middle of the table, for when none of those stays on it."""
-    left, flights = Allowance.of(state, ship), []
+    dp, flights = Allowance.of(state, ship).dp, []
     for _ in range(count):
-        speed = random.randint(max(0, int(ship.speed) - left.dp), int(ship.speed) + left.dp)
+        speed = random.randint(max(0, int(ship.speed) - dp), int(ship.speed) + dp)
         course = ship.course + random.choice((0, random.uniform(-180, 180)))
         flights.append(
-            _flight(ship, left, course, speed, advance(ship.position, random.uniform(0, 360), MAX_SPEED))
+            _flight(state, ship, course, speed, advance(ship.position, random.uniform(0, 360), MAX_SPEED))
         )
     safe = safest(state, ship, flights)
     if safe and not _overshoot(state, safe[0]):
@@ -71,7 +75,7 @@ def flights_about(
         courses = [bearing, *(ship.course + bend for bend in _BENDS_DEG)]
     speeds = (0, speed // 2, speed, min(round(distance), speed + left.dp // 2), speed + left.dp)
     wishes = [*product(courses, speeds), *((other.course, int(other.speed)) for other in keeping_pace_with)]
-    flights = (_flight(ship, left, course, wanted, goal) for course, wanted in wishes)
+    flights = (_flight(state, ship, course, wanted, goal) for course, wanted in wishes)
     return list({(flight.end.at, flight.speed): flight for flight in flights if flight.is_legal}.values())
 
 
@@ -79,7 +83,8 @@ def safest(state: Battle, ship: Craft, flights: Iterable[Flight], *, or_none: bo
     """The legal ones that stay on the table, or come nearest to it, and leave the model room to stand."""
     overshoots = [(flight, _overshoot(state, flight)) for flight in flights if flight.is_legal]
     least = 0 if or_none else min((overshoot for _, overshoot in overshoots), default=0)
-    safe, taken = [flight for flight, overshoot in overshoots if overshoot <= least], state.taken_ground(ship)
+    safe = [flight for flight, overshoot in overshoots if overshoot <= least]
+    taken = state.taken_ground(ship) if state.turn.quiet_rounds <= _PATIENCE_ROUNDS else []
     models = (state.footprint(ship.but(at=flight.end.at, heading=flight.heading)) for flight in safe)
     roomy = [
         flight
@@ -98,24 +103,28 @@ def worth(state: Battle, moved: Craft, enemies: Sequence[Craft]) -> float:
     """Of a ship's place and motion after a move: its best shot from there, less what is awkward about it."""
     shot = gunnery.best_shot(state, guns.reloaded(moved), enemies)
     harm = shot.volley.breach_chance * gunnery.target_worth(state, shot.volley.target) if shot else 0
-    is_armed = guns.main_gun_kinds(moved) or payload(state, moved).keys() - {"mine"}
-    wanted = _FIGHTING_RANGE if is_armed else _SAFE_RANGE
+    if guns.main_gun_kinds(moved):
+        wanted = _FIGHTING_RANGE if shot else 0
+    else:
+        wanted = _FIGHTING_RANGE if payload(state, moved).keys() - {"mine"} else _SAFE_RANGE
     gap = min((ranging.range_between(state, moved, enemy) for enemy in enemies), default=wanted)
     inches_amiss = abs(gap - wanted) + max(0, moved.speed - moved.drive_points)
     return harm - _WORTH_OF_AN_INCH * inches_amiss - _WORTH_OF_A_BLAST * _blasts_risked(state, moved)
 
 
-def _flight(ship: Craft, left: Allowance, course: float, speed: int, faced: Point) -> Flight:
+def _flight(state: Battle, ship: Craft, course: float, speed: int, faced: Point) -> Flight:
     """Turn to a course at once, get as near to a speed as is then paid for, and swing the bow to a point."""
+    left = Allowance.of(state, ship)
+    top_speed = ship.drive_points // _STEPS_IN_HAND if state.options.swings_cost else tables.SAFE_SPEED
     bend = 0 if left.is_at_rest or not speed else turn_deg(ship.course, course)
     bend = bend if abs(bend) > STRAIGHT_DEG else 0
     spare_dp = max(0, left.dp - left.bill(0, bend_steps(bend), 0)[0])
-    wanted = min(speed, left.top_speed, tables.SAFE_SPEED) - int(ship.speed)
+    wanted = min(speed, left.top_speed, top_speed) - int(ship.speed)
     thrust = max(-spare_dp, min(spare_dp, wanted))
     plan = Plan(thrust=thrust, bend_deg=bend, burn_heading=course % 360 if left.is_at_rest else None)
     burnt = Flight.of(ship, left, plan)
-    free_steps = 0 if left.swing_price else max(0, left.bow_steps - burnt.bow_steps)
-    most_deg = (free_steps + 0.5) * STEP_DEG - 1
+    steps_paid_for = (left.dp - burnt.drive_dp) // left.swing_price if left.swing_price else left.bow_steps
+    most_deg = (max(0, min(steps_paid_for, left.bow_steps - burnt.bow_steps)) + 0.5) * STEP_DEG - 1
     swing = max(-most_deg, min(most_deg, turn_deg(burnt.heading, bearing_deg(burnt.end.at, faced))))
     return Flight.of(ship, left, plan.but(heading=round(burnt.heading + swing, 1) % 360))
 

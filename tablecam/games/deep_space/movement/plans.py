@@ -191,7 +191,8 @@ class Flight:
             return
         if self.drive_dp > left.dp:
             has = f"{left.dp}" + (f" and {self.banked_dp} banked" if self.banked_dp else "")
-            rule = Rule.COURSE if self.course_steps and left.bend_price else Rule.THRUST
+            is_the_bends_fault = self.course_steps and left.bend_price and abs(plan.thrust) <= left.dp
+            rule = Rule.COURSE if is_the_bends_fault else Rule.THRUST
             yield Objection(
                 f"That takes {counted(self.dp, 'drive point')}, and {craft.name} has {has}.", rule
             )

@@ -51,7 +51,7 @@ def judge(state: Battle, unit: Craft, placement: Placement) -> MoveVerdict:
         warnings=(*_warnings(flight, passed), *_edge_warnings(state, flight)) if verdict.allows else (),
         shapes=tuple(_evidence(flight, passed, verdict.tone)),
         headline=_headline(flight, verdict),
-        figure=Stat("speed", str(flight.speed)),
+        figure=_figure(flight),
         facts={
             "dp": flight.dp,
             "banked_dp_used": flight.banked_dp,
@@ -153,6 +153,12 @@ def _headline(flight: Flight, verdict: Verdict) -> str:
     if verdict.rule == Rule.BOW and flight.plan.thrust < 0:
         return f"To slow down, turn {name} about"
     return _REFUSALS.get(verdict.rule, "{name} cannot move there").format(name=name)
+
+
+def _figure(flight: Flight) -> Stat:
+    if flight.drive_dp > flight.allowance.dp > 0:
+        return Stat("drive points", f"{flight.drive_dp} of {flight.allowance.dp}")
+    return Stat("speed", str(flight.speed))
 
 
 def _summary(flight: Flight) -> str:

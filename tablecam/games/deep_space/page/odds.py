@@ -47,7 +47,7 @@ def of_shot(shot: Shot) -> Odds:
         histogram=histogram,
         facts={"range": shot.gap.range, **chances},
         headline=_headline(volley),
-        note=f"{volley.weapons}: {hit:.0%} to hit{' each' if volley.count > 1 else ''}.",
+        note=f"{'Each' if volley.count > 1 else 'It'} hits {hit:.0%} of the time.",
     )
 
 
