@@ -51,6 +51,6 @@ def suggest_mount(
         return TagMount.parse({"id": tag_id, **({"size_mm": size_mm} if size_mm else {})})
     fitting = [size for size in _USUAL_SIZES_MM if size <= tag.apparent_size_mm * _SIZE_SLACK]
     mount = TagMount.parse({"id": tag_id, "size_mm": size_mm or max(fitting, default=_USUAL_SIZES_MM[0])})
-    height_mm = suggest_height_mm(sight.camera, tag, mount.size_mm, stated.height if stated else 0)
+    height_mm = suggest_height_mm(sight.camera, tag, mount.size_mm)
     plates = round(min(max(height_mm, 0), _HIGHEST_SUGGESTED_MM) / PLATE_MM)
     return mount.but(height_mm=round(plates * PLATE_MM, 1))

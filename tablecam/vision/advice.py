@@ -20,10 +20,12 @@ FOREIGN_LENS = (
     "The lens file does not fit this camera, or its present zoom, so the lens is estimated from the picture. "
     "Calibrate again, or leave the lens file out."
 )
+NO_FRAMES = "No pictures come from this camera."
 TOO_FEW_LANDMARKS = (
-    "This photo shows too little to be placed on the table. Take it again with three anchors in it, "
+    "This picture shows too little to be placed on the table. Get three anchors in it, "
     "or three anchors and stands in all that have not moved."
 )
+_FITTED_TO_PAGE = (0.85, 1.0)
 
 
 def too_few_anchors(table: Table, ids_seen: Collection[int]) -> str:
@@ -60,10 +62,22 @@ def anchors_swapped(ids: Iterable[int]) -> str:
     )
 
 
-def anchor_nudged(anchor_id: int, distance_mm: float) -> str:
+def anchors_not_linked(ids: Collection[int]) -> str:
     return (
-        f"Anchor {anchor_id} has moved: it lies {distance_mm:.0f} mm from its place. "
-        "Put it back and tape it down. Until then the other tags hold the table."
+        f"{_named('Anchor', sorted(ids))} cannot be placed: no picture shows it with two other anchors that "
+        "can. Take a photo of the whole table, or lay spare anchors where two pictures overlap."
+    )
+
+
+def anchor_off_place(anchor_id: int, distance_mm: float, *, was_nudged: bool) -> str:
+    if was_nudged:
+        return (
+            f"Anchor {anchor_id} has moved: it lies {distance_mm:.0f} mm from its place. "
+            "Put it back and tape it down. Until then the other tags hold the table."
+        )
+    return (
+        f"Anchor {anchor_id} lies {distance_mm:.0f} mm from its stated place. Move it there and tape it "
+        "down, or measure its distances again. Until then the other tags hold the table."
     )
 
 
@@ -89,11 +103,52 @@ def too_small(ids: Iterable[int], side_px: float, needed_px: float) -> str:
     )
 
 
-def wrong_print_scale(what: str, ratio: float, cure: str) -> str:
+def all_tags_mis_sized(ratio: float, print_scale: float) -> str:
+    """Small print and long distances look the same. Printers shrink pages, and seldom enlarge them."""
+    seen = f"The tags measure {ratio:.0%} of their stated size, going by the distances between the anchors."
+    reprint = f"print at 100%, not 'fit to page', or set print_scale to {print_scale * ratio:.3f}"
+    if _FITTED_TO_PAGE[0] < ratio < _FITTED_TO_PAGE[1]:
+        return f"{seen} If the check ruler is short, {reprint}. If it is true, measure those distances again."
+    return f"{seen} Check those distances and their unit, and the stated sizes. If all are right, {reprint}."
+
+
+def anchors_mis_sized(ratio: float) -> str:
     return (
-        f"{what} measure {ratio:.0%} of their stated size: the print scale is wrong. "
-        f"Print them again at 100%, not 'fit to page', or {cure}."
+        f"The anchors measure {ratio:.0%} of their stated size, and the stands' tags do not. "
+        "Print the anchors again at 100%, not 'fit to page', or correct their stated size."
     )
+
+
+def stands_mis_sized(ratio: float) -> str:
+    heights, sizes = "check their heights", "check that they were printed at 100%, and their stated sizes"
+    first, then = (sizes, heights) if ratio < 1 else (heights, sizes)
+    seen = f"The stands' tags measure {ratio:.0%} of their stated size, and the anchors do not."
+    return f"{seen} First {first}; then {then}."
+
+
+def heights_not_given(ids: Collection[int]) -> str:
+    return (
+        f"No heights are known for {_named('tag', ids)}, so they are judged by size and positions are less "
+        "sure. Take a photo from another side, or type the heights."
+    )
+
+
+def take_a_photo(ids: Collection[int], near_anchors: Iterable[int]) -> str:
+    return (
+        f"Take a photo of {_named('tag', ids)} from the side of the table with "
+        f"{_named('anchor', near_anchors)}. Get three anchors in it too, and move nothing meanwhile."
+    )
+
+
+def tape_is_far_out(between: Iterable[int], tape_mm: float, seen_mm: float) -> str:
+    return (
+        f"{_named('Anchor', between)} look about {seen_mm:.0f} mm apart, far from the tape's "
+        f"{tape_mm:.0f} mm. Check the unit, and that you measured between the centres of those two."
+    )
+
+
+def of_camera(name: str, message: str, camera_count: int) -> str:
+    return f"{name}: {message}" if camera_count > 1 else message
 
 
 def size_contradicts_height(tag_id: int, ratio: float, stated_mm: float, implied_mm: float) -> str:

@@ -1,4 +1,8 @@
-"""A solved camera: between pixels and the table."""
+"""A solved camera: between pixels and the table.
+
+A point P on the table is at R (P - position) in the camera's frame. The lens bends that ray to a point of
+the image plane, and its pixel is `matrix * (point * exp(zoom) + centre)`.
+"""
 
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -11,9 +15,15 @@ from tablecam.vision.arrays import Floats, Points, as_pairs, as_points, through
 from tablecam.vision.distortion import CalibratedDistortion, EstimatedDistortion
 from tablecam.vision.lens import Lens
 
-# A camera is a vector of parameters. AIM is where the pivot appears and RANGE how large, so neither changes
-# with ZOOM: from overhead, focal length and distance trade off, and this keeps that valley straight.
-ROTATION, AIM, RANGE, ZOOM, CENTRE, DISTORTION = slice(0, 3), slice(3, 5), 5, 6, slice(7, 9), slice(9, 14)
+# A camera is a vector of parameters. Its position is given by a pivot on the table: AIM is where that appears
+# and RANGE how large, so neither changes with ZOOM. From overhead, focal length and distance trade off, and
+# this keeps that valley straight.
+ROTATION = slice(0, 3)  # OpenCV's rotation vector
+AIM = slice(3, 5)
+RANGE = 5
+ZOOM = 6  # the log of the focal length over the lens file's, or over a usual one
+CENTRE = slice(7, 9)  # in focal lengths
+DISTORTION = slice(9, 14)
 POSE = slice(0, 6)
 PARAMETERS = 14
 
@@ -32,10 +42,13 @@ class CameraModel:
         *,
         mirrored: bool = False,
         pivot_mm: complex = 0,
+        fisheye: bool = False,
     ) -> None:
+        """`fisheye` is the kind of lens to estimate, if there is no lens file."""
+        self.fisheye, self.pivot_mm = fisheye, pivot_mm
         self.size, self.lens, self.mirrored = size, lens and lens.for_size(*size), mirrored
         self._pivot = np.array([pivot_mm.real, pivot_mm.imag, 0])
-        self._distortion = CalibratedDistortion(lens) if lens else EstimatedDistortion()
+        self._distortion = CalibratedDistortion(lens) if lens else EstimatedDistortion(fisheye=fisheye)
         self.diagonal_px = float(np.hypot(*size))
         if self.lens:
             self._matrix = np.array(self.lens.camera_matrix)
@@ -43,6 +56,27 @@ class CameraModel:
             focal, (x, y) = _USUAL_FOCAL_DIAGONALS * self.diagonal_px, np.subtract(size, 1) / 2
             self._matrix = np.array([[focal, 0, x], [0, focal, y], [0, 0, 1]])
         self._inverse_matrix = np.linalg.inv(self._matrix)
+
+    def about(self, pivot_mm: complex) -> "CameraModel":
+        """The same camera with another pivot, which should be in its view."""
+        return CameraModel(
+            self.size, self.lens, mirrored=self.mirrored, pivot_mm=pivot_mm, fisheye=self.fisheye
+        )
+
+    def as_lens(self, parameters: Floats) -> Lens:
+        """The lens file, or the estimated lens in the form of one."""
+        if self.lens:
+            return self.lens
+        assert isinstance(self._distortion, EstimatedDistortion)
+        focal = float(self._matrix[0, 0] * np.exp(parameters[ZOOM]))
+        centre = complex(through(self._matrix, as_points(parameters[CENTRE])))
+        return Lens(
+            width=self.size[0],
+            height=self.size[1],
+            model="fisheye" if self.fisheye else "pinhole",
+            camera_matrix=((focal, 0, centre.real), (0, focal, centre.imag), (0, 0, 1)),
+            dist_coeffs=self._distortion.coefficients(parameters[DISTORTION]),
+        )
 
     def rays(self, parameters: Floats, pixels: Points) -> tuple[Points, Floats]:
         """(K, N) rays in the frames of (K, PARAMETERS) cameras, through (N,) pixels."""
@@ -52,14 +86,18 @@ class CameraModel:
         sideways, forward = self._distortion.rays(image, each[DISTORTION])
         return -sideways.conj() if self.mirrored else sideways, forward
 
-    def cast(self, parameters: Floats, pixels: Points, heights_mm: Floats) -> Points:
-        """(K, N): where those rays meet the planes at (N,) heights. Rays that miss land very far away."""
+    def slopes(self, parameters: Floats, pixels: Points) -> tuple[Points, Floats]:
+        """(K, N): how far those rays go sideways for each millimetre down; and the (K, 3) positions."""
         sideways, forward = self.rays(parameters, pixels)
         rotations, positions = self.poses(parameters)
         in_camera = np.stack([sideways.real, sideways.imag, forward], axis=1)
         x, y, z = (rotations.transpose(0, 2, 1) @ in_camera).swapaxes(0, 1)
-        reach = (positions[:, 2:] - heights_mm) / np.maximum(-z, _HORIZON_SLOPE)
-        places: Points = as_points(positions[:, None]) + reach * (x + 1j * y)
+        return (x + 1j * y) / np.maximum(-z, _HORIZON_SLOPE), positions
+
+    def cast(self, parameters: Floats, pixels: Points, heights_mm: Floats) -> Points:
+        """(K, N): where those rays meet the planes at (N,) heights. Rays that miss land very far away."""
+        slopes, positions = self.slopes(parameters, pixels)
+        places: Points = as_points(positions[:, None]) + (positions[:, 2:] - heights_mm) * slopes
         return places
 
     def project(self, parameters: Floats, places: Points, heights_mm: Floats) -> Points:
@@ -89,14 +127,19 @@ class CameraModel:
 
 @dataclass(frozen=True, eq=False)
 class Camera:
-    optics: CameraModel
+    model: CameraModel
     parameters: Floats
     residual_homography: Floats = field(default_factory=lambda: np.eye(3))
     """A homography of the table, near the identity, that takes the anchors onto their stated places."""
 
+    @property
+    def size(self) -> tuple[int, int]:
+        """The width and height of its pictures."""
+        return self.model.size
+
     @cached_property
     def position_mm(self) -> tuple[float, float, float]:
-        x, y, z = self.optics.poses(self.parameters[None])[1][0].tolist()
+        x, y, z = self.model.poses(self.parameters[None])[1][0].tolist()
         return (x, y, z)
 
     def table_from_pixels(self, pixels: ArrayLike, height_mm: ArrayLike = 0.0) -> Floats:
@@ -114,11 +157,11 @@ class Camera:
     def cast(self, pixels: Points, heights_mm: Floats, *, landed: bool = True) -> Points:
         """The places of pixels of any shape, at heights that broadcast to it."""
         heights = np.broadcast_to(heights_mm, pixels.shape).ravel()
-        places = self.optics.cast(self.parameters[None], pixels.ravel(), heights).reshape(pixels.shape)
+        places = self.model.cast(self.parameters[None], pixels.ravel(), heights).reshape(pixels.shape)
         return through(self.residual_homography, places) if landed else places
 
     def project(self, places: Points, heights_mm: Floats) -> Points:
         """The inverse of `cast`."""
         heights = np.broadcast_to(heights_mm, places.shape).ravel()
         unlanded = through(np.linalg.inv(self.residual_homography), places.ravel())
-        return self.optics.project(self.parameters, unlanded, heights).reshape(places.shape)
+        return self.model.project(self.parameters, unlanded, heights).reshape(places.shape)

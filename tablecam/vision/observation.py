@@ -1,6 +1,7 @@
 """What the tracker knows after a frame."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -21,9 +22,14 @@ class TrackedTag:
     """False from the moment it moves until it has stayed put for a moment."""
     side_px: float = 0.0
     apparent_size_mm: float = 0.0
-    """The side of its black square, if it is as high as the table says."""
+    """The side of its black square, if it is at `height_mm`."""
     heading_error_deg: float = 0.0
-    """The true heading lies within this angle 19 times in 20, if the stand is level."""
+    """The true heading lies within this angle 19 times in 20."""
+    height_mm: float = 0.0
+    """The height that was used, above the anchors' plane."""
+    height_error_mm: float = 0.0
+    height_measured: bool = False
+    """Whether two cameras, far enough apart, measured its height where it now is."""
 
     def as_json(self) -> dict[str, object]:
         """The public fields, to a hundredth."""
@@ -32,10 +38,22 @@ class TrackedTag:
             "x_mm": round(self.x_mm, 2) + 0.0,  # adding zero turns -0.0 into 0.0
             "y_mm": round(self.y_mm, 2) + 0.0,
             "heading_deg": round(self.heading_deg, 2) % 360,
+            "height_mm": round(self.height_mm, 2) + 0.0,
             "error_mm": round(self.error_mm, 2),
             "seen": self.seen,
             "resting": self.resting,
         }
+
+
+@dataclass(frozen=True, slots=True)
+class CameraStatus:
+    camera: "Camera | None" = None
+    """Where it was last known to be. None until it has been solved."""
+    problem: str = ""
+    """Why it measures nothing just now, and the cure. Empty while it works."""
+    anchors_seen: tuple[int, ...] = ()
+    tags_seen: tuple[int, ...] = ()
+    """The ids of all the tags that it measures, anchors too."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,6 +63,8 @@ class Observation:
     warnings: tuple[str, ...] = ()
     """Each names a cause and its cure."""
     camera: "Camera | None" = None
-    """None until enough anchors have been seen; the first warning then says why."""
+    """The first that is solved. None until enough anchors have been seen; the first warning then says why."""
     anchors_seen: tuple[int, ...] = ()
     """The ids of the anchors in view, also when they are too few for a camera."""
+    cameras: Mapping[str, CameraStatus] = field(default_factory=dict, hash=False)
+    """By name."""

@@ -64,6 +64,8 @@ class Anchor(Model):
     id: _Id
     at: tuple[_Coordinate, _Coordinate]
     size: _Size = 80.0
+    surveyed_error: Annotated[Millimetres, Field(gt=0, le=1000)] | None = None
+    """Set if its place was measured from pictures and not typed: its error, in place of `anchor_error`."""
 
 
 class TagSpec(Model):

@@ -1,136 +1,168 @@
-"""From frames to the positions of tags on the table."""
+"""From the frames of one or more cameras to the positions of tags on the table."""
 
-import math
+from collections.abc import Mapping
 
 import numpy as np
 
-from tablecam.errors import InputError
+from tablecam.errors import InputError, suggestion
 from tablecam.vision import advice
 from tablecam.vision.arrays import Picture
-from tablecam.vision.detection import Detection, Detector
-from tablecam.vision.observation import Observation
-from tablecam.vision.solving.anchoring import anchor_camera
-from tablecam.vision.solving.evidence import TagEvidence, marks_of
+from tablecam.vision.lens import Lens
+from tablecam.vision.observation import CameraStatus, Observation
 from tablecam.vision.table import Table
-from tablecam.vision.tracking.finder import Finder
+from tablecam.vision.tracking.camera_feed import PATIENCE_S, CameraFeed
 from tablecam.vision.tracking.tracked_table import TrackedTable
 
-_PATIENCE_S = 0.5  # between attempts to solve the camera from scratch, and before saying that it is lost
-_SURVEY_INTERVAL_S = 3.0
-_ASSUMED_FRAME_S = 1 / 30
-_LONGEST_STEP_S = 3600.0  # a far longer leap would leave the clock too coarse to count frames
+_ONLY_CAMERA = "camera"
 
 
 class Tracker:
-    """Feed it the frames of one camera, in order. Not safe to share between threads."""
+    """Feed it each camera's frames in order. Not safe to share between threads."""
 
     def __init__(self, table: Table) -> None:
         self._table = table
+        self._lenses: dict[str, Lens | None] = {_ONLY_CAMERA: None}
         self._clock_s = 0.0
-        self._last_time_s: float | None = None
         self._forget()
 
     def _forget(self) -> None:
-        self._finder: Finder | None = None
-        self._scene: TrackedTable | None = None
-        self._marks: dict[Detection, TagEvidence | None] = {}
-        self._anchors_seen: tuple[int, ...] = ()
-        self._observation, self._is_stale = Observation(), True
-        self._problem = ""
-        """Why the camera is not known just now."""
-        self._lost_s = self._next_solve_s = self._next_survey_s = -math.inf
+        self._tracked = TrackedTable(self._table)
+        self._feeds: dict[str, CameraFeed] = {}
+        self.set_cameras(self._lenses)
+
+    def set_cameras(self, lenses: Mapping[str, Lens | None]) -> None:
+        """Name the cameras, each with its lens if that is known. Those that stay as they were are kept.
+
+        The table's `lens` and `camera_height` belong to the first.
+        """
+        before, self._lenses, self._feeds = self._feeds, dict(lenses), {}
+        for name, lens in lenses.items():
+            is_first = not self._feeds
+            fresh = (
+                CameraFeed(lens or self._table.lens, self._table.camera_height)
+                if is_first
+                else CameraFeed(lens, None)
+            )
+            self._feeds[name] = (
+                before.pop(name) if name in before and before[name].lens == fresh.lens else fresh
+            )
+        for name in before:
+            self._tracked.remove(name)
+        self._observation: Observation | None = None
 
     def set_table(self, table: Table) -> None:
-        """Use another table. If only its tags differ, the camera and the positions are kept."""
+        """Use another table. If only its tags differ, the cameras and the positions are kept."""
         before, self._table = self._table, table
         if table.but(tags=()) != before.but(tags=()):
             self._forget()
-        elif table != before and self._finder:
-            self._finder.expect(table.ids)
-            self._marks, self._is_stale = {}, True
-            if self._scene:
-                self._scene.set_tags(table)
+        elif table != before:
+            self._observation = None
+            self._tracked.set_tags(table)
+            for feed in self._feeds.values():
+                feed.set_tags(table)
 
-    def update(self, bgr: Picture, time_s: float) -> Observation:
-        """Take in a frame: 8-bit BGR or grey, as OpenCV gives it. `time_s` counts from any start."""
-        finder, now_s = self._find(_as_picture(bgr), time_s), self._clock_s
-        tags = finder.tags
-        is_retry_due = bool(self._problem) and now_s >= self._next_solve_s
-        changed = self._is_stale or is_retry_due or tags != list(self._marks)
-        if changed:
-            self._locate(finder, tags)
-        if self._scene and not self._problem:
-            if finder.guide(self._scene.solution.camera, self._table):
-                self._locate(finder, finder.tags)
-                changed = True
-            changed |= self._scene.tick(now_s)
-        if changed:
-            self._observation, self._is_stale = self._observe(), False
-        return self._observation
+    def update(self, bgr: Picture, time_s: float, camera: str | None = None) -> Observation:
+        """Take in a frame, 8-bit BGR or grey as OpenCV gives it, from the named camera or else the first.
 
-    def _find(self, picture: Picture, time_s: float) -> Finder:
-        self._advance_clock(time_s)
-        if self._finder is None or picture.shape != self._finder.shape:
-            self._finder = Finder(Detector(self._table.dictionary, self._table.ids), picture, self._clock_s)
-        else:
-            self._finder.see(picture, self._clock_s)
-            if not (self._problem and self._clock_s >= self._next_survey_s):
-                return self._finder
-            self._finder.survey()  # The anchors may be faint, or the picture newly mirrored.
-        self._is_stale, self._next_solve_s = True, self._clock_s
-        self._next_survey_s = self._clock_s + _SURVEY_INTERVAL_S
-        return self._finder
+        `time_s` counts from any start, which may differ between cameras.
+        """
+        name = next(iter(self._feeds), _ONLY_CAMERA) if camera is None else camera
+        feed, picture = self._feed(name), _as_picture(bgr)
+        self._clock_s = feed.advance_clock(time_s, self._clock_s)
+        anchors_before = feed.anchors_seen if feed.problem else None
+        has_changed = feed.see(picture, self._table)
+        if feed.problem and feed.anchors_seen != anchors_before:
+            feed.next_solve_s = self._clock_s
+        if has_changed or (feed.problem and self._clock_s >= feed.next_solve_s):
+            self._locate(name, feed)
+            self._observation = None
+        if not feed.problem:
+            self._seek_covered_tags(name, feed)
+        if not feed.problem and self._tracked.tick(name, self._clock_s):
+            self._observation = None
+        return self._observe()
 
-    def _advance_clock(self, time_s: float) -> None:
-        """Our own clock goes on when a video loops, or gives every frame the same time."""
-        if not math.isfinite(time_s):
-            raise InputError(f"A frame's time must be a finite number of seconds, not {time_s}.")
-        if self._last_time_s is not None:
-            step_s = time_s - self._last_time_s
-            self._clock_s += min(step_s, _LONGEST_STEP_S) if step_s > 0 else _ASSUMED_FRAME_S
-        self._last_time_s = time_s
+    def lose_camera(self, name: str) -> Observation:
+        """No frames come from it: what only it saw is no longer `seen`. Its next frame brings it back."""
+        self._feed(name).view, self._observation = None, None
+        self._tracked.lose_sight(name, self._clock_s)
+        return self._observe()
 
-    def _locate(self, finder: Finder, tags: list[Detection]) -> None:
-        """Place the tags by the camera that we have, or failing that by a new one."""
-        fresh = marks_of(tags, self._table, skip=self._marks)
-        self._marks = {tag: self._marks.get(tag) or fresh.get(tag) for tag in tags}
-        marks = [mark for mark in self._marks.values() if mark]
-        anchors_before = self._anchors_seen
-        self._anchors_seen = tuple(sorted({mark.id for mark in marks if mark.is_anchor}))
-        size, mirrored = (finder.shape[1], finder.shape[0]), finder.detector.mirrored
-        if self._scene:
-            optics = self._scene.solution.camera.optics
-            if (optics.size, optics.mirrored) == (size, mirrored) and self._scene.see(marks, self._clock_s):
-                self._problem = ""
-                return
-            self._scene.lose_sight(self._clock_s)
-            if not self._problem:
-                self._problem, self._lost_s = advice.CAMERA_MOVED, self._clock_s
-                self._next_solve_s, self._next_survey_s = self._clock_s, self._clock_s + _PATIENCE_S
-        if self._clock_s >= self._next_solve_s or self._anchors_seen != anchors_before:
-            self._solve(marks, size, mirrored=mirrored)
+    def _feed(self, name: str) -> CameraFeed:
+        if name not in self._feeds:
+            raise InputError(f"There is no camera {name!r:.60}. {suggestion(name, self._feeds)}")
+        return self._feeds[name]
 
-    def _solve(self, marks: list[TagEvidence], size: tuple[int, int], *, mirrored: bool) -> None:
-        self._next_solve_s = self._clock_s + _PATIENCE_S
-        try:
-            anchoring = anchor_camera(self._table, size, marks, mirrored=mirrored)
-        except InputError as problem:
-            has_lost_them = self._scene and len(self._anchors_seen) < 3
-            self._problem = advice.CAMERA_MOVED if has_lost_them else str(problem)
+    def _locate(self, name: str, feed: CameraFeed) -> None:
+        """Place its tags by the camera that we have, or failing that by a new one."""
+        assert feed.view
+        if self._tracked.see(name, feed.view, self._clock_s):
+            feed.problem = ""
             return
-        self._problem = ""
-        if self._scene:
-            self._scene.adopt(anchoring, marks, self._clock_s)
-        else:
-            self._scene = TrackedTable(self._table, anchoring, marks, self._clock_s)
+        if name in self._tracked.cameras:
+            self._tracked.lose_sight(name, self._clock_s)
+            feed.lose(feed.problem or advice.CAMERA_MOVED, self._clock_s)
+        if self._clock_s >= feed.next_solve_s and self._solve(name, feed):
+            self._solve_the_waiting()
+
+    def _solve_the_waiting(self) -> None:
+        """Cameras that see too few anchors may now have enough to go by."""
+        for name, feed in self._feeds.items():
+            if feed.problem and feed.view and self._solve(name, feed):
+                self._seek_covered_tags(name, feed)
+                self._tracked.tick(name, self._clock_s)
+                self._solve_the_waiting()
+                return
+
+    def _seek_covered_tags(self, name: str, feed: CameraFeed) -> None:
+        """With the camera known, tags can be found that are partly covered."""
+        assert feed.finder
+        if feed.finder.guide(self._tracked.cameras[name].solved.camera, self._table):
+            anchors_before, self._observation = feed.anchors_seen, None
+            feed.read(feed.finder, self._table)
+            self._locate(name, feed)
+            if feed.anchors_seen != anchors_before:
+                self._solve(name, feed)
+
+    def _solve(self, name: str, feed: CameraFeed) -> bool:
+        assert feed.view
+        feed.next_solve_s = self._clock_s + PATIENCE_S
+        try:
+            self._tracked.solve(name, feed.view, self._clock_s)
+        except InputError as problem:
+            has_lost_its_anchors = name in self._tracked.cameras and len(feed.anchors_seen) < 3
+            feed.problem = advice.CAMERA_MOVED if has_lost_its_anchors else str(problem)
+            return False
+        feed.problem = ""
+        return True
 
     def _observe(self) -> Observation:
-        if self._scene is None:
-            return Observation(warnings=(self._problem,), anchors_seen=self._anchors_seen)
-        tags = self._scene.report()
-        is_lost = self._problem and self._clock_s - self._lost_s >= _PATIENCE_S
-        warnings = (self._problem,) if is_lost else self._scene.warnings()
-        return Observation(tags, warnings, self._scene.solution.camera, self._anchors_seen)
+        if self._observation is None:
+            statuses = {name: self._status(name, feed) for name, feed in self._feeds.items()}
+            problems = [
+                advice.of_camera(name, feed.problem, len(self._feeds))
+                for name, feed in self._feeds.items()
+                if feed.view and statuses[name].problem
+            ]
+            is_any_working = any(status.camera and not status.problem for status in statuses.values())
+            self._observation = Observation(
+                tags=self._tracked.report(),
+                warnings=(*problems, *(self._tracked.warnings() if is_any_working else ())),
+                camera=next((status.camera for status in statuses.values() if status.camera), None),
+                anchors_seen=tuple(sorted({i for status in statuses.values() for i in status.anchors_seen})),
+                cameras=statuses,
+            )
+        return self._observation
+
+    def _status(self, name: str, feed: CameraFeed) -> CameraStatus:
+        tracks = self._tracked.cameras.get(name)
+        # A knock or a passing arm is over in a moment, and not worth a warning.
+        is_brief = tracks is not None and self._clock_s - feed.lost_s < PATIENCE_S
+        problem = advice.NO_FRAMES if feed.view is None else "" if is_brief else feed.problem
+        if tracks is None:
+            return CameraStatus(None, problem, feed.anchors_seen)
+        seen = tuple(sorted(tag_id for tag_id, track in tracks.tracks.items() if track.seen))
+        return CameraStatus(tracks.solved.camera, problem, feed.anchors_seen, seen)
 
 
 def _as_picture(bgr: object) -> Picture:

@@ -43,6 +43,7 @@ def test_json_has_the_documented_fields():
         "x_mm": pytest.approx(stand.x_mm, abs=1),
         "y_mm": pytest.approx(stand.y_mm, abs=1),
         "heading_deg": pytest.approx(stand.heading_deg, abs=0.3),
+        "height_mm": pytest.approx(stand.height_mm, abs=1),
         "error_mm": pytest.approx(2, abs=1),
         "seen": True,
         "resting": True,

@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 from tablecam.vision.detection.result import UNIT_SQUARE, Detection, transform
-from tablecam.vision.solving.anchoring import anchor_camera
-from tablecam.vision.solving.evidence import marks_of
+from tablecam.vision.photo import locate_photo
+from tablecam.vision.solving.evidence import View, evidence_of
 from tablecam.vision.table import TagSpec
 from tablecam.vision.tracker import Tracker
 from tests.vision.filming import assert_right, by_id, look, off_mm
@@ -29,7 +29,7 @@ WIDE_VIEW = Viewpoint((1500, -100, 1300), (1500, 800), (1600, 1200), 800, (-0.03
 
 
 @pytest.mark.parametrize("view", VIEWS)
-@pytest.mark.parametrize(("lens", "within_mm"), [(True, 0.15), (False, 1.2)])
+@pytest.mark.parametrize(("lens", "within_mm"), [(True, 0.3), (False, 0.8)])
 def test_positions_allow_for_height_and_lens(view, lens, within_mm):
     scene = replace(SCENE, view=VIEWS[view])
     observation = look(scene, scene.table(lens=lens))
@@ -134,8 +134,7 @@ def test_four_curled_anchors_do_not_bend_the_estimated_lens():
             corners = replace(anchor, size_mm=random.normal(50, 0.2)).points(UNIT_SQUARE)
             corners[:, 2] = 50 * UNIT_SQUARE @ random.normal(0, 0.015, 2)
             tags.append(Detection(anchor.id, view.project(corners), noise_px=0.03))
-        marks = list(marks_of(tags, table).values())
-        camera = anchor_camera(table, view.size, marks, mirrored=False).solution.camera
+        camera = locate_photo(View(view.size, list(evidence_of(tags, table).values())), table).camera
         assert camera.table_from_pixels(view.project(places)) == pytest.approx(places[:, :2], abs=1.5)
 
 

@@ -1,5 +1,6 @@
 """Each mistake in the set-up is handled or named, and never gives a silently wrong position."""
 
+import math
 from dataclasses import replace
 
 import pytest
@@ -68,7 +69,7 @@ def test_clockwise_anchors_are_not_mistaken_for_a_mirror():
 def test_an_anchor_that_was_never_in_its_place(shift, lens):
     scene = SCENE.moved(3, *shift)
     observation = look(scene, SCENE.table(lens=lens))
-    assert "Anchor 3 has moved" in the_warning(observation)
+    assert f"Anchor 3 lies {math.hypot(*shift):.0f} mm from" in the_warning(observation)
     assert_right(observation, scene, 1.5)
 
 

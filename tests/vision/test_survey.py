@@ -28,7 +28,9 @@ def test_a_surveyed_table_shows_its_larger_error():
     table = survey_anchors(SCENE.picture(), size_mm=60).with_tags(SCENE.table().tags)
     observation = look(SCENE, table)
     assert observation.warnings == ()
-    assert all(off_mm(tag, SCENE) <= tag.error_mm > 4 for tag in observation.tags)
+    assert all(off_mm(tag, SCENE) <= tag.error_mm for tag in observation.tags)
+    # Printers are true to about 0.4%, and every distance from the origin depends on that.
+    assert all(tag.error_mm > 0.004 * np.hypot(tag.x_mm, tag.y_mm) for tag in observation.tags)
 
 
 def test_a_survey_needs_every_anchor():

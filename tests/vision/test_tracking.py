@@ -257,7 +257,7 @@ def test_an_anchor_slid_to_its_place_during_set_up_is_no_nudge(covered):
 def test_a_late_anchor_in_the_wrong_place_is_named():
     film, _ = started(SCENE.covering(3))
     observation = film.play(SCENE.moved(3, 420, -140), 0.7)[-1]
-    assert "Anchor 3 has moved" in the_warning(observation)
+    assert "Anchor 3 lies 44" in the_warning(observation)
     assert_right(observation, SCENE.moved(3, 420, -140), 1.2)
 
 

@@ -132,10 +132,7 @@ class Viewfinder:
 
     def _marks(self, bgr: Picture, table: Table | None, table_view: TableView) -> tuple[TagOutline, ...]:
         if table_view.live and (camera := table_view.camera):
-            heights_mm = self._tracking.heights_mm
-            return tuple(
-                _mark(tag, camera, heights_mm.get(tag.id, 0.0)) for tag in table_view.tags if tag.seen
-            )
+            return tuple(_mark(tag, camera) for tag in table_view.tags if tag.seen)
         found = detect_tags(bgr, table.dictionary if table else DEFAULT_DICTIONARY)
         return tuple(TagOutline(tag.id, tag.corners, tag.side_px) for tag in found)
 
@@ -153,10 +150,10 @@ def _examine(bgr: Picture, marks: tuple[TagOutline, ...], table: Table | None, c
     )
 
 
-def _mark(tag: TrackedTag, camera: Camera, height_mm: float) -> TagOutline:
+def _mark(tag: TrackedTag, camera: Camera) -> TagOutline:
     """The tracker has found the tag already, and projecting it back is far cheaper than searching."""
     pose, size_mm = Pose((tag.x_mm, tag.y_mm), tag.heading_deg), tag.apparent_size_mm
-    corners_mm = [(*pose.to_world((x * size_mm, y * size_mm)), height_mm) for x, y in _CORNERS]
+    corners_mm = [(*pose.to_world((x * size_mm, y * size_mm)), tag.height_mm) for x, y in _CORNERS]
     return TagOutline(tag.id, camera.pixels_from_table(corners_mm), tag.side_px)
 
 

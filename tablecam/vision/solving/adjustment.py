@@ -1,177 +1,136 @@
-"""One joint fit of the camera to every tag: anchors have a place, stands a size, and all of them are square.
+"""One joint fit of any number of cameras and of every tag that they read: a bundle adjustment."""
 
-Corners are cast onto each tag's own plane, where its position and heading drop out in closed form. So only
-the camera's few parameters are left to estimate, however many tags there are.
-"""
-
-from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Protocol
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Self
 
 import numpy as np
 
-from tablecam.vision.arrays import Flags, Floats, Indices, as_pairs
-from tablecam.vision.camera import CENTRE, DISTORTION, PARAMETERS, POSE, ZOOM, CameraModel
-from tablecam.vision.solving.evidence import Squares, TagEvidence, cores_of, heights_of, places_of
-from tablecam.vision.solving.robust import FIXED_NOISE, Estimate, Problem, estimate
+from tablecam.vision.arrays import Floats, Points, as_points
+from tablecam.vision.camera import Camera
+from tablecam.vision.solving.bundle import TABLE_UNKNOWNS, Bundle, TablePrior, view_slice
+from tablecam.vision.solving.evidence import Readings, Squares, first_of
+from tablecam.vision.solving.noise import CAUTIOUS_SCALES, OPENING_SCALES
+from tablecam.vision.solving.priors import Prior
+from tablecam.vision.solving.robust import (
+    Estimate,
+    Linearised,
+    NormalEquations,
+    estimate,
+    fit_tags,
+    improbability,
+    robust_weights,
+)
 
-# After the camera's parameters: the log of the printer's scale, the same again for the stands' own sheet,
-# and how many pixels too large every square looks.
-PRINT_SCALE, STAND_SCALE, EDGE_BIAS = range(PARAMETERS, PARAMETERS + 3)
-UNKNOWNS = PARAMETERS + 3
-LENS = slice(ZOOM, PARAMETERS)
-
-_PLACES, _ANCHOR_SHAPES, _STAND_SIZES, _STAND_SHAPES, _UNLISTED_SHAPES = range(1, 6)
-_CAMERA_HEIGHT_SIGMA = 0.02
-# How far from true a printed square is taken to be, by the number of tags. Many tags show their own scatter;
-# with only a few, the lens would be bent to explain a curled corner.
-_PAPER_SIGMAS = (4, 6, 9, 14), (1e-2, 5e-3, 1.5e-3, 3e-4)
+_MOST_OPENING_STEPS, _MOST_STEPS, _TAG_STEPS = 8, 20, 3
+_FIT_OPTIMISM = 1.5  # a fit's covariance leaves out errors that its tags share
+_FLAT_SIZE = 0.008  # a tag that looks no larger than this is within a brick of the table, from 1.2 m
 
 
-@dataclass(frozen=True)
-class Prior:
-    """What is expected of the unknowns before looking."""
+@dataclass(frozen=True, eq=False)
+class Rig:
+    """Cameras over a table, as well as they are known."""
 
-    mean: Floats
-    sigma: Floats
-    """Zero holds an unknown at its mean, and infinity leaves it free."""
-    camera_height_mm: float | None = None
-    earlier_lens: tuple[Floats, Floats] | None = None
-    """The mean and covariance of the `LENS` parameters, from before the camera was moved."""
-
-    @classmethod
-    def about(cls, optics: CameraModel, camera_height_mm: float | None = None) -> "Prior":
-        mean, sigma = np.zeros(UNKNOWNS), np.zeros(UNKNOWNS)
-        sigma[POSE] = np.inf
-        sigma[[PRINT_SCALE, STAND_SCALE, EDGE_BIAS]] = 0.005, 0.001, 0.03
-        if optics.lens:
-            sigma[ZOOM] = 0.001
-            return cls(mean, sigma)
-        sigma[ZOOM], sigma[CENTRE], sigma[DISTORTION] = 0.35, 0.012, (0.12, 0.04, 0.025, 5e-4, 5e-4)
-        mean[DISTORTION.start] = -0.05
-        return cls(mean, sigma, camera_height_mm)
+    table: TablePrior
+    priors: Mapping[str, Prior]
+    """By the camera's name."""
+    shared: Floats
+    scales: Floats
 
     @classmethod
-    def of_pose(cls, parameters: Floats, zoom_sigma: float = 0.0) -> "Prior":
-        """The lens is as in `parameters`, and only the pose is open."""
-        sigma = np.zeros(UNKNOWNS)
-        sigma[POSE], sigma[ZOOM] = np.inf, zoom_sigma
-        return cls(parameters, sigma)
+    def over(cls, table: TablePrior) -> Self:
+        return cls(table, {}, np.zeros(TABLE_UNKNOWNS), OPENING_SCALES)
 
-    def after_a_move(self, optics: CameraModel, parameters: Floats, covariance: Floats) -> "Prior":
-        """The camera is elsewhere, perhaps refocused, with the lens that `parameters` describe."""
-        if optics.lens:
-            return Prior(np.where(np.arange(UNKNOWNS) == ZOOM, parameters, self.mean), self.sigma)
-        # The same stands are about to be counted again, so the earlier fit counts half.
-        return Prior(self.mean, self.sigma, earlier_lens=(parameters[LENS], 2 * covariance[LENS, LENS]))
+    def slice_of(self, name: str) -> slice:
+        return view_slice(list(self.priors).index(name))
 
+    def camera(self, name: str) -> Camera:
+        return Camera(self.priors[name].model, self.shared[self.slice_of(name)])
 
-def adjust(
-    optics: CameraModel, marks: Sequence[TagEvidence], prior: Prior, start: Floats, *, near: bool = False
-) -> Estimate:
-    """Fit the camera to the places, sizes and squareness of `marks`."""
-    blocks: list[_Block] = [_Priors(optics, prior), _Places(marks), _Shapes(marks)]
-    return _fit(optics, marks, blocks, prior, start, near=near)
+    def with_camera(self, name: str, prior: Prior, parameters: Floats) -> Self:
+        each = {other: self.shared[self.slice_of(other)] for other in self.priors} | {name: parameters}
+        shared = np.concatenate([self.shared[:TABLE_UNKNOWNS], *each.values()])
+        return replace(self, priors={**self.priors, name: prior}, shared=shared)
 
+    def only(self, names: Sequence[str]) -> Self:
+        each = [self.shared[self.slice_of(name)] for name in names]
+        shared = np.concatenate([self.shared[:TABLE_UNKNOWNS], *each])
+        return replace(self, priors={name: self.priors[name] for name in names}, shared=shared)
 
-def adjust_to_places(
-    optics: CameraModel, marks: Sequence[TagEvidence], prior: Prior, start: Floats
-) -> Estimate:
-    """Fit the camera to the places of `marks` alone, any of which may have moved."""
-    blocks: list[_Block] = [_Priors(optics, prior), _Places(marks, anchors_may_stray=True)]
-    return _fit(optics, marks, blocks, prior, start, near=True)
+    def bundle(self, tags: Sequence[Readings]) -> Bundle:
+        return Bundle(self.priors, self.table, tags, self.shared)
 
 
-def size_errors(marks: Sequence[TagEvidence], squares: Squares, parameters: Floats) -> Floats:
-    """(..., N) logs of apparent over expected size, for (..., UNKNOWNS) parameters. NaN for unknown sizes."""
-    return _Shapes(marks).size_errors(squares, parameters)
+@dataclass(frozen=True, eq=False)
+class Fit:
+    rig: Rig
+    tags: Sequence[Readings]
+    own: Floats
+    """(T, TAG_UNKNOWNS)."""
+    bundle: Bundle
+
+    @property
+    def places(self) -> Points:
+        return as_points(self.own)
+
+    @cached_property
+    def cost(self) -> float:
+        """Minus the log of its probability, for comparing explanations of the same views."""
+        lenses = sum(prior.cost for prior in self.rig.priors.values())
+        return improbability(self.bundle, self._linearised, self.rig.scales) + lenses
+
+    @property
+    def typical_misfit(self) -> float:
+        """In standard errors. Nine residuals in ten are smaller."""
+        rows = self.bundle.rows
+        misfits = np.abs(self._linearised.residuals) / self.rig.scales[rows.groups]
+        return float(np.quantile(misfits[rows.used], 0.9))
+
+    @cached_property
+    def covariance(self) -> Floats:
+        """Of the shared unknowns, with cautious assumptions."""
+        covariance, free = np.zeros((len(self.rig.shared),) * 2), self.bundle.free
+        covariance[np.ix_(free, free)] = _FIT_OPTIMISM**2 * self.normal.shared_covariance
+        return covariance
+
+    @cached_property
+    def normal(self) -> NormalEquations:
+        scales = np.maximum(self.rig.scales, CAUTIOUS_SCALES)
+        weights = robust_weights(self.bundle.rows, self._linearised.residuals, scales)
+        return NormalEquations(self._linearised, weights)
+
+    @cached_property
+    def _linearised(self) -> Linearised:
+        return Linearised(self.bundle, self.rig.shared, self.own)
 
 
-class _Block(Protocol):
-    """Some rows of the problem."""
-
-    groups: Indices
-    heavy_tailed: Flags
-
-    def residuals(self, parameters: Floats, squares: Squares) -> Floats: ...
+def adjust_roughly(rig: Rig, tags: Sequence[Readings]) -> Fit:
+    """The first steps from guessed cameras, with generous noise."""
+    rig = replace(rig, table=replace(rig.table, zero_is_flat=False), scales=OPENING_SCALES)
+    return _fit(rig, tags, _MOST_OPENING_STEPS, learn_noise=False)
 
 
-class _Priors(_Block):
-    def __init__(self, optics: CameraModel, prior: Prior) -> None:
-        self._optics, self._belief = optics, prior
-        (self._held,) = np.nonzero((prior.sigma > 0) & np.isfinite(prior.sigma))
-        # Printers shrink pages, pictures get cropped, fisheyes exist, and a typed height may be a wild guess.
-        heavy = np.isin(self._held, np.r_[PRINT_SCALE, STAND_SCALE, CENTRE, DISTORTION.start]).tolist()
-        heavy += [True] * bool(prior.camera_height_mm)
-        if prior.earlier_lens:
-            self._whiten_lens = np.linalg.inv(np.linalg.cholesky(prior.earlier_lens[1])).T
-            heavy += [False] * len(self._whiten_lens)
-        self.heavy_tailed, self.groups = np.array(heavy, bool), np.full(len(heavy), FIXED_NOISE)
-
-    def residuals(self, parameters: Floats, squares: Squares) -> Floats:
-        prior = self._belief
-        rows = [(parameters - prior.mean)[:, self._held] / prior.sigma[self._held]]
-        if prior.camera_height_mm:
-            heights = self._optics.poses(parameters)[1][:, 2:]
-            rows.append((heights / prior.camera_height_mm - 1) / _CAMERA_HEIGHT_SIGMA)
-        if prior.earlier_lens:
-            rows.append((parameters[:, LENS] - prior.earlier_lens[0]) @ self._whiten_lens)
-        return np.hstack(rows)
+def adjust(rig: Rig, tags: Sequence[Readings], most_steps: int = _MOST_STEPS) -> Fit:
+    """The best fit near `rig`."""
+    rig = replace(rig, table=replace(rig.table, zero_is_flat=_zero_is_flat(rig, tags)))
+    return _fit(rig, tags, most_steps, learn_noise=True)
 
 
-class _Places(_Block):
-    def __init__(self, marks: Sequence[TagEvidence], *, anchors_may_stray: bool = False) -> None:
-        self._which = [i for i, mark in enumerate(marks) if mark.place is not None]
-        placed = [marks[i] for i in self._which]
-        self._places = places_of(placed)
-        self._sigmas = np.array([max(mark.place_sigma_mm, 0.02) for mark in placed])
-        self.heavy_tailed = np.array([anchors_may_stray or not m.is_anchor for m in placed], bool).repeat(2)
-        self.groups = np.full(2 * len(placed), _PLACES)
-
-    def residuals(self, parameters: Floats, squares: Squares) -> Floats:
-        errors = (squares.centre[:, self._which] - self._places) / self._sigmas
-        return as_pairs(errors).reshape(len(parameters), -1)
+def _fit(rig: Rig, tags: Sequence[Readings], most_steps: int, *, learn_noise: bool) -> Fit:
+    bundle = rig.bundle(tags)
+    with np.errstate(all="ignore"):  # a trial step may take a camera anywhere
+        own = fit_tags(bundle, Estimate(rig.shared, bundle.start, rig.scales), _TAG_STEPS)
+        best = estimate(bundle, Estimate(rig.shared, own, rig.scales), most_steps, learn_noise=learn_noise)
+    return Fit(replace(rig, shared=best.shared, scales=best.scales), tags, best.own, bundle)
 
 
-class _Shapes(_Block):
-    def __init__(self, marks: Sequence[TagEvidence]) -> None:
-        self._sizes = np.array([mark.size_mm or np.nan for mark in marks])
-        self._sized = np.isfinite(self._sizes)
-        self._is_stand = np.array([not mark.is_anchor for mark in marks])
-        self._sides_px = np.array([mark.side_px for mark in marks])
-        paper_sigma = np.interp(len(marks), *_PAPER_SIGMAS)
-        self._sigmas = np.hypot([mark.shape_sigma for mark in marks], paper_sigma)
-        size_groups = np.where(self._is_stand, _STAND_SIZES, _ANCHOR_SHAPES)[self._sized]
-        shape_groups = np.where(self._is_stand, _STAND_SHAPES, _ANCHOR_SHAPES)
-        shape_groups[~self._sized] = _UNLISTED_SHAPES
-        self.groups = np.concatenate([size_groups, shape_groups, shape_groups])
-        self.heavy_tailed = np.ones(len(self.groups), bool)
-
-    def size_errors(self, squares: Squares, parameters: Floats) -> Floats:
-        each = parameters.T[..., None]
-        expected = each[PRINT_SCALE] + each[STAND_SCALE] * self._is_stand + each[EDGE_BIAS] / self._sides_px
-        return np.asarray(np.log(np.abs(squares.forward) / self._sizes) - expected)
-
-    def residuals(self, parameters: Floats, squares: Squares) -> Floats:
-        sizes, stretch = self.size_errors(squares, parameters) / self._sigmas, squares.stretch / self._sigmas
-        return np.hstack([sizes[:, self._sized], stretch.real, stretch.imag])
-
-
-def _fit(
-    optics: CameraModel,
-    marks: Sequence[TagEvidence],
-    blocks: list[_Block],
-    prior: Prior,
-    start: Floats,
-    *,
-    near: bool,
-) -> Estimate:
-    pixels, heights = cores_of(marks).ravel(), heights_of(marks).repeat(4)
-
-    def residuals(parameters: Floats) -> Floats:
-        squares = Squares.through(optics.cast(parameters, pixels, heights).reshape(len(parameters), -1, 4))
-        return np.hstack([block.residuals(parameters, squares) for block in blocks])
-
-    groups = np.concatenate([block.groups for block in blocks])
-    heavy_tailed = np.concatenate([block.heavy_tailed for block in blocks])
-    return estimate(Problem(residuals, groups, heavy_tailed), start, np.flatnonzero(prior.sigma), near=near)
+def _zero_is_flat(rig: Rig, tags: Sequence[Readings]) -> bool:
+    """Whether most stands with a height of 0 look no larger than the anchors' print would on the table."""
+    excesses: list[float] = []
+    for name in rig.priors:
+        at_zero = [tag[name] for tag in tags if name in tag and first_of(tag).has_no_height]
+        if at_zero:
+            sides_mm = np.abs(Squares.seen_by(rig.camera(name), at_zero).forward)
+            excesses += np.log(sides_mm / np.array([tag.size_mm for tag in at_zero])).tolist()
+    return bool(excesses) and bool(np.median(excesses) - rig.shared[0] < _FLAT_SIZE)

@@ -1,16 +1,18 @@
 """Tags as evidence about the camera."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import compress
 from typing import NamedTuple, Self
 
 import numpy as np
 
 from tablecam.vision.arrays import Flags, Floats, Points, as_pairs, as_points
-from tablecam.vision.camera import Camera
+from tablecam.vision.camera import Camera, CameraModel
 from tablecam.vision.detection.result import CORE_SHARE, Detection
-from tablecam.vision.table import Table, TagSpec, in_a_line
+from tablecam.vision.lens import Lens
+from tablecam.vision.table import Anchor, Table, TagSpec, in_a_line
 
 SIGMAS_IN_95 = 2.45
 """The radius that holds 19 in 20 of a round Gaussian."""
@@ -25,7 +27,7 @@ _SHAPE_NOISE = 1.5  # a side's standard error, over the centre's
 
 @dataclass(frozen=True, eq=False)
 class TagEvidence:
-    """A level square in the picture, and what else is known of it."""
+    """One reading of a tag in a picture, and what the table says of it."""
 
     id: int
     core: Points
@@ -36,25 +38,49 @@ class TagEvidence:
     size_mm: float | None = None
     place: complex | None = None
     place_sigma_mm: float = 0.0
+    on_axes: int = 0
+    """2 for the anchor that defines the origin, and 1 for the one that defines the x axis."""
     is_anchor: bool = False
     is_listed: bool = False
     doubtful: bool = False
+    covered: bool = False
+    """Partly hidden, so that its shape is partly presumed."""
 
     @classmethod
     def of(cls, tag: Detection) -> Self:
-        return cls(tag.id, as_points(tag.core), tag.side_px, tag.noise_px, doubtful=tag.doubtful)
+        return cls(
+            tag.id,
+            as_points(tag.core),
+            tag.side_px,
+            tag.noise_px,
+            doubtful=tag.doubtful,
+            covered=tag.covered_share > 0,
+        )
 
     def as_listed_in(self, table: Table) -> "TagEvidence":
         """With what the table says of this id. An unlisted tag lies on the table, and has no known size."""
-        mark = TagEvidence(self.id, self.core, self.side_px, self.noise_px, doubtful=self.doubtful)
+        reading = TagEvidence(
+            self.id, self.core, self.side_px, self.noise_px, doubtful=self.doubtful, covered=self.covered
+        )
         spec = table.spec_of(self.id)
         if spec is None:
-            return mark
-        mark = replace(mark, size_mm=spec.size and spec.size * table.print_scale, is_listed=True)
+            return reading
+        reading = replace(reading, size_mm=spec.size and spec.size * table.print_scale, is_listed=True)
         if isinstance(spec, TagSpec):
-            return replace(mark, height_mm=spec.height)
-        sigma_mm = table.anchor_error / SIGMAS_IN_95
-        return replace(mark, place=complex(*spec.at), place_sigma_mm=sigma_mm, is_anchor=True)
+            return replace(reading, height_mm=spec.height)
+        sigma_mm = (spec.surveyed_error or table.anchor_error) / SIGMAS_IN_95
+        place, on_axes = complex(*spec.at), _on_axes(table, spec)
+        return replace(reading, place=place, place_sigma_mm=sigma_mm, on_axes=on_axes, is_anchor=True)
+
+    @property
+    def is_clear(self) -> bool:
+        """Good enough to tell about the camera."""
+        return not (self.doubtful or self.covered)
+
+    @property
+    def has_no_height(self) -> bool:
+        """A stand whose size can tell its height, and which either lies flat or was never given one."""
+        return bool(self.size_mm) and not (self.height_mm or self.is_anchor)
 
     @property
     def centre(self) -> complex:
@@ -68,6 +94,35 @@ class TagEvidence:
     def shape_sigma(self) -> float:
         """The standard error of its relative size and of its heading in radians."""
         return _SHAPE_NOISE * self.centre_sigma_px / self.side_px
+
+
+Readings = Mapping[str, TagEvidence]
+"""One tag in one place, by the name of each camera that read it there."""
+
+
+@dataclass(frozen=True)
+class View:
+    """The tags in one picture, and what is known of its camera."""
+
+    size: tuple[int, int]
+    tags: Sequence[TagEvidence]
+    lens: Lens | None = None
+    mirrored: bool = False
+    camera_height_mm: float | None = None
+
+    @property
+    def ids(self) -> frozenset[int]:
+        return frozenset(tag.id for tag in self.tags)
+
+    def as_listed_in(self, table: Table) -> "View":
+        return replace(self, tags=[tag.as_listed_in(table) for tag in self.tags])
+
+    def models(self, pivot_mm: complex) -> list[CameraModel]:
+        """The likeliest first. A lens file may have been made with the camera's mirroring on or off."""
+        model = partial(CameraModel, self.size, mirrored=self.mirrored, pivot_mm=pivot_mm)
+        if self.lens is None:
+            return [model(), model(fisheye=True)]
+        return [model(self.lens), model(_flipped(self.lens))] if self.mirrored else [model(self.lens)]
 
 
 class Squares(NamedTuple):
@@ -87,41 +142,62 @@ class Squares(NamedTuple):
         return cls(cores.mean(axis=-1), forward, cores @ weights / forward.conj())
 
     @classmethod
-    def seen_by(cls, camera: Camera, marks: Sequence[TagEvidence]) -> Self:
-        return cls.through(camera.cast(cores_of(marks), heights_of(marks)[:, None]))
+    def seen_by(cls, camera: Camera, readings: Sequence[TagEvidence]) -> Self:
+        return cls.through(camera.cast(cores_of(readings), heights_of(readings)[:, None]))
 
 
-def marks_of(
+def evidence_of(
     tags: Sequence[Detection], table: Table, skip: Container[Detection] = ()
 ) -> dict[Detection, TagEvidence]:
     """Any dark frame around a light mosaic reads as white on black, so such a tag must be listed and clear,
     unless the anchors are printed that way too."""
     anchor_ids = {anchor.id for anchor in table.anchors}
     all_inverted = sum(tag.inverted for tag in tags if tag.id in anchor_ids) >= 3
-    marks = {tag: TagEvidence.of(tag).as_listed_in(table) for tag in tags if tag not in skip}
+    readings = {tag: TagEvidence.of(tag).as_listed_in(table) for tag in tags if tag not in skip}
     return {
-        tag: mark
-        for tag, mark in marks.items()
-        if all_inverted or not tag.inverted or (mark.is_listed and not mark.doubtful)
+        tag: reading
+        for tag, reading in readings.items()
+        if all_inverted or not tag.inverted or (reading.is_listed and not reading.doubtful)
     }
 
 
-def support(marks: Sequence[TagEvidence], agree: Flags) -> int:
-    """The votes of the marks that agree. Anchors count for more than stands, which are moved in squadrons."""
-    return sum(_ANCHOR_VOTES if mark.is_anchor else 1 for mark in compress(marks, agree))
+def support(readings: Sequence[TagEvidence], agree: Flags) -> int:
+    """The votes of those that agree. Anchors count for more than stands, which are moved in squadrons."""
+    return sum(_ANCHOR_VOTES if reading.is_anchor else 1 for reading in compress(readings, agree))
 
 
 def lie_in_a_line(placed: Sequence[TagEvidence]) -> bool:
     return in_a_line(as_pairs(places_of(placed)).tolist())
 
 
-def cores_of(marks: Sequence[TagEvidence]) -> Points:
-    return np.array([mark.core for mark in marks], complex).reshape(-1, 4)
+def first_of(tag: Readings) -> TagEvidence:
+    return next(iter(tag.values()))
 
 
-def heights_of(marks: Sequence[TagEvidence]) -> Floats:
-    return np.array([mark.height_mm for mark in marks], float)
+def cores_of(readings: Sequence[TagEvidence]) -> Points:
+    return np.array([reading.core for reading in readings], complex).reshape(-1, 4)
 
 
-def places_of(marks: Sequence[TagEvidence]) -> Points:
-    return np.array([mark.place for mark in marks], complex)
+def heights_of(readings: Sequence[TagEvidence]) -> Floats:
+    return np.array([reading.height_mm for reading in readings], float)
+
+
+def places_of(readings: Sequence[TagEvidence]) -> Points:
+    return np.array([reading.place for reading in readings], complex)
+
+
+def _on_axes(table: Table, anchor: Anchor) -> int:
+    """People measure from their first anchor and along the line to the second, so those zeros are exact."""
+    first, second, *_ = table.anchors
+    if first.at != (0, 0) or second.at[1] != 0:
+        return 0
+    return {first.id: 2, second.id: 1}.get(anchor.id, 0)
+
+
+def _flipped(lens: Lens) -> Lens:
+    (fx, skew, cx), *other_rows = lens.camera_matrix
+    odd_in_x = (3, 8, 9) if lens.model == "pinhole" else ()
+    return lens.but(
+        camera_matrix=((fx, -skew, lens.width - 1 - cx), *other_rows),
+        dist_coeffs=tuple(-k if i in odd_in_x else k for i, k in enumerate(lens.dist_coeffs)),
+    )

@@ -1,35 +1,44 @@
 """Warnings about a set-up that works, but not as well as it should."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
 from tablecam.vision import advice
 from tablecam.vision.arrays import Points, as_points
 from tablecam.vision.detection.codebook import codebook
-from tablecam.vision.solving.adjustment import PRINT_SCALE
-from tablecam.vision.solving.evidence import CORE, Squares, TagEvidence
+from tablecam.vision.solving.bundle import PRINT_SCALE, STAND_SCALE
+from tablecam.vision.solving.evidence import CORE, Readings, Squares, View, first_of
+from tablecam.vision.solving.placement import Placement
 from tablecam.vision.solving.solution import Solution
 from tablecam.vision.table import Table
 
 _READABLE_CELL_PX = 2.7
 _WRONG_SCALE = 0.015
-_WRONG_SIZE = 0.025
+_WRONG_HEIGHT_SHARE = 0.025  # of the camera's height, and so of a tag's size
 _SIGMAS = 4
 _MOST_NAMED_SINGLY = 3
 _WRONG_PLACE_SHARE = 0.005  # of the distance across the anchors
 
+Placed = tuple[Readings, Placement]
+
 
 def diagnose(
-    table: Table, solution: Solution, resting: Sequence[TagEvidence], ids_known: set[int]
+    table: Table,
+    solution: Solution,
+    views: Mapping[str, View],
+    resting: Sequence[Placed],
+    ids_known: set[int],
 ) -> list[str]:
     """`resting` holds the tags that are at rest, `ids_known` all that were ever seen."""
+    foreign = [
+        name for name, camera in solution.cameras.items() if views[name].lens and not camera.model.lens
+    ]
     return [
-        *([advice.FOREIGN_LENS] if table.lens and not solution.camera.optics.lens else []),
-        *_misfit(table, solution),
-        *_print_scale(table, solution, resting),
-        *_contradicted_heights(solution, resting),
+        *(advice.of_camera(name, advice.FOREIGN_LENS, len(solution.cameras)) for name in foreign),
+        *(list(_misfit(table, solution)) or _scale(table, solution)),
+        *_heights(solution, resting),
         *_too_small(table, solution, resting, ids_known),
     ]
 
@@ -37,62 +46,65 @@ def diagnose(
 def _misfit(table: Table, solution: Solution) -> Iterator[str]:
     places = _places(table)
     across_mm = 2 * float(np.abs(places - places.mean()).max())
-    misfit_mm = max(2 * solution.misfit_mm, solution.stretch * across_mm)
-    if misfit_mm > max(_WRONG_PLACE_SHARE * across_mm, 3 * table.anchor_error):
-        yield advice.anchors_misfit(misfit_mm, has_lens=table.lens is not None)
+    stated_mm = max(anchor.surveyed_error or table.anchor_error for anchor in table.anchors)
+    if solution.misfit_mm > max(_WRONG_PLACE_SHARE * across_mm, 3 * stated_mm):
+        has_lens = all(camera.model.lens for camera in solution.cameras.values())
+        yield advice.anchors_misfit(solution.misfit_mm, has_lens=has_lens)
 
 
-def _print_scale(table: Table, solution: Solution, marks: Sequence[TagEvidence]) -> Iterator[str]:
-    sized = [mark for mark in marks if mark.size_mm and not mark.doubtful]
-    sides_mm = np.abs(Squares.seen_by(solution.camera, sized).forward)
-    scales = np.log(sides_mm / np.array([mark.size_mm for mark in sized]))
-    is_anchor = np.array([mark.is_anchor for mark in sized], bool)
-    anchors = float(np.median(scales[is_anchor])) if is_anchor.any() else 0.0
-    stands = float(np.median(scales[~is_anchor])) if np.count_nonzero(~is_anchor) >= 3 else anchors
-    limit = max(_WRONG_SCALE, 2 * math.sqrt(solution.estimate.covariance[PRINT_SCALE, PRINT_SCALE]))
-    if abs(anchors) > limit and abs(anchors - stands) < _WRONG_SCALE:
-        cure = (
-            f"set print_scale to {table.print_scale * math.exp(anchors):.3f}. If the check ruler does "
-            "measure right, it is the distances between the anchors that are wrong"
-        )
-        yield advice.wrong_print_scale("The tags", math.exp(anchors), cure)
-        return
-    if abs(anchors) > limit:
-        yield advice.wrong_print_scale("The anchors", math.exp(anchors), "correct their stated size")
-    if abs(stands) > limit:
-        cure = "correct their stated sizes. If those are right, it is their heights that are wrong"
-        yield advice.wrong_print_scale("The stands' tags", math.exp(stands), cure)
+def _scale(table: Table, solution: Solution) -> Iterator[str]:
+    """One warning at most: a wrong scale of all tags explains any that the anchors or the stands show."""
+    anchors, sheet = solution.rig.shared[[PRINT_SCALE, STAND_SCALE]].tolist()
+    sigma = math.sqrt(solution.covariance[PRINT_SCALE, PRINT_SCALE])
+    limit, stands = max(_WRONG_SCALE, 3 * sigma), anchors + sheet
+    if abs(anchors) > limit and abs(stands) > limit:
+        yield advice.all_tags_mis_sized(math.exp(anchors), table.print_scale)
+    elif abs(anchors) > limit:
+        yield advice.anchors_mis_sized(math.exp(anchors))
+    elif abs(stands) > limit and abs(sheet) > _WRONG_SCALE:
+        yield advice.stands_mis_sized(math.exp(stands))
 
 
-def _contradicted_heights(solution: Solution, marks: Sequence[TagEvidence]) -> Iterator[str]:
-    squares = Squares.seen_by(solution.camera, marks)
-    errors = solution.size_errors(marks, squares)
-    # A tilted stand is out of shape by about as much as it is out of size.
-    limits = np.maximum(_WRONG_SIZE, [_SIGMAS * mark.shape_sigma for mark in marks]) + np.abs(squares.stretch)
-    wrong = [
-        (mark, math.exp(error))
-        for mark, error, limit in zip(marks, errors, limits, strict=True)
-        if abs(error) > limit and not (mark.is_anchor or mark.doubtful)
-    ]
+def _heights(solution: Solution, resting: Sequence[Placed]) -> Iterator[str]:
+    """Only of stands that one camera sees: two measure a height, whatever was stated."""
+    wrong, not_given = [], []
+    for tag, placement in resting:
+        stand = first_of(tag)
+        if placement.is_triangulated or stand.is_anchor or not (stand.is_clear and stand.size_mm):
+            continue
+        camera_height_mm = solution.cameras[next(iter(tag))].position_mm[2]
+        limit_mm = max(_WRONG_HEIGHT_SHARE * camera_height_mm, _SIGMAS * placement.seen_height_sigma_mm)
+        is_far_out = abs(placement.seen_height_mm - stand.height_mm) > limit_mm
+        if (
+            stand.has_no_height
+            and not solution.rig.table.zero_is_flat
+            and placement.seen_height_mm > -limit_mm
+        ):
+            not_given += [stand.id] if placement.above_table_mm > placement.height_error_mm else []
+        elif is_far_out:
+            ratio = (camera_height_mm - stand.height_mm) / (camera_height_mm - placement.seen_height_mm)
+            wrong.append((stand, ratio, placement.seen_height_mm))
+    if not_given:
+        yield advice.heights_not_given(sorted(not_given))
     if len(wrong) > _MOST_NAMED_SINGLY:
-        yield advice.sizes_contradict_heights(sorted(mark.id for mark, _ in wrong))
+        yield advice.sizes_contradict_heights(sorted(stand.id for stand, _, _ in wrong))
         return
-    for mark, ratio in wrong:
-        implied_mm = height_for_size(solution.camera.position_mm[2], mark.height_mm, ratio)
-        yield advice.size_contradicts_height(mark.id, ratio, mark.height_mm, implied_mm)
+    for stand, ratio, seen_mm in wrong:
+        yield advice.size_contradicts_height(stand.id, ratio, stand.height_mm, seen_mm)
 
 
 def _too_small(
-    table: Table, solution: Solution, marks: Sequence[TagEvidence], ids_known: set[int]
+    table: Table, solution: Solution, resting: Sequence[Placed], ids_known: set[int]
 ) -> Iterator[str]:
-    """Tags that were never seen are judged by how large they would be in the middle of the table."""
-    sides_px = {mark.id: mark.side_px for mark in marks}
+    """A tag that was never seen is judged by how large it would be in the middle of the best view."""
+    sides_px = {first_of(tag).id: max(reading.side_px for reading in tag.values()) for tag, _ in resting}
     if missing := [tag for tag in table.tags if tag.size and tag.id not in ids_known]:
-        sizes = table.print_scale * np.array([tag.size for tag in missing])
-        cores = _places(table).mean() + sizes[:, None] * CORE
-        pixels = solution.camera.project(cores, np.array([[tag.height] for tag in missing]))
-        counter_clockwise = pixels if solution.camera.optics.mirrored else pixels.conj()
-        would_be = np.abs(Squares.through(counter_clockwise).forward)
+        sizes, would_be = table.print_scale * np.array([tag.size for tag in missing]), np.zeros(len(missing))
+        for camera in solution.cameras.values():
+            cores = camera.model.pivot_mm + sizes[:, None] * CORE
+            pixels = camera.project(cores, np.array([[tag.height] for tag in missing]))
+            counter_clockwise = pixels if camera.model.mirrored else pixels.conj()
+            would_be = np.maximum(would_be, np.abs(Squares.through(counter_clockwise).forward))
         sides_px |= {tag.id: side for tag, side in zip(missing, would_be.tolist(), strict=True)}
     needed_px = _READABLE_CELL_PX * codebook(table.dictionary).cells
     if small := {tag_id: side for tag_id, side in sorted(sides_px.items()) if side < needed_px - 0.5}:
@@ -101,8 +113,3 @@ def _too_small(
 
 def _places(table: Table) -> Points:
     return as_points([anchor.at for anchor in table.anchors])
-
-
-def height_for_size(camera_height_mm: float, assumed_height_mm: float, size_ratio: float) -> float:
-    """The height at which a tag that looks `size_ratio` times too large at the assumed height looks right."""
-    return camera_height_mm - (camera_height_mm - assumed_height_mm) / size_ratio

@@ -1,57 +1,76 @@
-"""Getting to know the lens better as a video goes on: every place where a stand has rested is evidence."""
+"""Getting to know the cameras better as a game goes on: every place where a stand has rested is evidence."""
 
 import math
 from collections.abc import Sequence
 
-from tablecam.vision.solving.adjustment import adjust
-from tablecam.vision.solving.evidence import TagEvidence
+from tablecam.vision.solving.adjustment import Fit, adjust
+from tablecam.vision.solving.evidence import Readings, first_of
 from tablecam.vision.solving.solution import Solution
-from tablecam.vision.tracking.track import Track
 
-_CELL_PX = 48  # a tag counts once in each part of the picture
-_MOST_MARKS = 200
+_CELL_PX = 48  # a tag counts once in each part of a picture
+_MOST_KEPT = 150
+_MOST_STEPS = 8
 _SHORTEST_INTERVAL_S, _SETTLING_S = 2.0, 1.0
 _NEWS_WORTH_A_FIT = 0.15  # as a share of what is known
 
 
 class Refinement:
-    def __init__(self, time_s: float) -> None:
-        self._marks: dict[tuple[int, int, int], TagEvidence] = {}
+    def __init__(self) -> None:
+        self._kept: dict[tuple[int, str, int, int], Readings] = {}
         self._news = 0.0
-        self._due_s = time_s + _SHORTEST_INTERVAL_S
-        self._camera_moved = False
+        self._due_s = -math.inf
+        self._moved_cameras: set[str] = set()
 
-    def note(self, track: Track) -> None:
-        """Keep a resting stand's mark. Each further look at one place is less news."""
-        mark = track.mark
-        if mark.is_anchor or mark.doubtful or not track.resting:
+    @property
+    def kept(self) -> list[Readings]:
+        return list(self._kept.values())
+
+    def note(self, tag: Readings, news: float) -> None:
+        """Keep a resting stand's readings. `news` is 1 for a new place, and less for another look at one."""
+        clear = {name: reading for name, reading in tag.items() if reading.is_clear}
+        if not clear or first_of(clear).is_anchor:
             return
-        key = (mark.id, int(mark.centre.real // _CELL_PX), int(mark.centre.imag // _CELL_PX))
-        self._marks.pop(key, None)
-        self._marks[key] = mark
-        self._news += 1 / track.looks**2
-        if len(self._marks) > _MOST_MARKS:
-            del self._marks[next(iter(self._marks))]
+        keys = [
+            (r.id, name, int(r.centre.real // _CELL_PX), int(r.centre.imag // _CELL_PX))
+            for name, r in clear.items()
+        ]
+        for key in keys:
+            self._kept.pop(key, None)
+        self._kept[keys[0]] = clear
+        self._news += news
+        if len(self._kept) > _MOST_KEPT:
+            del self._kept[next(iter(self._kept))]
 
-    def forget(self, tag_id: int) -> None:
-        self._marks = {key: mark for key, mark in self._marks.items() if mark.id != tag_id}
+    def forget_tag(self, tag_id: int) -> None:
+        self._kept = {key: tag for key, tag in self._kept.items() if key[0] != tag_id}
+
+    def forget_camera(self, name: str) -> None:
+        others = {key: {n: r for n, r in tag.items() if n != name} for key, tag in self._kept.items()}
+        self._kept = {key: tag for key, tag in others.items() if tag}
+        self._moved_cameras.discard(name)
+
+    def camera_moved(self, name: str, time_s: float) -> None:
+        """Its pixels from before are void. What they showed of its lens is kept."""
+        self.forget_camera(name)
+        self._moved_cameras.add(name)
+        self._news, self._due_s = math.inf, max(self._due_s, time_s + _SETTLING_S)
 
     def hurry(self) -> None:
         self._news = math.inf
 
-    def camera_moved(self, time_s: float) -> None:
-        """Pixels from before are void. What they showed of the lens is kept."""
-        self._marks, self._news, self._camera_moved = {}, math.inf, True
-        self._due_s = max(self._due_s, time_s + _SETTLING_S)
+    def wait(self, time_s: float) -> None:
+        """The cameras have just been fitted."""
+        self._news, self._due_s = 0.0, time_s + _SHORTEST_INTERVAL_S
 
     def is_due(self, time_s: float) -> bool:
-        is_worthwhile = self._news > _NEWS_WORTH_A_FIT * len(self._marks)
-        return is_worthwhile and time_s >= self._due_s
+        return self._news > _NEWS_WORTH_A_FIT * len(self._kept) and time_s >= self._due_s
 
-    def refine(self, solution: Solution, anchors: Sequence[TagEvidence], time_s: float) -> Solution:
-        prior, optics, start = solution.prior, solution.camera.optics, solution.camera.parameters
-        if self._camera_moved:
-            prior = prior.after_a_move(optics, start, solution.estimate.covariance)
-        self._news, self._due_s, self._camera_moved = 0.0, time_s + _SHORTEST_INTERVAL_S, False
-        marks = [*anchors, *self._marks.values()]
-        return Solution.of(optics, marks, prior, adjust(optics, marks, prior, start, near=True))
+    def refine(self, solution: Solution, placed: Sequence[Readings]) -> Fit:
+        """Fit what was kept, and the `placed` tags that hold the table."""
+        rig = solution.rig
+        for name in self._moved_cameras:
+            own = rig.slice_of(name)
+            prior = rig.priors[name].after_a_move(rig.shared[own], solution.covariance[own, own])
+            rig = rig.with_camera(name, prior, rig.shared[own])
+        self._moved_cameras = set()
+        return adjust(rig, [*placed, *self._kept.values()], _MOST_STEPS)
