@@ -1,12 +1,12 @@
 """The tracker's speed and memory, beside OpenCV's stock detector and AprilTag 3.
 
-    python benchmarks/tracking.py [CLIP_FOLDER]
+    python benchmarks/tracking.py [clips] [hand-held] [memory] [growth]
 
-The folder holds a video, a table.toml and a truth.json that says when the arm is in view. Without it,
-only the simulated tables run. Times are CPU time on one thread, with decoding and rendering left out.
+With no argument it runs all four. All but `growth` need the reference videos in ../shared. Times are CPU time on one thread, with decoding and rendering left out.
 """
 
 import json
+import math
 import os
 import sys
 import time
@@ -14,7 +14,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import count, cycle, islice
 from pathlib import Path
-from statistics import mean, median
+from statistics import mean
 
 os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
@@ -27,7 +27,15 @@ from tablecam.demo import SimulatedModel, SimulatedTable
 from tablecam.vision.arrays import Picture
 from tablecam.vision.sources import open_recording
 
-USUAL_CLIP = Path(__file__).resolve().parents[2] / "shared/pictures/rendered/clip-wood-move-bump"
+SHARED = Path(__file__).resolve().parents[2] / "shared"
+TIDY_CLIP = SHARED / "pictures/rendered/clip-wood-move-bump"
+TARGETS = {
+    TIDY_CLIP: 1 / 7,
+    SHARED / "pictures/club/clips/busy": 0.15,
+    SHARED / "pictures/club/clips/shaky": 0.5,
+}
+"""For the mean of the later frames, against the stock detector."""
+HAND_HELD = SHARED / "faults/inputs/hand-held-video"
 FPS = 30
 MEMORY_FRAMES, MEMORY_ROUNDS = 10_000, 10
 
@@ -74,22 +82,48 @@ def race(table: Table, frames: Iterable[tuple[Picture, bool]], stock_every: int)
     return timings
 
 
-def report_clip(video: Path, table: Table, arm_s: list[float]) -> None:
-    frames = ((frame.bgr, not arm_s[0] <= frame.time_s <= arm_s[1]) for frame in open_recording(video))
-    timings = race(table, frames, stock_every=1)
-    stock, rest_mean, rest_median = mean(timings.stock), mean(timings.resting), median(timings.resting)
-    print("on the clip, with targets in brackets")
-    print(f"stock ArucoDetector      {stock:7.2f} ms")
-    print(f"AprilTag 3               {mean(timings.apriltag):7.2f} ms")
-    print(f"first frame              {timings.first:7.2f} ms  {timings.first / stock:.0f} x stock (60)")
-    print(f"later frames, mean       {timings.later:7.2f} ms  1/{stock / timings.later:.1f} of stock (1/5)")
-    print(f"at rest, mean            {rest_mean:7.2f} ms  1/{stock / rest_mean:.0f} of stock (1/25)")
-    print(f"at rest, median          {rest_median:7.2f} ms  1/{stock / rest_median:.0f} of stock")
-    print(f"slowest later frame      {max(timings.busy):7.2f} ms")
+def _clip(folder: Path) -> tuple[Path, Table, list[float] | None]:
+    """The video, its table, and from when to when an arm is in view."""
+    truth = json.loads((folder / "truth.json").read_text())
+    return folder / truth["picture"], Table.load(folder / "table.toml"), truth["arm_s"]
 
 
-def report_memory(video: Path, table: Table) -> None:
+def report_clips() -> None:
+    for folder, target in TARGETS.items():
+        video, table, arm_s = _clip(folder)
+        start_s, end_s = arm_s or (-math.inf, math.inf)
+        frames = ((frame.bgr, not start_s <= frame.time_s <= end_s) for frame in open_recording(video))
+        timings = race(table, frames, stock_every=1)
+        stock = mean(timings.stock)
+        rows = {
+            "stock ArucoDetector": stock,
+            "AprilTag 3": mean(timings.apriltag),
+            "first frame": timings.first,
+            f"later frames, mean (target {target:.3f})": timings.later,
+            "slowest later frame": max(timings.busy),
+        }
+        if folder == TIDY_CLIP:
+            rows[f"at rest, mean (target {1 / 37:.3f})"] = mean(timings.resting)
+        print(f"\n{folder.name}: {timings.tags_seen} tags seen at the end")
+        for label, took_ms in rows.items():
+            print(f"  {label:36} {took_ms:7.2f} ms  {took_ms / stock:6.3f} x stock")
+
+
+def report_hand_held() -> None:
+    """A sighting is one listed tag, seen in one frame."""
+    table = Table.load(HAND_HELD / "table.toml")
+    codes = cv2.aruco.getPredefinedDictionary(getattr(cv2.aruco, f"DICT_{table.dictionary}"))
+    tracker, stock, ours, theirs = Tracker(table), cv2.aruco.ArucoDetector(codes), 0, 0
+    for frame in open_recording(HAND_HELD / "chessboard.avi"):
+        ours += sum(tag.seen and tag.id in table.ids for tag in tracker.update(frame.bgr, frame.time_s).tags)
+        _, ids, _ = stock.detectMarkers(frame.bgr)
+        theirs += 0 if ids is None else len(table.ids.intersection(ids.ravel().tolist()))
+    print(f"\nhand-held video: {ours} sightings; stock ArucoDetector {theirs}")
+
+
+def report_memory() -> None:
     """Each round plays the clip, with its jump back to the start, and then rests on its last frames."""
+    video, table, _ = _clip(TIDY_CLIP)
     tracker, clock, sizes_mb = Tracker(table), count(), []
     for _ in range(MEMORY_ROUNDS):
         for bgr in islice(_played_then_held(video), MEMORY_FRAMES // MEMORY_ROUNDS):
@@ -150,15 +184,20 @@ def _simulation(stand_count: int, scale: int) -> tuple[Table, Iterator[tuple[Pic
 
 def main() -> None:
     cv2.setNumThreads(1)
-    folder = Path(sys.argv[1]) if len(sys.argv) > 1 else USUAL_CLIP
+    reports = {
+        "clips": report_clips,
+        "hand-held": report_hand_held,
+        "memory": report_memory,
+        "growth": report_growth,
+    }
+    if unknown := set(sys.argv[1:]) - set(reports):
+        sys.exit(f"There is no report called {min(unknown)}. Choose from: {', '.join(reports)}.")
     print(f"OpenCV {cv2.__version__}")
-    if folder.is_dir():
-        truth, table = json.loads((folder / "truth.json").read_text()), Table.load(folder / "table.toml")
-        report_memory(folder / truth["picture"], table)
-        report_clip(folder / truth["picture"], table, truth["arm_s"])
-    else:
-        print(f"No clip in {folder}: only the simulated tables run.")
-    report_growth()
+    for name in sys.argv[1:] or reports:
+        if SHARED.is_dir() or name == "growth":
+            reports[name]()
+        else:
+            print(f"{name}: skipped, since there is no {SHARED}.")
 
 
 if __name__ == "__main__":

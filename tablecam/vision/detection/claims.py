@@ -1,6 +1,7 @@
 """Settling which readings of partly covered tags to believe. A wrong id is worse than none."""
 
 from collections import Counter
+from collections.abc import Collection
 from typing import NamedTuple
 
 from tablecam.vision.detection.proposals import Proposal
@@ -20,6 +21,11 @@ class Claim(NamedTuple):
     @property
     def id(self) -> int:
         return self.proposal.id
+
+    def passes(self, elsewhere: Collection[int] = ()) -> bool:
+        """A rival that is certainly `elsewhere` is no rival."""
+        rivals = [rival for rival in self.rivals if rival not in elsewhere]
+        return self.standard.is_met(self.reading, rivals, tried=len(self.rivals))
 
     def overlaps(self, other: Proposal) -> bool:
         side_mm = max(abs(self.proposal.forward), abs(other.forward))
@@ -47,11 +53,8 @@ class Claims:
     def _settle(self) -> list[Claim]:
         # A corner of a large tag can look like a small one, so a place goes to its best claim, upheld or not.
         best = [claim for claim in self._claims if self._best_at(claim.proposal) is claim]
-        certain = {claim.id for claim in best if claim.standard.is_met(claim.reading, claim.rivals)}
-        # A rival that is certainly elsewhere is no rival.
-        passed = [
-            claim for claim in best if claim.standard.is_met(claim.reading, set(claim.rivals) - certain)
-        ]
+        certain = {claim.id for claim in best if claim.passes()}
+        passed = [claim for claim in best if claim.passes(elsewhere=certain)]
         places = Counter(claim.id for claim in passed)
         return [claim for claim in passed if places[claim.id] == 1]
 

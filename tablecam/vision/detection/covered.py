@@ -18,6 +18,7 @@ from tablecam.vision.detection.result import UNIT_SQUARE, is_inside, picture_fro
 _MOST_STEPS, _SETTLED_SIDES = 12, 0.003
 _FURTHEST_SIDES = 0.35  # from where it started
 _USUAL_BLUR_PX = 1.0
+_MOST_DRAWN = 400
 _LEAST_CONTRAST = 12 / 255
 _PALEST_INK = 0.55  # of the paper's value; two shades of plastic are seldom as far apart as ink and paper
 
@@ -143,12 +144,19 @@ class CoveredFit:
         """(...): how many cells' worth of the picture agree with each of (..., cells, cells) patterns."""
         lone_cells = self._grid.lone_cells(self._kernels()[0])
         inner = np.flatnonzero(lone_cells.sum(axis=0) > 0.1)
-        extra_ink = (inks - self._ink)[..., 1:-1, 1:-1].reshape(-1, len(lone_cells)) @ lone_cells[:, inner]
-        light = self._light[inner] - np.float32(self._parameters[_CONTRAST]) * extra_ink
+        lone_cells, weights = lone_cells[:, inner], self._weights[inner]
+        changes = (inks - self._ink)[..., 1:-1, 1:-1].reshape(-1, len(lone_cells))
+        # In a large dictionary, only the patterns that differ least where the tag shows are worth drawing.
+        differences = (changes @ ((lone_cells * weights) @ lone_cells.T) * changes).sum(axis=1)
+        nearest = np.argsort(differences)[:_MOST_DRAWN]
+        light = self._light[inner] - np.float32(self._parameters[_CONTRAST]) * (changes[nearest] @ lone_cells)
         black, white = self._black_and_white()
         misfits = (self._values[inner] - self._encoded(light)) / ((white - black) * self._sigmas[inner])
         agreement = np.log1p(_bell(misfits) / _COVER_LIKELIHOOD) / math.log1p(1 / _COVER_LIKELIHOOD)
-        return np.asarray(agreement.sum(axis=1).reshape(inks.shape[:-2]) / PER_CELL**2)
+        drawn = agreement.sum(axis=1) / PER_CELL**2
+        support = np.full(len(changes), drawn.min())
+        support[nearest] = drawn
+        return support.reshape(inks.shape[:-2])
 
     def step(self) -> None:
         weighted = self._jacobian * (self._weights * self._independent_share / self._sigmas**2)

@@ -26,9 +26,9 @@ _NEAREST_SHARE = 0.3  # of the camera's height: a tag typed as nearer to it than
 _SIZE_SIGMA, _STRETCH_SIGMA = 0.03, 0.015  # for a miscounted brick, curled paper and a rough camera
 _ALIKE_SIDES = 1.16  # one search for frames serves sizes within this ratio
 _OVERSAMPLING = 1.25  # of the plan view, so that its coarser copies are smooth
-_LEAST_CELL_PX = 1.6
-_LEAST_PROPOSAL = 0.44
-_FITS_FOR_A_TAG, _SPARE_FITS = 2, 3
+_LEAST_CELL_PX = 1.6  # where the camera shows cells smaller than this, nothing can be read
+_LEAST_PROPOSAL = 0.44  # tags that can be read score over 0.5
+_FITS_FOR_A_TAG, _SPARE_FITS = 2, 3  # a bound on the time that clutter can take
 
 
 @dataclass(frozen=True)

@@ -24,13 +24,14 @@ TILT_SIGMA = 0.09
 _SQUARE = np.array([1 + 1j, 1 - 1j, -1 - 1j, -1 + 1j]) / 2  # the corners of a tag that heads along +x
 
 _TURNS = 6  # in a right angle
-_MARGIN_CELLS = 0.7
-_NOISE_LEVELS = 3.0
-_LEAST_FRAME_SCORE = 0.18
+_MARGIN_CELLS = 0.7  # of a printed margin of one cell, this much usually survives the scissors
+_NOISE_LEVELS = 3.0  # grey levels of detail that mean nothing
+_LEAST_FRAME_SCORE = 0.18  # a frame that is half hidden scores about 0.25
+# The effort grows with the area that is searched, up to a limit.
 _PIXELS_FOR_A_PEAK, _FEWEST_PEAKS, _MOST_PEAKS = 300, 40, 600
 _PEAKS_FOR_A_FRAME, _FEWEST_FRAMES = 15, 4
-_COVER_SHARE = 0.35
-_COVER_PENALTY = 0.9
+_COVER_SHARE = 0.35  # of a pattern, that may be left out on one side
+_COVER_PENALTY = 0.9  # since a part of a pattern is easier to match than the whole
 
 # The poses that are tried around a frame.
 _SHIFTS_CELLS = np.array([complex(x, y) for x, y in product((-0.35, 0, 0.35), repeat=2)])

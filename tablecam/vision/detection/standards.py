@@ -1,6 +1,7 @@
 """How well a pattern must fit to be believed. The easier a code is to imitate, the higher the standard."""
 
-from collections.abc import Iterable
+import math
+from collections.abc import Collection
 from typing import NamedTuple, Self
 
 import cv2
@@ -13,8 +14,10 @@ from tablecam.vision.detection.pattern import PatternFit
 from tablecam.vision.detection.result import Detection, side_of
 
 _ALLOWANCE_PENALTY = 1.5
-_MOST_ODDNESS = 3.5
-_PLAIN_CODE_CREDIT = 0.7
+_MOST_ODDNESS = 3.5  # standard deviations from the expected shape
+_PLAIN_CODE_CREDIT = 0.7  # of its evidence, since a corner of a white line can pass for a part of it
+# With little evidence, each e-fold of ids beyond a few costs one more cell of lead.
+_FEW_TRIED, _LEAD_FOR_LUCK, _AMPLE_EVIDENCE = 3, 1.0, 1.3
 _COVERED_NOISE_FACTOR = 1.6  # measured on renders: a cover's edge pulls a fit more than noise does
 _LEAST_COVERED_SHARE = 0.01  # marks a tag that was read this way for being small or slanted
 
@@ -111,10 +114,22 @@ class CoveredStandard(NamedTuple):
     lead_over_all: float
     """Over every code. It is below zero, since a dark cover can pass for ink and so favour a stranger."""
 
-    def is_met(self, reading: CoveredReading, rivals: Iterable[int] = ()) -> bool:
+    def is_met(self, reading: CoveredReading, rivals: Collection[int] = (), *, tried: int = 1) -> bool:
+        """`tried` is how many ids were tried at its place. The more, the likelier that one fits by luck."""
+        luck = (
+            _LEAD_FOR_LUCK
+            * math.log(
+                max(
+                    tried  # With little evidence, each e-fold of ids beyond a few costs one more cell of lead.
+                    / _FEW_TRIED,
+                    1,
+                )
+            )
+            * (reading.evidence < _AMPLE_EVIDENCE)
+        )
         return bool(
             reading.evidence >= self.evidence
-            and reading.leads[[reading.tag.id, *rivals]].min() >= self.lead_over_rivals
+            and reading.leads[[reading.tag.id, *rivals]].min() >= self.lead_over_rivals + luck
             and reading.leads.min() >= self.lead_over_all
         )
 

@@ -7,7 +7,7 @@ from enum import Enum, auto
 
 import numpy as np
 
-from tablecam.vision.arrays import Flags, Picture, Points
+from tablecam.vision.arrays import Flags, Picture, Points, as_points
 from tablecam.vision.detection import Detection, Detector
 from tablecam.vision.detection.standards import FOLLOWED, PLACED
 from tablecam.vision.tracking.probes import Probe, Probes, Readings
@@ -20,6 +20,7 @@ _RETURN_INTERVAL_S = 0.15  # between fits of a lost tag whose probe thinks that 
 _SAME_LOOK, _COVERED_LOOK = 0.65, 0.4  # correlations with how a tag looked
 _UNMOVED_PX, _UNMOVED_SIGMAS = 0.35, 4.0  # for a covered tag's corners
 _NEARLY_WHOLE = 0.15  # as a covered share
+_CLEAN_MISFIT, _SQUEEZED = 0.06, 0.05
 _FORGET_S = 60.0
 
 
@@ -158,7 +159,7 @@ class Watches:
         standard = FOLLOWED if watch.in_view else PLACED
         if not watch.is_covered:
             whole = self.detector.refit(self.picture, start) if may_be_whole else None
-            if (whole and not whole.doubtful) or not watch.is_sure:
+            if (whole and not (whole.doubtful or _is_squeezed(whole, start))) or not watch.is_sure:
                 return whole
             return self.detector.follow(self.picture, start, standard) or whole
         part = self.detector.follow(self.picture, start, standard)
@@ -208,6 +209,14 @@ class Watches:
 
     def _are_anchors(self) -> Flags:
         return np.array([watch.tag.id in self.anchor_ids for watch in self._watches])
+
+
+def _is_squeezed(tag: Detection, before: Detection) -> bool:
+    """A cover over one edge, or a bad blur, pulls a fit of the whole pattern out of shape."""
+    sides, sides_before = (np.diff(as_points(each.corners)[[0, 1, 2, 3, 0]]) for each in (tag, before))
+    changes = sides / sides_before
+    turn = changes.mean() / abs(changes.mean())
+    return tag.misfit > _CLEAN_MISFIT and bool(np.abs(changes - turn).max() > _SQUEEZED)
 
 
 def _most_have_gone(readings: Readings, in_view: Flags) -> bool:
