@@ -2,7 +2,8 @@
 
     python benchmarks/tracking.py [clips] [hand-held] [memory] [growth]
 
-With no argument it runs all four. All but `growth` need the reference videos in ../shared. Times are CPU time on one thread, with decoding and rendering left out.
+With no argument it runs all four. All but `growth` need the reference videos in ../shared.
+Times are CPU time on one thread, with decoding and rendering left out.
 """
 
 import json

@@ -115,18 +115,9 @@ class CoveredStandard(NamedTuple):
     """Over every code. It is below zero, since a dark cover can pass for ink and so favour a stranger."""
 
     def is_met(self, reading: CoveredReading, rivals: Collection[int] = (), *, tried: int = 1) -> bool:
-        """`tried` is how many ids were tried at its place. The more, the likelier that one fits by luck."""
-        luck = (
-            _LEAD_FOR_LUCK
-            * math.log(
-                max(
-                    tried  # With little evidence, each e-fold of ids beyond a few costs one more cell of lead.
-                    / _FEW_TRIED,
-                    1,
-                )
-            )
-            * (reading.evidence < _AMPLE_EVIDENCE)
-        )
+        """`tried` is how many ids were tried at its place. Among many, one may fit by luck."""
+        may_be_luck = tried > _FEW_TRIED and reading.evidence < _AMPLE_EVIDENCE
+        luck = _LEAD_FOR_LUCK * math.log(tried / _FEW_TRIED) if may_be_luck else 0
         return bool(
             reading.evidence >= self.evidence
             and reading.leads[[reading.tag.id, *rivals]].min() >= self.lead_over_rivals + luck
