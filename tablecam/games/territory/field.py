@@ -51,7 +51,7 @@ def plate_at(point: Point) -> Plate | None:
 
 
 def is_on_edge(plate: Plate) -> bool:
-    return len(_neighbours(plate)) < 4
+    return len(neighbours(plate)) < 4
 
 
 def gap_to_line(point: Point) -> float:
@@ -121,12 +121,12 @@ def _nearest_line(along: float) -> tuple[int, float]:
 
 
 @cache
-def _neighbours(plate: Plate) -> list[Plate]:
+def neighbours(plate: Plate) -> list[Plate]:
     column, row = plate
     beside = ((column - 1, row), (column + 1, row), (column, row - 1), (column, row + 1))
     return [other for other in beside if min(other) >= 0 and max(other) < PLATES_ACROSS]
 
 
 def _ringed_by(plate: Plate, occupied: dict[Plate, str]) -> str | None:
-    holders = {occupied.get(other) for other in _neighbours(plate)}
+    holders = {occupied.get(other) for other in neighbours(plate)}
     return holders.pop() if len(holders) == 1 else None

@@ -15,14 +15,21 @@ _WEAPON_PER_ROUND = 0.5
 """What being armed earns in a round, beside the one plate that a figure holds."""
 _ORDERS_PER_ROUND = 0.3
 """What being in command earns a unit in a round: it can step onto a free plate, or out of danger."""
-_PLATE_HELD = 1.7
-"""A point now, and most likely another next turn."""
-_PLATE_DENIED = 0.5
+_STAYS_HELD = 0.5
+"""A plate earns a point now, and this share of one in each round to come."""
+_DENIED_TO_HELD = 0.4
 """The enemy scores after its own turn, in which it may move on or shoot its way back."""
 _AFTER_A_MOVE = 0.7
 """How likely an enemy is to take a shot that it must first move for."""
-_CAUTION = 0.6
-"""An enemy may be killed first, or choose another target."""
+_CAUTION = 0.4
+"""An enemy may be killed first by another, or choose another target."""
+_RING_BEGUN = 0.6
+"""The share of an empty plate's worth that counts, times the square of the share of its neighbours that are held."""
+_PLATE_IN_VIEW = 0.6
+"""How much of a plate's worth counts while the piece is still on its way there."""
+_PLATES_IN_VIEW_STUDS = 60
+_PULL_PER_STUD = 0.015
+"""Towards a better plate, or to within range of an enemy."""
 
 
 class Prospects:
@@ -54,24 +61,55 @@ class Prospects:
         if state.carrier(moved):
             return orders
         enemies = list(islice(sight.enemies_near(state, moved, FIELD_STUDS), _ENEMIES_WEIGHED))
-        dealt = max((self._kill_worth(moved, enemy) for enemy in enemies), default=0)
-        survives = math.prod(1 - self._threat(enemy, moved) for enemy in enemies)
-        return self._lead(moved) + orders + dealt - _CAUTION * (1 - survives) * self.value(moved)
+        chances = {enemy.id: self._best_chance(moved, enemy) for enemy in enemies}
+        target = max(enemies, key=lambda enemy: chances[enemy.id] * self.value(enemy), default=None)
+        dealt, survives = 0.0, 1.0
+        for enemy in enemies:
+            killed_first = chances[enemy.id] if enemy is target else 0
+            dealt += killed_first * self.value(enemy)
+            survives *= 1 - (1 - killed_first) * self._threat(enemy, moved)
+        plates = self._lead(moved, tuple(field.plates_under(moved)))
+        risked = _CAUTION * (1 - survives) * self.value(moved)
+        return plates + orders + dealt - risked + self._outlook(moved, enemies)
 
-    def _lead(self, moved: Piece) -> float:
-        key = (moved.id, tuple(field.plates_under(moved)))
-        if key not in self._leads:
-            held = field.holdings_of([*self._others(moved), moved])
-            holders = (held.occupied | held.surrounded).values()
-            self._leads[key] = sum(_PLATE_HELD if side == moved.side else -_PLATE_DENIED for side in holders)
-        return self._leads[key]
+    def _outlook(self, moved: Piece, enemies: list[Piece]) -> float:
+        """What later turns promise: the best plate nearby, and an enemy to shoot or to drive at."""
+        if self._rounds_left < 1:
+            return 0
+        gaps = ((plate, math.dist(field.plate_centre(plate), moved.position)) for plate in field.PLATES)
+        outlook = max(
+            (
+                _PLATE_IN_VIEW * self._lead(moved, (plate,)) - _PULL_PER_STUD * gap
+                for plate, gap in gaps
+                if gap < _PLATES_IN_VIEW_STUDS
+            ),
+            default=0,
+        )
+        if enemies and (moved.weapons or moved.is_vehicle):
+            reach = max((weapon.reach_studs for weapon in moved.weapons), default=0)
+            outlook -= _PULL_PER_STUD * max(0, math.dist(moved.position, enemies[0].position) - reach)
+        return outlook
 
-    def _kill_worth(self, attacker: Piece, target: Piece) -> float:
+    def _lead(self, piece: Piece, plates: tuple[Plate, ...]) -> float:
+        """Its side's plates against the others', with the piece on one plate or straddling several."""
+        if (piece.id, plates) not in self._leads:
+            if len(plates) == 1:
+                piece = piece.put_at(field.plate_centre(plates[0]), 0)
+            held = field.holdings_of([*self._others(piece), piece])
+            holders = held.occupied | held.surrounded
+            lead = sum(1 if side == piece.side else -_DENIED_TO_HELD for side in holders.values())
+            for empty in set(field.PLATES).difference(holders, held.denied) if self._rounds_left > 1 else ():
+                ring = [held.occupied.get(plate) for plate in field.neighbours(empty)]
+                lead += _RING_BEGUN * (ring.count(piece.side) / len(ring)) ** 2
+            self._leads[piece.id, plates] = lead * (1 + _STAYS_HELD * (self._rounds_left - 0.5))
+        return self._leads[piece.id, plates]
+
+    def _best_chance(self, attacker: Piece, target: Piece) -> float:
         ready = (Shot(self.state, attacker, target, index) for index in attacker.weapons_left)
         chances = [
             self._kill_chance(shot, shot.seen) for shot in ready if shot.range <= shot.weapon.reach_studs
         ]
-        return max(chances) * self.value(target) if chances else 0
+        return max(chances, default=0)
 
     def _threat(self, enemy: Piece, target: Piece) -> float:
         """The chance that it kills the target in its next turn, from where it stands or after a move."""

@@ -5,7 +5,18 @@ from collections.abc import Iterable, Iterator
 from itertools import product
 from random import Random
 
-from tablecam.games.territory import arrivals, building, command, field, movement, reinforcements, spots
+import shapely
+
+from tablecam.games.territory import (
+    arrivals,
+    building,
+    command,
+    field,
+    ground,
+    movement,
+    reinforcements,
+    spots,
+)
 from tablecam.games.territory.combat import Fire
 from tablecam.games.territory.deployment import usual_step
 from tablecam.games.territory.ground import Ground
@@ -14,6 +25,7 @@ from tablecam.games.territory.shot import shots_left
 from tablecam.games.territory.state import Piece, Territory
 from tablecam.games.territory.tables import FIELD_STUDS, PLATE_STUDS
 from tablecam.games.territory.vehicles import GetOut, spots_beside
+from tablecam.geometry.hulls import nearest_points
 from tablecam.geometry.plane import Point, Pose, advance, bearing_deg
 from tablecam.rules.tactics import Plan, Tactics
 
@@ -23,13 +35,13 @@ _INSET_STUDS = PLATE_STUDS / 2 - 3
 """From a plate's middle to the outermost spots tried, which keep well clear of straddling."""
 _SPARE_STUDS = 0.5
 """Left unused of a move, so that the camera's error does not make it a close call."""
-_PULL_PER_STUD = 0.02
-"""Towards its goal, in points: a plate that is one move further off is worth less than one in hand."""
+_BOTHER = 0.1
+"""Someone has to carry the model, so a move must gain this many points."""
 _HOME_STUDS = 70
 """From the field's middle to where a force is placed: out of rifle range of one placed opposite."""
 _HOME_PLATES = 6
 _LAST_STAND_FIGURES = 2
-"""With so few, a new troop is bought whatever it earns: the last figure's death loses the game."""
+"""With so few, a new troop is bought out of a lead whatever it earns: the last figure's death loses the game."""
 
 
 class TerritoryTactics(Tactics[Territory, Piece]):
@@ -68,9 +80,13 @@ class TerritoryTactics(Tactics[Territory, Piece]):
     def orders(self, state: Territory, unit: Piece) -> Iterator[Plan]:
         """Replace a fallen troop if it has time to earn its price."""
         figures = sum(not (piece.dead or piece.is_vehicle) for piece in state.units_of(unit.side))
+        lead = state.score(unit.side) - max(
+            state.score(side) for side in ("", *state.all_sides) if side != unit.side
+        )
         for troop in reinforcements.fallen(state, unit.side):
             price = building.price(state, troop)
-            gain = 1 if figures <= _LAST_STAND_FIGURES else prospects(state).earnings(troop) - price
+            is_insurance = figures <= _LAST_STAND_FIGURES and lead > 2 * price
+            gain = 1 if is_insurance else prospects(state).earnings(troop) - price
             if (
                 gain > 0
                 and price <= state.score(unit.side)
@@ -107,6 +123,8 @@ class TerritoryTactics(Tactics[Territory, Piece]):
             ends.append((min(max(x, xs[0]), xs[1]), min(max(y, ys[0]), ys[1])))
             if not unit.is_vehicle:
                 ends += product(xs, ys)
+        shelters = shapely.buffer(ground.areas(state, "cover", "building"), -_SPARE_STUDS)
+        ends += (nearest_points(area, shapely.Point(x, y))[0] for area in shelters if area)
         return self._walks(state, unit, ends)
 
     def attacks(self, state: Territory, unit: Piece) -> Iterator[Plan]:
@@ -122,9 +140,7 @@ class TerritoryTactics(Tactics[Territory, Piece]):
         return min(middles, key=lambda middle: math.dist(middle, unit.position), default=None)
 
     def move_worth(self, state: Territory, unit: Piece, move: Plan) -> float:
-        goal = self.goal(state, unit)
-        gap = max(0, self.gap_to_goal(state, unit, move, goal) - PLATE_STUDS / 2) if goal else 0
-        return prospects(state).worth(self.moved(state, unit, move)) - _PULL_PER_STUD * gap
+        return prospects(state).worth(self.moved(state, unit, move)) - (_BOTHER if move.actions else 0)
 
     def attack_worth(self, state: Territory, unit: Piece, attack: Plan) -> float:
         return attack.worth * prospects(state).value(state.unit(attack.target))
