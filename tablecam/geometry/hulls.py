@@ -48,8 +48,10 @@ def wedge(pose: Pose, half_angle_deg: float, radius: float) -> shapely.Polygon:
 def off_bow_deg(pose: Pose, target: Geometry) -> float:
     """The smallest angle between the pose's heading and any part of `target`."""
     corners = vertices(target)
-    reach = 1 + max(math.dist(pose.at, corner) for corner in corners)
-    ahead = shapely.LineString([pose.at, advance(pose.at, pose.heading_deg, reach)])
-    if shapely.intersects(ahead, target):
-        return 0.0
-    return min(abs(turn_deg(pose.heading_deg, bearing_deg(pose.at, corner))) for corner in corners)
+    turns_deg = [turn_deg(pose.heading_deg, bearing_deg(pose.at, corner)) for corner in corners]
+    lies_to_one_side = min(turns_deg) > 0 or (max(turns_deg) < 0 and min(turns_deg) > -180)
+    if not lies_to_one_side or pose.at in corners:
+        reach = 1 + max(math.dist(pose.at, corner) for corner in corners)
+        if shapely.LineString([pose.at, advance(pose.at, pose.heading_deg, reach)]).intersects(target):
+            return 0.0
+    return min(map(abs, turns_deg))

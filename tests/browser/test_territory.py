@@ -28,7 +28,7 @@ def test_a_round_on_the_simulated_camera(serve, screen):
     blue = screen(server.join_url).join("Bob", "blue")
 
     move_stand(server, "Anya", (48, 132), 0)
-    expect(red.sheet).to_contain_text("Takes B5.")
+    expect(red.sheet).to_contain_text("Anya takes B5")
     red.press("Confirm")
     expect(red.news).to_contain_text("Anya moves")
 
@@ -52,12 +52,12 @@ def test_a_round_on_the_simulated_camera(serve, screen):
     expect(blue.sheet).not_to_contain_text("was moved")
 
     # With no tag, a troop is dragged on the picture.
-    blue.drag_unit("Bea", (130, 46))
-    expect(blue.sheet).to_contain_text("Takes E2.")
+    blue.drag_unit("Bea", (140, 56))
+    expect(blue.sheet).to_contain_text("Bea takes E2")
     blue.press("Confirm", "End turn")
     expect(red.header).to_contain_text("Round 2 of 6: red's turn")
     state = server.match.now.state
-    assert state.scores == {"red": 4, "blue": 3}
+    assert state.scores == {"red": 4, "blue": 4}
     assert state.unit("Anya").at == pytest.approx((48, 132), abs=0.3)
 
 

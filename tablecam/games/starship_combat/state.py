@@ -9,6 +9,7 @@ from tablecam.games.starship_combat.codes import DiePool, total
 from tablecam.games.starship_combat.combat.damage import Health, with_losses_counted
 from tablecam.games.starship_combat.ship import Ship
 from tablecam.games.starship_combat.tables import HouseRules
+from tablecam.model import RARE
 from tablecam.rules.dice import Dice
 from tablecam.rules.state import LengthUnit, State
 
@@ -21,7 +22,10 @@ class Battle(State[Ship]):
     wild_die: bool = Field(
         False, title="Wild die", description="One die of each roll adds and rolls again on a 6."
     )
-    house_rules: HouseRules = HouseRules()
+    round_limit: int = Field(
+        0, ge=0, le=1000, title="End after round", description="Hull then decides. 0 for no limit."
+    )
+    house_rules: HouseRules = Field(HouseRules(), title="House rules", json_schema_extra=RARE)
 
     @classmethod
     def parse(cls, data: object, source: str = "", **context: object) -> Self:

@@ -40,7 +40,7 @@ class Prospects:
         self._rounds_left = min(_MOST_ROUNDS_AHEAD, max(0, limit - state.turn.round) + 0.5)
         self._kill_chances: dict[tuple[str, int, str, Sight], float] = {}
         self._leads: dict[tuple[str, tuple[Plate, ...]], float] = {}
-        self._plates_without: dict[str, list[Plate]] = {}
+        self._moves: dict[str, float] = {}
 
     def earnings(self, piece: Piece) -> float:
         return self._rounds_left * ((not piece.is_vehicle) + _WEAPON_PER_ROUND * bool(piece.weapons))
@@ -49,11 +49,6 @@ class Prospects:
         """What its side would lose with it. An officer takes everyone's orders along."""
         led = sum(not unit.dead for unit in self.state.units_of(piece.side)) if piece.kind == "officer" else 1
         return self.earnings(piece) + self._rounds_left * _ORDERS_PER_ROUND * led
-
-    def plates_without(self, piece: Piece) -> list[Plate]:
-        if piece.id not in self._plates_without:
-            self._plates_without[piece.id] = field.holdings_of(self._others(piece)).of(piece.side)
-        return self._plates_without[piece.id]
 
     def worth(self, moved: Piece) -> float:
         state = self.state
@@ -118,10 +113,16 @@ class Prospects:
             short_by = shot.range - shot.weapon.reach_studs
             if short_by <= 0:
                 chances.append(self._kill_chance(shot, shot.seen))
-            if short_by <= movement.full_move(state, enemy) and command.in_command(state, enemy):
+            if short_by <= self._move_of(enemy):
                 is_covered = any(ground.is_in(state, kind, target.position) for kind in ("cover", "building"))
                 chances.append(_AFTER_A_MOVE * self._kill_chance(shot, "cover" if is_covered else "clear"))
         return max(chances)
+
+    def _move_of(self, enemy: Piece) -> float:
+        if enemy.id not in self._moves:
+            has_orders = command.in_command(self.state, enemy)
+            self._moves[enemy.id] = movement.full_move(self.state, enemy) if has_orders else 0
+        return self._moves[enemy.id]
 
     def _kill_chance(self, shot: Shot, seen: Sight) -> float:
         key = (shot.attacker.id, shot.weapon_index, shot.target.id, seen)

@@ -135,7 +135,7 @@ class TerritoryTactics(Tactics[Territory, Piece]):
         """For a figure, the nearest plate that its side would not hold without it. A vehicle holds none."""
         if unit.is_vehicle:
             return super().goal(state, unit)
-        held = prospects(state).plates_without(unit)
+        held = field.holdings_of(piece for piece in state.fielded if piece.id != unit.id).of(unit.side)
         middles = (field.plate_centre(plate) for plate in field.PLATES if plate not in held)
         return min(middles, key=lambda middle: math.dist(middle, unit.position), default=None)
 

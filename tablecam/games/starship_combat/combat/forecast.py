@@ -1,6 +1,5 @@
 """What a ship's fire would be worth from a place where it might be. The computer weighs moves by it."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 from tablecam.games.starship_combat.combat.aiming import Aim
@@ -8,6 +7,7 @@ from tablecam.games.starship_combat.combat.shot import Volley, ways_to_fire
 from tablecam.games.starship_combat.ship import RoundRecord, Ship
 from tablecam.games.starship_combat.state import Battle
 from tablecam.games.starship_combat.tables import MAX_ACTIONS
+from tablecam.geometry.plane import Pose
 from tablecam.rules.caching import once_per_state
 
 _WORTH_UNARMED = 10
@@ -40,9 +40,11 @@ class Forecast:
     _worths: dict[tuple[str, int, str, int, int], float] = field(default_factory=dict)
     """By attacker, weapon, target, range band and actions: all that a volley depends on."""
 
+    _bearing: dict[tuple[str, Pose, str, Pose], list[Aim]] = field(default_factory=dict)
+
     def best_round(self, ship: Ship, enemies: list[Ship], actions_before: int) -> tuple[float, int]:
         """The worth of its fire after so many other actions, and how many batteries to fire for that."""
-        aims = list(self._aims(ship, enemies))
+        aims = [aim for enemy in enemies for aim in self._aims(ship, enemy)]
         choices = [(0.0, 0)]
         for count in range(1, min(len({aim.weapon_index for aim in aims}), MAX_ACTIONS - actions_before) + 1):
             by_weapon: dict[int, float] = {}
@@ -52,13 +54,15 @@ class Forecast:
             choices.append((sum(sorted(by_weapon.values())[-count:]), count))
         return max(choices, key=lambda choice: choice[0])
 
-    def _aims(self, ship: Ship, enemies: list[Ship]) -> Iterator[Aim]:
-        for enemy in enemies:
+    def _aims(self, ship: Ship, enemy: Ship) -> list[Aim]:
+        """Of the weapons that bear."""
+        key = (ship.id, ship.pose, enemy.id, enemy.pose)
+        if key not in self._bearing:
             gap = self.state.range_between(ship, enemy)
-            for index, weapon in enumerate(ship.weapons):
-                aim = Aim(self.state, ship, enemy, index, gap)
-                if gap <= weapon.range.long and not any(aim.arc_objections()):
-                    yield aim
+            in_range = (index for index, weapon in enumerate(ship.weapons) if gap <= weapon.range.long)
+            aims = (Aim(self.state, ship, enemy, index, gap) for index in in_range)
+            self._bearing[key] = [aim for aim in aims if not any(aim.arc_objections())]
+        return self._bearing[key]
 
     def _worth(self, aim: Aim, actions: int) -> float:
         key = (aim.attacker.id, aim.weapon_index, aim.target.id, aim.band, actions)
