@@ -1,11 +1,13 @@
 """Helpers for testing a game's rules with no server and no store."""
 
 import json
+from itertools import count
 from random import Random
 
 from click.testing import CliRunner
 
 from tablecam.cli import tablecam
+from tablecam.computer.player import Player
 from tablecam.games import rules_for
 from tablecam.play.gamefile import parse_stored_game
 from tablecam.rules.umpire import Umpire
@@ -23,6 +25,16 @@ def play(state, action, rolls=None, seed=0, **umpire_options):
     typed = [roll for roll in umpire.rolls if not roll.shown]
     assert rolls is None or len(typed) == len(rolls), f"only used {typed}"
     return type(after).parse(after.document())
+
+
+def computers_turn(state, level="hard"):
+    """The state once the computer has played the turn of the side to act."""
+    player = Player(rules_for(state.rules), state.turn.side, level, Random(0))
+    for seed in count():
+        action = player.next_step(state).action
+        state = play(state, action, seed=seed)
+        if state.result or action.type_name() == "end-turn":
+            return state
 
 
 def ask(folder, game_file, verb, *args):

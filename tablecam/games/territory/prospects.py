@@ -15,6 +15,8 @@ _WEAPON_PER_ROUND = 0.5
 """What being armed earns in a round, beside the one plate that a figure holds."""
 _ORDERS_PER_ROUND = 0.3
 """What being in command earns a unit in a round: it can step onto a free plate, or out of danger."""
+_ORDERS_LAST_ROUNDS = 3
+"""About how long a unit that is cut off stays so."""
 _STAYS_HELD = 0.5
 """A plate earns a point now, and this share of one in each round to come."""
 _DENIED_TO_HELD = 0.4
@@ -52,7 +54,8 @@ class Prospects:
 
     def worth(self, moved: Piece) -> float:
         state = self.state
-        orders = _ORDERS_PER_ROUND * command.count_in_command(state, moved) if self._rounds_left > 1 else 0
+        rounds_of_orders = min(self._rounds_left, _ORDERS_LAST_ROUNDS)
+        orders = _ORDERS_PER_ROUND * rounds_of_orders * command.count_in_command(state, moved)
         if state.carrier(moved):
             return orders
         enemies = list(islice(sight.enemies_near(state, moved, FIELD_STUDS), _ENEMIES_WEIGHED))

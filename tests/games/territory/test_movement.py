@@ -165,7 +165,7 @@ def test_the_drawn_region_is_where_a_move_is_legal(seed):
     for _ in range(40):
         at = (random.uniform(30, 70), random.uniform(30, 70))
         if region.boundary.distance(shapely.Point(at)) > 0.1:
-            assert proposed(state, "t", at).verdict.allows == shapely.contains_xy(region, *at), at
+            assert Move(unit="t", to=at).verdict(state).allows == shapely.contains_xy(region, *at), at
 
 
 def test_each_of_two_close_calls_gets_its_own_tape():

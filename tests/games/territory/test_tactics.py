@@ -11,7 +11,9 @@ FAR_ENEMY = blue("e", (176, 176))
 
 @pytest.mark.parametrize("level", ["easy", "hard"])
 def test_figures_on_one_plate_spread_out(level):
-    state = battle(red("o", (80, 80), "officer", radio=True), red("a", (70, 80)), red("b", (80, 70)), FAR_ENEMY)
+    state = battle(
+        red("o", (80, 80), "officer", radio=True), red("a", (70, 80)), red("b", (80, 70)), FAR_ENEMY
+    )
     assert computers_turn(state, level).score("red") == 3
 
 
@@ -27,7 +29,9 @@ def test_the_officer_goes_to_troops_who_are_cut_off():
 
 def test_a_passenger_gets_out_to_hold_a_plate():
     car = red("car", (80, 80), "vehicle", length=10, width=6)
-    after = computers_turn(battle(red("o", (60, 80), "officer", radio=True), car, red("t", aboard="car"), FAR_ENEMY))
+    after = computers_turn(
+        battle(red("o", (60, 80), "officer", radio=True), car, red("t", aboard="car"), FAR_ENEMY)
+    )
     assert after.is_fielded(after.unit("t"))
 
 
@@ -40,7 +44,11 @@ def test_it_buys_a_troop_only_if_that_has_time_to_pay(rounds, buys):
 
 @pytest.mark.parametrize("by_dice", [False, True])
 def test_it_deploys_and_plays_to_a_result(by_dice):
-    forces = [side(f"{side.__name__} {kind}", None, kind, weapons=RIFLE) for side in (red, blue) for kind in ("officer", "scout")]
+    forces = [
+        side(f"{side.__name__} {kind}", None, kind, weapons=RIFLE)
+        for side in (red, blue)
+        for kind in ("officer", "scout")
+    ]
     state = set_up(*forces, ending={"rounds": 1})
     start = play(state, StartDeployment()) if by_dice else state
     states = [played.state for played in play_out(RULES, start, {}, "seed")]
