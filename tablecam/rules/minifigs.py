@@ -143,7 +143,7 @@ class Attack:
             histogram=Histogram.of("Damage", damage, mark=self.armor.distribution.mean),
             facts={"hit": hit, "kill": kill},
             headline=f"to {kill_word.lower()} {target}",
-            note=f"{self.weapon.name} hits {hit:.0%} of the time" if verdict.allows else "",
+            note=f"It hits {hit:.0%} of the time" if verdict.allows else "",
         )
 
     def resolve(self, umpire: Umpire, attacker: str, target: str) -> Outcome:

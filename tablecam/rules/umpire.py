@@ -156,9 +156,14 @@ class Umpire:
         request = RollRequest(label, str(dice), "total", dice.lowest, dice.highest)
         return self._ask(request, lambda: self._throw(dice), lambda faces: sum(faces) + dice.bonus)
 
-    def roll_special(self, request: RollRequest, throw: Callable[[Random], Sequence[int]]) -> int:
-        """A total that no dice code describes. `throw` gives the parts that add up to it."""
-        return self._ask(request, lambda: tuple(throw(self.random)), sum)
+    def roll_special(
+        self,
+        request: RollRequest,
+        throw: Callable[[Random], Sequence[int]],
+        read: Callable[[_Shown], int] = sum,
+    ) -> int:
+        """A roll that no dice code describes. `throw` gives its parts, and `read` their result."""
+        return self._ask(request, lambda: tuple(throw(self.random)), read)
 
     def count_hits(self, label: str, attempts: int, dice: Dice, need: int) -> int:
         """How many of `attempts` rolls total `need` or more. A foregone result is not rolled."""

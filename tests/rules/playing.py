@@ -1,7 +1,6 @@
 """Helpers for testing a game's rules with no server and no store."""
 
 import json
-from itertools import count
 from random import Random
 
 from click.testing import CliRunner
@@ -30,11 +29,11 @@ def play(state, action, rolls=None, seed=0, **umpire_options):
 def computers_turn(state, level="hard"):
     """The state once the computer has played the turn of the side to act."""
     player = Player(rules_for(state.rules), state.turn.side, level, Random(0))
-    for seed in count():
+    action, dice = None, Random(0)
+    while not state.result and not (action and action.type_name() == "end-turn"):
         action = player.next_step(state).action
-        state = play(state, action, seed=seed)
-        if state.result or action.type_name() == "end-turn":
-            return state
+        state = play(state, action, seed=dice.random())
+    return state
 
 
 def ask(folder, game_file, verb, *args):

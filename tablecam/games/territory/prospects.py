@@ -26,7 +26,7 @@ _AFTER_A_MOVE = 0.7
 _CAUTION = 0.4
 """An enemy may be killed first by another, or choose another target."""
 _RING_BEGUN = 0.6
-"""The share of an empty plate's worth that counts, times the square of the share of its neighbours that are held."""
+"""An empty plate counts this much, times the square of the share of its neighbours that are held."""
 _PLATE_IN_VIEW = 0.6
 """How much of a plate's worth counts while the piece is still on its way there."""
 _PLATES_IN_VIEW_STUDS = 60

@@ -41,7 +41,7 @@ _HOME_STUDS = 70
 """From the field's middle to where a force is placed: out of rifle range of one placed opposite."""
 _HOME_PLATES = 6
 _LAST_STAND_FIGURES = 2
-"""With so few, a new troop is bought out of a lead whatever it earns: the last figure's death loses the game."""
+"""With so few, a side that leads buys a troop whatever it earns: the last death loses the game."""
 
 
 class TerritoryTactics(Tactics[Territory, Piece]):

@@ -97,6 +97,14 @@ def test_after_a_failed_command_roll_they_fire_singly():
     assert facts(play(state, VOLLEY.but(combined=False), [3, 50]))["hull_left"] == 250
 
 
+def test_the_log_shows_what_each_gunner_rolled():
+    umpire = Umpire()
+    RULES.play(duel(weapon=SEVEN), VOLLEY.but(combined=False), umpire)
+    hits = umpire.rolls[0]
+    assert [4 <= total <= 24 for total in hits.shown] == [True] * 7
+    assert hits.result == sum(total >= 10 for total in hits.shown)
+
+
 def test_a_typed_total_may_pass_the_highest_face_with_the_wild_die():
     assert facts(play(duel(wild_die=True), FIRE, [10, 41]))["hull_left"] == 259
 

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 from tablecam.games.starship_combat.action_budget import action_penalty, actions_paid_for, unfit
@@ -56,8 +56,7 @@ class Aim:
 
     @cached_property
     def verdict(self) -> Verdict:
-        verdict = Verdict.of(self.objections(), Rule.FIRING)
-        return replace(verdict, reason=verdict.reason or f"{BANDS[self.band].capitalize()} range.")
+        return Verdict.of(self.objections(), Rule.FIRING)
 
     def objections(self) -> Iterator[Objection]:
         """What damage, arc and range say, whoever's turn it is."""

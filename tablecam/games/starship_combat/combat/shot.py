@@ -86,7 +86,11 @@ class Shot:
             return self.fire(umpire)
         wild = ", one die of each roll wild" if self.wild else ""
         request = RollRequest("Hits", f"{gunners} × ({self.to_hit}){wild}", "hits", 0, gunners)
-        hits = umpire.roll_special(request, lambda random: [self._hits(random) for _ in range(gunners)])
+        hits = umpire.roll_special(
+            request,
+            lambda random: [self._attack_total(random) for _ in range(gunners)],
+            lambda totals: sum(attack >= self.difficulty for attack in totals),
+        )
         umpire.say(f"{hits} of {gunners} hit.")
         if not hits:
             return 0
@@ -95,8 +99,8 @@ class Shot:
         request = RollRequest("Damage", f"{hits} × ({self.to_damage}){floor}{wild}", "total", lowest, highest)
         return umpire.roll_special(request, lambda random: [self._damages(random) for _ in range(hits)])
 
-    def _hits(self, random: Random) -> int:
-        return int(self.attack.throw(random) >= self.difficulty + self.evasion.throw(random))
+    def _attack_total(self, random: Random) -> int:
+        return self.attack.throw(random) - self.evasion.throw(random)
 
     def _damages(self, random: Random) -> int:
         return max(0, self.damage.throw(random) - self.soak.throw(random))

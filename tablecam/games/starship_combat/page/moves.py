@@ -45,7 +45,7 @@ def judge(state: Battle, unit: Ship, placement: Placement, slack: Slack = TYPED_
         move,
         summary=f"{actions}: {route.description}",
         headline=_headline(state, unit, route),
-        figure=Stat("moves", f"{route.actions} of {left}", verdict.tone),
+        figure=Stat(f"of {counted(left, 'move')}", str(route.actions), verdict.tone),
         details=_cost_to_a_shot(state, unit, route) if verdict.allows else (),
         warnings=tuple(_warnings(state, moved)),
         shapes=tuple(drawn),

@@ -65,6 +65,7 @@ def _weapons_named(ship: Ship, query: OddsQuery) -> list[int]:
 def _asked(aim: Aim, count: int | None) -> Odds:
     aboard, verdict = aim.attacker.gunners(aim.weapon), aim.verdict
     gunners = count or max(1, aboard)
+    verdict = replace(verdict, reason=verdict.reason or f"{BANDS[aim.band].capitalize()} range.")
     if verdict.allows and gunners > aboard:
         verdict = Verdict("no", f"It has only {counted(aboard, 'gunner')}.", Rule.FIRING)
     return _odds(aim, aim.volley(gunners, combined=True), verdict)
@@ -78,7 +79,7 @@ def _odds(aim: Aim, volley: Volley, verdict: Verdict) -> Odds:
     shot, mean, damage = volley.intended_shot, volley.mean_damage, volley.damage
     facts = {"range": aim.range, "hit": shot.hit_chance, "mean_damage": shot.mean_damage}
     chances, to_roll = [Chance("Hit", shot.hit_chance)], f"{shot.to_hit}; damage {shot.to_damage}"
-    guns = f"It hits {shot.hit_chance:.0%}"
+    guns = f"It hits {shot.hit_chance:.0%} of the time"
     if volley.command:
         label += ", combined" + ("" if volley.to_attack == NO_DICE else " and aimed")
         facts["command"] = volley.command_chance

@@ -80,7 +80,7 @@ def judge(state: Territory, unit: Piece, placement: Placement) -> MoveVerdict:
         shapes=(shapes.arrow(route.points, verdict.tone, f"{cost:.1f}"), *evidence),
         facts={"distance": cost, "allowance": journey.left, "waypoints": route.points[1:-1]},
         headline=_headline(journey, verdict, after),
-        figure=Stat("studs", f"{cost:.0f} of {journey.left:.0f}", verdict.tone),
+        figure=Stat(f"of {journey.left:.0f} studs", f"{cost:.0f}", verdict.tone),
     )
 
 
