@@ -46,6 +46,7 @@ class RulesView(TypedDict):
 
 class LengthUnitView(TypedDict):
     symbol: str
+    plural: str
     mm: float
     decimals: int
 
@@ -102,7 +103,7 @@ def game_view(now: Snapshot, viewer: Viewer) -> GameView:
 def board_view(
     rules: AnyRules, state: AnyState, viewer: Viewer, revision: int = 0, last: Entry | None = None
 ) -> BoardView:
-    symbol, unit_mm, decimals = state.length_unit
+    symbol, unit_mm, decimals, plural = state.length_unit
     colours = side_colours(state)
     maps = dict.fromkeys([state.map_on_table, *(unit.map for unit in state.units)])
     return {
@@ -110,7 +111,7 @@ def board_view(
         "last": last.shown_to(viewer) if last else None,
         "name": state.name,
         "rules": {"title": rules.title, "credit": rules.credit, "terrain_kinds": rules.terrain_kinds},
-        "unit": {"symbol": symbol, "mm": unit_mm, "decimals": decimals},
+        "unit": {"symbol": symbol, "plural": plural or symbol, "mm": unit_mm, "decimals": decimals},
         "mm_per_unit": state.mm_per_unit,
         "layout": state.layout,
         "in_set_up": state.in_set_up,

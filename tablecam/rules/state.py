@@ -42,6 +42,8 @@ class LengthUnit(NamedTuple):
     symbol: str
     mm: float
     decimals: int = 1
+    plural: str = ""
+    """Only for a symbol that is a word."""
 
     def show(self, length: float) -> str:
         return f"{length:.{self.decimals}f} {self.symbol}"

@@ -7,6 +7,7 @@ from flask import Flask, render_template
 
 from tablecam.files import MAX_FILE_BYTES
 from tablecam.server import access
+from tablecam.server.compression import compress_static_text
 from tablecam.server.cookies import AgelessCookies
 from tablecam.server.failures import answer_failure
 from tablecam.server.keys import fingerprint
@@ -49,6 +50,7 @@ def create_app(server: TableServer, source: str | None = None, table: Table | No
     app.session_interface = AgelessCookies()
     app.before_request(access.admit)
     app.after_request(access.add_headers)
+    app.after_request(compress_static_text)
     app.register_error_handler(Exception, answer_failure)
     app.add_url_rule("/", "page", lambda: render_template("index.html"))
     for routes in (

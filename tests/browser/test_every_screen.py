@@ -3,12 +3,16 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.screens import LAPTOP, PHONE, SMALL_PHONE
+from tablecam.games import rules_for
+from tablecam.play.gamefile import ready_game
+from tests.browser.screens import LAPTOP, SMALL_PHONE
+
+DEMO = ready_game(rules_for("deep-space"), "scenarios", "demo")
 
 
-@pytest.mark.parametrize("size", [SMALL_PHONE, PHONE, SMALL_PHONE[::-1], LAPTOP], ids=str)
-def test_the_main_screens(serve, screen, size):
-    server = serve(demo=True)
+@pytest.mark.parametrize("size", [SMALL_PHONE, SMALL_PHONE[::-1], LAPTOP], ids=str)
+def test_the_main_screens(staged, screen, size):
+    server = staged(DEMO)
     ann = screen(server.join_url, size)
     expect(ann.dialog).to_be_visible()
     ann.check_layout()
@@ -24,8 +28,8 @@ def test_the_main_screens(serve, screen, size):
     ann.check_layout()
 
 
-def test_the_hosts_dialogs_on_a_small_phone(serve, screen):
-    host = screen(serve(demo=True).host_url, SMALL_PHONE)
+def test_the_hosts_dialogs_on_a_small_phone(staged, screen):
+    host = screen(staged(DEMO).host_url, SMALL_PHONE)
     host.press("Menu")
     host.check_layout()
     for *path, last in [

@@ -15,24 +15,6 @@ from tablecam.server.app import create_app
 from tablecam.server.listener import Listener
 from tablecam.server.table_server import TableServer
 from tests.browser.screens import LAPTOP, move_stand
-from tests.rules.playing import game
-
-LASERS = {"kind": "corvette", "weapons": [{"kind": "laser", "count": 4}]}
-RED_TO_PLAY = {"round": 1, "phase": "battle", "side": "red", "order": ["red", "blue"]}
-
-
-@pytest.fixture
-def duel(serve):
-    """Two ships at rest on a table with no camera. Keywords change the blue one."""
-
-    def start(**blue):
-        server = serve()
-        red_ship = {**LASERS, "name": "Vega", "side": "red", "at": [10, 20]}
-        blue_ship = {**LASERS, "name": "Rook", "side": "blue", "at": [40, 20], **blue}
-        server.switch_to(server.saved_games.create(game("deep-space", red_ship, blue_ship, turn=RED_TO_PLAY)))
-        return server
-
-    return start
 
 
 def scan_qr_code(host):

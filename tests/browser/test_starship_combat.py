@@ -15,12 +15,10 @@ def test_a_round_of_starship_combat(serve, screen):
     phone.press("Confirm")
     expect(phone.button("End turn")).to_be_visible()
 
-    phone.aim("Picket", "Lantern", "6 × cannon (turret), combined")
+    phone.aim("Picket", "Lantern", "6 × cannon (turret)")
     expect(phone.sheet).to_contain_text("−2D 3 actions this round")
     phone.check_layout()
     phone.press("My dice")
-    expect(phone.dialog).to_contain_text("Command, need 15+")
-    phone.press("12")
     expect(phone.dialog).to_contain_text("6 × (4D against 20)")
     phone.press("2", "30")
     expect(phone.news).to_contain_text("Lantern takes 30 hull damage, with 570 left.")

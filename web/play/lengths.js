@@ -27,8 +27,9 @@ export function tapePerGameUnit() {
  * @param {number} [leastDecimals]
  */
 export function gameLength(length, leastDecimals = 0) {
-  const { symbol, decimals } = board().unit;
-  return `${length.toFixed(Math.max(decimals, leastDecimals))} ${symbol}`;
+  const { symbol, plural, decimals } = board().unit;
+  const number = length.toFixed(Math.max(decimals, leastDecimals));
+  return `${number} ${number === "1" ? symbol : plural}`;
 }
 
 /** @param {number} length In game distances. */

@@ -197,6 +197,7 @@ export interface Inspection {
 
 export interface LengthUnit {
   symbol: string;
+  plural: string;
   mm: number;
   decimals: number;
 }

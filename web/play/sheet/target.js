@@ -44,9 +44,10 @@ export function targetSheet(unit, mode) {
         isRare: !target.mine,
       }
     : null;
+  const show = measurement && showChoice(measurement.ends, gameLength(measurement.range));
   const offered = choices.find(({ isRare }) => !isRare);
   const main =
-    (isAllowed && fire) || moveChoice(unit, mode) || offered || (isFriend ? select : nextStep(unit));
+    (isAllowed && fire) || moveChoice(unit, mode) || offered || (isFriend ? select : wayOn(unit)) || show;
   const otherShots = shots.filter((odds) => odds !== shot);
   const usable = otherShots.filter(({ verdict, is_minor }) => verdict.answer !== "no" && !is_minor).length;
   const others = [
@@ -54,10 +55,7 @@ export function targetSheet(unit, mode) {
     usable > 0 && !isFriend && { label: `Other shots (${usable})`, run: () => update({ fold: "more" }) },
     !isAllowed && fire && { ...fire, label: `${fire.label} anyway`, isRare: true },
     select && { ...select, isRare: select.isRare || !isFriend },
-    measurement && {
-      ...showChoice(measurement.ends, gameLength(measurement.range)),
-      isRare: Boolean(shot?.fire),
-    },
+    show && { ...show, isRare: Boolean(shot?.fire) },
     ...restatement([unit, target], answer),
   ];
   return {
@@ -157,6 +155,16 @@ function restatement(pair, { range_between_stands, revision }) {
   if (typeof range_between_stands !== "number" || !actions.length) return [];
   const label = actions.length > 1 ? "Record them as they stand" : "Record mine as it stands";
   return [{ label, isRare: true, run: () => act({ type: "batch", actions }, { revision }) }];
+}
+
+/**
+ * With nothing to do to this target, go on with the unit's own turn, or else with the next.
+ * @param {Unit} unit
+ * @returns {Choice | null}
+ */
+function wayOn({ id, name, mine, to_do }) {
+  if (!mine || !to_do) return nextStep();
+  return { label: `Back to ${name}`, run: () => setMode({ is: "asking", unit: id }) };
 }
 
 /**
