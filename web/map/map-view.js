@@ -11,7 +11,7 @@ import { around, mmFromGame, Viewport } from "./viewport.js";
 
 /** @import { Children, Props } from "../lib/dom.js" */
 /** @import { Board, Point, Pose, Shape, Table, Unit } from "../play/types" */
-/** @import { Label } from "./labels.js" */
+/** @import { Box, Label } from "./labels.js" */
 /** @import { LoadedPicture } from "./picture.js" */
 /** @import { Projection } from "./tokens.js" */
 /**
@@ -25,7 +25,8 @@ import { around, mmFromGame, Viewport } from "./viewport.js";
  * @property {Shape[]} [shapes] Those of the moment, drawn over the game's own.
  * @property {(string | undefined)[]} [chosen] The ids of the units to pick out.
  * @property {(unit: Unit) => Props} [unitProps] Makes a unit a control.
- * @property {(projection: Projection) => {drawn: Children, labels: Label[]}} [extras] A page's own top layer.
+ * @property {(projection: Projection) => {drawn: Children, labels: Label[], bodies: Box[]}} [extras] A page's own
+ *   top layer, with the parts of it that labels should keep off.
  */
 
 export const TONE_OF_ANSWER = /** @type {const} */ ({ yes: "good", close: "warn", no: "bad" });
@@ -85,6 +86,7 @@ export class MapView {
         const pose = this.#motion.poseOf(unit);
         return pose ? new Token(unit, pose, projection) : [];
       })
+      .filter(({ unit, isOutOfView }) => !(isOutOfView && unit.model === "rock"))
       .sort((first, second) => second.unit.length - first.unit.length);
     const shapes = [...(board.maps[mapName] ?? []), ...(scene.shapes ?? [])];
     const extras = scene.extras?.(projection);
@@ -94,7 +96,7 @@ export class MapView {
       const isPictured = Boolean(picture) && table?.stands[unit.id]?.standing === "in-place";
       return token.draw({ isChosen: chosen.includes(unit.id), isPictured }, scene.unitProps?.(unit));
     };
-    const bodies = this.tokens.map((token) => token.box);
+    const bodies = [...this.tokens.map((token) => token.box), ...(extras?.bodies ?? [])];
     return [
       svg("g", { transform: this.viewport.screenFromMm().toString() }, drawTable(scene)),
       svg(
@@ -194,7 +196,7 @@ export function placing({ at, heading }, { toScreen, screenAngle }) {
 }
 
 /** @param {Scene} scene */
-function drawTable({ extentMm, picture, table }) {
+function drawTable({ extentMm, picture, table, shapes = [] }) {
   const [left, bottom, right, top] = picture?.boundsMm ?? extentMm;
   const size = { x: left, width: right - left, height: top - bottom };
   if (!picture) return svg("rect", { ...size, class: "table", y: bottom, rx: 16 });
@@ -202,7 +204,7 @@ function drawTable({ extentMm, picture, table }) {
     ...size,
     y: -top,
     href: picture.url,
-    class: Boolean(table?.status) && "stale",
+    class: table?.status ? "stale" : shapes.length > 0 && "dimmed",
     preserveAspectRatio: "none",
     transform: `${picture.transform ?? ""} scale(1 -1)`,
   });

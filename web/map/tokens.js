@@ -22,7 +22,8 @@ const LEAST_LENGTH_EM = 1.4;
 /** Of a marker's length, by the kind of model. */
 const WIDTH_SHARES = { figure: 1, rock: 1, station: 1, ship: 0.8, vehicle: 0.8, missile: 0.5 };
 const BRACKET_GAP_PX = 4;
-const BRACKET_PX = 6;
+const BRACKET_EM = 0.55;
+const COURSE_GAP_PX = 6;
 const COURSE_ARROW_EM = [1.1, 2.6];
 const EDGE_MARKER_EM = 1.1;
 
@@ -81,6 +82,7 @@ export class Token {
       isOutOfView && "far",
     ];
     const isRound = WIDTH_SHARES[unit.model] === 1;
+    const isDrawnShip = unit.model === "ship" && !isMarker && !isPictured && !unit.is_out;
     const hasBow = isOutOfView || (unit.model !== "rock" && (isRound || !isMarker) && !unit.is_out);
     const glyph =
       isMarker && unit.model !== "missile" && !unit.is_out && glyphOf(this.projection.board, unit.side);
@@ -98,10 +100,12 @@ export class Token {
         class: "hull",
         d: isOutOfView ? ovalPath([halfSize[0], halfSize[0]]) : hullPath(unit, this.projection),
       }),
+      isDrawnShip && svg("path", { class: "deck", d: deckPath(halfSize) }),
       hasBow && svg("path", { class: "bow", d: `M${halfSize[0] + 6} 0l-6.5 4.5v-9z` }),
       glyph && svg("text", { transform: `rotate(${-angleDeg})`, "aria-hidden": true }, glyph),
       unit.is_out && svg("path", { class: "cross", d: crossPath(halfSize) }),
-      (unit.to_do || isChosen) && svg("path", { class: "brackets", d: bracketsPath(halfSize) }),
+      (unit.to_do || isChosen) &&
+        svg("path", { class: "brackets", d: bracketsPath(halfSize, this.projection.fontPx) }),
     );
   }
 
@@ -147,7 +151,7 @@ export class Token {
     if (unit.speed <= 0 || this.isOutOfView) return null;
     const courseDeg = projection.screenAngle(unit.course_deg ?? unit.heading);
     const [ahead, across] = rotate([1, 0], courseDeg - this.angleDeg).map(Math.abs);
-    const toHullPx = Math.min(this.halfSize[0] / ahead, this.halfSize[1] / across) + BRACKET_PX;
+    const toHullPx = Math.min(this.halfSize[0] / ahead, this.halfSize[1] / across) + COURSE_GAP_PX;
     const [shortest, longest] = COURSE_ARROW_EM.map((em) => em * projection.fontPx);
     const lengthPx = clamp((unit.speed * projection.pxPerUnit) / 2, shortest, longest);
     /** @type {(px: number) => Point} */
@@ -192,6 +196,14 @@ function ovalPath([x, y]) {
   return `M${x} 0A${x} ${y} 0 1 0 ${-x} 0A${x} ${y} 0 1 0 ${x} 0Z`;
 }
 
+/**
+ * A ship's shape within its outline, for when no picture shows the model.
+ * @param {Point} halfSize
+ */
+function deckPath([x, y]) {
+  return `M${x} 0L${0.25 * x} ${0.8 * y}H${-0.95 * x}L${-0.75 * x} 0L${-0.95 * x} ${-0.8 * y}H${0.25 * x}Z`;
+}
+
 /** @param {Point} halfSize */
 function crossPath([halfLength, halfWidth]) {
   const arm = 0.6 * Math.min(halfLength, halfWidth);
@@ -201,11 +213,13 @@ function crossPath([halfLength, halfWidth]) {
 /**
  * A viewfinder's four corners.
  * @param {Point} halfSize
+ * @param {number} fontPx
  */
-function bracketsPath([halfLength, halfWidth]) {
+function bracketsPath([halfLength, halfWidth], fontPx) {
+  const arm = BRACKET_EM * fontPx;
   const [x, y] = [halfLength + BRACKET_GAP_PX, halfWidth + BRACKET_GAP_PX];
   const corners = [-1, 1].flatMap((ahead) =>
-    [-1, 1].map((side) => `M${ahead * (x - BRACKET_PX)} ${side * y}H${ahead * x}V${side * (y - BRACKET_PX)}`),
+    [-1, 1].map((side) => `M${ahead * (x - arm)} ${side * y}H${ahead * x}V${side * (y - arm)}`),
   );
   return corners.join("");
 }

@@ -126,9 +126,22 @@ export function checkbox(label, checked, set) {
   return h("label", { class: "check" }, box, label);
 }
 
-/** @param {any} value */
-function shortened(value) {
-  return typeof value === "number" ? Number(value.toFixed(3)) : value;
+/**
+ * @param {Input} input
+ * @param {any} value
+ * @param {(text: string) => void} take
+ * @param {import("../lib/dom.js").Props} [props]
+ */
+function textBox(input, value, take, props = {}) {
+  const number =
+    typeof value === "number" && (input.is_length ? asTyped(value) : String(Number(value.toFixed(3))));
+  return h("input", {
+    ...props,
+    value: number || value,
+    placeholder: input.optional ? String(input.default ?? "optional") : null,
+    oninput: (event) => take(event.target.value),
+    onchange: (event) => input.is_length && rememberTyped(event.target.value),
+  });
 }
 
 /** @param {Input[]} parts */
@@ -145,13 +158,9 @@ function numberWidget(input, value, set) {
   /** @param {string} text Anything but a number goes as typed: the server reads "3 bricks", or says why not. */
   const take = (text) => set(text.trim() === "" && input.optional ? null : (numberFrom(text) ?? text));
   const usual = typeof input.default === "number" ? input.default : null;
-  const box = h("input", {
-    value: input.is_length && typeof value === "number" ? asTyped(value) : shortened(value),
+  const box = textBox(input, value, take, {
     inputmode: input.whole && (input.lowest ?? -1) >= 0 ? "numeric" : null,
-    placeholder: input.optional ? (usual ?? "optional") : null,
     "aria-label": input.whole ? input.label : null,
-    oninput: (event) => take(event.target.value),
-    onchange: (event) => input.is_length && rememberTyped(event.target.value),
   });
   if (!input.whole) return labelled(input, box);
   /**
@@ -288,10 +297,7 @@ const WIDGETS = {
   text: (input, value, set) =>
     labelled(
       input,
-      h("input", {
-        value: shortened(value),
-        oninput: (event) => set(event.target.value || (input.optional ? null : "")),
-      }),
+      textBox(input, value, (text) => set(text || (input.optional ? null : ""))),
     ),
   words: (input, value, set) =>
     labelled(

@@ -75,12 +75,15 @@ export function verdictLine(verdict, words) {
   );
 }
 
-/** @param {Stat[]} stats */
-export function statList(stats) {
+/**
+ * @param {Stat[]} stats
+ * @param {string} [look]
+ */
+export function statList(stats, look = "") {
   const items = stats.map(({ label, value, tone }) =>
     h("div", {}, h("dt", {}, label), h("dd", { class: tone }, value)),
   );
-  return items.length > 0 && h("dl", { class: "stats" }, items);
+  return items.length > 0 && h("dl", { class: `stats ${look}` }, items);
 }
 
 /** @param {Track[]} tracks */

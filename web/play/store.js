@@ -86,6 +86,8 @@ export function update(changes = {}) {
 export function setMode(mode) {
   if (mode.is === "asking" && unitById(mode.unit)?.mine) {
     store.lastLookedAt = { unit: mode.unit, revision: game().revision };
+    // Whoever turns to their next unit has seen the small news. Results stay.
+    store.unread = store.unread.filter(({ outcome }) => outcome.weight > 0);
   }
   update({ mode, fold: "", isResultOpen: false });
 }

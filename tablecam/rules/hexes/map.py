@@ -45,7 +45,7 @@ H = TypeVar("H", bound=HexUnit)
 class HexState(State[H], Generic[H]):
     """Every question of distance goes through here, so the rules read the same with a grid or without."""
 
-    LENGTH_UNIT: ClassVar[LengthUnit] = _Hexes("hex", USUAL_HEX_MM, decimals=0)
+    LENGTH_UNIT: ClassVar[LengthUnit] = _Hexes("hex", USUAL_HEX_MM, decimals=0, plural="hexes")
     FACINGS: ClassVar[int] = 6
     FACING_PULL_DEG: ClassVar[float] = 30
     """On a grid, a heading this near one of the evenly spaced facings is taken to be that facing."""

@@ -14,6 +14,9 @@ import { board, isRoomy, proposal, shownMap, store, unitById, update } from "../
 const TOOLS_PX = 52;
 /** The height of the strip of news along its bottom. */
 const NEWS_PX = 46;
+/** A map this short has no room to spare for the strip, which then lies over it. */
+const SHORT_MAP_PX = 380;
+const STUDS_PX = 6;
 const MARGIN_PX = 4;
 const ROOM_AROUND_UNIT_MM = 110;
 const ROOM_AROUND_REACH_MM = 30;
@@ -71,7 +74,7 @@ export function aim() {
     left: MARGIN_PX,
     top: TOOLS_PX,
     right: clientWidth - MARGIN_PX,
-    bottom: clientHeight - NEWS_PX,
+    bottom: clientHeight - (clientHeight > SHORT_MAP_PX ? NEWS_PX : STUDS_PX),
   };
   viewport.quarterTurns = store.preferences.quarterTurns;
   const area = JSON.stringify([viewport.area, viewport.quarterTurns]);

@@ -16,6 +16,7 @@ import { chooseUnit, currentHandle, knobOf } from "./touch.js";
 /** @import { Tag, Unit } from "../types" */
 
 const FONT_PX = { phone: 12, roomy: 16 };
+const KNOB_PX = 8;
 const LOOSE_TAG_PX = 11;
 /** With more new tags than this, each is labelled by its number alone. */
 const FEW_TAGS = 4;
@@ -92,7 +93,12 @@ function extras(projection) {
         isVital: true,
       };
     });
-  return { drawn, labels };
+  const handle = currentHandle();
+  const bodies = (handle ? [handle.pose.at, knobOf(handle)] : []).map((point) => {
+    const [x, y] = through(toScreen, point);
+    return { x, y, halfWidth: KNOB_PX + 2, halfHeight: KNOB_PX + 2 };
+  });
+  return { drawn, labels, bodies };
 }
 
 /** @param {Projection} projection */
@@ -115,7 +121,7 @@ function drawHandle(projection) {
     { class: `handle ${isIllegal ? "bad" : hasArrived ? "good" : usualTone}` },
     store.mode.is !== "watching" && svg("path", ghost),
     svg("path", { class: "stalk", d: `M${centre}L${knob}` }),
-    svg("circle", { cx: knob[0], cy: knob[1], r: 8 }),
+    svg("circle", { cx: knob[0], cy: knob[1], r: KNOB_PX }),
   );
 }
 

@@ -36,7 +36,7 @@ export function endingSheet() {
         { class: "plain losses" },
         sides.map(({ name }) => lossesOf(name)),
       ),
-      statList(status.stats),
+      statList(status.stats, "inline"),
     ],
     main,
     others: [sequel && rematch, ...lookingBack(), ...sideChoices(main)],

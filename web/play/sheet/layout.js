@@ -108,7 +108,7 @@ function companions(main, shown) {
   const buttons = [
     ...shown.flatMap(({ label, withOwnDice }) => (withOwnDice ? ownDiceButton(withOwnDice, label) : [])),
     ...[main, ...shown].flatMap((choice) =>
-      choice?.change ? h("button", { onclick: choice.change }, `Change: ${choice.label}`) : [],
+      choice?.change ? h("button", { onclick: choice.change }, `${choice.label}, with other values…`) : [],
     ),
   ];
   return buttons.length > 0 && h("div", { class: "offers" }, buttons);

@@ -102,7 +102,7 @@ export function planSheet(unit, pose) {
       note: "Or drag its outline. The knob turns it.",
     });
     const stay = main && { ...main, detail: move.headline || move.summary, isRare: true };
-    return { title, leave: backToWatching, body, others: [suggestionChoice(unit), stay] };
+    return { title, leave: backToWatching, body, main: suggestionChoice(unit), others: [stay] };
   }
   const stand = store.room?.is_demo ? undefined : store.table.stands[unit.id];
   const goal = move.verdict.answer === "no" ? pose : { at: move.end[0], heading: move.end[1] };

@@ -19,7 +19,7 @@ export function overviewSheet() {
   const main = isPlayer() ? nextStep() : { label: "Take a side", run: openSeat };
   const task = carryingTask();
   const toGo = task.filter(({ way }) => way).length;
-  const standing = [lineList(status.reminders, "reminders"), newTags(), statList(status.stats)];
+  const standing = [lineList(status.reminders, "reminders"), newTags(), statList(status.stats, "inline")];
   if (toGo) {
     return {
       title: `Carry ${counted(toGo, "model")} along the ${toGo > 1 ? "arrows" : "arrow"}`,
@@ -31,7 +31,11 @@ export function overviewSheet() {
   }
   return {
     title: title(main !== null),
-    body: [roster(), standing, !status.reminders.length && h("p", { class: "hint" }, hint())],
+    body: [
+      roster(),
+      standing,
+      !status.reminders.length && !status.stats.length && h("p", { class: "hint" }, hint()),
+    ],
     main,
     others: sideChoices(main),
   };
@@ -52,7 +56,7 @@ function title(hasNextStep) {
 function hint() {
   if (!unitsYetToAct().length) return "Tap a unit, then another, for the range between them.";
   const movesByHand = store.table.live && !store.room?.is_demo;
-  return `${movesByHand ? "Move a model on the table" : "Drag a unit to move it"}, or tap it to see what it can do.`;
+  return `${movesByHand ? "Move a model on the table" : "Drag a unit to move it"}, or tap it for more.`;
 }
 
 /** @param {{unit: Unit, way: string}} errand */

@@ -45,7 +45,7 @@ export function unitSheet(unit) {
     body: [
       trackList(card.tracks.slice(0, isRoomy() ? undefined : MOST_TRACKS_AT_A_GLANCE)),
       h("p", { class: "hint" }, hint(unit)),
-      isRoomy() && cardDetails({ ...card, tracks: [] }),
+      isRoomy() ? cardDetails({ ...card, tracks: [] }) : statList(card.stats, "first-row"),
     ],
     main,
     others: [
