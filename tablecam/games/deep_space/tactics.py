@@ -48,7 +48,7 @@ class BattleTactics(Tactics[Battle, Craft]):
         return map(_plan_to_fly, piloting.flights_at_random(state, unit, random, _MOVES_SAMPLED))
 
     def moves_towards(self, state: Battle, unit: Craft, goal: Point) -> Iterable[Plan]:
-        flights = piloting.flights_about(state, unit, goal, self.enemies(state, unit))
+        flights = piloting.flights_against(state, unit, self.enemies(state, unit))
         return map(_plan_to_fly, piloting.safest(state, unit, flights, or_none=True))
 
     def moved(self, state: Battle, unit: Craft, move: Plan) -> Craft:

@@ -21,8 +21,8 @@ _HULL_WORTH_CP = 20
 """An unarmed ship must still be sunk to win, so it counts as if it had two lasers."""
 _GAIN_TO_DIVIDE = 1.1
 """A volley is divided only for a clear gain: each part is one more step for the players to follow."""
-_DODGED = 0.4
-"""The share of a missile's chance that is left after each turn in which its target can move."""
+_UNDODGED = {True: 0.8, False: 0.3}
+"""What is left of a missile's chance after each move of its target, if it is guided and if not."""
 _LEAST_CHANCE_TO_LAUNCH = 0.15
 """Below this a missile is kept for a better moment."""
 
@@ -44,7 +44,7 @@ def shots_in_sight(
     state: Battle, pairs: Iterable[tuple[Craft, Craft]], worth: Callable[[Craft], float] = lambda _: 1
 ) -> Iterator[Shot]:
     """The volleys that each attacker has at its target, best first. Sight is slow, so it is tested last."""
-    shots = [shot for pair in pairs for shot in _shots_in_range(state, *pair)]
+    shots = [shot for pair in pairs for shot in shots_in_range(state, *pair)]
     for shot in sorted(shots, key=lambda shot: -shot.volley.breach_chance * worth(shot.volley.target)):
         if ranging.measure(state, shot.volley.batteries[0].shooter, shot.volley.target).free_line:
             yield shot
@@ -109,10 +109,10 @@ def _chance_unhindered(state: Battle, salvo: Salvo) -> float:
         return 0 if any(craft.side == salvo.missile.side for craft in caught) else chance
     if not forecast.arrives or flight.friends_endangered(state, forecast):
         return 0
-    return chance * _DODGED ** (len(forecast.runs) - 1)
+    return chance * _UNDODGED[salvo.missile.warhead.is_guided] ** (len(forecast.runs) - 1)
 
 
-def _shots_in_range(state: Battle, attacker: Craft, target: Craft) -> Iterator[Shot]:
+def shots_in_range(state: Battle, attacker: Craft, target: Craft) -> Iterator[Shot]:
     kinds = guns.gun_kinds(attacker) if target.is_missile else guns.main_gun_kinds(attacker)
     if not (ready := [kind for kind in kinds if guns.unfired(state, attacker, kind)]):
         return

@@ -1,5 +1,6 @@
 """Choosing a move, for the computer and for NPCs: the flights to consider, and what each is worth."""
 
+import cmath
 import math
 from collections.abc import Iterable, Sequence
 from itertools import product
@@ -31,6 +32,9 @@ _SAFE_RANGE = 80
 _WORTH_OF_AN_INCH = 0.006
 """Of range from the one that it wants, or of speed beyond what it can turn at. A hit is worth about 1."""
 _WORTH_OF_A_BLAST = 1
+_CAUTION = 0.7
+"""Harm risked counts for less than harm dealt, and for ever less while no one is harmed."""
+_THREATS_WEIGHED = 2
 _PATIENCE_ROUNDS = 2
 """After this many with no one harmed, a ship flies over whatever the enemy is hiding behind."""
 _STEPS_IN_HAND = 3
@@ -63,9 +67,7 @@ def flights_at_random(state: Battle, ship: Craft, random: Random, count: int) ->
     return safest(state, ship, flights_about(state, ship, _middle(state)))
 
 
-def flights_about(
-    state: Battle, ship: Craft, goal: Point, keeping_pace_with: Sequence[Craft] = ()
-) -> list[Flight]:
+def flights_about(state: Battle, ship: Craft, goal: Point) -> list[Flight]:
     """A spread of courses and speeds, each with the bow as near to the goal as it can swing."""
     left, speed = Allowance.of(state, ship), int(ship.speed)
     bearing, distance = bearing_deg(ship.position, goal), math.dist(ship.position, goal)
@@ -74,9 +76,19 @@ def flights_about(
     else:
         courses = [bearing, *(ship.course + bend for bend in _BENDS_DEG)]
     speeds = (0, speed // 2, speed, min(round(distance), speed + left.dp // 2), speed + left.dp)
-    wishes = [*product(courses, speeds), *((other.course, int(other.speed)) for other in keeping_pace_with)]
-    flights = (_flight(state, ship, course, wanted, goal) for course, wanted in wishes)
+    flights = (_flight(state, ship, course, wanted, goal) for course, wanted in product(courses, speeds))
     return list({(flight.end.at, flight.speed): flight for flight in flights if flight.is_legal}.values())
+
+
+def flights_against(state: Battle, ship: Craft, enemies: Sequence[Craft]) -> list[Flight]:
+    """With those that give the best aim: in step with an enemy, or ending in a turn along or away from it."""
+    nearest = enemies[0]
+    flights = flights_about(state, ship, nearest.position)
+    for straight in [flight for flight in flights if flight.length and not flight.plan.bend_deg]:
+        for course in (nearest.course, bearing_deg(nearest.position, straight.end.at)):
+            plan = straight.plan.but(bend_deg=turn_deg(straight.course, course), bend_after=straight.length)
+            flights.append(Flight.of(ship, straight.allowance, plan))
+    return [*flights, *(_flight(state, ship, e.course, int(e.speed), nearest.position) for e in enemies)]
 
 
 def safest(state: Battle, ship: Craft, flights: Iterable[Flight], *, or_none: bool = False) -> list[Flight]:
@@ -95,21 +107,30 @@ def safest(state: Battle, ship: Craft, flights: Iterable[Flight], *, or_none: bo
 
 
 def best_flight(state: Battle, ship: Craft, enemies: Sequence[Craft]) -> Flight | None:
-    flights = safest(state, ship, flights_about(state, ship, enemies[0].position, enemies))
+    flights = safest(state, ship, flights_against(state, ship, enemies))
     return max(flights, key=lambda f: worth(state, f.craft_after(with_altitude=False), enemies), default=None)
 
 
 def worth(state: Battle, moved: Craft, enemies: Sequence[Craft]) -> float:
-    """Of a ship's place and motion after a move: its best shot from there, less what is awkward about it."""
-    shot = gunnery.best_shot(state, guns.reloaded(moved), enemies)
-    harm = shot.volley.breach_chance * gunnery.target_worth(state, shot.volley.target) if shot else 0
+    """Of a ship's place and motion after a move: its best shot, less the reply and whatever is awkward."""
+    shot, harm = gunnery.best_shot(state, guns.reloaded(moved), enemies), 0.0
+    if shot and not moved.this_turn.fired:
+        harm = shot.volley.breach_chance * gunnery.target_worth(state, shot.volley.target)
     if guns.main_gun_kinds(moved):
         wanted = _FIGHTING_RANGE if shot else 0
     else:
         wanted = _FIGHTING_RANGE if payload(state, moved).keys() - {"mine"} else _SAFE_RANGE
     gap = min((ranging.range_between(state, moved, enemy) for enemy in enemies), default=wanted)
     inches_amiss = abs(gap - wanted) + max(0, moved.speed - moved.drive_points)
-    return harm - _WORTH_OF_AN_INCH * inches_amiss - _WORTH_OF_A_BLAST * _blasts_risked(state, moved)
+    awkwardness = _WORTH_OF_AN_INCH * inches_amiss + _WORTH_OF_A_BLAST * _blasts_risked(state, moved)
+    return harm - _risk(state, moved, enemies) - awkwardness
+
+
+def _risk(state: Battle, ship: Craft, enemies: Sequence[Craft]) -> float:
+    caution = _CAUTION * max(0, 1 - state.turn.quiet_rounds / (2 * _PATIENCE_ROUNDS))
+    breaches = sum(_reply_chance(state, enemy, ship) for enemy in enemies[:_THREATS_WEIGHED])
+    # In a larger battle, the enemy is likelier to fire at someone else.
+    return caution * breaches * gunnery.target_worth(state, ship) / math.sqrt(max(1, len(enemies)))
 
 
 def _flight(state: Battle, ship: Craft, course: float, speed: int, faced: Point) -> Flight:
@@ -127,6 +148,19 @@ def _flight(state: Battle, ship: Craft, course: float, speed: int, faced: Point)
     most_deg = (max(0, min(steps_paid_for, left.bow_steps - burnt.bow_steps)) + 0.5) * STEP_DEG - 1
     swing = max(-most_deg, min(most_deg, turn_deg(burnt.heading, bearing_deg(burnt.end.at, faced))))
     return Flight.of(ship, left, plan.but(heading=round(burnt.heading + swing, 1) % 360))
+
+
+def _reply_chance(state: Battle, enemy: Craft, ship: Craft) -> float:
+    """That an enemy breaches the ship, if it flies at it as fast as it can and then fires."""
+    velocity = complex(*enemy.velocity)
+    burn_wanted = complex(*ship.position) - complex(*enemy.position) - velocity
+    if burn_wanted and not why_adrift(enemy):
+        velocity += burn_wanted * min(1, enemy.drive_points / abs(burn_wanted))
+    speed, course = abs(velocity), math.degrees(cmath.phase(velocity))
+    at = advance(enemy.position, course, speed)
+    charging = enemy.but(at=at, speed=speed, course=course, heading=bearing_deg(at, ship.position))
+    shots = gunnery.shots_in_range(state, guns.reloaded(charging), ship)
+    return max((shot.volley.breach_chance for shot in shots), default=0)
 
 
 def _overshoot(state: Battle, flight: Flight) -> float:
