@@ -29,6 +29,7 @@ from tablecam.vision.pictures import encode_jpeg
 FPS = 30
 SETTLING_S, MEASURED_S = 10, 15
 MOST_SHARE_OF_PLAIN_LOOP = 1 / 10
+MOST_RATIO_FOR_THREE = 3.5
 STANDS = [
     SimulatedModel(20 + n, 36, 28.8, (170 + 270 * (n % 6), 140 + 240 * (n // 6)), 15 * n, 130, 64, "#ff6b5e")
     for n in range(24)
@@ -110,10 +111,11 @@ def main() -> None:
     jpegs = noisy_jpegs()
     plain = plain_loop_share(jpegs)
     with streaming(jpegs) as url:
-        one = server_share([f"{url}/1"])
+        one, three = (server_share([f"{url}/{n}" for n in range(count)]) for count in (1, 3))
     print(f"Frames of {len(jpegs[0]) // 1000} kB. The plain loop takes {plain:.0%} of a core.")
     print(f"The server with one camera takes {one:.1%}: 1/{plain / one:.0f} of that.")
-    sys.exit(one > MOST_SHARE_OF_PLAIN_LOOP * plain)
+    print(f"With three such streams it takes {three:.1%}: {three / one:.1f} times as much.")
+    sys.exit(one > MOST_SHARE_OF_PLAIN_LOOP * plain or three > MOST_RATIO_FOR_THREE * one)
 
 
 if __name__ == "__main__":

@@ -19,7 +19,7 @@ from tablecam.server.access import Visitor
 from tablecam.server.stream_cache import StreamCache
 from tablecam.server.table_server import TableServer
 from tablecam.vision.arrays import Picture
-from tablecam.vision.live.table_view import TableViewBuilder
+from tablecam.vision.live.builder import TableViewBuilder
 from tablecam.vision.sources import Frame
 
 FRAMES_PER_S = 10
@@ -49,14 +49,15 @@ def act(server: TableServer) -> None:
 
 def play(server: TableServer, table: SimulatedTable) -> list[float]:
     """The process's memory in MB at even steps through the game."""
-    pictures, scene, stream_cache = pictures_of(table), TableViewBuilder(), StreamCache(server)
-    scene.set_table(table.table)
+    pictures, builder, stream_cache = pictures_of(table), TableViewBuilder(), StreamCache(server)
+    builder.set_table(table.table)
+    builder.set_cameras(["Camera"])
     memory_mb = []
     for number in range(1, FRAMES + 1):
         time_s = number / FRAMES_PER_S
-        scene.see(Frame(pictures[number // FRAMES_PER_MOVE % len(pictures)], time_s))
-        scene.refresh_picture(time_s)
-        server.tracking.table_view = scene.table_view("")
+        builder.see("Camera", Frame(pictures[number // FRAMES_PER_MOVE % len(pictures)], time_s))
+        builder.refresh_picture(time_s)
+        server.tracking.table_view = builder.table_view()
         if server.match.now.revision < number * ACTIONS // FRAMES:
             act(server)
         stream_cache.for_page(Visitor(is_host=True, seat_id=None, join_fingerprint=""))

@@ -16,6 +16,7 @@ from tablecam.cli.words import named
 from tablecam.errors import InputError
 
 if TYPE_CHECKING:
+    from tablecam.server.phone_camera.gateway import PhoneGateway
     from tablecam.server.table_server import TableServer
 
 DEFAULT_PORT = 8642
@@ -39,17 +40,21 @@ def _serving_options(command: _Command) -> _Command:
 
 @click.command("serve")
 @click.option(
-    "--source", metavar="SRC", help="A camera's number or name, a stream URL, a video or a picture."
+    "--source",
+    "sources",
+    multiple=True,
+    metavar="SRC",
+    help="A camera's number or name, a stream URL, a video, a picture, or phone. Once for each camera.",
 )
 @click.option(
     "--table", type=click.Path(path_type=Path), metavar="FILE", help="A table file, to skip the set-up."
 )
 @_serving_options
 def serve_command(
-    source: str | None, table: Path | None, port: int, host: str, data: Path | None, no_browser: bool
+    sources: tuple[str, ...], table: Path | None, port: int, host: str, data: Path | None, no_browser: bool
 ) -> None:
     """Track a real table, and serve the game to players' phones."""
-    _serve(host, port, data, open_browser=not no_browser, source=source, table_file=table)
+    _serve(host, port, data, open_browser=not no_browser, sources=sources, table_file=table)
 
 
 @click.command("demo")
@@ -74,7 +79,7 @@ def _serve(
     folder: Path | None,
     *,
     open_browser: bool,
-    source: str | None = None,
+    sources: tuple[str, ...] = (),
     table_file: Path | None = None,
     demo: bool = False,
     rules_id: str | None = None,
@@ -85,6 +90,7 @@ def _serve(
 
     from tablecam.server.app import create_app
     from tablecam.server.listener import Listener
+    from tablecam.server.setup.parts import EXTENSION
     from tablecam.server.table_server import TableServer
     from tablecam.vision.sources.macos import idle_main_thread
     from tablecam.vision.table import Table
@@ -100,13 +106,14 @@ def _serve(
         closing(
             TableServer(folder, demo=demo, rules_id=rules_id, demo_opponent=demo and not computer)
         ) as server,
-        Listener(create_app(_with_opponents(server, computer), source, table), server, address, port),
+        Listener(app := create_app(_with_opponents(server, computer), sources, table), server, address, port),
     ):
         shown_url = server.join_url
         # In one write, since a script may close the pipe as soon as it has the first line.
         click.echo(
             f"Players join at {shown_url}\n{_qr_code(shown_url)}\n"
             f"The host's page, for you alone: {server.host_url}\n"
+            f"{_phone_cameras(app.extensions[EXTENSION].phones)}"
             f"Games are saved in {folder}. Press Ctrl+C to stop."
         )
         if server.notice:
@@ -152,6 +159,15 @@ class _StopSignal:
     def _note(self, _number: int, _frame: object) -> None:
         self.has_arrived = True
         signal.signal(signal.SIGINT, signal.SIG_DFL)  # A second Ctrl+C ends the program at once.
+
+
+def _phone_cameras(gateway: "PhoneGateway") -> str:
+    """Each one's address, and a code that leads there by way of a guide to the browser's warning."""
+    links = {name: gateway.links(name) for name in gateway.names}
+    return "".join(
+        f"{name}, to be a camera, opens {link.camera_url}\n{_qr_code(link.guide_url)}\n"
+        for name, link in links.items()
+    )
 
 
 def _qr_code(url: str) -> str:

@@ -38,7 +38,7 @@ def refuse_untrackable_tags(state: AnyState, table: Table | None, before: AnySta
 
 
 def suggest_mount(
-    state: AnyState, sight: TableView, table: Table | None, tag_id: int, size_mm: float | None = None
+    state: AnyState, table_view: TableView, table: Table | None, tag_id: int, size_mm: float | None = None
 ) -> TagMount:
     """A tag's size and height as the picture has them: a raised tag looks larger than it was printed."""
     stated = {spec.id: spec for spec in (*(table.tags if table else ()), *tag_specs(state, table))}.get(
@@ -46,11 +46,13 @@ def suggest_mount(
     )
     if stated and stated.size and size_mm is None:
         return TagMount(id=tag_id, size_mm=stated.size, height_mm=stated.height)
-    tag = next((tag for tag in sight.tags if tag.id == tag_id and tag.apparent_size_mm), None)
-    if tag is None or sight.camera is None:
+    tag = next((tag for tag in table_view.tags if tag.id == tag_id and tag.apparent_size_mm), None)
+    if tag is None or (camera := table_view.camera_that_sees(tag_id)) is None:
         return TagMount.parse({"id": tag_id, **({"size_mm": size_mm} if size_mm else {})})
     fitting = [size for size in _USUAL_SIZES_MM if size <= tag.apparent_size_mm * _SIZE_SLACK]
     mount = TagMount.parse({"id": tag_id, "size_mm": size_mm or max(fitting, default=_USUAL_SIZES_MM[0])})
-    height_mm = suggest_height_mm(sight.camera, tag, mount.size_mm)
+    if tag.height_measured:
+        return mount.but(height_mm=round(max(tag.height_mm, 0), 1))
+    height_mm = suggest_height_mm(camera, tag, mount.size_mm)
     plates = round(min(max(height_mm, 0), _HIGHEST_SUGGESTED_MM) / PLATE_MM)
     return mount.but(height_mm=round(plates * PLATE_MM, 1))

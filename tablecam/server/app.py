@@ -1,6 +1,7 @@
 """The Flask application."""
 
 import mimetypes
+from collections.abc import Sequence
 from pathlib import Path
 
 from flask import Flask, render_template
@@ -13,6 +14,7 @@ from tablecam.server.failures import answer_failure
 from tablecam.server.keys import fingerprint
 from tablecam.server.routes import (
     api,
+    cameras,
     computer,
     demo,
     forces,
@@ -26,14 +28,14 @@ from tablecam.server.routes import (
     seating,
     setup,
 )
-from tablecam.server.setup.camera_setup import EXTENSION, CameraSetup
+from tablecam.server.setup.parts import EXTENSION, SetupParts
 from tablecam.server.stream_cache import StreamCache
 from tablecam.server.table_server import TableServer
 from tablecam.vision.table import Table
 
 
-def create_app(server: TableServer, source: str | None = None, table: Table | None = None) -> Flask:
-    """`source` and `table` come from the command line, and override the remembered set-up."""
+def create_app(server: TableServer, sources: Sequence[str] = (), table: Table | None = None) -> Flask:
+    """`sources` and `table` come from the command line, and override the remembered set-up."""
     # Windows takes types from its registry, where scripts are often plain text, which browsers will not run.
     mimetypes.add_type("text/javascript", ".js")
     mimetypes.add_type("text/css", ".css")
@@ -53,27 +55,11 @@ def create_app(server: TableServer, source: str | None = None, table: Table | No
     app.after_request(compress_static_text)
     app.register_error_handler(Exception, answer_failure)
     app.add_url_rule("/", "page", lambda: render_template("index.html"))
-    for routes in (
-        api,
-        play,
-        rematch,
-        forces,
-        games,
-        seating,
-        computer,
-        demo,
-        setup,
-        lens,
-        joining,
-        photos,
-        printing,
-    ):
+    playing = (api, play, rematch, forces, games, seating, computer, demo)
+    for routes in (*playing, setup, cameras, lens, joining, photos, printing):
         app.register_blueprint(routes.blueprint)
-    camera_setup = CameraSetup(server.tracking, server.folder, simulated=server.demo_table is not None)
-    app.extensions[EXTENSION] = camera_setup
-    if not camera_setup.simulated:
-        camera_setup.start(source, table)
-    server.join_address.chosen_by_host = camera_setup.choices.address
+    parts = app.extensions[EXTENSION] = SetupParts(server, web_folder(), sources, table)
+    server.join_address.chosen_by_host = parts.setup.settings.address
     server.follow_game()
     server.opponent.start()
     return app

@@ -5,7 +5,7 @@ import hmac
 import json
 import secrets
 from pathlib import Path
-from typing import Self
+from typing import Annotated, Self
 
 from pydantic import Field
 
@@ -19,6 +19,8 @@ class Keys(Model):
     host: str = Field(min_length=16)
     signing: str = Field(min_length=16)
     """Signs cookies, and never leaves this machine."""
+    cameras: dict[str, Annotated[str, Field(min_length=16)]] = Field(default_factory=dict)
+    """Each phone camera's, by its name."""
 
     @classmethod
     def load_or_create(cls, path: Path) -> Self:
@@ -31,11 +33,19 @@ class Keys(Model):
 
     def save(self, path: Path) -> None:
         write_atomically(
-            path, json.dumps({"format": FILE_FORMAT, **self.model_dump()}).encode(), private=True
+            path,
+            json.dumps({"format": FILE_FORMAT, **self.model_dump(exclude_defaults=True)}).encode(),
+            private=True,
         )
 
     def with_new_join_key(self) -> Self:
         return self.but(join=_new_key())
+
+    def with_new_camera_key(self, name: str) -> Self:
+        return self.but(cameras={**self.cameras, name: _new_key()})
+
+    def without_camera_key(self, name: str) -> Self:
+        return self.but(cameras={other: key for other, key in self.cameras.items() if other != name})
 
 
 def matches(offered: object, key: str) -> bool:

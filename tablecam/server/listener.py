@@ -23,14 +23,14 @@ from tablecam.server.table_server import TableServer
 log = logging.getLogger(__name__)
 
 _THREADS = MAX_STREAMS + 16
-_STALL_LIMIT_S = 10
+STALL_LIMIT_S = 10
 _CHUNK_BYTES = 64 * 1024
 _WINDOWS_PORT_RESERVED = 10013  # WSAEACCES. Hyper-V and WSL reserve whole ranges of ports.
 # The default of 5 ms lets the busy tracking thread slow every request tenfold.
 _THREAD_SWITCH_INTERVAL_S = 0.0005
 
 
-class _Server(wsgi.Server):
+class PatientServer(wsgi.Server):
     max_request_header_size = 32 * 1024
     max_request_body_size = 2 * MAX_EXPORT_BYTES
     keep_alive_conn_limit = 200
@@ -53,12 +53,12 @@ class Listener:
     def __init__(self, app: WSGIApplication, server: TableServer, address: str, port: int) -> None:
         self._table_server = server
         self._address, self._port = address, port
-        self._server = _Server(
+        self._server = PatientServer(
             (address, port),
-            _draining(app),
+            draining(app),
             numthreads=_THREADS,
             request_queue_size=128,
-            timeout=_STALL_LIMIT_S,
+            timeout=STALL_LIMIT_S,
             shutdown_timeout=1,
         )
         self._thread = threading.Thread(target=self._server.serve, name="tablecam-server", daemon=True)
@@ -71,7 +71,7 @@ class Listener:
             raise TablecamError(self._why_not(error)) from None
         if hasattr(socket, "TCP_USER_TIMEOUT"):
             # Connections inherit this, so a phone that vanished mid-stream is given up within seconds.
-            self._server.socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, _STALL_LIMIT_S * 1000)
+            self._server.socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, STALL_LIMIT_S * 1000)
         self._table_server.listens(self._address, self._server.socket.getsockname()[1])
         self._thread.start()
         return self
@@ -95,7 +95,7 @@ class Listener:
         return f"Cannot listen on {self._address}. Give --host an address of this computer, or omit it."
 
 
-def _draining(app: WSGIApplication) -> WSGIApplication:
+def draining(app: WSGIApplication) -> WSGIApplication:
     """Discard a refused upload in pieces. cheroot would read what is left of it into memory at once."""
 
     def drained(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:

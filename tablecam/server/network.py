@@ -78,8 +78,8 @@ class JoinAddress:
         return next((ip for ip in (self.chosen_by_host, self.reached_by_a_phone) if ip in live), live[0])
 
 
-def base_url(address: str, port: int) -> str:
-    return f"http://[{address}]:{port}/" if ":" in address else f"http://{address}:{port}/"
+def base_url(address: str, port: int, scheme: str = "http") -> str:
+    return f"{scheme}://[{address}]:{port}/" if ":" in address else f"{scheme}://{address}:{port}/"
 
 
 def qr_svg(text: str) -> bytes:

@@ -35,12 +35,13 @@ class TagView(TypedDict):
     """In sight, and neither a unit's nor an anchor."""
     at: Point
     heading: float
+    picture_from_mm: tuple[float, float, float] | None
+    """Where the picture under it was taken from."""
 
 
 class PictureView(TypedDict):
     number: int
     bounds_mm: _Bounds
-    from_mm: tuple[float, float, float] | None
 
 
 class SightingsView(TypedDict):
@@ -72,7 +73,7 @@ class Sightings:
             "extent_mm": self._server.extent_mm,
             "picture": _picture(table_view),
             "stands": {unit_id: self._stand(now, unit_id, stand) for unit_id, stand in stands.items()},
-            "tags": [_tag(now, tag, is_taken=tag.id in taken) for tag in table_view.tags],
+            "tags": [_tag(now, table_view, tag, is_taken=tag.id in taken) for tag in table_view.tags],
         }
 
     def _stand(self, now: Snapshot, unit_id: str, stand: SightedStand) -> StandView:
@@ -99,13 +100,18 @@ def _picture(table_view: TableView) -> PictureView | None:
     return {
         "number": table_view.picture_number,
         "bounds_mm": table_view.bounds_mm,
-        "from_mm": table_view.picture_from_mm,
     }
 
 
-def _tag(now: Snapshot, tag: TrackedTag, *, is_taken: bool) -> TagView:
+def _tag(now: Snapshot, table_view: TableView, tag: TrackedTag, *, is_taken: bool) -> TagView:
     pose = _rounded(now.state.game_from_table(Pose((tag.x_mm, tag.y_mm), tag.heading_deg)))
-    return {"id": tag.id, "loose": tag.seen and not is_taken, "at": pose.at, "heading": pose.heading_deg}
+    return {
+        "id": tag.id,
+        "loose": tag.seen and not is_taken,
+        "at": pose.at,
+        "heading": pose.heading_deg,
+        "picture_from_mm": table_view.picture_from_mm((tag.x_mm, tag.y_mm)),
+    }
 
 
 def _rounded(pose: Pose) -> Pose:

@@ -2,7 +2,7 @@
 
 import logging
 import threading
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -79,6 +79,8 @@ class TableServer:
         self.port = 0
         self.phone_arrived = False
         self.shared_measurement: SharedMeasurement | None = None
+        self.closing = ExitStack()
+        """Whatever else must stop when the server does."""
         self.streams = Streams()
         self.tracking = TrackingThread(self.streams.announce)
         self.demo_table = DemoTable(self.tracking) if demo else None
@@ -103,10 +105,12 @@ class TableServer:
 
     def issue_new_join_key(self) -> None:
         with self.changing:
-            keys = self.keys.with_new_join_key()
-            keys.save(self.folder / "keys.json")
-            self.keys = keys
+            self.replace_keys(self.keys.with_new_join_key())
         self.streams.announce()
+
+    def replace_keys(self, keys: Keys) -> None:
+        keys.save(self.folder / "keys.json")
+        self.keys = keys
 
     def submit(
         self, request: Request, viewer: Viewer, author: str, *, game_id: str = "", catch_up: bool = False
@@ -207,6 +211,7 @@ class TableServer:
         self.opponent.close()
         self.evenness.close()
         self.streams.close()
+        self.closing.close()
         self.tracking.close()
         with self.changing:
             self.match.store.close()

@@ -13,11 +13,16 @@ RED_TO_PLAY = {"round": 1, "phase": "battle", "side": "red", "order": ["red", "b
 
 
 @pytest.fixture(scope="session")
-def browser():
+def driver():
     with sync_playwright() as playwright:
-        chromium = launch_chromium(playwright)
-        yield chromium
-        chromium.close()
+        yield playwright
+
+
+@pytest.fixture(scope="session")
+def browser(driver):
+    chromium = launch_chromium(driver)
+    yield chromium
+    chromium.close()
 
 
 @pytest.fixture

@@ -37,12 +37,12 @@ _SIDEWAYS_SCROLLERS = """() => [...document.querySelectorAll("html, dialog, #she
     .filter((box) => box.scrollWidth > box.clientWidth + 1).map((box) => box.id || box.className || "page")"""
 
 
-def launch_chromium(playwright):
+def launch_chromium(playwright, *more_args):
     names = [os.environ.get("TABLECAM_CHROMIUM"), "chromium", "chromium-browser", "google-chrome"]
     ways = [{"executable_path": path} for name in names if name and (path := shutil.which(name))]
     for way in [*ways, {"channel": "chrome"}, {"channel": "msedge"}, {}]:
         try:
-            return playwright.chromium.launch(args=_QUIET, **way)
+            return playwright.chromium.launch(args=[*_QUIET, *more_args], **way)
         except Error:
             continue
     return (pytest.fail if os.environ.get("CI") else pytest.skip)(_NO_BROWSER)

@@ -1,7 +1,9 @@
 import math
 import re
 from dataclasses import replace
+from functools import cache
 from types import SimpleNamespace
+from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import expect
@@ -16,8 +18,10 @@ from tablecam.vision.sources import webcam
 from tests.browser.screens import LAPTOP, PHONE, SMALL_PHONE
 from tests.rules.playing import game
 from tests.vision.calibration.boards import WEBCAM, tour
+from tests.vision.scenes import Tag
 from tests.vision.sources.fakes import FakeWebcam, network_camera, wait_until
 from tests.vision.sources.small_table import MOVED_TO, SIZE_MM, TABLE, close_up, picture
+from tests.vision.sources.viewpoints import FROM_THE_SIDE, OVERHEAD
 
 RED = SimulatedModel(10, 36, 38.4, (400, 400), 0, 130, 64, "#ff6b5e")
 BLUE = SimulatedModel(55, 36, 38.4, (400 + 12 * 25.4, 400), 180, 130, 64, "#5aa9ff")
@@ -62,15 +66,22 @@ def start_side(phone, name, side):
     return phone
 
 
-def build_and_enrol(phone, name, stand):
+def as_upload(bgr):
+    return {"name": "IMG_1.jpg", "mimeType": "image/jpeg", "buffer": encode_jpeg(bgr, 92)}
+
+
+def build(phone, name):
     phone.press("Forces", "Build a unit", "Fighter")
     phone.dialog.get_by_label("Name", exact=True).fill(name)
     phone.press(re.compile("Add.*weapon", re.IGNORECASE), "Add to the force")
     expect(phone.button(f"Edit {name}")).to_be_visible()
     phone.page.keyboard.press("Escape")
-    phone.press(f"New tag {stand.tag_id}", name, "Save the tag")
+
+
+def deploy(phone, name, at_mm):
+    phone.press("Save the tag")
     # The tag's height takes a moment to reach the tracker, and shifts the stand when it does.
-    wait_until(lambda: math.dist(phone.page.evaluate(STAND_SHOWN_AT_MM), stand.at_mm) < 4)
+    wait_until(lambda: math.dist(phone.page.evaluate(STAND_SHOWN_AT_MM), at_mm) < 4)
     phone.press("Confirm")
     expect(phone.news).to_contain_text(f"{name} deploys")
 
@@ -82,9 +93,10 @@ def start_battle(ann, bo):
     return (ann, "Vega", "Wasp") if "red's turn" in ann.header.inner_text() else (bo, "Wasp", "Vega")
 
 
-def test_from_an_empty_data_folder_to_a_shown_shot(serve, screen, scene):
-    table = SimulatedTable(SIZE_MM)
-    scene.picture = table.render
+def test_from_an_empty_data_folder_to_a_true_range_with_nothing_typed_but_names(serve, screen, scene):
+    red, blue = Tag(10, 150, 120, 0, 36, 96), Tag(55, 150 + 20 * 25.4, 120, 180, 36, 38.4)
+    overhead, from_the_side = (replace(view, stands=(red, blue)) for view in (OVERHEAD, FROM_THE_SIDE))
+    scene.picture = cache(replace(overhead, stands=()).picture)
     server = serve()
     laptop = screen(server.host_url, LAPTOP)
 
@@ -94,32 +106,31 @@ def test_from_an_empty_data_folder_to_a_shown_shot(serve, screen, scene):
         laptop.page.get_by_role("button", name="tags for Player 2").click()
     assert download.value.suggested_filename == "tags-55-66.pdf"
     laptop.press("Next: lay the anchors")
-    shows(laptop, "4 of 4 anchors seen")
-    fill(laptop, Anchor_0_to_1="40", Anchor_0_to_3="120")
-    laptop.press("Set the anchors")
-    shows(laptop, "do not fit", within="#step")
-    fill(laptop, Anchor_0_to_1="120", Anchor_0_to_3="0,8 m")
-    laptop.press("Set the anchors")
-    expect(laptop.page.locator("#grid")).to_be_visible()
-    fill(laptop, Your_tape_says='56 3/4"')
-    laptop.press("Compare")
-    shows(laptop, "They agree")
+    shows(laptop, "The anchors span")
+    scene.picture = cache(overhead.picture)
+    shows(laptop, "Still without a second view: tags 10, 55. Take a photo from the")
     laptop.press("Next: invite the players")
 
     join_url = laptop.page.locator(".url").inner_text()
     ann, bo = start_side(screen(join_url), "Ann", "red"), start_side(screen(join_url), "Bo", "blue")
     shows(laptop, "Joined: Ann (red), Bo (blue).")
     laptop.page.get_by_role("link", name="Start playing").click()
-    table.set_stands([RED, BLUE])
-    build_and_enrol(ann, "Vega", RED)
-    build_and_enrol(bo, "Wasp", BLUE)
+    build(ann, "Vega")
+    ann.press("New tag 10", "Vega")
+    ann.page.get_by_label("Measure by photo").set_input_files(as_upload(from_the_side.picture()))
+    expect(ann.toast).to_contain_text("measured 2 heights")
+    expect(ann.sheet).to_contain_text("10 bricks and 0 plates up, 6 studs wide")
+    deploy(ann, "Vega", (red.x_mm, red.y_mm))
+    build(bo, "Wasp")
+    bo.press("New tag 55", "Wasp")
+    deploy(bo, "Wasp", (blue.x_mm, blue.y_mm))
     phone, own, enemy = start_battle(ann, bo)
 
     phone.tap_unit(own)
     phone.tap_unit(enemy)
     expect(phone.sheet.locator(".outcome")).to_contain_text("%")
     vega, wasp = server.match.now.state.units
-    assert (wasp.at[0] - vega.at[0], wasp.at[1] - vega.at[1]) == pytest.approx((12, 0), abs=0.1)
+    assert math.dist(vega.at, wasp.at) == pytest.approx(20, abs=0.1)
 
 
 def test_a_game_is_set_up_and_played_from_photos(serve, screen):
@@ -129,11 +140,11 @@ def test_a_game_is_set_up_and_played_from_photos(serve, screen):
     ann, bo = (start_side(screen(server.join_url), *seat) for seat in [("Ann", "red"), ("Bo", "blue")])
 
     def take_photo():
-        photo = {"name": "IMG_1.jpg", "mimeType": "image/jpeg", "buffer": encode_jpeg(table.render(), 90)}
-        ann.page.get_by_label("Take a photo").set_input_files(photo)
+        ann.page.get_by_label("Take a photo").set_input_files(as_upload(table.render()))
 
-    laptop.press("Use photos")
+    laptop.press("Only photos")
     step(laptop, "Anchors")
+    laptop.page.get_by_text("Type their distances instead").click()
     take_photo()
     shows(laptop, "4 of 4 anchors seen")
     laptop.press("Any shape")
@@ -141,8 +152,10 @@ def test_a_game_is_set_up_and_played_from_photos(serve, screen):
     fill(laptop, Anchor_0_to_2="144.2")
     laptop.press("Set the anchors")
     expect(laptop.page.locator("#grid")).to_be_visible()
-    build_and_enrol(ann, "Vega", RED)
-    build_and_enrol(bo, "Wasp", BLUE)
+    for phone, name, stand in ((ann, "Vega", RED), (bo, "Wasp", BLUE)):
+        build(phone, name)
+        phone.press(f"New tag {stand.tag_id}", name)
+        deploy(phone, name, stand.at_mm)
     phone, own, enemy = start_battle(ann, bo)
 
     mover, other = (RED, BLUE) if own == "Vega" else (BLUE, RED)
@@ -171,10 +184,13 @@ def test_every_screen_fits_and_is_accessible(serve, screen, scene, size):
     fill(host, Height_above_it="60")
     shows(host, "1920 × 1080", within="#check")
     check("Raise it to")
-    host.press("Next: print")
+    step(host, "Print")
     check("ids 55 to 66")
-    host.press("Next: lay the anchors", "No tape", "Set the anchors", "Any shape")
-    check("Check against your tape")
+    host.press("Next: lay the anchors")
+    shows(host, "The anchors span")
+    host.page.get_by_text("Type their distances instead").click()
+    host.press("Any shape")
+    check("Check with a tape")
     host.press("Next: invite the players")
     host.page.get_by_text("No phone arrives?").click()
     fill(host, **{"Wi-Fi name": "Club"})
@@ -189,9 +205,8 @@ def test_every_screen_fits_and_is_accessible(serve, screen, scene, size):
     expect(host.page.locator(".covered").first).to_be_visible()
     host.press("Cancel")
     step(host, "Camera")
-    host.press("Use photos")
-    step(host, "Anchors")
-    check("A photo of the whole table")
+    host.press("Use a phone")
+    check("Scan this with the phone")
 
 
 def test_the_set_up_is_left_and_resumed_with_a_stream_whose_loss_is_explained(serve, screen):
@@ -200,13 +215,13 @@ def test_the_set_up_is_left_and_resumed_with_a_stream_whose_loss_is_explained(se
     assert server.keys.host not in host.page.url
 
     with network_camera(picture, interval_s=0.1) as url:
-        host.page.get_by_text("Phone, stream or video").click()
+        host.page.get_by_text("A stream or a video").click()
         fill(host, Stream_address_or_file=url)
         host.press("Connect")
         shows(host, "4 of 4 seen", within="#check")
     shows(host, "No video comes from 127.0.0.1", within="#check")
 
-    host.press("Next: print")
+    step(host, "Print")
     fill(host, Check_ruler="97")
     host.press("Save")
     shows(host, "97% of their size")
@@ -214,7 +229,33 @@ def test_the_set_up_is_left_and_resumed_with_a_stream_whose_loss_is_explained(se
 
     expect(host.page.get_by_label("Check ruler")).to_have_value("97")
     step(host, "Camera")
-    expect(host.page.get_by_label("Stream address or file")).to_have_value(url)
+    expect(host.button(f"Remove {urlsplit(url).netloc}")).to_be_visible()
+
+
+def test_typed_inches_are_mended_with_one_tap_and_new_distances_clear_the_tapes_verdict(serve, screen, scene):
+    scene.picture = cache(OVERHEAD.picture)
+    host = screen(setup_url(serve(sources=["0"])), LAPTOP)
+    step(host, "Anchors")
+    host.page.get_by_text("Type their distances instead").click()
+    shows(host, "4 of 4 anchors seen")
+
+    fill(host, Anchor_0_to_1="31.5", Anchor_0_to_3="16.54")
+    host.press("Set the anchors")
+    shows(host, "Those look like inches.")
+    host.press("Use inches")
+    fill(host, Your_tape_says="90,4 cm")
+    expect(host.page.locator("#grid")).to_be_visible()
+    host.press("Compare")
+    shows(host, "They agree")
+
+    fill(host, Anchor_0_to_1="12", Anchor_0_to_3="40")
+    host.press("Set the anchors")
+    shows(host, "do not fit", within="#step")
+    expect(host.page.locator("main")).not_to_contain_text("They agree")
+    fill(host, Anchor_0_to_1="31.5", Anchor_0_to_3="16.54")
+    host.press("Set the anchors")
+    shows(host, "Check with a tape")
+    expect(host.page.locator("main")).not_to_contain_text("They agree")
 
 
 def test_a_close_up_moves_one_stand_and_a_useless_photo_is_refused(serve, screen):
@@ -222,8 +263,7 @@ def test_a_close_up_moves_one_stand_and_a_useless_photo_is_refused(serve, screen
     ann = screen(server.join_url).join("Ann", "red")
 
     def take_photo(bgr):
-        photo = {"name": "IMG_1.jpg", "mimeType": "image/jpeg", "buffer": encode_jpeg(bgr, 92)}
-        ann.page.get_by_label("Take a photo").set_input_files(photo)
+        ann.page.get_by_label("Take a photo").set_input_files(as_upload(bgr))
 
     take_photo(picture())
     expect(ann.toast).to_contain_text("placed 6 tags")
@@ -241,7 +281,7 @@ def test_an_outline_dragged_onto_a_tall_model_in_the_picture_gives_its_true_offs
     tall = SimulatedModel(10, 36, 153.6, (150, 150), 0, 130, 64, "#ff6b5e")
     table = SimulatedTable(SIZE_MM, [tall])
     scene.picture = table.render
-    server = serve(source="0", table=table.table)
+    server = serve(sources=["0"], table=table.table)
     server.switch_to(server.saved_games.create(game("measure-only", {"name": "Kite", "side": "red"})))
     ann = screen(server.join_url).join("Ann", "red")
     ann.press("New tag 10", "Kite")
@@ -264,7 +304,7 @@ def test_a_lens_is_calibrated_to_the_finish(serve, screen, scene, monkeypatch):
     views, calibration_run = tour(WEBCAM), CalibrationRun()
     monkeypatch.setattr(lens, "CalibrationRun", lambda: calibration_run)
     scene.picture = lambda: views[0]
-    server = serve(source="0")
+    server = serve(sources=["0"])
     host = screen(setup_url(server), LAPTOP)
     host.press("Calibrate lens")
     shows(host, "1 of 12")

@@ -19,7 +19,7 @@ from tablecam.play.view import game_view
 from tablecam.rules.views import HOST
 from tablecam.server.app import create_app
 from tablecam.server.encoding import encode
-from tablecam.server.setup.camera_setup import EXTENSION
+from tablecam.server.setup.parts import EXTENSION
 from tablecam.server.table_server import TableServer
 from tablecam.vision.lens import Lens
 from tablecam.vision.pictures import encode_jpeg
@@ -108,9 +108,9 @@ def test_an_export_imports_as_the_game_that_it_came_from(samples, folder):
 @each_set
 def test_a_data_folder_brings_back_its_game_keys_seats_and_set_up(samples, folder):
     with closing(TableServer(folder)) as server:
-        camera_setup = create_app(server).extensions[EXTENSION]
+        camera_setup = create_app(server).extensions[EXTENSION].setup
         assert (server.match.now.game_id, server.notice, camera_setup.problems) == ("territory", "", [])
-        keys, seating, choices = server.keys, server.seats.now, camera_setup.choices
+        keys, seating, choices = server.keys, server.seats.now, camera_setup.settings
     assert [keys.join, keys.host, keys.signing] == [
         f"sample-{kind}-key-0000" for kind in ("join", "host", "signing")
     ]

@@ -12,11 +12,11 @@ _request_numbers = count()
 
 
 @contextmanager
-def listening(folder, source=None, table=None, **venue_options):
+def listening(folder, sources=(), table=None, **venue_options):
     """Yields the `TableServer` of a server on a free port; its `join_url` and `host_url` work."""
     with (
         closing(TableServer(folder, **venue_options)) as server,
-        Listener(create_app(server, source, table), server, "127.0.0.1", 0),
+        Listener(create_app(server, sources, table), server, "127.0.0.1", 0),
     ):
         yield server
 

@@ -4,14 +4,15 @@ from contextlib import closing
 import numpy as np
 import pytest
 
-from tablecam.errors import InputError
+from tablecam.demo import SimulatedTable
 from tablecam.vision.detection import detect_tags
 from tablecam.vision.live.table_view import NO_SOURCE, NO_TABLE
 from tablecam.vision.live.tracking_thread import TrackingThread
+from tablecam.vision.photo import locate_photo
 from tablecam.vision.pictures import decode_picture
 from tablecam.vision.tracker import Tracker
 from tests.vision.sources.fakes import wait_until
-from tests.vision.sources.small_table import MOVED_TO, STANDS, TABLE, StagedCamera, close_up, picture
+from tests.vision.sources.small_table import MOVED_TO, SIZE_MM, STANDS, TABLE, StagedCamera, close_up, picture
 
 
 @pytest.fixture
@@ -41,6 +42,10 @@ def tag(tracking, tag_id):
 
 def miss_mm(tracking, tag_id, at_mm):
     return math.dist((tag(tracking, tag_id).x_mm, tag(tracking, tag_id).y_mm), at_mm)
+
+
+def add_photo(tracking, bgr):
+    tracking.add_photo(bgr, locate_photo(bgr, tracking.table_with_tags, tracking.table_view.tags))
 
 
 def pass_frames(camera, count):
@@ -90,7 +95,7 @@ def test_a_lost_camera_leaves_the_tags_in_place_but_unseen_until_a_photo_shows_t
     assert not tracking.table_view.live
     assert [tag.seen for tag in tracking.table_view.tags] == [False] * 10
 
-    tracking.submit_photo(picture(moved=True)).result(30)
+    add_photo(tracking, picture(moved=True))
     assert tag(tracking, 15).seen
     assert miss_mm(tracking, 15, MOVED_TO) < 3
 
@@ -102,7 +107,7 @@ def test_a_fault_in_tracking_is_shown_and_logged_once_and_tracking_goes_on(
     tracking, camera, monkeypatch, caplog
 ):
     with monkeypatch.context() as patch:
-        patch.setattr(Tracker, "update", lambda *_: 1 / 0)
+        patch.setattr(Tracker, "update", lambda *_, **__: 1 / 0)
         wait_until(lambda: "ZeroDivisionError" in tracking.table_view.status)
         pass_frames(camera, 2)
 
@@ -112,11 +117,11 @@ def test_a_fault_in_tracking_is_shown_and_logged_once_and_tracking_goes_on(
 
 def test_photos_add_up_and_a_close_up_moves_only_what_it_shows(tracking):
     tracking.set_table(TABLE)
-    tracking.submit_photo(picture()).result(30)
+    add_photo(tracking, picture())
     before = tracking.table_view
     assert (before.status, before.live, before.picture_number) == ("", False, 1)
 
-    tracking.submit_photo(close_up(picture(moved=True))).result(30)
+    add_photo(tracking, close_up(picture(moved=True)))
 
     assert miss_mm(tracking, 15, MOVED_TO) < 3
     assert max(miss_mm(tracking, stand.tag_id, stand.at_mm) for stand in STANDS[:-1]) < 2
@@ -126,7 +131,7 @@ def test_photos_add_up_and_a_close_up_moves_only_what_it_shows(tracking):
 
 def test_a_height_given_after_the_photo_corrects_the_position(tracking):
     tracking.set_table(TABLE.but(tags=()))
-    tracking.submit_photo(picture()).result(30)
+    add_photo(tracking, picture())
     assert miss_mm(tracking, 14, (950, 600)) > 8
 
     tracking.set_tags(TABLE.tags)
@@ -134,11 +139,23 @@ def test_a_height_given_after_the_photo_corrects_the_position(tracking):
     wait_until(lambda: miss_mm(tracking, 14, (950, 600)) < 2)
 
 
-def test_a_photo_that_cannot_be_placed_changes_nothing(tracking):
-    tracking.set_table(TABLE)
-    tracking.submit_photo(picture()).result(30)
-    table_view = tracking.table_view
+def test_old_photos_give_way_to_a_camera_that_shows_other_stands(tracking):
+    tracking.set_table(TABLE.but(tags=()))
+    add_photo(tracking, picture())
 
-    with pytest.raises(InputError, match="anchor"):
-        tracking.submit_photo(np.full((480, 640, 3), 90, np.uint8)).result(30)
-    assert tracking.table_view is table_view
+    tracking.set_source(StagedCamera(SimulatedTable(SIZE_MM, STANDS[:1]).render()))
+
+    wait_until(lambda: tracking.table_view.live)
+    assert [tag.id for tag in tracking.table_view.tags] == [0, 1, 2, 3, 10]
+
+
+def test_a_lens_is_used_only_while_the_frames_have_its_shape(tracking):
+    tracking.set_table(TABLE)
+    tracking.set_lenses({"Camera": SimulatedTable(SIZE_MM).table.lens})
+    tracking.set_source(camera := StagedCamera(picture()))
+    wait_until(lambda: tracking.table_view.live and tracking.table_view.camera.model.lens)
+
+    camera.bgr = np.ascontiguousarray(np.rot90(picture(moved=True)))
+
+    wait_until(lambda: tracking.table_view.live and tracking.table_view.camera.size == (1080, 1920))
+    wait_until(lambda: miss_mm(tracking, 15, MOVED_TO) < 2)

@@ -32,11 +32,12 @@ export function get(path) {
 /**
  * @param {string} path
  * @param {object} [body] Sent as JSON; a file is sent as it is.
+ * @param {number} [patienceMs]
  */
-export function post(path, body = {}) {
-  if (body instanceof Blob) return ask(path, { method: "POST", body }, UPLOAD_PATIENCE_MS);
+export function post(path, body = {}, patienceMs = body instanceof Blob ? UPLOAD_PATIENCE_MS : PATIENCE_MS) {
+  if (body instanceof Blob) return ask(path, { method: "POST", body }, patienceMs);
   const headers = { "Content-Type": "application/json" };
-  return ask(path, { method: "POST", headers, body: JSON.stringify(body) }, PATIENCE_MS);
+  return ask(path, { method: "POST", headers, body: JSON.stringify(body) }, patienceMs);
 }
 
 /**

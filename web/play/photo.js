@@ -5,21 +5,29 @@ import { closeAllDialogs } from "./dialog.js";
 import { fileButton } from "./forms.js";
 import { toast } from "./toast.js";
 
-/** @param {import("../lib/dom.js").Children} label */
-export function photoButton(label) {
-  return fileButton(label, send, {
+/**
+ * @param {import("../lib/dom.js").Children} label
+ * @param {() => Promise<void>} [onMeasured]
+ */
+export function photoButton(label, onMeasured) {
+  return fileButton(label, (photo) => send(photo, onMeasured), {
     accept: "image/*",
     capture: "environment",
     "aria-label": typeof label === "string" ? label : "Take a photo",
   });
 }
 
-/** @param {File} photo */
-async function send(photo) {
+/**
+ * @param {File} photo
+ * @param {() => Promise<void>} [onMeasured]
+ */
+async function send(photo, onMeasured) {
   closeAllDialogs();
   toast("Measuring the photo…");
   try {
-    toast((await post("/ui/photo", photo)).message);
+    const { message } = await post("/ui/photo", photo);
+    await onMeasured?.();
+    toast(message);
   } catch (error) {
     toast(messageOf(error), "bad");
   }

@@ -318,7 +318,6 @@ export interface PanelAnswer {
 export interface Picture {
   number: number;
   bounds_mm: [number, number, number, number];
-  from_mm: [number, number, number] | null;
 }
 
 export interface PlanAnswer {
@@ -481,6 +480,7 @@ export interface Tag {
   loose: boolean;
   at: [number, number];
   heading: number;
+  picture_from_mm: [number, number, number] | null;
 }
 
 export interface TagMount {

@@ -1,58 +1,75 @@
-// Step 1: which camera, and where to put it.
+// Step 1: which cameras, and where to put them.
 
 import { h } from "../lib/dom.js";
-import { get } from "../lib/http.js";
-import { card, form, nextButton, outcome, textField, title } from "./controls.js";
+import { get, withQuery } from "../lib/http.js";
+import { card, form, nextButton, outcome, remark, sign, textField, title } from "./controls.js";
 import { reachCard } from "./reach.js";
-import { attempt, change, store } from "./store.js";
+import { attempt, change, seenIds, store } from "./store.js";
+
+/** @import { CameraSettings } from "./types.js" */
 
 /** @type {{number: number, name: string}[] | null} */
 let webcams = null;
 let searches = 0;
-let address = store.settings.source?.includes("/") ? store.settings.source : "";
-const startsWithAddress = address !== "";
+let address = "";
 
 export function findWebcams() {
-  return attempt("cameras", async () => {
-    webcams = await get("/ui/setup/cameras");
+  return attempt("webcams", async () => {
+    webcams = await get("/ui/setup/webcams");
     searches += 1;
   });
 }
 
+/**
+ * @param {"none" | "remove" | "reopen" | "revoke"} what
+ * @param {string} [camera]
+ */
+export function changeCamera(what, camera) {
+  return attempt("source", () => change(`cameras/${what}`, { camera }));
+}
+
 /** @param {string} source */
-export function useSource(source) {
-  return attempt("source", () => change("source", { source }));
+function addCamera(source) {
+  return attempt("source", async () => {
+    await change("cameras/add", { source });
+    store.shown = store.settings.cameras.at(-1)?.name ?? "";
+    if (source === address) address = "";
+  });
 }
 
 export function cameraStep() {
+  const { simulated, cameras } = store.settings;
+  const hasPrinted = seenIds().some((id) => !store.live.anchor_ids.includes(id));
   return [
-    title("Pick a camera", "It must see the whole table, best from overhead."),
-    !store.settings.simulated && sourceCard(),
+    title("Pick a camera", "A webcam or a spare phone, as high as it will go. Add more for a large table."),
+    !simulated && [sourceCard(), cameras.map(cameraInUse)],
     reachCard(),
-    nextButton("print", "print"),
+    hasPrinted ? nextButton("anchors", "the anchors") : nextButton("print", "print"),
   ];
 }
 
 function sourceCard() {
-  const usesPhotos = store.settings.source === "";
+  const { uses_photos, cameras } = store.settings;
+  const hasPhone = cameras.some((camera) => camera.links);
   return card(
     "Cameras",
-    webcams?.length === 0 && h("p", { class: "muted" }, "No webcam was found. Plug one in and look again."),
+    webcams?.length === 0 && h("p", { class: "muted" }, "No webcam was found."),
     !!webcams?.length && h("div", { class: "webcams" }, webcams.map(webcamButton)),
-    outcome("cameras"),
+    outcome("webcams"),
     h(
       "div",
       { class: "choice" },
+      h("button", { onclick: () => addCamera("phone") }, hasPhone ? "Another phone" : "Use a phone"),
+      h("button", { "aria-pressed": uses_photos, onclick: () => changeCamera("none") }, "Only photos"),
       h("button", { onclick: findWebcams }, "Look again"),
-      h("button", { "aria-pressed": usesPhotos, onclick: () => useSource("") }, "Use photos"),
     ),
-    usesPhotos && h("p", {}, "Any player can photograph the table from their phone to update the map."),
+    uses_photos && h("p", {}, "Any player can photograph the table from their phone to update the map."),
     h(
       "details",
-      { open: startsWithAddress },
-      h("summary", {}, "Phone, stream or video"),
+      {},
+      h("summary", {}, "A stream or a video"),
       form(
-        () => useSource(address),
+        () => addCamera(address),
         h(
           "div",
           { class: "row ends" },
@@ -71,11 +88,55 @@ function sourceCard() {
 
 /** @param {{number: number, name: string}} webcam */
 function webcamButton({ number, name }) {
-  const isChosen = store.settings.source === name || store.live.camera === name;
+  const inUse =
+    store.settings.cameras.find((camera) => camera.name === name) ??
+    store.live.cameras.find((camera) => camera.device === name);
+  const onclick = () => (inUse ? changeCamera("remove", inUse.name) : addCamera(name));
   return h(
     "button",
-    { key: name, "aria-pressed": isChosen, onclick: () => useSource(name) },
-    h("img", { src: `/ui/setup/cameras/${number}.jpg?search=${searches}`, alt: "" }),
-    h("span", {}, isChosen && "✓ ", name),
+    { key: name, "aria-pressed": !!inUse, onclick },
+    h("img", { src: `/ui/setup/webcams/${number}.jpg?search=${searches}`, alt: "" }),
+    h("span", {}, !!inUse && "✓ ", name),
+  );
+}
+
+/** @param {CameraSettings} camera */
+function cameraInUse({ name, links }) {
+  const live = store.live.cameras.find((camera) => camera.name === name);
+  const isSending = !!live?.picture && !live.status;
+  return h(
+    "div",
+    { class: "card stack", key: name },
+    h(
+      "div",
+      { class: "row" },
+      sign(isSending ? "good" : "unknown"),
+      h("h3", { class: "grow" }, name),
+      h("button", { "aria-label": `Remove ${name}`, onclick: () => changeCamera("remove", name) }, "Remove"),
+    ),
+    links &&
+      h("details", { open: !isSending }, h("summary", {}, "Its code"), phoneCode(name, links.guide_url)),
+  );
+}
+
+/**
+ * @param {string} name
+ * @param {string} url
+ */
+function phoneCode(name, url) {
+  return h(
+    "div",
+    { class: "stack" },
+    h("p", {}, "Scan this with the phone that will be the camera, on the same Wi-Fi. It is not for players."),
+    h("img", {
+      key: url,
+      class: "code",
+      src: withQuery("/ui/setup/phone.svg", { camera: name, v: url.slice(-4) }),
+      alt: `The QR code for ${name}`,
+    }),
+    h("p", { class: "url" }, url),
+    url.includes("//127.") &&
+      remark("bad", "Phones cannot reach this address. Join a network, and start tablecam without --host."),
+    h("button", { onclick: () => changeCamera("revoke", name) }, "Revoke, and make a new code"),
   );
 }

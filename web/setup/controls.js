@@ -1,7 +1,7 @@
 // The set-up's form controls.
 
 import { h } from "../lib/dom.js";
-import { goTo, prefer, store } from "./store.js";
+import { goTo, prefer, store, UNIT_NAMES } from "./store.js";
 
 /** @import { Children, Props } from "../lib/dom.js" */
 /** @import { Level, Step } from "./types.js" */
@@ -93,13 +93,7 @@ export function choice(label, value, options, onChange) {
 }
 
 export function unitField() {
-  /** @type {[string, string][]} */
-  const units = [
-    ["cm", "centimetres"],
-    ["in", "inches"],
-    ["mm", "millimetres"],
-    ["studs", "studs"],
-  ];
+  const units = Object.entries(UNIT_NAMES);
   return selectField("Plain numbers are", store.preferences.unit, units, (unit) => prefer({ unit }));
 }
 
@@ -125,7 +119,12 @@ export function remark(level, ...text) {
  */
 export function outcome(name) {
   const said = store.outcomes[name];
-  return h("div", { role: "status", class: "outcome" }, said && remark(said.level, said.text));
+  return h(
+    "div",
+    { role: "status", class: "outcome stack" },
+    said && remark(said.level, said.text),
+    said?.cure && h("button", { type: "button", class: "primary", onclick: said.cure.act }, said.cure.label),
+  );
 }
 
 /**

@@ -1,34 +1,36 @@
 // The optional lens calibration: the board is shown to the camera until the whole picture is covered.
 
 import { h } from "../lib/dom.js";
-import { post } from "../lib/http.js";
 import { card, outcome, title } from "./controls.js";
 import { pdfButton, sheetRow } from "./print.js";
-import { attempt, change, store } from "./store.js";
+import { ask, attempt, change, store } from "./store.js";
 
 let isFitting = false;
+/** The name of the one being calibrated. */
+let camera = "";
 
-function start() {
+/** @param {string} name */
+function start(name) {
+  camera = name;
   return attempt("lens", async () => {
-    await post("/ui/setup/lens/start");
-    store.sitting = await post("/ui/setup/lens/look");
+    await ask("lens/start", { camera });
+    store.calibration = await ask("lens/look", { camera });
     scrollTo(0, 0);
   });
 }
 
 export async function lookForBoard() {
-  if (!store.sitting || isFitting) return;
-  const sitting = await post("/ui/setup/lens/look");
-  store.sitting &&= sitting;
+  if (!store.calibration || isFitting) return;
+  const calibration = await ask("lens/look", { camera });
+  store.calibration &&= calibration;
 }
 
 async function finish() {
   isFitting = true;
   const fit = async () => {
-    // Sent as a file, to be given an upload's patience: a fit can take many seconds.
-    const { used, summary, settings } = await post("/ui/setup/lens/finish", new Blob());
+    const { used, summary, settings } = await ask("lens/finish", { camera });
     store.settings = settings;
-    if (used) store.sitting = null;
+    if (used) store.calibration = null;
     const text = `${used ? "" : "Not good enough to use yet. "}${summary.join(" ")}`;
     return /** @type {const} */ ({ level: used ? "good" : "poor", text });
   };
@@ -38,22 +40,22 @@ async function finish() {
 }
 
 function cancel() {
-  store.sitting = null;
+  store.calibration = null;
   store.outcomes.lens = undefined;
   store.redraw();
 }
 
-/** The lens's line in the camera check. */
-export function lensControls() {
-  if (store.sitting) return null;
-  const forget = () => attempt("lens", () => change("lens/forget"));
+/** @param {import("./types.js").CameraSettings} settings */
+export function lensControls({ name, lens }) {
+  if (store.calibration) return null;
+  const forget = () => attempt("lens", () => change("lens/forget", { camera: name }));
   return [
-    h("button", { onclick: start }, "Calibrate lens"),
-    store.settings.lens && h("button", { onclick: forget }, "Forget lens"),
+    h("button", { onclick: () => start(name) }, "Calibrate lens"),
+    lens && h("button", { onclick: forget }, "Forget lens"),
   ];
 }
 
-/** @param {import("./types.js").Sitting} sitting */
+/** @param {import("./types.js").Calibration} calibration */
 export function lensStep({ advice, views, wanted_views, share, can_finish }) {
   /** @type {(label: string, value: number, text: string) => Element} */
   const meter = (label, value, text) =>

@@ -1,15 +1,15 @@
 // The set-up page: four steps beside the camera's picture and its check.
 
 import { byId, h, render } from "../lib/dom.js";
-import { get, messageOf } from "../lib/http.js";
-import { anchorsStep } from "./anchors.js";
+import { get, messageOf, withQuery } from "../lib/http.js";
+import { anchorsStep, measureWhenSteady } from "./anchors.js";
 import { cameraStep, findWebcams } from "./camera.js";
 import { cameraCheck } from "./check.js";
 import { remark } from "./controls.js";
 import { isOverdue, joinStep } from "./join.js";
 import { lensStep, lookForBoard } from "./lens.js";
 import { printStep } from "./print.js";
-import { goTo, loadReach, store } from "./store.js";
+import { goTo, loadReach, seenIds, store } from "./store.js";
 import { viewfinder } from "./viewfinder.js";
 
 /** @import { Step } from "./types.js" */
@@ -21,12 +21,13 @@ const STEPS = {
   camera: {
     name: "Camera",
     draw: cameraStep,
-    isDone: () => store.settings.source === "" || (store.live.picture && !store.live.status),
+    isDone: () =>
+      store.settings.uses_photos || store.live.cameras.some(({ picture, status }) => picture && !status),
   },
   print: {
     name: "Print",
     draw: printStep,
-    isDone: () => store.settings.table || store.live.picture?.marks.length,
+    isDone: () => store.settings.table || seenIds().length,
   },
   anchors: { name: "Anchors", draw: anchorsStep, isDone: () => store.settings.table },
   join: { name: "Players", draw: joinStep, isDone: () => store.joining?.phone_arrived },
@@ -46,9 +47,9 @@ function drawSteps() {
       !!isDone() && h("span", { class: "unseen" }, ", done"),
     ),
   );
-  document.body.dataset.step = store.sitting ? "lens" : step;
+  document.body.dataset.step = store.calibration ? "lens" : step;
   render(byId("steps"), buttons);
-  render(byId("step"), store.sitting ? lensStep(store.sitting) : STEPS[step].draw());
+  render(byId("step"), store.calibration ? lensStep(store.calibration) : STEPS[step].draw());
 }
 
 function drawTheRest() {
@@ -66,29 +67,39 @@ function drawTheRest() {
 
 /** All that the steps take from polling. Redrawing them for less would disturb an open list. */
 function gist() {
-  const { picture, camera, status, warnings } = store.live;
-  const seen = picture?.marks.map((mark) => mark.id).sort();
+  const { cameras, warnings, heights } = store.live;
   return JSON.stringify([
-    seen,
-    picture?.grid?.step,
-    camera,
-    status,
+    seenIds(),
+    cameras.map(({ name, device, status, picture }) => [
+      name,
+      device,
+      status,
+      !!picture,
+      picture?.grid?.step,
+    ]),
+    store.settings,
+    heights,
     warnings,
     store.joining,
-    store.sitting,
+    store.calibration,
     store.reach,
     isOverdue(),
   ]);
 }
 
 async function poll() {
-  const earlierSize = `${store.live.picture?.size}`;
+  const firstSize = () => `${store.live.cameras.at(0)?.picture?.size}`;
+  const earlierSize = firstSize();
   try {
     if (!store.joining || store.preferences.step === "join") store.joining = await get("/ui/setup/joining");
     await lookForBoard();
-    store.live = await get("/ui/setup/live");
-    if (`${store.live.picture?.size}` !== earlierSize) await loadReach();
+    // A player's photo can change the anchors and the lenses, and a new network the cameras' codes.
+    const [settingsBefore, settings] = [store.settings, await get("/ui/setup")];
+    if (store.settings === settingsBefore) store.settings = settings;
+    store.live = await get(withQuery("/ui/setup/live", { camera: store.shown }));
+    if (firstSize() !== earlierSize) await loadReach();
     store.offline = "";
+    if (!store.settings.simulated) await measureWhenSteady();
   } catch (error) {
     store.offline = messageOf(error);
   }

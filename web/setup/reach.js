@@ -7,8 +7,11 @@ import { prefer, store } from "./store.js";
 /** @import { Preferences, TagMap } from "./types.js" */
 
 const WIDTH = 360;
-const BESIDE_GAP = 34;
+/** Room around the table for the cameras that stand beside it. */
+const MARGIN = 24;
 
+/** @type {[number, string][]} */
+const COUNTS = [1, 2, 3, 4].map((count) => [count, `${count}`]);
 /** @type {[number, string][]} */
 const VIEWS = [
   [60, "60° narrow"],
@@ -43,38 +46,55 @@ export function reachCard() {
   const places = [
     ["overhead", "Overhead"],
     ["beside", "Beside it"],
+    ["both-sides", "Both sides"],
   ];
   return card(
-    "How small can the tags be?",
-    choice("Where the camera goes", now.place, places, (place) => plan({ place })),
+    "Plan it: how high, and how small a tag?",
+    choice("Where the camera goes", now.place, places, (place) =>
+      plan({ place, cameras: Math.max(now.cameras, place === "both-sides" ? 2 : 1) }),
+    ),
     h(
       "div",
       { class: "fields" },
       textField("Table length", now.length, (length) => plan({ length })),
       textField("Table width", now.width, (width) => plan({ width })),
       textField("Height above it", now.height, (height) => plan({ height })),
-      now.place === "beside" && textField("From the edge", now.setback, (setback) => plan({ setback })),
+      now.place !== "overhead" && textField("From the edge", now.setback, (setback) => plan({ setback })),
+      selectField("Cameras", now.cameras, COUNTS, (cameras) => plan({ cameras })),
       selectField("Field of view", now.view_deg, VIEWS, (view_deg) => plan({ view_deg })),
-      !store.live.picture && selectField("Resolution", now.lines, RESOLUTIONS, (lines) => plan({ lines })),
+      !store.live.cameras.at(0)?.picture &&
+        selectField("Resolution", now.lines, RESOLUTIONS, (lines) => plan({ lines })),
       selectField("Light", now.light, LIGHTS, (light) => plan({ light })),
       unitField(),
     ),
-    map && drawMap(map),
-    h(
-      "div",
-      { role: "status", class: "stack" },
-      problem && remark("bad", problem),
-      map && remark(map.cure ? "poor" : "good", h("strong", {}, map.summary), " ", map.cure),
-    ),
+    problem && h("div", { role: "status" }, remark("bad", problem)),
+    map && mapWithVerdict(map),
   );
+}
+
+/** @param {TagMap} map */
+export function mapWithVerdict(map) {
+  const verdict = remark(map.cure ? "poor" : "good", h("strong", {}, map.summary), " ", map.cure);
+  return [drawMap(map), h("div", { role: "status" }, verdict)];
 }
 
 /** @param {TagMap} map */
 function drawMap(map) {
   const height = WIDTH / map.aspect;
   const [cellWidth, cellHeight] = [WIDTH / map.studs[0].length, height / map.studs.length];
-  const isBeside = map.camera_at[1] <= 0;
-  const cameraY = isBeside ? height + BESIDE_GAP / 2 : height * (1 - map.camera_at[1]);
+  const within = (/** @type {number} */ value, /** @type {number} */ most) =>
+    Math.min(Math.max(value, 10 - MARGIN), most + MARGIN - 10);
+  const cameras = map.cameras_at.map(([right, far]) =>
+    svg(
+      "g",
+      {
+        class: "camera",
+        transform: `translate(${within(WIDTH * right, WIDTH)} ${within(height * (1 - far), height)})`,
+      },
+      svg("rect", { x: -10, y: -7, width: 20, height: 14, rx: 4 }),
+      svg("circle", { r: 4 }),
+    ),
+  );
   const cells = map.studs.flatMap((row, y) =>
     row.map((studs, x) => ({ studs, x: x * cellWidth, y: y * cellHeight })),
   );
@@ -94,18 +114,13 @@ function drawMap(map) {
     svg(
       "svg",
       {
-        viewBox: `0 0 ${WIDTH} ${height + (isBeside ? BESIDE_GAP : 0)}`,
+        viewBox: `${-MARGIN} ${-MARGIN} ${WIDTH + 2 * MARGIN} ${height + 2 * MARGIN}`,
         role: "img",
         "aria-label": map.summary,
       },
       drawing.map((band) => band.area),
       drawing.map((band) => band.label),
-      svg(
-        "g",
-        { class: "camera", transform: `translate(${WIDTH * map.camera_at[0]} ${cameraY})` },
-        svg("rect", { x: -14, y: -9, width: 28, height: 18, rx: 5 }),
-        svg("circle", { r: 5 }),
-      ),
+      cameras,
     ),
     h("figcaption", { class: "legend" }, bands.map(legendEntry)),
   );
@@ -119,7 +134,7 @@ function drawMap(map) {
  * @param {number} height
  */
 function labelPlace(cells, cellWidth, cellHeight, height) {
-  const offCentre = (/** @type {{x: number}} */ cell) => Math.abs(cell.x - 0.3 * WIDTH);
+  const offCentre = (/** @type {{x: number}} */ cell) => Math.abs(cell.x - 0.37 * WIDTH);
   const nearest = cells.reduce((best, cell) => (offCentre(cell) < offCentre(best) ? cell : best));
   const column = cells.filter((cell) => cell.x === nearest.x);
   const y = column[(column.length - 1) >> 1].y + cellHeight / 2;
@@ -133,6 +148,6 @@ function bandClass(studs) {
 
 /** @param {number | null} studs */
 function legendEntry(studs) {
-  const text = studs === 0 ? "out of view" : studs === null ? "too far" : `${studs} studs`;
+  const text = studs === 0 ? "no camera sees it" : studs === null ? "too far" : `${studs} studs`;
   return h("span", {}, h("span", { class: `swatch ${bandClass(studs)}` }), text);
 }

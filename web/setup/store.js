@@ -1,8 +1,14 @@
 // What the set-up page knows, and the ways in which it changes.
 
-import { get, messageOf, post } from "../lib/http.js";
+import { get, messageOf, post, Refusal } from "../lib/http.js";
 
-/** @import { Joining, Live, Outcome, Preferences, Settings, Sitting, Step, TagMap } from "./types.js" */
+/** @import { Joining, Live, Outcome, Preferences, Settings, Calibration, Step, TagMap } from "./types.js" */
+
+/** Measuring from pictures, or fitting a lens, can take a slow laptop many seconds. */
+const MEASURING_PATIENCE_MS = 120000;
+
+/** @type {Record<string, string>} */
+export const UNIT_NAMES = { cm: "centimetres", in: "inches", mm: "millimetres", studs: "studs" };
 
 /** @type {Settings} */
 const settings = await get("/ui/setup");
@@ -12,13 +18,15 @@ export const store = {
   /** The page's own copy, so that a slow answer never undoes what has been typed since. */
   preferences: { step: settings.step, unit: settings.unit, plan: settings.plan, sheets: settings.sheets },
   /** @type {Live} */
-  live: { camera: "", status: "", warnings: [], picture: null, check: [] },
+  live: { cameras: [], warnings: [], anchor_ids: [0, 1, 2, 3], coverage: null, heights: null },
+  /** The name of the camera whose picture is on show. */
+  shown: "",
   /** @type {{map?: TagMap, problem?: string}} */
   reach: {},
   /** @type {Joining | null} */
   joining: null,
-  /** @type {Sitting | null} While the lens is being calibrated. */
-  sitting: null,
+  /** @type {Calibration | null} While the lens is being calibrated. */
+  calibration: null,
   /** @type {[number, number]} */
   tapeBetween: [0, 2],
   /** @type {Record<string, Outcome | undefined>} By the name of the form that caused each. */
@@ -40,6 +48,13 @@ export async function attempt(name, task, meanwhile) {
     store.outcomes[name] = (await task()) ?? undefined;
   } catch (error) {
     store.outcomes[name] = { level: "bad", text: messageOf(error) };
+    if (error instanceof Refusal && error.kind === "unit") {
+      const inThatUnit = () => {
+        prefer({ unit: error.details.unit });
+        attempt(name, task, meanwhile);
+      };
+      store.outcomes[name].cure = { label: `Use ${UNIT_NAMES[error.details.unit]}`, act: inThatUnit };
+    }
   }
   store.redraw();
 }
@@ -49,8 +64,30 @@ export async function attempt(name, task, meanwhile) {
  * @param {object} [body]
  */
 export async function change(path, body) {
+  store.settings = await ask(path, body);
+}
+
+/**
+ * It waits until the server knows the unit in which bare numbers are typed.
+ * @param {string} path
+ * @param {object} [body]
+ */
+export async function ask(path, body) {
   await saving;
-  store.settings = await post(`/ui/setup/${path}`, body);
+  return post(`/ui/setup/${path}`, body, MEASURING_PATIENCE_MS);
+}
+
+export function shownCamera() {
+  const { cameras } = store.live;
+  return cameras.find(({ name }) => name === store.shown) ?? cameras.at(0);
+}
+
+/** Of the tags that any camera sees, in order. */
+export function seenIds() {
+  const outlines = store.live.cameras.flatMap(({ picture, status }) =>
+    status ? [] : (picture?.outlines ?? []),
+  );
+  return [...new Set(outlines.map(({ id }) => id))].sort((a, b) => a - b);
 }
 
 let saving = Promise.resolve();
@@ -74,14 +111,9 @@ export async function loadReach() {
   store.reach = await get("/ui/setup/tag-map");
 }
 
-/** Waits until the server knows the unit in which bare numbers are typed. */
-export function saved() {
-  return saving;
-}
-
 /** @param {Step} step */
 export function goTo(step) {
-  store.sitting = null;
+  store.calibration = null;
   prefer({ step });
   history.replaceState(null, "", location.pathname);
   scrollTo(0, 0);

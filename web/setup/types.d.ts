@@ -11,6 +11,7 @@ export interface Preferences {
     length: string;
     width: string;
     place: string;
+    cameras: number;
     height: string;
     setback: string;
     view_deg: number;
@@ -25,22 +26,28 @@ export interface Layout {
   distances: Record<string, string>;
 }
 
+export interface CameraSettings {
+  name: string;
+  is_webcam: boolean;
+  lens: string | null;
+  links: { camera_url: string; guide_url: string } | null;
+}
+
 export interface Settings extends Preferences {
   id_blocks: number[][];
   ruler_mm: number;
   layout: Layout;
-  source: string | null;
+  cameras: CameraSettings[];
+  uses_photos: boolean;
   simulated: boolean;
   table: string | null;
-  lens: string | null;
   problems: string[];
 }
 
 export interface Picture {
   version: number;
   size: Pixel;
-  anchor_ids: number[];
-  marks: { id: number; corners: Pixel[] }[];
+  outlines: { id: number; corners: Pixel[] }[];
   grid: { step: string; lines: Pixel[][] } | null;
 }
 
@@ -51,12 +58,25 @@ export interface Finding {
   cure: string;
 }
 
-export interface Live {
-  camera: string;
+export interface LiveCamera {
+  name: string;
+  device: string;
   status: string;
-  warnings: string[];
   picture: Picture | null;
   check: Finding[];
+}
+
+export interface Live {
+  cameras: LiveCamera[];
+  warnings: string[];
+  anchor_ids: number[];
+  coverage: TagMap | null;
+  heights: {
+    measured: number[];
+    lacking: number[];
+    advice: string;
+    stand_at: [number, number] | null;
+  } | null;
 }
 
 export interface TagMap {
@@ -64,7 +84,8 @@ export interface TagMap {
   needed_studs: number | null;
   summary: string;
   cure: string;
-  camera_at: [number, number];
+  unseen_share: number;
+  cameras_at: [number, number][];
   aspect: number;
 }
 
@@ -78,7 +99,7 @@ export interface Joining {
   players: { name: string; sides: string[] }[];
 }
 
-export interface Sitting {
+export interface Calibration {
   advice: string;
   views: number;
   wanted_views: number;
@@ -91,4 +112,5 @@ export interface Sitting {
 export interface Outcome {
   level: Level;
   text: string;
+  cure?: { label: string; act: () => void };
 }

@@ -1,15 +1,16 @@
 // The camera's own picture, with the tags that are seen and the table's grid drawn over it.
 
 import { byId, h, svg } from "../lib/dom.js";
-import { store } from "./store.js";
+import { withQuery } from "../lib/http.js";
+import { shownCamera, store } from "./store.js";
 
-/** @import { Picture, Pixel, Sitting } from "./types.js" */
+/** @import { Picture, Pixel, Calibration } from "./types.js" */
 
 const LABEL_PX = 13;
 const ROOM_FOR_TAG_IDS_PX = 600;
 
 export function viewfinder() {
-  const { picture, status } = store.live;
+  const { name = "", picture = null, status = "" } = shownCamera() ?? {};
   if (!picture) return h("p", { class: "blank muted" }, status || "The camera's picture will show here.");
   const [width, height] = picture.size;
   const shownWidth = byId("viewfinder").querySelector("img")?.clientWidth || byId("check").offsetWidth;
@@ -18,7 +19,7 @@ export function viewfinder() {
     "div",
     { class: status ? "picture stale" : "picture" },
     h("img", {
-      src: `/ui/setup/picture.jpg?v=${picture.version}`,
+      src: withQuery("/ui/setup/picture.jpg", { camera: name, v: picture.version }),
       width,
       height,
       alt: "What the camera sees",
@@ -26,9 +27,9 @@ export function viewfinder() {
     svg(
       "svg",
       { viewBox: `-0.5 -0.5 ${width} ${height}`, "aria-hidden": true, "font-size": LABEL_PX * scale },
-      store.sitting
-        ? coverage(store.sitting, picture.size, scale)
-        : [grid(picture), tapeLine(picture), marks(picture, scale, shownWidth >= ROOM_FOR_TAG_IDS_PX)],
+      store.calibration
+        ? coverage(store.calibration, picture.size, scale)
+        : [grid(picture), tapeLine(picture), tags(picture, scale, shownWidth >= ROOM_FOR_TAG_IDS_PX)],
     ),
   );
 }
@@ -40,10 +41,10 @@ function grid({ grid }) {
 }
 
 /** @param {Picture} picture */
-function tapeLine({ grid, marks }) {
-  const ends = marks
-    .filter((mark) => store.tapeBetween.includes(mark.id))
-    .map((mark) => centre(mark.corners));
+function tapeLine({ grid, outlines }) {
+  const ends = outlines
+    .filter(({ id }) => store.tapeBetween.includes(id))
+    .map(({ corners }) => centre(corners));
   const isShown = grid && store.preferences.step === "anchors" && ends.length === 2;
   return isShown && svg("polyline", { class: "tape", points: ends.join(" ") });
 }
@@ -53,16 +54,16 @@ function tapeLine({ grid, marks }) {
  * @param {number} scale Picture pixels to a screen pixel.
  * @param {boolean} namesEveryTag
  */
-function marks({ marks, anchor_ids, size }, scale, namesEveryTag) {
-  return marks.map(({ id, corners }) => {
-    const isAnchor = anchor_ids.includes(id);
+function tags({ outlines, size }, scale, namesEveryTag) {
+  return outlines.map(({ id, corners }) => {
+    const isAnchor = store.live.anchor_ids.includes(id);
     const [x, y] = centre(corners);
     // Labels sit towards the picture's middle, where they cannot be cut off.
     const reach = Math.max(...corners.map((corner) => Math.abs(corner[1] - y))) + LABEL_PX * scale;
     const label = svg("text", { x, y: y < size[1] / 2 ? y + reach : y - reach }, id);
     return svg(
       "g",
-      { class: isAnchor ? "mark anchor" : "mark" },
+      { class: isAnchor ? "outline anchor" : "outline" },
       svg("polygon", { points: corners.join(" ") }),
       (isAnchor || namesEveryTag) && label,
     );
@@ -70,7 +71,7 @@ function marks({ marks, anchor_ids, size }, scale, namesEveryTag) {
 }
 
 /**
- * @param {Sitting} sitting
+ * @param {Calibration} calibration
  * @param {Pixel} size
  * @param {number} scale
  */
@@ -85,6 +86,6 @@ function coverage({ cells, corners }, size, scale) {
 }
 
 /** @param {Pixel[]} corners */
-function centre(corners) {
+export function centre(corners) {
   return [0, 1].map((axis) => corners.reduce((sum, corner) => sum + corner[axis], 0) / corners.length);
 }

@@ -10,7 +10,7 @@ from tablecam.model import Model
 from tablecam.server.access import current_server, host_only
 from tablecam.server.encoding import body_as, json_response
 from tablecam.server.network import qr_svg
-from tablecam.server.setup.camera_setup import current_camera_setup
+from tablecam.server.setup.parts import current_camera_setup
 
 blueprint = Blueprint("joining", __name__, url_prefix="/ui/setup")
 blueprint.before_request(host_only(lambda: None))

@@ -4,8 +4,9 @@ from flask import Blueprint, Response
 
 from tablecam.errors import InputError
 from tablecam.server.access import host_only
-from tablecam.server.encoding import json_response
-from tablecam.server.setup.camera_setup import current_camera_setup
+from tablecam.server.encoding import body_as, json_response
+from tablecam.server.routes.cameras import NamedCamera
+from tablecam.server.setup.parts import current_parts
 from tablecam.server.setup.reports import settings_report
 from tablecam.vision.calibration.fit import FEWEST_VIEWS, calibrate
 from tablecam.vision.calibration.run import WANTED_VIEWS, CalibrationRun
@@ -16,17 +17,17 @@ blueprint.before_request(host_only(lambda: None))
 
 @blueprint.post("/start")
 def start() -> Response:
-    camera_setup = current_camera_setup()
-    if camera_setup.tracking.frame is None or camera_setup.simulated:
+    parts, name = current_parts(), body_as(NamedCamera).camera
+    if name not in parts.setup.tracking.frames or parts.setup.simulated:
         raise InputError("Calibrating needs a real camera's picture. Choose a camera first.")
-    camera_setup.calibration_run = CalibrationRun()
+    parts.calibration_runs[name] = CalibrationRun()
     return json_response({})
 
 
 @blueprint.post("/look")
 def look() -> Response:
-    camera_setup = current_camera_setup()
-    calibration_run, frame = camera_setup.calibration_run, camera_setup.tracking.frame
+    name = body_as(NamedCamera).camera
+    calibration_run, frame = _run_of(name), current_parts().setup.tracking.frames.get(name)
     advice = calibration_run.offer(frame.bgr) if frame else "The camera gives no picture."
     coverage = calibration_run.coverage
     return json_response(
@@ -45,18 +46,24 @@ def look() -> Response:
 @blueprint.post("/finish")
 def finish() -> Response:
     """A doubtful lens would measure worse than none, so it is reported but not used."""
-    camera_setup = current_camera_setup()
-    calibration = calibrate(camera_setup.calibration_run.views)
+    parts, name = current_parts(), body_as(NamedCamera).camera
+    calibration = calibrate(_run_of(name).views)
     is_good = not calibration.doubts()
     if is_good:
-        camera_setup.set_lens(calibration.lens)
+        parts.setup.set_lens(name, calibration.lens)
     return json_response(
-        {"used": is_good, "summary": calibration.summary(), "settings": settings_report(camera_setup)}
+        {"used": is_good, "summary": calibration.summary(), "settings": settings_report(parts)}
     )
 
 
 @blueprint.post("/forget")
 def forget() -> Response:
-    camera_setup = current_camera_setup()
-    camera_setup.set_lens(None)
-    return json_response(settings_report(camera_setup))
+    parts = current_parts()
+    parts.setup.set_lens(body_as(NamedCamera).camera, None)
+    return json_response(settings_report(parts))
+
+
+def _run_of(name: str) -> CalibrationRun:
+    if (calibration_run := current_parts().calibration_runs.get(name)) is None:
+        raise InputError("No calibration is under way for that camera. Press Calibrate lens.")
+    return calibration_run

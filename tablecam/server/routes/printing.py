@@ -7,7 +7,7 @@ from tablecam.printing.sheets import USUAL_STUDS
 from tablecam.server.access import current_server, current_viewer
 from tablecam.server.encoding import json_response
 from tablecam.server.routes.forces import download, own_side
-from tablecam.server.setup.camera_setup import current_camera_setup
+from tablecam.server.setup.parts import current_camera_setup
 from tablecam.server.setup.sheets import MOST_PLAYERS, id_blocks
 
 blueprint = Blueprint("print", __name__, url_prefix="/ui/print")
@@ -17,7 +17,7 @@ blueprint = Blueprint("print", __name__, url_prefix="/ui/print")
 def choices() -> Response:
     """What the host chose in the set-up, and the blocks of ids by the number of players."""
     blocks = {players: id_blocks(players) for players in range(1, MOST_PLAYERS + 1)}
-    return json_response({"sheets": current_camera_setup().choices.sheets, "blocks": blocks})
+    return json_response({"sheets": current_camera_setup().settings.sheets, "blocks": blocks})
 
 
 @blueprint.get("/anchors.pdf")

@@ -6,7 +6,9 @@ from typing import Literal
 
 from tablecam.server.setup.tag_sizes import READABLE_SIDE_PX
 from tablecam.server.setup.viewfinder import Look
+from tablecam.vision.sources import FrameSource
 from tablecam.vision.sources.live import LiveSource
+from tablecam.vision.sources.phone import Battery, PhoneSource
 
 _LEAST_LINES = 720
 _LEAST_FPS = 4.5
@@ -16,6 +18,7 @@ _WASHED_OUT_INK = 0.6
 _MOST_GLARE_SHARE = 0.005
 _FEWEST_ANCHORS = 3
 _MOST_IDS_NAMED = 6
+_LOW_BATTERY_PERCENT = 30
 
 
 @dataclass(frozen=True)
@@ -26,22 +29,26 @@ class Finding:
     cure: str = ""
 
 
-def check_camera(look: Look, camera: LiveSource | None) -> list[Finding]:
-    """`camera` is None for a photo, a recording or a simulation, which have no frame rate to cure."""
-    rate = [_frame_rate(camera)] if camera else []
-    return [
-        _anchors(look),
+def check_camera(look: Look, source: FrameSource | None, *, is_one_of_several: bool = False) -> list[Finding]:
+    """`source` is None for a photo."""
+    camera = source if isinstance(source, LiveSource) else None
+    findings = [
+        _shared_anchors(look) if is_one_of_several else _anchors(look),
         _tag_size(look),
         _focus(look, camera),
         _light(look),
         _glare(look),
         _resolution(look),
-        *rate,
     ]
+    if camera:
+        findings.append(_frame_rate(camera))
+    if isinstance(source, PhoneSource):
+        findings.append(_battery(source.battery))
+    return findings
 
 
 def _anchors(look: Look) -> Finding:
-    missing = sorted(set(look.anchor_ids) - {mark.id for mark in look.marks})
+    missing = sorted(set(look.anchor_ids) - {tag.id for tag in look.outlines})
     seen = len(look.anchor_ids) - len(missing)
     finding = Finding("Anchors", f"{seen} of {len(look.anchor_ids)} seen")
     if not missing:
@@ -50,13 +57,31 @@ def _anchors(look: Look) -> Finding:
     return replace(finding, level="poor" if seen >= _FEWEST_ANCHORS else "bad", cure=cure)
 
 
+def _shared_anchors(look: Look) -> Finding:
+    """One of several cameras need not see them all."""
+    finding = _anchors(look)
+    if look.camera or finding.level != "bad":
+        return replace(finding, level="good", cure="")
+    cure = "Let its picture overlap another's, and lay spare anchors (4 to 9) where both see them."
+    return replace(finding, level="bad" if look.table else "poor", cure=cure)
+
+
+def _battery(battery: Battery | None) -> Finding:
+    if battery is None:
+        return Finding("Battery", "not told", "unknown", "Keep the phone plugged in.")
+    finding = Finding("Battery", f"{battery.percent}%{', charging' if battery.is_charging else ''}")
+    if battery.percent < _LOW_BATTERY_PERCENT and not battery.is_charging:
+        return replace(finding, level="poor", cure="Plug the phone in.")
+    return finding
+
+
 def _tag_size(look: Look) -> Finding:
-    stands = [mark for mark in look.marks if mark.id not in look.anchor_ids]
+    stands = [tag for tag in look.outlines if tag.id not in look.anchor_ids]
     if not stands:
         return Finding("Tag size", "no stand seen", "unknown", "Put a stand at the table's far corner.")
-    least_px = READABLE_SIDE_PX["dim" if _is_dim(look) else "good"]
-    finding = Finding("Tag size", f"smallest {min(mark.side_px for mark in stands):.0f} px")
-    if small := [mark.id for mark in stands if round(mark.side_px) < least_px]:
+    least_px = READABLE_SIDE_PX["dim" if is_dim(look) else "good"]
+    finding = Finding("Tag size", f"smallest {min(tag.side_px for tag in stands):.0f} px")
+    if small := [tag.id for tag in stands if round(tag.side_px) < least_px]:
         cure = f"Under {least_px} px in this light: {_listed(small)}. Print them larger, or lower the camera."
         return replace(finding, level="poor", cure=cure)
     return finding
@@ -75,7 +100,7 @@ def _focus(look: Look, camera: LiveSource | None) -> Finding:
 
 
 def _light(look: Look) -> Finding:
-    if _is_dim(look):
+    if is_dim(look):
         return Finding("Light", "dim", "poor", "Add a lamp at the side of the table, or print larger tags.")
     return Finding("Light", "bright enough")
 
@@ -92,8 +117,8 @@ def _glare(look: Look) -> Finding:
 
 
 def _resolution(look: Look) -> Finding:
-    finding = Finding("Resolution", "{} × {}".format(*look.size_px))
-    if min(look.size_px) < _LEAST_LINES:
+    finding = Finding("Resolution", "{} × {}".format(*look.frame.size_px))
+    if min(look.frame.size_px) < _LEAST_LINES:
         cure = "Few pixels for a whole table. Plug the camera in without a hub, or use a phone as the camera."
         return replace(finding, level="poor", cure=cure)
     return finding
@@ -111,7 +136,7 @@ def _frame_rate(camera: LiveSource) -> Finding:
     return finding
 
 
-def _is_dim(look: Look) -> bool:
+def is_dim(look: Look) -> bool:
     return look.quality.white_level < _DIM_WHITE_LEVEL
 
 

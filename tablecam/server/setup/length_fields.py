@@ -1,5 +1,6 @@
 """Lengths typed into the set-up's forms, and shown back in the host's unit."""
 
+from collections.abc import Sequence
 from typing import Annotated, Literal
 
 from pydantic import Field
@@ -14,6 +15,33 @@ Typed = Annotated[str, Field(max_length=60)]
 """Kept as it was typed, so that the form looks the same when the host comes back to it."""
 
 TABLE_SIDE_RANGE_MM = (100, 20_000)
+
+_UNIT_NAMES: dict[Unit, str] = {"cm": "centimetres", "in": "inches", "mm": "millimetres", "studs": "studs"}
+_ROUGHLY_WITHIN = 0.09  # Wider than a shrunken print, and narrower than studs are from centimetres.
+
+
+class OtherUnitError(InputError):
+    """Bare numbers fit the picture in another unit than the chosen one."""
+
+    def __init__(self, unit: Unit, count: int) -> None:
+        super().__init__(f"{'That looks' if count == 1 else 'Those look'} like {_UNIT_NAMES[unit]}.")
+        self.unit = unit
+
+
+def check_unit(typed_and_seen_mm: Sequence[tuple[str, float]], unit: Unit) -> None:
+    """Raise `OtherUnitError` if what was typed fits the lengths that were seen, but only in another unit."""
+
+    def fits(unit: Unit) -> bool:
+        try:
+            ratios = [
+                parse_length(text, UNIT_MM[unit]) * UNIT_MM[unit] / mm for text, mm in typed_and_seen_mm
+            ]
+        except (InputError, ZeroDivisionError):
+            return False
+        return all(abs(ratio - 1) < _ROUGHLY_WITHIN for ratio in ratios)
+
+    if not fits(unit) and (other := next(filter(fits, UNIT_MM), None)):
+        raise OtherUnitError(other, len(typed_and_seen_mm))
 
 
 def read_mm(text: str, unit: Unit, label: str, range_mm: tuple[float, float] = TABLE_SIDE_RANGE_MM) -> float:

@@ -16,7 +16,7 @@ from tablecam.server.setup.length_fields import Unit
 from tablecam.server.setup.sheets import Sheets
 from tablecam.server.setup.tag_sizes import Plan
 from tablecam.vision.lens import Lens
-from tablecam.vision.table import Table
+from tablecam.vision.table import Table, TagSpec
 
 _Content = TypeVar("_Content")
 
@@ -30,42 +30,58 @@ class Preferences(Model):
     sheets: Sheets = Sheets()
 
 
+class AnchorTape(Model):
+    """A tape reading that sets the scale of anchors which were placed from pictures."""
+
+    between: tuple[int, int]
+    length_mm: Annotated[float, Field(gt=0)]
+
+
 class SetupSettings(Preferences):
     source: str | None = None
-    """As for `--source`. Empty for a table that is played from photos; None until one is chosen."""
+    """The first camera, as for `--source`. Empty for playing from photos; None until one is chosen."""
+    more_sources: tuple[str, ...] = ()
     print_scale: Annotated[float, Field(ge=0.5, le=2)] = 1.0
     layout: AnchorLayout = AnchorLayout()
     lenses: dict[str, Lens] = Field(default_factory=dict)
-    """By source."""
+    """Those that were calibrated, by source."""
+    learned_lenses: dict[str, Lens] = Field(default_factory=dict)
+    """Those that a second view gave, by source."""
+    measured_tags: tuple[TagSpec, ...] = ()
+    tape: AnchorTape | None = None
     address: str = ""
     """For the QR code, if the host chose one."""
+
+    @property
+    def sources(self) -> tuple[str, ...]:
+        return (self.source, *self.more_sources) if self.source else ()
 
 
 class SetupStore:
     """`setup.json` and `table.toml`. One that cannot be read is reported, and never overwritten."""
 
     def __init__(self, folder: Path) -> None:
-        self._choices_path, self._table_path = folder / "setup.json", folder / "table.toml"
+        self._settings_path, self._table_path = folder / "setup.json", folder / "table.toml"
         self._unread: dict[Path, str] = {}
 
     @property
     def problems(self) -> list[str]:
         return list(self._unread.values())
 
-    def load_choices(self) -> SetupSettings:
+    def load_settings(self) -> SetupSettings:
         loaded = self._load(
-            self._choices_path, lambda path: SetupSettings.parse(read_document(path), str(path))
+            self._settings_path, lambda path: SetupSettings.parse(read_document(path), str(path))
         )
         return loaded or SetupSettings()
 
     def load_table(self) -> Table | None:
         return self._load(self._table_path, Table.load)
 
-    def save_choices(self, choices: SetupSettings) -> None:
-        self._set_aside(self._choices_path)
-        document = {"format": FILE_FORMAT, **choices.model_dump(mode="json")}
+    def save_settings(self, settings: SetupSettings) -> None:
+        self._set_aside(self._settings_path)
+        document = {"format": FILE_FORMAT, **settings.model_dump(mode="json")}
         # A stream's address may hold its password.
-        write_atomically(self._choices_path, json.dumps(document, indent=2).encode(), private=True)
+        write_atomically(self._settings_path, json.dumps(document, indent=2).encode(), private=True)
 
     def save_table(self, table: Table) -> None:
         self._set_aside(self._table_path)

@@ -1,29 +1,30 @@
-"""The host's view through the camera: its raw picture, the tags in it, and the table's grid over it."""
+"""The host's view through each camera: its raw picture, the tags in it, and the table's grid over it."""
 
 import threading
 import time
-from contextlib import suppress
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
-from tablecam.errors import InputError, TablecamError
 from tablecam.geometry.plane import Pose
 from tablecam.printing.ids import CORNER_IDS
-from tablecam.server.setup.kept_photos import KeptPhotos
-from tablecam.vision.arrays import Floats, Picture
+from tablecam.server.setup.photo_intake import ShownPhoto
+from tablecam.vision.arrays import Floats
 from tablecam.vision.camera import Camera
 from tablecam.vision.detection import detect_tags
-from tablecam.vision.live.table_view import TableView
 from tablecam.vision.live.top_down import pixels_in_view
 from tablecam.vision.live.tracking_thread import TrackingThread
-from tablecam.vision.observation import Observation, TrackedTag
+from tablecam.vision.observation import TrackedTag
 from tablecam.vision.setup.quality import Quality, ink_level, judge
+from tablecam.vision.sources.frames import Frame
 from tablecam.vision.table import DEFAULT_DICTIONARY, Table
 
+PHOTO = "Photo"
+"""Stands for a camera's name where there is no camera."""
+
 _FRESH_FOR_S = 0.5
-_PHOTO_PATIENCE_S = 60.0
 _POINTS_A_LINE = 17
 _MOST_LINES = 40
 _CORNERS = ((0.5, 0.5), (0.5, -0.5), (-0.5, -0.5), (-0.5, 0.5))
@@ -35,13 +36,16 @@ class TagOutline(NamedTuple):
     """(4, 2) pixels"""
     side_px: float
 
+    def as_json(self) -> dict[str, object]:
+        return {"id": self.id, "corners": self.corners.round(1)}
+
 
 @dataclass(frozen=True, eq=False)
 class Look:
     """One picture, and what can be said of it."""
 
-    bgr: Picture
-    marks: tuple[TagOutline, ...]
+    frame: Frame
+    outlines: tuple[TagOutline, ...]
     anchor_ids: tuple[int, ...]
     quality: Quality
     ink_levels: dict[int, float]
@@ -49,112 +53,79 @@ class Look:
     camera: Camera | None
     taken_s: float
 
-    @property
-    def size_px(self) -> tuple[int, int]:
-        return (self.bgr.shape[1], self.bgr.shape[0])
-
 
 class Viewfinder:
     """Works only when asked, so it costs nothing while the set-up page is closed."""
 
-    def __init__(self, tracking: TrackingThread, kept: KeptPhotos) -> None:
-        self._tracking = tracking
-        self._kept = kept
-        self._showing = threading.Lock()
-        self._photo: Picture | None = None
-        self._photo_problem = ""
-        self._look: Look | None = None
+    def __init__(self, tracking: TrackingThread, newest_photo: Callable[[], ShownPhoto | None]) -> None:
+        self._tracking, self._newest_photo = tracking, newest_photo
+        self._looks: dict[str, Look] = {}
         self._looking = threading.Lock()
 
     @property
-    def picture(self) -> Picture | None:
-        frame = self._tracking.frame
-        return frame.bgr if frame else self._photo
+    def anchor_ids(self) -> tuple[int, ...]:
+        table = self._tracking.table
+        return tuple(anchor.id for anchor in table.anchors) if table else CORNER_IDS
 
-    @property
-    def warnings(self) -> tuple[str, ...]:
-        """About `picture`."""
-        if self._photo_problem and not self._tracking.frame:
-            return (self._photo_problem,)
-        return self._tracking.table_view.warnings
+    def frame(self, name: str) -> Frame | None:
+        photo = self._newest_photo()
+        return photo.frame if name == PHOTO and photo else self._tracking.frames.get(name)
 
-    def show_photo(self, bgr: Picture) -> Observation | None:
-        """Show a photo for want of a camera's picture. It is placed if there is a table."""
-        with self._showing:
-            observation = self._place(bgr)
-            table = self._tracking.table
-            is_whole = not (observation and table) or len(observation.anchors_seen) == len(table.anchors)
-            self._kept.keep(bgr, shows_whole_table=is_whole)
-        return observation
+    def outlines(self, name: str) -> tuple[TagOutline, ...]:
+        """Cheaper than `look` for a camera that is placed."""
+        if (tracked := self._tracked_outlines(name)) is not None:
+            return tracked
+        look = self.look(name, fresh_for_s=2 * _FRESH_FOR_S)
+        return look.outlines if look else ()
 
-    def bring_back_photos(self) -> None:
-        """Show the kept photos again, in the background, and ahead of any new one."""
-
-        def replay() -> None:
-            try:
-                for bgr in self._kept.recent():
-                    with suppress(TablecamError, TimeoutError):
-                        self._place(bgr)
-            finally:
-                self._showing.release()
-
-        self._showing.acquire()
-        threading.Thread(target=replay, name="tablecam-photos", daemon=True).start()
-
-    def _place(self, bgr: Picture) -> Observation | None:
-        self._photo, self._photo_problem = bgr, ""
-        try:
-            return (
-                self._tracking.submit_photo(bgr).result(_PHOTO_PATIENCE_S) if self._tracking.table else None
-            )
-        except InputError as problem:
-            self._photo_problem = str(problem)
-            raise
-
-    def place_photo_again(self) -> None:
-        if self._photo is not None and not self._tracking.frame:
-            with suppress(InputError):  # It shows among the warnings.
-                self.show_photo(self._photo)
-
-    def look(self) -> Look | None:
+    def look(self, name: str, fresh_for_s: float = _FRESH_FOR_S) -> Look | None:
         with self._looking:
-            bgr, last = self.picture, self._look
-            table, table_view = self._tracking.table, self._tracking.table_view
-            if bgr is None:
+            frame, table, camera = self.frame(name), self._tracking.table, self._camera(name)
+            if frame is None:
                 return None
-            camera = table_view.camera if table_view.live or bgr is self._tracking.placed_photo else None
-            unchanged = last and last.table is table and last.camera is camera
-            if not (
-                last and unchanged and (last.bgr is bgr or time.monotonic() - last.taken_s < _FRESH_FOR_S)
-            ):
-                self._look = _examine(bgr, self._marks(bgr, table, table_view), table, camera)
-            return self._look
+            last = self._looks.get(name)
+            if last and last.table is table and (last.camera is None) == (camera is None):
+                is_recent = name != PHOTO and time.monotonic() - last.taken_s < fresh_for_s
+                if last.frame is frame or is_recent:
+                    return last
+            outlines = self._tracked_outlines(name)
+            if outlines is None:
+                found = detect_tags(frame.pixels, table.dictionary if table else DEFAULT_DICTIONARY)
+                outlines = tuple(TagOutline(tag.id, tag.corners, tag.side_px) for tag in found)
+            look = self._looks[name] = Look(
+                frame=frame,
+                outlines=outlines,
+                anchor_ids=self.anchor_ids,
+                quality=judge(frame.pixels),
+                ink_levels={outline.id: ink_level(frame.pixels, outline.corners) for outline in outlines},
+                table=table,
+                camera=camera,
+                taken_s=time.monotonic(),
+            )
+            return look
 
-    def _marks(self, bgr: Picture, table: Table | None, table_view: TableView) -> tuple[TagOutline, ...]:
-        if table_view.live and (camera := table_view.camera):
-            return tuple(_mark(tag, camera) for tag in table_view.tags if tag.seen)
-        found = detect_tags(bgr, table.dictionary if table else DEFAULT_DICTIONARY)
-        return tuple(TagOutline(tag.id, tag.corners, tag.side_px) for tag in found)
+    def _camera(self, name: str) -> Camera | None:
+        if name == PHOTO:
+            photo = self._newest_photo()
+            return photo.observation.camera if photo and photo.observation else None
+        view = self._tracking.table_view.camera_named(name)
+        return view.camera if view and view.is_working else None
+
+    def _tracked_outlines(self, name: str) -> tuple[TagOutline, ...] | None:
+        """The tracker has found the tags already, and projecting them back is far cheaper than searching."""
+        table_view = self._tracking.table_view
+        view = table_view.camera_named(name)
+        if not (view and view.is_working and view.camera):
+            return None
+        return tuple(_outline(tag, view.camera) for tag in table_view.tags if tag.id in view.tags_seen)
 
 
-def _examine(bgr: Picture, marks: tuple[TagOutline, ...], table: Table | None, camera: Camera | None) -> Look:
-    return Look(
-        bgr=bgr,
-        marks=marks,
-        anchor_ids=tuple(anchor.id for anchor in table.anchors) if table else CORNER_IDS,
-        quality=judge(bgr),
-        ink_levels={mark.id: ink_level(bgr, mark.corners) for mark in marks},
-        table=table,
-        camera=camera,
-        taken_s=time.monotonic(),
-    )
-
-
-def _mark(tag: TrackedTag, camera: Camera) -> TagOutline:
-    """The tracker has found the tag already, and projecting it back is far cheaper than searching."""
+def _outline(tag: TrackedTag, camera: Camera) -> TagOutline:
     pose, size_mm = Pose((tag.x_mm, tag.y_mm), tag.heading_deg), tag.apparent_size_mm
     corners_mm = [(*pose.to_world((x * size_mm, y * size_mm)), tag.height_mm) for x, y in _CORNERS]
-    return TagOutline(tag.id, camera.pixels_from_table(corners_mm), tag.side_px)
+    corners = camera.pixels_from_table(corners_mm)
+    sides_px = np.linalg.norm(corners - np.roll(corners, 1, axis=0), axis=1)
+    return TagOutline(tag.id, corners, float(sides_px.mean()))
 
 
 def grid_lines(table: Table, camera: Camera, step_mm: float) -> list[list[list[float]]]:

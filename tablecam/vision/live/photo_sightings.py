@@ -5,14 +5,14 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import NamedTuple
 
-from tablecam.errors import InputError
+import numpy as np
+
 from tablecam.geometry.plane import turn_deg
 from tablecam.vision.arrays import Picture
 from tablecam.vision.camera import Camera
-from tablecam.vision.live.top_down import Bounds, Rectifier, TablePicture
+from tablecam.vision.live.top_down import Bounds, Rectifier, TablePicture, Viewpoints, pixels_in_view
 from tablecam.vision.observation import Observation, TrackedTag
 from tablecam.vision.photo import locate_photo
-from tablecam.vision.sources.frames import Frame
 from tablecam.vision.table import Table
 
 
@@ -38,15 +38,18 @@ class PhotoSightings:
     def tags(self) -> dict[int, TrackedTag]:
         return {tag_id: sighting.tag for tag_id, sighting in self._sightings.items()}
 
-    def add(self, bgr: Picture, known: Iterable[TrackedTag]) -> Observation:
-        """Place a photo by the anchors and the `known` stands in it, or raise and change nothing."""
-        observation = locate_photo(bgr, self._table, known)
+    def add(self, bgr: Picture, observation: Observation) -> None:
+        """Take in a photo that `locate_photo` has placed."""
         if (camera := observation.camera) is None:
-            raise InputError(observation.warnings[0])
-        self._mosaic = Rectifier(camera, Bounds.around(self._table)).draw(bgr, over=self._mosaic)
-        self.photo, self.observation, self.picture = bgr, observation, TablePicture(Frame(self._mosaic, 0))
+            return
+        bounds = Bounds.around(self._table)
+        mosaic = self._mosaic = Rectifier(camera, bounds).draw(bgr, over=self._mosaic)
+        self.picture = TablePicture(
+            lambda: mosaic, Viewpoints(bounds, [camera.position_mm], np.zeros((1, 1), int))
+        )
+        self.photo, self.observation = bgr, observation
         for tag_id, sighting in self._sightings.items():
-            if _is_in_picture(sighting, camera, bgr):
+            if _is_in_view(sighting, camera):
                 self._sightings[tag_id] = sighting._replace(tag=replace(sighting.tag, seen=False))
         for tag in observation.tags:
             earlier = self._sightings.get(tag.id)
@@ -54,11 +57,13 @@ class PhotoSightings:
                 self._sightings[tag.id] = earlier._replace(tag=replace(earlier.tag, seen=True))
             else:
                 self._sightings[tag.id] = _Sighting(tag, camera, self._height_mm(tag.id))
-        return observation
 
     def forget(self, tag_ids: Iterable[int]) -> None:
         for tag_id in tag_ids:
             self._sightings.pop(tag_id, None)
+
+    def forget_in_view_of(self, camera: Camera) -> None:
+        self.forget([tag_id for tag_id, sighting in self._sightings.items() if _is_in_view(sighting, camera)])
 
     def set_tags(self, table: Table) -> None:
         """Take the same table with other tags: a stand's height is often given only after its photo."""
@@ -93,9 +98,9 @@ def _confirms(tag: TrackedTag, earlier: TrackedTag) -> bool:
     )
 
 
-def _is_in_picture(sighting: _Sighting, camera: Camera, bgr: Picture) -> bool:
-    x, y = camera.pixels_from_table([(sighting.tag.x_mm, sighting.tag.y_mm, sighting.height_mm)])[0]
-    return bool(0 <= x < bgr.shape[1] and 0 <= y < bgr.shape[0])
+def _is_in_view(sighting: _Sighting, camera: Camera) -> bool:
+    x, y = pixels_in_view(camera, np.array([(sighting.tag.x_mm, sighting.tag.y_mm, 0.0)]))[0]
+    return bool(0 <= x < camera.size[0] and 0 <= y < camera.size[1])
 
 
 def _at_height(sighting: _Sighting, height_mm: float) -> _Sighting:

@@ -1,21 +1,29 @@
-"""What the camera and players' photos show of the table, as one immutable value."""
+"""What the cameras and players' photos show of the table, as one immutable value."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
-from tablecam.errors import InputError
-from tablecam.vision.arrays import Picture
+from tablecam.geometry.plane import Point
 from tablecam.vision.camera import Camera
-from tablecam.vision.live.photo_sightings import PhotoSightings
-from tablecam.vision.live.top_down import Bounds, Rectifier, TablePicture, look_different
-from tablecam.vision.observation import Observation, TrackedTag
-from tablecam.vision.sources.frames import Frame
-from tablecam.vision.table import Table
-from tablecam.vision.tracker import Tracker
+from tablecam.vision.live.top_down import Bounds, Viewpoints
+from tablecam.vision.observation import TrackedTag
 
 NO_SOURCE = "No camera is chosen. The host can pick one in the set-up, or any player can take a photo."
 NO_TABLE = "The table is not set up yet. The host lays the anchors in the set-up."
 
-PICTURE_INTERVAL_S = 0.5
+
+@dataclass(frozen=True)
+class CameraView:
+    """One live camera's part."""
+
+    name: str
+    trouble: str = ""
+    """Why no frames are being tracked, and the cure; empty while they are."""
+    problem: str = ""
+    """Why its frames cannot be placed on the table, and the cure."""
+    tags_seen: tuple[int, ...] = ()
+    """Anchors included."""
+    is_working: bool = False
+    camera: Camera | None = field(default=None, compare=False)
 
 
 @dataclass(frozen=True)
@@ -23,131 +31,38 @@ class TableView:
     tags: tuple[TrackedTag, ...] = ()
     warnings: tuple[str, ...] = ()
     status: str = NO_SOURCE
-    """Empty when all is well; otherwise what is wrong, and its cure."""
+    """Empty while any camera sends frames; otherwise what is wrong, and its cure."""
     live: bool = False
     """Whether the tags follow a camera right now. If not, they are from photos or from earlier."""
     camera: Camera | None = None
+    """The first camera that is placed, or else the newest photo's."""
+    cameras: tuple[CameraView, ...] = ()
     bounds_mm: Bounds | None = None
     picture_number: int = 0
     """Rises with each new picture of the table; 0 until there is one."""
-    picture_from_mm: tuple[float, float, float] | None = None
-    """Where that picture was taken from. Whatever is raised leans away from there."""
+    viewpoints: Viewpoints | None = None
+    """Where each part of that picture was taken from."""
     anchors_seen: tuple[int, ...] = ()
+
+    def camera_named(self, name: str) -> CameraView | None:
+        return next((view for view in self.cameras if view.name == name), None)
+
+    def camera_that_sees(self, tag_id: int) -> Camera | None:
+        return next((view.camera for view in self.cameras if tag_id in view.tags_seen), self.camera)
+
+    def picture_from_mm(self, place_mm: Point) -> tuple[float, float, float] | None:
+        """Where the picture of this place was taken from. Whatever is raised leans away from there."""
+        return self.viewpoints.at(place_mm) if self.viewpoints else None
 
     def looks_like(self, other: "TableView") -> bool:
         """Whether the two differ only in digits that no player would see."""
-        return self._gist() == other._gist()
-
-    def _gist(self) -> object:
-        tags = [
-            (
-                tag.id,
-                tag.seen,
-                tag.resting,
-                *(round(n, 1) for n in (tag.x_mm, tag.y_mm, tag.heading_deg, tag.error_mm)),
-            )
-            for tag in self.tags
-        ]
-        return (tags, self.camera is None, replace(self, tags=(), camera=None))
+        if (self.camera is None) != (other.camera is None):
+            return False
+        if self.tags != other.tags and list(map(_as_shown, self.tags)) != list(map(_as_shown, other.tags)):
+            return False
+        return replace(self, tags=(), camera=None) == replace(other, tags=(), camera=None)
 
 
-class TableViewBuilder:
-    """Folds frames and photos into a `TableView`. It belongs to one thread."""
-
-    def __init__(self) -> None:
-        self.table: Table | None = None
-        self.picture: TablePicture | None = None
-        self._picture_number = 0
-        self._picture_from_mm: tuple[float, float, float] | None = None
-        self._frame: Frame | None = None
-        self._bounds: Bounds | None = None
-        self._tracker: Tracker | None = None
-        self._photo_sightings: PhotoSightings | None = None
-        self._observation = Observation()
-        self._rectifier: Rectifier | None = None
-        self._thumbnail: Picture | None = None
-        self._next_picture_s = 0.0
-
-    @property
-    def placed_photo(self) -> Picture | None:
-        return self._photo_sightings.photo if self._photo_sightings else None
-
-    def set_table(self, table: Table | None) -> None:
-        earlier, self.table = self.table, table
-        if table and earlier and table.but(tags=()) == earlier.but(tags=()):
-            if self._tracker and self._photo_sightings and table != earlier:
-                self._tracker.set_table(table)
-                self._photo_sightings.set_tags(table)
-            return
-        self._bounds = Bounds.around(table) if table else None
-        self._photo_sightings = PhotoSightings(table) if table else None
-        self.change_camera()
-
-    def change_camera(self) -> None:
-        self._tracker = Tracker(self.table) if self.table else None
-        self._frame, self._observation, self._rectifier = None, Observation(), None
-        self._next_picture_s = 0.0
-        self._show_photos()
-
-    def see(self, frame: Frame) -> None:
-        self._frame = frame
-        if self._tracker and self._photo_sightings:
-            self._observation = self._tracker.update(frame.pixels, frame.time_s)
-            self._photo_sightings.forget(tag.id for tag in self._observation.tags if tag.seen)
-
-    def add_photo(self, bgr: Picture, trouble: str) -> Observation:
-        if self._photo_sightings is None:
-            raise InputError(NO_TABLE)
-        table_view = self.table_view(trouble)
-        observation = self._photo_sightings.add(bgr, [tag for tag in table_view.tags if tag.resting])
-        if not table_view.live:
-            self._rectifier = None
-            self._show_photos()
-        return observation
-
-    def refresh_picture(self, now_s: float) -> None:
-        """Take the newest frame as the table's picture, if one is due and would look different."""
-        camera = self._observation.camera
-        if not (camera and self._frame and self._bounds) or now_s < self._next_picture_s:
-            return
-        self._next_picture_s = now_s + PICTURE_INTERVAL_S
-        if not (self._rectifier and self._rectifier.suits(camera, self._bounds)):
-            self._rectifier, self._thumbnail = Rectifier(camera, self._bounds), None
-        thumbnail = self._rectifier.thumbnail(self._frame.pixels)
-        if self._thumbnail is None or look_different(thumbnail, self._thumbnail):
-            self._thumbnail = thumbnail
-            self._show(TablePicture(self._frame, self._rectifier), camera)
-
-    def table_view(self, trouble: str) -> TableView:
-        """`trouble` is whatever keeps frames from being tracked; empty if nothing does."""
-        live = not trouble and self._observation.camera is not None
-        tags = {tag.id: tag if live else replace(tag, seen=False) for tag in self._observation.tags}
-        newest = self._observation if not trouble else Observation(camera=self._observation.camera)
-        if self._photo_sightings and self._photo_sightings.photo is not None:
-            tags |= self._photo_sightings.tags
-            if trouble:
-                newest = self._photo_sightings.observation
-            if trouble == NO_SOURCE:
-                trouble = ""
-        return TableView(
-            tags=tuple(tags[tag_id] for tag_id in sorted(tags)),
-            warnings=(*newest.warnings, *filter(None, [self._frame.warning if self._frame else ""])),
-            status=trouble or ("" if self.table else NO_TABLE),
-            live=live,
-            camera=newest.camera,
-            bounds_mm=self._bounds,
-            picture_number=self._picture_number if self.picture else 0,
-            picture_from_mm=self._picture_from_mm,
-            anchors_seen=newest.anchors_seen,
-        )
-
-    def _show_photos(self) -> None:
-        photo_sightings = self._photo_sightings
-        self._show(
-            photo_sightings.picture if photo_sightings else None,
-            photo_sightings.observation.camera if photo_sightings else None,
-        )
-
-    def _show(self, picture: TablePicture | None, camera: Camera | None) -> None:
-        self.picture, self._picture_from_mm = picture, camera.position_mm if camera else None
-        self._picture_number += picture is not None
+def _as_shown(tag: TrackedTag) -> tuple[object, ...]:
+    figures = (tag.x_mm, tag.y_mm, tag.heading_deg, tag.error_mm)
+    return (tag.id, tag.seen, tag.resting, tag.height_measured, *(round(figure, 1) for figure in figures))

@@ -1,15 +1,17 @@
 """The table's picture as seen from straight above, which is all that players get of the camera's."""
 
 import threading
+from collections.abc import Callable, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 import cv2
 import numpy as np
 
-from tablecam.vision.arrays import Floats, Picture
+from tablecam.geometry.plane import Point
+from tablecam.vision.arrays import Floats, Indices, Picture
 from tablecam.vision.camera import Camera
 from tablecam.vision.pictures import encode_jpeg, shrink
-from tablecam.vision.sources.frames import Frame
 from tablecam.vision.table import Table
 
 _LONGEST_SIDE_PX = 1440
@@ -69,7 +71,7 @@ class Rectifier:
         extent = np.array([bounds.x1 - bounds.x0, bounds.y1 - bounds.y0])
         cells = np.ceil(extent / extent.max() * _LONGEST_SIDE_PX / _MESH_STEP_PX)
         columns, rows = int(cells[0]), int(cells[1])
-        self._size = (columns * _MESH_STEP_PX, rows * _MESH_STEP_PX)
+        self.size_px = (columns * _MESH_STEP_PX, rows * _MESH_STEP_PX)
         # One more cell all round, since interpolation stops at the outermost cells' centres.
         dx, dy = extent / cells
         padded = Bounds(bounds.x0 - dx, bounds.y0 - dy, bounds.x1 + dx, bounds.y1 + dy)
@@ -77,11 +79,23 @@ class Rectifier:
         self._mesh = pixels.reshape(rows + 2, columns + 2, 2).astype(np.float32)
         self._maps: dict[tuple[int, ...], _Map] = {}
 
-    def suits(self, camera: Camera, bounds: Bounds) -> bool:
+    @cached_property
+    def px_per_mm(self) -> Floats:
+        """How finely the camera sees each cell of the mesh; 0 for those that it does not see."""
+        down, across = np.gradient(self._mesh, axis=0), np.gradient(self._mesh, axis=1)
+        cell_areas_px = np.abs(across[..., 0] * down[..., 1] - across[..., 1] * down[..., 0])
+        cell_mm = (self.bounds.x1 - self.bounds.x0) / self.size_px[0] * _MESH_STEP_PX
+        is_inside = ((self._mesh >= 0) & (self._mesh < np.subtract(self.camera.size, 1))).all(axis=-1)
+        # Shrunk by a cell, so that no seam runs along the very edge of a picture.
+        is_inside = cv2.erode(np.asarray(is_inside, np.uint8), np.ones((3, 3), np.uint8)) > 0
+        detail = np.where(is_inside, np.sqrt(np.nan_to_num(cell_areas_px)) / cell_mm, 0)
+        return np.ascontiguousarray(detail[1:-1, 1:-1], np.float32)
+
+    def suits(self, camera: Camera) -> bool:
         """Whether a newer estimate of the camera would draw the same picture."""
-        if bounds != self.bounds or camera is self.camera:
-            return bounds == self.bounds
-        probes = bounds.mesh(3, 3)
+        if camera is self.camera or camera.size != self.camera.size:
+            return camera is self.camera
+        probes = self.bounds.mesh(3, 3)
         shifts = np.abs(camera.pixels_from_table(probes) - self.camera.pixels_from_table(probes))
         return not (shifts > _NOTICEABLE_SHIFT_PX).any()
 
@@ -92,7 +106,7 @@ class Rectifier:
             step = _MESH_STEP_PX
             fine = cv2.resize(self._mesh_for(source, bgr), None, fx=step, fy=step)
             self._maps[bgr.shape] = _as_map(np.asarray(fine[step:-step, step:-step], np.float32))
-        canvas = np.full((*self._size[::-1], 3), _BACKGROUND, np.uint8) if over is None else over.copy()
+        canvas = np.full((*self.size_px[::-1], 3), _BACKGROUND, np.uint8) if over is None else over.copy()
         return _sample(source, self._maps[bgr.shape], canvas)
 
     def thumbnail(self, picture: Picture) -> Picture:
@@ -112,20 +126,38 @@ def look_different(thumbnail: Picture, other: Picture) -> bool:
     return bool(cv2.absdiff(thumbnail, other).max() > _NOTICEABLE_GREY_LEVELS)
 
 
+class Viewpoints:
+    """Where each part of a picture of the table was taken from."""
+
+    def __init__(
+        self, bounds: Bounds, positions_mm: Sequence[tuple[float, float, float]], chosen: Indices
+    ) -> None:
+        """`chosen` is a grid over `bounds`, from the top, of indices into `positions_mm`."""
+        self._bounds, self._positions_mm, self._chosen = bounds, positions_mm, chosen
+
+    def at(self, place_mm: Point) -> tuple[float, float, float]:
+        x0, y0, x1, y1 = self._bounds
+        shares = ((y1 - place_mm[1]) / (y1 - y0), (place_mm[0] - x0) / (x1 - x0))
+        row, column = (
+            min(max(int(share * count), 0), count - 1)
+            for share, count in zip(shares, self._chosen.shape, strict=True)
+        )
+        return self._positions_mm[int(self._chosen[row, column])]
+
+
 class TablePicture:
     """One picture of the table, drawn and encoded when it is first asked for, and only once."""
 
-    def __init__(self, frame: Frame, rectifier: Rectifier | None = None) -> None:
-        """Without a rectifier, `frame` is from above already."""
-        self._frame, self._rectifier = frame, rectifier
+    def __init__(self, draw: Callable[[], Picture], viewpoints: Viewpoints) -> None:
+        self.viewpoints = viewpoints
+        self._draw = draw
         self._jpeg: bytes | None = None
         self._encoding = threading.Lock()
 
     def jpeg(self) -> bytes:
         with self._encoding:
             if self._jpeg is None:
-                bgr = self._frame.bgr
-                self._jpeg = encode_jpeg(self._rectifier.draw(bgr) if self._rectifier else bgr)
+                self._jpeg = encode_jpeg(self._draw())
             return self._jpeg
 
 

@@ -1,25 +1,30 @@
-"""The one thread that tracks. Other threads send it wishes and read its immutable `TableView`."""
+"""The one thread that tracks. Other threads send it commands and read its immutable `TableView`."""
 
 import logging
 import threading
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import Future
-from contextlib import suppress
 from functools import partial
-from queue import Empty, SimpleQueue
+from queue import SimpleQueue
 
-from tablecam.errors import TablecamError
+from tablecam.errors import InputError, TablecamError
 from tablecam.vision.arrays import Picture
-from tablecam.vision.live.table_view import NO_SOURCE, TableView, TableViewBuilder
+from tablecam.vision.lens import Lens
+from tablecam.vision.live.builder import TableViewBuilder
+from tablecam.vision.live.camera_reader import CameraReader
+from tablecam.vision.live.table_view import NO_TABLE, TableView
 from tablecam.vision.observation import Observation
 from tablecam.vision.sources.frames import Frame, FrameSource
 from tablecam.vision.table import Table, TagSpec
 
 log = logging.getLogger(__name__)
 
-_FRAME_PATIENCE_S = 0.2
+ONLY_CAMERA = "Camera"
+
 _CLOSING_PATIENCE_S = 5.0
+_COMMAND_PATIENCE_S = 60.0
+_SLOWEST_CAMERA_S = 3.0  # A resting phone sends a frame every 2 s.
 # Seconds from frame to frame. Decoding costs more than tracking does, so a quiet table gets fewer.
 _BUSY_INTERVAL_S, _RESTING_INTERVAL_S, _SEARCHING_INTERVAL_S = 0.03, 0.2, 0.25
 _BUSY_FOR_S = 2.0
@@ -29,29 +34,50 @@ class TrackingThread:
     def __init__(self, on_change: Callable[[], None]) -> None:
         """`on_change` is called from the tracking thread, after `table_view` has changed."""
         self.table_view = TableView()
-        self.source: FrameSource | None = None
         self.table: Table | None = None
-        self.frame: Frame | None = None
-        """The camera's own newest frame, which shows more than the table: for the host alone."""
-        self.failure = ""
-        """Why the last frame could not be tracked, if it could not."""
+        self.frames: Mapping[str, Frame] = {}
+        """Each camera's own newest frame, which shows more than the table: for the host alone."""
         self._on_change = on_change
         self._specs: tuple[TagSpec, ...] = ()
-        self._scene = TableViewBuilder()
-        self._watched: FrameSource | None = None
+        self._builder = TableViewBuilder()
+        self._readers: dict[str, CameraReader] = {}
+        self._watched: dict[str, CameraReader] = {}
+        """`_readers` as far as the tracking thread has caught up with them."""
+        self._failures: dict[str | None, str] = {}
+        """Why a camera's last frame could not be tracked; under None, why the last command failed."""
         self._changed_s = 0.0
-        self._closing = False
-        self._commands: SimpleQueue[Callable[[], None]] = SimpleQueue()
+        self._commands: SimpleQueue[Callable[[], None] | None] = SimpleQueue()
         self._thread = threading.Thread(target=self._run, name="tablecam-tracker", daemon=True)
         self._thread.start()
 
+    @property
+    def sources(self) -> dict[str, FrameSource]:
+        return {name: reader.source for name, reader in self._readers.items()}
+
+    @property
+    def table_with_tags(self) -> Table | None:
+        """The table that is tracked: with the game's tags laid over its own."""
+        table = self.table
+        return table.with_tags(self._specs) if table else None
+
     def set_source(self, source: FrameSource | None) -> None:
-        """Watch `source` from now on, and close the one before it."""
-        earlier, self.source = self.source, source
-        if earlier is not source:
-            if earlier:
-                earlier.close()
-            self._commands.put(partial(self._watch, source))
+        self.set_sources({ONLY_CAMERA: source} if source else {})
+
+    def set_sources(self, sources: Mapping[str, FrameSource]) -> None:
+        """Watch these from now on, by the names that players see, and close all others."""
+        kept = {name: reader for name, reader in self._readers.items() if sources.get(name) is reader.source}
+        for name, reader in self._readers.items():
+            if name not in kept:
+                reader.close()
+        self._readers = {
+            name: kept.get(name) or CameraReader(source, self._deliver, partial(self._interval_s, name))
+            for name, source in sources.items()
+        }
+        self._commands.put(partial(self._watch, self._readers))
+
+    def set_lenses(self, lenses: Mapping[str, Lens]) -> None:
+        """By camera. Each is used while that camera's frames have its shape."""
+        self._commands.put(partial(self._builder.set_lenses, lenses))
 
     def set_table(self, table: Table | None) -> None:
         self.table = table
@@ -64,98 +90,107 @@ class TrackingThread:
             self._specs = specs
             self._commands.put(self._apply_table)
 
-    def submit_photo(self, bgr: Picture) -> Future[Observation]:
-        """Update positions from a photo. The future raises `InputError` if it cannot be placed."""
-        outcome: Future[Observation] = Future()
-        self._commands.put(partial(self._add_photo, bgr, outcome))
-        return outcome
+    def add_photo(self, bgr: Picture, observation: Observation) -> None:
+        """Update positions from a photo that has been located, and wait until they show."""
+        if self.table is None:
+            raise InputError(NO_TABLE)
+        self._commands.put(partial(self._builder.add_photo, bgr, observation))
+        self.catch_up()
 
-    @property
-    def placed_photo(self) -> Picture | None:
-        """The photo that `table_view.camera` took, if no live camera did."""
-        return None if self.table_view.live else self._scene.placed_photo
+    def catch_up(self) -> None:
+        """Wait until `table_view` reflects every command so far."""
+        done = threading.Event()
+        self._commands.put(done.set)
+        done.wait(_COMMAND_PATIENCE_S if self._thread.is_alive() else 0)
 
-    @property
-    def heights_mm(self) -> dict[int, float]:
-        """Each listed tag's height, the game's tags included."""
-        table = self._scene.table
-        return {spec.id: spec.height for spec in table.tags} if table else {}
+    def wait_for_new_frames(self) -> None:
+        """Wait until every camera that sends frames has had one tracked since the last command."""
+        self.catch_up()
+        earlier, give_up_s = self.frames, time.monotonic() + _SLOWEST_CAMERA_S
+        sending = [view.name for view in self.table_view.cameras if not view.trouble]
+        while (
+            any(self.frames.get(name) is earlier.get(name) for name in sending)
+            and time.monotonic() < give_up_s
+        ):
+            time.sleep(_BUSY_INTERVAL_S)
+        self.catch_up()
 
     def table_jpeg(self) -> bytes | None:
         """The table from above, covering exactly `table_view.bounds_mm`, with the greatest y at the top."""
-        picture = self._scene.picture
+        picture = self._builder.picture
         return picture.jpeg() if picture else None
 
     def close(self) -> None:
-        self._closing = True
-        self._commands.put(lambda: None)
-        if self.source:
-            self.source.close()
+        for reader in self._readers.values():
+            reader.close()
+        self._commands.put(None)
         self._thread.join(_CLOSING_PATIENCE_S)
 
     def _run(self) -> None:
-        next_frame_s = 0.0
-        while not self._closing:
-            command = None
-            with suppress(Empty):
-                wait_s = max(0.0, next_frame_s - time.monotonic()) if self._watched else None
-                command = self._commands.get(timeout=wait_s)
-            started_s = time.monotonic()
-            self._attempt(command or self._track)
+        while command := self._commands.get():
+            self._attempt(command)
             self._attempt(self._publish)
-            if command is None:
-                next_frame_s = started_s + self._interval_s()
 
-    def _attempt(self, step: Callable[[], None]) -> None:
+    def _attempt(self, step: Callable[[], None], camera: str | None = None) -> None:
         try:
             step()
         except TablecamError as error:
-            self.failure = str(error)
+            self._failures[camera] = str(error)
         except Exception as error:
             failure = (
                 f"Tracking failed ({type(error).__name__}) and is trying again. The terminal has the details."
             )
-            if failure != self.failure:
+            if failure != self._failures.get(camera):
                 log.exception("Tracking failed")
-            self.failure = failure
+            self._failures[camera] = failure
 
-    def _interval_s(self) -> float:
-        if not self.table_view.live:
+    def _interval_s(self, name: str) -> float:
+        view = self.table_view.camera_named(name)
+        if not (view and view.is_working):
             return _SEARCHING_INTERVAL_S
         return _BUSY_INTERVAL_S if time.monotonic() - self._changed_s < _BUSY_FOR_S else _RESTING_INTERVAL_S
 
-    def _watch(self, source: FrameSource | None) -> None:
-        self._watched, self.frame, self.failure = source, None, ""
-        self._scene.change_camera()
+    def _watch(self, readers: dict[str, CameraReader]) -> None:
+        new = [name for name, reader in readers.items() if self._watched.get(name) is not reader]
+        self._watched, self._failures = readers, {}
+        self.frames = {
+            name: frame for name, frame in self.frames.items() if name in readers and name not in new
+        }
+        for name in new:
+            readers[name].ask_for_next()
+        self._builder.set_cameras(list(readers), afresh=new)
 
     def _apply_table(self) -> None:
-        table, self.failure = self.table, ""
-        self._scene.set_table(table.with_tags(self._specs) if table else None)
+        self._failures = {}
+        self._builder.set_table(self.table_with_tags)
 
-    def _track(self) -> None:
-        if self._watched and (frame := self._watched.next_frame(_FRAME_PATIENCE_S)):
-            self.frame = frame
-            self._scene.see(frame)
-            self._scene.refresh_picture(time.monotonic())
-            self.failure = ""
+    def _deliver(self, reader: CameraReader, outcome: Future[Frame | None]) -> None:
+        self._commands.put(partial(self._take, reader, outcome))
 
-    def _add_photo(self, bgr: Picture, outcome: Future[Observation]) -> None:
-        try:
-            observation = self._scene.add_photo(bgr, self._trouble())
-        except TablecamError as error:
-            outcome.set_exception(error)
-        except Exception:
-            log.exception("Placing a photo failed")
-            outcome.set_exception(TablecamError("This photo could not be measured. Take another one."))
-        else:
-            self._attempt(self._publish)
-            outcome.set_result(observation)
+    def _take(self, reader: CameraReader, outcome: Future[Frame | None]) -> None:
+        for name, watched in self._watched.items():
+            if watched is reader:
+                self._attempt(partial(self._track, name, outcome), name)
+        reader.ask_for_next()
 
-    def _trouble(self) -> str:
-        return self.failure or (self._watched.status if self._watched else NO_SOURCE)
+    def _track(self, name: str, outcome: Future[Frame | None]) -> None:
+        if frame := outcome.result():
+            self.frames = {**self.frames, name: frame}
+            if not self._watched[name].source.status:  # A black or frozen picture would only mislead.
+                self._builder.see(name, frame)
+            self._failures.pop(name, None)
+            self._failures.pop(None, None)
 
     def _publish(self) -> None:
-        table_view = self._scene.table_view(self._trouble())
+        failures = self._failures
+        self._builder.set_troubles(
+            {
+                name: failures.get(name) or failures.get(None) or reader.source.status
+                for name, reader in self._watched.items()
+            }
+        )
+        self._builder.refresh_picture(time.monotonic())
+        table_view = self._builder.table_view()
         if not table_view.looks_like(self.table_view):
             self.table_view, self._changed_s = table_view, time.monotonic()
             self._on_change()

@@ -1,4 +1,5 @@
 from types import SimpleNamespace
+from unittest.mock import Mock
 
 import cv2
 import numpy as np
@@ -9,14 +10,20 @@ from tablecam.server.setup.viewfinder import Viewfinder
 from tablecam.vision.detection import detect_tags
 from tablecam.vision.live.table_view import TableView
 from tablecam.vision.sources import Frame
+from tablecam.vision.sources.live import LiveSource
 from tests.vision.sources.small_table import blurred, picture
 
-HEALTHY = SimpleNamespace(fps=30.0, codec="MJPG", focus_locked=True)
+
+def webcam(fps=30.0, codec="MJPG", focus_locked=True):
+    return Mock(LiveSource, fps=fps, codec=codec, focus_locked=focus_locked)
+
+
+HEALTHY = webcam()
 
 
 def problems(bgr, camera=HEALTHY):
-    watcher = SimpleNamespace(frame=Frame(bgr, 0), table=None, table_view=TableView(), placed_photo=None)
-    findings = check_camera(Viewfinder(watcher, kept=None).look(), camera)
+    tracking = SimpleNamespace(frames={"C920": Frame(bgr, 0)}, table=None, table_view=TableView())
+    findings = check_camera(Viewfinder(tracking, lambda: None).look("C920"), camera)
     assert all(finding.cure for finding in findings if finding.level != "good")
     return {finding.name: finding.value for finding in findings if finding.level != "good"}
 
@@ -51,6 +58,6 @@ def test_glare_is_named_by_the_tag_that_it_washes_out_or_by_its_area():
 
 
 def test_a_slow_camera_is_reported_with_its_codec():
-    slow = SimpleNamespace(fps=2.0, codec="YUYV", focus_locked=False)
+    slow = webcam(fps=2.0, codec="YUYV", focus_locked=False)
 
     assert problems(picture(), slow) == {"Frame rate": "2 a second, YUYV"}

@@ -1,64 +1,25 @@
 import json
+import math
 import os
-from contextlib import closing, contextmanager
 
 import numpy as np
 import pypdfium2
 import pytest
 
-from tablecam.server.app import create_app
 from tablecam.server.network import Address
 from tablecam.server.routes.joining import WiFi
-from tablecam.server.setup import camera_setup
 from tablecam.server.setup.kept_photos import KeptPhotos
-from tablecam.server.table_server import TableServer
 from tablecam.vision.detection import detect_tags
 from tablecam.vision.pictures import encode_jpeg
 from tablecam.vision.sources import Frame
 from tablecam.vision.table import Table
 from tests.rules.playing import game
-from tests.server.hosting import Device
+from tests.server.setup.hosts import evening, live, refusal, send, watch
 from tests.vision.calibration.boards import WEBCAM, tour, worst_miss_px
 from tests.vision.sources.fakes import wait_until
-from tests.vision.sources.small_table import MOVED_TO, TABLE, StagedCamera, close_up, picture
+from tests.vision.sources.small_table import MOVED_TO, TABLE, close_up, picture
 
 SIDES = {"method": "sides", "distances": {"0-1": "120", "0-3": "0.8 m"}}
-
-
-@pytest.fixture(autouse=True)
-def cameras(monkeypatch):
-    """Any name opens a camera that shows the simulated table."""
-    opened = {}
-
-    def open_source(name):
-        opened[name] = StagedCamera(picture())
-        return opened[name]
-
-    monkeypatch.setattr(camera_setup, "open_source", open_source)
-    return opened
-
-
-@contextmanager
-def evening(folder, source=None, table=None, **options):
-    with closing(TableServer(folder, **options)) as server:
-        yield Device(create_app(server, source, table), server).open_as_host()
-
-
-def send(host, path, **body):
-    answer = host.post(f"/ui/setup/{path}", json=body)
-    assert answer.status_code == 200, answer.json
-    return answer.json
-
-
-def refusal(host, path, **body):
-    answer = host.post(f"/ui/setup/{path}", json=body)
-    assert answer.status_code == 400
-    return answer.json["error"]
-
-
-def watch(host, name="C920"):
-    send(host, "source", source=name)
-    wait_until(lambda: host.server.tracking.frame)
 
 
 def test_every_route_but_the_photo_is_the_hosts_alone(app, device):
@@ -83,8 +44,11 @@ def test_the_set_up_comes_back_next_time_unless_the_command_line_overrides_it(tm
     assert settings["table"] == "The anchors span 120 cm × 80 cm, give or take 3 mm."
     assert Table.load(tmp_path / "table.toml").print_scale == 0.99
 
-    with evening(tmp_path, "other", TABLE) as host:
-        assert (host.server.tracking.source, host.server.tracking.table) == (cameras["other"], TABLE)
+    with evening(tmp_path, ["other"], TABLE) as host:
+        assert (host.server.tracking.sources, host.server.tracking.table) == (
+            {"other": cameras["other"]},
+            TABLE,
+        )
         send(host, "ruler", length="98")
         assert host.server.tracking.table == TABLE.but(print_scale=0.98)
 
@@ -129,17 +93,21 @@ def test_the_first_format_still_opens(tmp_path):
     with evening(tmp_path) as host:
         settings = host.get("/ui/setup").json
 
-    assert (settings["problems"], settings["ruler_mm"], settings["lens"]) == ([], 97, "pinhole, 800 × 600")
+    assert (settings["problems"], settings["ruler_mm"], settings["cameras"][0]["lens"]) == (
+        [],
+        97,
+        "pinhole, 800 × 600",
+    )
 
 
 def test_anchors_light_up_before_any_distance_and_then_the_grid_runs_through_them(host):
     watch(host)
-    before = host.get("/ui/setup/live").json["picture"]
-    centres = {mark["id"]: np.mean(mark["corners"], axis=0) for mark in before["marks"]}
+    before = live(host)["cameras"][0]["picture"]
+    centres = {mark["id"]: np.mean(mark["corners"], axis=0) for mark in before["outlines"]}
     assert ({0, 1, 2, 3} <= centres.keys(), before["grid"]) == (True, None)
 
     send(host, "anchors", **SIDES)
-    grid = wait_until(lambda: host.get("/ui/setup/live").json["picture"]["grid"])
+    grid = wait_until(lambda: live(host)["cameras"][0]["picture"]["grid"])
 
     assert (grid["step"], len(grid["lines"])) == ("10 cm", 13 + 9)
     assert np.allclose([grid["lines"][0][0], grid["lines"][12][-1]], [centres[0], centres[2]], atol=1)
@@ -161,8 +129,7 @@ def test_with_no_distance_the_scale_comes_from_the_anchors_and_follows_the_check
 
     send(host, "anchors", method="picture")
     table = host.server.tracking.table
-    assert 3 < table.anchor_error < 40
-    assert np.allclose(table.anchors[2].at, (1200, 800), atol=table.anchor_error)
+    assert math.dist(table.anchors[2].at, (1200, 800)) < table.anchors[2].surveyed_error < 40
 
     send(host, "ruler", length="95")
     assert np.allclose(host.server.tracking.table.anchors[2].at, np.multiply(table.anchors[2].at, 0.95))
@@ -176,11 +143,11 @@ def test_a_players_photo_sets_up_a_table_that_has_no_camera(host, device):
     assert "do not fit" in host.get("/ui/setup/live").json["warnings"][0]
     send(host, "anchors", **SIDES)
 
-    live = host.get("/ui/setup/live").json
-    assert (bool(live["picture"]["grid"]), live["warnings"]) == (True, [])
+    report = live(host)
+    assert (bool(report["cameras"][0]["picture"]["grid"]), report["warnings"]) == (True, [])
     assert len(player.get("/api/state").json["tags"]) == 10
     again = player.post("/ui/photo", data=encode_jpeg(picture(moved=True), 92))
-    assert again.json["message"] == "The photo placed 6 tags."
+    assert again.json["done"] == "The photo placed 6 tags."
     assert player.post("/ui/photo", data=bytes(50_000_001)).status_code == 413
 
 
@@ -237,25 +204,31 @@ def test_a_players_sheet_holds_their_block_of_ids(host):
     assert sorted(tag.id for tag in detect_tags(np.ascontiguousarray(page))) == ids == [40, 41, 42, 43]
 
 
-def test_a_lens_is_calibrated_live_and_belongs_to_its_camera(host):
-    send(host, "source", source="C920")
-    host.server.tracking.source.status = "Paused, so that the test can hand over the frames."
+def test_a_lens_is_calibrated_live_and_belongs_to_its_camera(host, cameras):
+    def lens_step(name):
+        return send(host, f"lens/{name}", camera="C920")
+
+    watch(host)
+    cameras["C920"].status = "Paused, so that the test can hand over the frames."
     wait_until(lambda: "Paused" in host.server.tracking.table_view.status)
     send(host, "anchors", **SIDES)
+    lens_step("start")
     shares = []
     for bgr in tour(WEBCAM):
-        host.server.tracking.frame = Frame(bgr, 0)
-        assert send(host, "lens/look")["advice"] == "Hold it still."
-        shares.append(send(host, "lens/look")["share"])
+        host.server.tracking.frames = {"C920": Frame(bgr, 0)}
+        assert lens_step("look")["advice"] == "Hold it still."
+        shares.append(lens_step("look")["share"])
         if len(shares) == 4:
-            assert not send(host, "lens/finish")["used"]
+            assert not lens_step("finish")["used"]
 
     assert shares == sorted(shares)
-    assert send(host, "lens/finish")["used"]
+    assert lens_step("finish")["used"]
     assert worst_miss_px(host.server.tracking.table.lens, WEBCAM) < 1.5
-    assert send(host, "source", source="another")["lens"] is None
-    assert send(host, "source", source="C920")["lens"] == "pinhole, 800 × 600"
-    assert send(host, "lens/forget")["lens"] is None
+    send(host, "cameras/none")
+    send(host, "cameras/add", source="another")
+    both = send(host, "cameras/add", source="C920")["cameras"]
+    assert [camera["lens"] for camera in both] == [None, "pinhole, 800 × 600"]
+    assert lens_step("forget")["cameras"][1]["lens"] is None
 
 
 def test_the_chosen_address_is_remembered_and_a_vanished_one_is_replaced(tmp_path, monkeypatch):
@@ -280,6 +253,6 @@ def test_the_wifi_code_escapes_what_would_end_a_field():
 def test_the_demo_cannot_overwrite_a_real_set_up(tmp_path):
     with evening(tmp_path, demo=True) as host:
         assert "simulated" in refusal(host, "anchors", **SIDES)
-        assert "simulated" in refusal(host, "source", source="0")
+        assert "simulated" in refusal(host, "cameras/add", source="0")
 
     assert not (tmp_path / "table.toml").exists()

@@ -43,3 +43,14 @@ def test_a_camera_that_is_too_low_is_told_the_least_height_that_sees_everything(
 def test_an_impossible_height_is_named(height):
     with pytest.raises(InputError, match="Height above the table"):
         map_tags(SMALL.but(height=height), "cm")
+
+
+def test_more_cameras_cover_a_long_table_and_facing_ones_need_smaller_tags():
+    long = Plan(length="274", width="152", height="1.3 m")
+    one_side = SMALL.but(place="beside", height="1 m", setback="60")
+
+    assert map_tags(long, "cm").summary.startswith("No camera sees 5")
+    assert [map_tags(long.but(cameras=2, height="2 m"), "cm").unseen_share] == [0]
+    facing = map_tags(one_side.but(place="both-sides", cameras=2), "cm")
+    assert facing.needed_studs < map_tags(one_side, "cm").needed_studs
+    assert facing.cameras_at == [(0.5, -0.75), (0.5, 1.75)]

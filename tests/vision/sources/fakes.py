@@ -1,5 +1,6 @@
 """Stand-ins for cameras: a driver with the usual faults, and a network camera on loopback."""
 
+import ssl
 import threading
 import time
 from contextlib import contextmanager, suppress
@@ -101,7 +102,7 @@ class FakeWebcam(FakeCapture):
 
 
 @contextmanager
-def web_server(answer):
+def web_server(answer, certificate=None):
     """Yields a URL on loopback. `answer(request)` gives a status, headers, and a body or its pieces."""
 
     class Handler(BaseHTTPRequestHandler):
@@ -119,9 +120,13 @@ def web_server(answer):
             pass
 
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        if certificate:
+            tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+            tls.load_cert_chain(certificate)
+            server.socket = tls.wrap_socket(server.socket, server_side=True)
         threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
         try:
-            yield f"http://127.0.0.1:{server.server_port}/video"
+            yield f"{'https' if certificate else 'http'}://127.0.0.1:{server.server_port}/video"
         finally:
             server.shutdown()
 

@@ -149,8 +149,10 @@ function isEnrolling(tag) {
  */
 function levelledWithTag() {
   const { mode, table } = store;
-  if (mode.is !== "mounting" || !table.picture?.from_mm) return "";
-  const [x, y, z] = table.picture.from_mm;
+  if (mode.is !== "mounting") return "";
+  const fromMm = table.tags.find(({ id }) => id === mode.mount.id)?.picture_from_mm;
+  if (!fromMm) return "";
+  const [x, y, z] = fromMm;
   const heightMm = unitById(mode.unit)?.tags.find(({ id }) => id === mode.mount.id)?.height_mm ?? 0;
   return `translate(${x} ${y}) scale(${Math.max(0, 1 - heightMm / z)}) translate(${-x} ${-y})`;
 }

@@ -89,11 +89,21 @@ export function mountSheet(unit, mode) {
         {},
         `${counted(values.bricks, "brick")} and ${counted(values.plates, "plate")} up, ${values.studs} studs wide.`,
       ),
-      !store.room?.is_demo && photoButton("Measure by photo"),
+      !store.room?.is_demo && photoButton("Measure by photo", takeMeasuredHeight),
     ],
     why: form(MOUNT_INPUTS, values, onChange),
     whyLabel: "Type the height",
     main: { label: "Save the tag", run: save },
     others: [isInSight && { label: "Height from the picture", isRare: true, run: () => attempt(suggest) }],
   };
+}
+
+/** The photo has corrected the game, and saving the tag as it is on the sheet would undo that. */
+async function takeMeasuredHeight() {
+  if (store.mode.is !== "mounting") return;
+  const { id, height_mm, size_mm } = await get(`/ui/tags/${store.mode.mount.id}`);
+  const { mode } = store;
+  if (mode.is === "mounting" && mode.mount.id === id) {
+    update({ mode: { ...mode, mount: { ...mode.mount, height_mm, size_mm } } });
+  }
 }

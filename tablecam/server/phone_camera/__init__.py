@@ -1,0 +1,1 @@
+"""Phones as cameras. Browsers lend a page their camera only over HTTPS, so these have their own server."""
