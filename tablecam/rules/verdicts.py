@@ -9,17 +9,10 @@ from tablecam.rules.dice import Distribution
 from tablecam.rules.legality import Verdict as Verdict
 from tablecam.rules.shapes import Shape
 from tablecam.rules.state import AnyState
-from tablecam.rules.umpire import Umpire
 from tablecam.rules.views import Offer, Stat
 
 _MOST_BARS = 30
 _UNSEEN_TAIL = 0.001
-
-
-def enforce(umpire: Umpire, *verdicts: Verdict | None) -> None:
-    """Refuse an action for the very reason that the page showed, unless the players overrule it."""
-    for verdict in filter(None, verdicts):
-        umpire.require(verdict.allows, verdict.reason, verdict.rule)
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,6 @@ from tablecam.errors import InputError
 from tablecam.rules.dice import Dice
 from tablecam.rules.state import LengthUnit
 from tablecam.rules.umpire import IllegalError, Line, RollNeededError, RollRequest, TooCloseError, Umpire
-from tablecam.rules.verdicts import Verdict, enforce
 
 INCH = LengthUnit("in", 25.4)
 
@@ -101,12 +100,6 @@ def test_each_close_call_takes_a_tape_of_its_own():
     ]
     with pytest.raises(TooCloseError):
         umpire.settle_range(6.05, 0.2, [6, 12], INCH)
-
-
-def test_only_a_verdict_of_no_is_enforced():
-    enforce(Umpire(), None, Verdict("yes"), Verdict("close"))
-    with pytest.raises(IllegalError, match="Too far"):
-        enforce(Umpire(), Verdict("yes"), Verdict("no", "Too far"))
 
 
 def test_dice_rolled_on_the_side_are_logged_and_leave_typed_ones_alone():

@@ -28,7 +28,7 @@ class StarshipCombat(Rules[Battle, Ship]):
     actions = (Move, Fire, Declare, RollSkill, SetMarkers, TakeShip)
     surface = "space"
     odds_flags = ("mount", "count")
-    setting_names = ("round_limit", "wild_die", "scale", "house_rules")
+    setting_names = ("last_round", "wild_die", "scale", "house_rules")
 
     as_built = staticmethod(building.as_built)
     design_inputs = staticmethod(shipyard.design_inputs)

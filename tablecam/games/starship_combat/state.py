@@ -22,7 +22,7 @@ class Battle(State[Ship]):
     wild_die: bool = Field(
         False, title="Wild die", description="One die of each roll adds and rolls again on a 6."
     )
-    round_limit: int = Field(
+    last_round: int = Field(
         0, ge=0, le=1000, title="End after round", description="Hull then decides. 0 for no limit."
     )
     house_rules: HouseRules = Field(HouseRules(), title="House rules", json_schema_extra=RARE)

@@ -33,8 +33,8 @@ class BattleTurns(Turns[Battle, Ship]):
         return has_troops and any(state.health(ship).condition == "disabled" for ship in enemies)
 
     def why_last_round(self, state: Battle) -> str:
-        if 0 < state.round_limit <= state.turn.round:
-            return f"the limit is round {state.round_limit}"
+        if 0 < state.last_round <= state.turn.round:
+            return f"the limit is round {state.last_round}"
         is_late = state.turn.quiet_rounds >= _ROUNDS_TO_REACH_A_PRIZE
         return "no enemy can fight" if is_late and self.is_taking_prizes(state) else ""
 

@@ -74,15 +74,12 @@ class Prospects:
         """What later turns promise: the best plate nearby, and an enemy to shoot or to drive at."""
         if self._rounds_left < 1:
             return 0
-        gaps = ((plate, math.dist(field.plate_centre(plate), moved.position)) for plate in field.PLATES)
-        outlook = max(
-            (
-                _PLATE_IN_VIEW * self._lead(moved, (plate,)) - _PULL_PER_STUD * gap
-                for plate, gap in gaps
-                if gap < _PLATES_IN_VIEW_STUDS
-            ),
-            default=0,
+        gaps = {plate: math.dist(field.plate_centre(plate), moved.position) for plate in field.PLATES}
+        near = (plate for plate in gaps if gaps[plate] < _PLATES_IN_VIEW_STUDS)
+        worths = (
+            _PLATE_IN_VIEW * self._lead(moved, (plate,)) - _PULL_PER_STUD * gaps[plate] for plate in near
         )
+        outlook = max(worths, default=0)
         if enemies and (moved.weapons or moved.is_vehicle):
             reach = max((weapon.reach_studs for weapon in moved.weapons), default=0)
             outlook -= _PULL_PER_STUD * max(0, math.dist(moved.position, enemies[0].position) - reach)
@@ -104,10 +101,8 @@ class Prospects:
 
     def _best_chance(self, attacker: Piece, target: Piece) -> float:
         ready = (Shot(self.state, attacker, target, index) for index in attacker.weapons_left)
-        chances = [
-            self._kill_chance(shot, shot.seen) for shot in ready if shot.range <= shot.weapon.reach_studs
-        ]
-        return max(chances, default=0)
+        in_range = (shot for shot in ready if shot.range <= shot.weapon.reach_studs)
+        return max((self._kill_chance(shot, shot.seen) for shot in in_range), default=0)
 
     def _threat(self, enemy: Piece, target: Piece) -> float:
         """The chance that it kills the target in its next turn, from where it stands or after a move."""

@@ -7,19 +7,10 @@ from random import Random
 
 import shapely
 
-from tablecam.games.territory import (
-    arrivals,
-    building,
-    command,
-    field,
-    ground,
-    movement,
-    reinforcements,
-    spots,
-)
+from tablecam.games.territory import arrivals, building, command, field, movement, reinforcements, spots
 from tablecam.games.territory.combat import Fire
 from tablecam.games.territory.deployment import usual_step
-from tablecam.games.territory.ground import Ground
+from tablecam.games.territory.ground import Ground, areas
 from tablecam.games.territory.prospects import prospects
 from tablecam.games.territory.shot import shots_left
 from tablecam.games.territory.state import Piece, Territory
@@ -51,9 +42,8 @@ class TerritoryTactics(Tactics[Territory, Piece]):
         step = usual_step(state, side, fire=True)
         if piece := arrivals.newcomer(state, landed=False):
             return Plan((step,), piece.pose, reason=f"{piece.name} lands where the dice put it.")
-        return Plan(
-            (step,), reason="An enemy has just landed." if arrivals.ambushes(state) else "It deploys."
-        )
+        reason = "An enemy has just landed in range." if arrivals.ambushes(state) else "It rolls for a plate."
+        return Plan((step,), reason=reason)
 
     def deployments(self, state: Territory, unit: Piece) -> Iterator[Plan]:
         """Without the dice: the officer first, and the rest on the plates round it."""
@@ -62,7 +52,8 @@ class TerritoryTactics(Tactics[Territory, Piece]):
         plates = sorted(field.PLATES, key=lambda plate: round(math.dist(field.plate_centre(plate), home), 3))
         force = sorted(state.units_of(unit.side), key=lambda piece: piece.kind != "officer")
         spot = spots.best_spot(state, unit, spots.spots_on(plates[force.index(unit) % _HOME_PLATES]))
-        return self.plans_to(state, unit, [Pose(spot, (outward_deg + 180) % 360)])
+        if not state.carrier(unit):
+            yield from self.plans_to(state, unit, [Pose(spot, (outward_deg + 180) % 360)])
 
     def units_to_play(self, state: Territory, side: str) -> list[Piece]:
         """Those with orders move before the officer leaves them, and those without once it has come."""
@@ -80,18 +71,13 @@ class TerritoryTactics(Tactics[Territory, Piece]):
     def orders(self, state: Territory, unit: Piece) -> Iterator[Plan]:
         """Replace a fallen troop if it has time to earn its price."""
         figures = sum(not (piece.dead or piece.is_vehicle) for piece in state.units_of(unit.side))
-        lead = state.score(unit.side) - max(
-            state.score(side) for side in ("", *state.all_sides) if side != unit.side
-        )
+        score = state.score(unit.side)
+        lead = score - max((state.score(side) for side in state.all_sides if side != unit.side), default=0)
         for troop in reinforcements.fallen(state, unit.side):
             price = building.price(state, troop)
             is_insurance = figures <= _LAST_STAND_FIGURES and lead > 2 * price
             gain = 1 if is_insurance else prospects(state).earnings(troop) - price
-            if (
-                gain > 0
-                and price <= state.score(unit.side)
-                and (at := reinforcements.entry_spot(state, troop))
-            ):
+            if gain > 0 and price <= score and (at := reinforcements.entry_spot(state, troop)):
                 buy = reinforcements.Reinforce(unit=troop.id, at=at)
                 yield Plan((buy,), worth=gain, reason=f"A new {troop.kind} is worth its {price} points.")
 
@@ -101,10 +87,8 @@ class TerritoryTactics(Tactics[Territory, Piece]):
     def moves(self, state: Territory, unit: Piece, random: Random) -> list[Plan]:
         if vehicle := state.carrier(unit):
             doors = (at for at in spots_beside(state, unit, vehicle) if spots.is_free(state, unit, at))
-            return [
-                Plan(()),
-                *(Plan((GetOut(unit=unit.id, at=at),), Pose(at, vehicle.heading)) for at in doors),
-            ]
+            exits = (Plan((GetOut(unit=unit.id, at=at),), Pose(at, vehicle.heading)) for at in doors)
+            return [Plan(()), *exits]
         if not (reach := self.reach(state, unit)):
             return []
         # The square root spreads them evenly over the disc.
@@ -118,12 +102,13 @@ class TerritoryTactics(Tactics[Territory, Piece]):
         to_goal_deg, (x, y) = bearing_deg(unit.position, goal), unit.position
         headings_deg = (to_goal_deg + 360 * step / _DIRECTIONS_TRIED for step in range(_DIRECTIONS_TRIED))
         ends = [goal, *(advance(unit.position, heading_deg, reach) for heading_deg in headings_deg)]
+        # On each plate, the nearest spot and the corners; in each shelter, the nearest spot.
         for middle_x, middle_y in map(field.plate_centre, field.PLATES):
             xs, ys = ((middle - _INSET_STUDS, middle + _INSET_STUDS) for middle in (middle_x, middle_y))
             ends.append((min(max(x, xs[0]), xs[1]), min(max(y, ys[0]), ys[1])))
             if not unit.is_vehicle:
                 ends += product(xs, ys)
-        shelters = shapely.buffer(ground.areas(state, "cover", "building"), -_SPARE_STUDS)
+        shelters = shapely.buffer(areas(state, "cover", "building"), -_SPARE_STUDS)
         ends += (nearest_points(area, shapely.Point(x, y))[0] for area in shelters if area)
         return self._walks(state, unit, ends)
 
@@ -152,15 +137,11 @@ class TerritoryTactics(Tactics[Territory, Piece]):
 
     def _walks(self, state: Territory, piece: Piece, ends: list[Point]) -> Iterator[Plan]:
         """A move to each end that the piece can reach, and where its model fits."""
-        reach, start = self.reach(state, piece), piece.position
-        ends = [
-            end
-            for end in ends
-            if 0 < math.dist(start, end) <= reach + _SPARE_STUDS / 2 and field.plate_at(end)
-        ]
-        costs = Ground.around(state, piece, reach).costs_to(ends) if ends else []
+        most, start = self.reach(state, piece) + _SPARE_STUDS / 2, piece.position
+        ends = [end for end in ends if 0 < math.dist(start, end) <= most and field.plate_at(end)]
+        costs = Ground.around(state, piece, most).costs_to(ends) if ends else []
         for end, cost in zip(ends, costs, strict=True):
-            if cost <= reach + _SPARE_STUDS / 2 and spots.is_free(state, piece, end):
+            if cost <= most and spots.is_free(state, piece, end):
                 move = movement.Move(unit=piece.id, to=end, heading=bearing_deg(start, end))
                 plate, held = field.plate_at(end), field.holdings(state).of(piece.side)
                 takes = not piece.is_vehicle and plate not in held

@@ -134,6 +134,11 @@ def test_a_ship_that_stays_off_the_table_withdraws():
     assert (gone.winners, RULES.token(gone, gone.unit("T")).whereabouts) == (("red",), "withdrawn")
 
 
+def test_hull_decides_after_the_last_round():
+    state = after_rounds(duel(target={"hull_damage": 1}, last_round=2), 5)
+    assert (state.turn.round, state.winners) == (2, ("red",))
+
+
 def test_a_victor_who_takes_no_prize_wins_all_the_same():
     assert after_rounds(duel(target=DISABLED_ALONGSIDE), 4).winners == ("red",)
 

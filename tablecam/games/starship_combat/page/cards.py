@@ -71,7 +71,7 @@ def status(state: Battle, viewer: Viewer) -> Status:
         if ship.rounds_away and state.can_act(ship) and state.is_off_the_table(ship):
             rounds = counted(ROUNDS_AWAY_TO_WITHDRAW - ship.rounds_away, "round")
             reminders.append(f"{ship.name} is off the table, and withdraws in {rounds}.")
-    if 0 < state.round_limit <= state.turn.round:
+    if 0 < state.last_round <= state.turn.round:
         reminders.append("Last round: the fleet with the larger share of its hull left wins.")
     if not state.in_set_up and TURNS.is_taking_prizes(state):
         reminders.append("No enemy can fight. Take any disabled ships, or stop the battle.")
