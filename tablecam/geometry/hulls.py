@@ -25,6 +25,17 @@ def hull(pose: Pose, length: float, width: float) -> Geometry:
     return shapely.LineString(corners[::2]) if length or width else shapely.Point(pose.at)
 
 
+@lru_cache(maxsize=1024)
+def disc(centre: Point, radius: float) -> Geometry:
+    """A round base, as a polygon within 1% of its radius. With no size it is a point."""
+    return shapely.Point(centre).buffer(radius, quad_segs=6) if radius else shapely.Point(centre)
+
+
+@lru_cache(maxsize=256)
+def polygon(outline: tuple[Point, ...]) -> shapely.Polygon:
+    return shapely.Polygon(outline)
+
+
 def vertices(geometry: Geometry) -> list[Point]:
     return [(x, y) for x, y in shapely.get_coordinates(geometry).tolist()]
 

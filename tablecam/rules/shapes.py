@@ -11,6 +11,8 @@ from tablecam.geometry.hulls import vertices
 from tablecam.geometry.plane import Point
 
 Tone = Literal["plain", "faint", "info", "good", "warn", "bad"]
+ModelKind = Literal["ship", "station", "figure", "vehicle", "missile", "rock"]
+BaseShape = Literal["rectangle", "round"]
 
 
 @dataclass(frozen=True)

@@ -7,10 +7,9 @@ from tablecam.geometry.plane import Point
 from tablecam.rules.action import AnyAction
 from tablecam.rules.forms import Input
 from tablecam.rules.legality import Verdict
-from tablecam.rules.shapes import Tone
+from tablecam.rules.shapes import BaseShape, Tone
+from tablecam.rules.shapes import ModelKind as ModelKind
 from tablecam.rules.state import AnyState
-
-ModelKind = Literal["ship", "station", "figure", "vehicle", "missile", "rock"]
 
 
 @dataclass(frozen=True)
@@ -128,6 +127,8 @@ class Token:
     """The way that it is moving. `None` for straight ahead."""
     whereabouts: str = ""
     """What became of it, if it is out or off the map: `wrecked`, `docked to Vega`, `in hyperspace`."""
+    base: BaseShape | None = None
+    """Its outline, in a game that measures from bases. Otherwise `model` decides."""
 
 
 @dataclass(frozen=True)

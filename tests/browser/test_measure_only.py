@@ -11,7 +11,7 @@ def test_a_round_of_measuring_with_a_change_of_unit(serve, screen):
     phone = screen(server.host_url)
 
     move_stand(server, "Red Tank", (22, 20), 0)
-    expect(phone.sheet).to_contain_text(re.compile(r"Moved (5\.9|6\.0|6\.1) in"))
+    expect(phone.sheet).to_contain_text(re.compile(r"(5\.9|6\.0|6\.1) in"))
     phone.press("Confirm")
     expect(phone.sheet).not_to_contain_text("was moved")
 
@@ -21,7 +21,7 @@ def test_a_round_of_measuring_with_a_change_of_unit(serve, screen):
     expect(phone.sheet).to_contain_text("edge to edge, in centimetres")
 
     move_stand(server, "Red Tank", (22 * 2.54 + 5, 20 * 2.54), 0)
-    expect(phone.sheet).to_contain_text(re.compile(r"Moved (4\.[89]|5\.[012]) cm"))
+    expect(phone.sheet).to_contain_text(re.compile(r"(4\.[89]|5\.[012]) cm"))
     phone.press("Confirm")
     expect(phone.sheet).not_to_contain_text("was moved")
     assert server.match.now.state.unit("Red Tank").moved == pytest.approx(6 * 2.54 + 5, abs=0.4)

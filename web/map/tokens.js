@@ -171,7 +171,8 @@ export class Token {
 export function hullPath(unit, { pxPerUnit, fontPx }) {
   const halfSize = halfSizePx(unit, pxPerUnit, fontPx);
   const isMarker = unit.length * pxPerUnit <= LEAST_LENGTH_EM * fontPx;
-  if (unit.model === "figure" || (isMarker && WIDTH_SHARES[unit.model] === 1)) return ovalPath(halfSize);
+  const isRound = unit.base ? unit.base === "round" : unit.model === "figure";
+  if (isRound || (isMarker && WIDTH_SHARES[unit.model] === 1)) return ovalPath(halfSize);
   const [x, y] = halfSize;
   return isMarker ? `M${1.3 * x} 0L${x / 2} ${y}H${-x}V${-y}H${x / 2}Z` : `M${x} ${y}H${-x}V${-y}H${x}Z`;
 }

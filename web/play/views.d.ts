@@ -545,6 +545,7 @@ export interface Unit {
   speed: number;
   course_deg: number | null;
   whereabouts: string;
+  base: "rectangle" | "round" | null;
   id: string;
   name: string;
   side: string;

@@ -4,6 +4,7 @@ import math
 
 from tablecam.games.measure_only.state import Measuring
 from tablecam.rules.action import Action
+from tablecam.rules.events import Actor, Moved, TurnBegan
 from tablecam.rules.state import MAX_DISTANCE, Heading, Name, Position
 from tablecam.rules.umpire import Umpire
 
@@ -13,18 +14,18 @@ class Move(Action[Measuring]):
     at: Position
     heading: Heading = 0
 
-    def resolve(self, state: Measuring, umpire: Umpire) -> Measuring:
-        piece = state.unit(self.unit)
+    def apply(self, state: Measuring, umpire: Umpire) -> Measuring:
+        piece, heading = state.unit(self.unit), self.heading % 360
         distance = math.dist(piece.position, self.at)
         moved = min(piece.moved + distance, MAX_DISTANCE)
         show = state.length_unit.show
-        so_far = f", {show(moved)} this round" if piece.moved else ""
-        umpire.say(f"{piece.name} moves {show(distance)}{so_far}.")
-        return state.with_units(piece.but(at=self.at, heading=self.heading % 360, moved=moved))
+        how = f"moves {show(distance)}" + (f", {show(moved)} this round" if piece.moved else "")
+        umpire.record(Moved(unit=Actor.of(piece), path=(piece.position, self.at), heading=heading, how=how))
+        return state.with_units(piece.but(at=self.at, heading=heading, moved=moved))
 
 
 class NextRound(Action[Measuring]):
-    def resolve(self, state: Measuring, umpire: Umpire) -> Measuring:
+    def apply(self, state: Measuring, umpire: Umpire) -> Measuring:
         turn = state.turn.but(round=state.turn.round + 1, phase="play")
-        umpire.say(f"Round {turn.round} begins.")
+        umpire.record(TurnBegan(round=turn.round))
         return state.but(turn=turn, units=tuple(piece.but(moved=0) for piece in state.units))

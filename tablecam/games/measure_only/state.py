@@ -1,35 +1,17 @@
 """Named pieces, measured in a unit that the players choose and may change."""
 
-from collections.abc import Mapping
-from typing import Annotated, Any, Literal, Self
+from typing import Any, Literal, Self
 
-from pydantic import BeforeValidator, Field
+from pydantic import Field
 
-from tablecam.geometry.lengths import INCH_MM, MM_PER_UNIT, STUD_MM
 from tablecam.geometry.plane import Point
-from tablecam.model import Model, normalise_key
-from tablecam.rules.state import Length, LengthUnit, Name, State, Unit
-from tablecam.rules.views import ModelKind
+from tablecam.model import Model
+from tablecam.rules.shapes import BaseShape, ModelKind
+from tablecam.rules.state import Length, LengthUnit, Name, Terrain
+from tablecam.rules.tabletop.length_units import LENGTH_UNITS, UnitName, unit_named_in
+from tablecam.rules.tabletop.state import Miniature, Tabletop
 
-LENGTH_UNITS: Mapping[str, LengthUnit] = {
-    "inches": LengthUnit("in", INCH_MM),
-    "centimetres": LengthUnit("cm", 10),
-    "millimetres": LengthUnit("mm", 1, decimals=0),
-    "studs": LengthUnit("studs", STUD_MM),
-    "feet": LengthUnit("ft", 12 * INCH_MM, decimals=2),
-    "metres": LengthUnit("m", 1000, decimals=3),
-}
-
-
-def _full_name(word: object) -> object:
-    """`cm` and `centimeters` are `centimetres`. Anything unknown is left for validation to name."""
-    unit_mm = MM_PER_UNIT.get(normalise_key(str(word)))
-    return next((name for name, unit in LENGTH_UNITS.items() if unit.mm == unit_mm), word)
-
-
-UnitName = Annotated[
-    Literal["inches", "centimetres", "millimetres", "studs", "feet", "metres"], BeforeValidator(_full_name)
-]
+WALL = "wall"
 
 
 class Reach(Model):
@@ -47,8 +29,9 @@ class Reach(Model):
         return self.width_deg == 360
 
 
-class Piece(Unit):
+class Piece(Miniature):
     model: ModelKind = Field("figure", title="Looks like")
+    base: BaseShape = Field("rectangle", description="A round one is as wide as the larger size below.")
     reaches: tuple[Reach, ...] = Field((), max_length=12, title="Rings and arcs")
     notes: str = Field("", max_length=500)
     moved: Length = Field(0, title="Moved this round")
@@ -62,7 +45,7 @@ class Piece(Unit):
         )
 
 
-class Measuring(State[Piece]):
+class Measuring(Tabletop[Piece]):
     measure_in: UnitName = Field("inches", description="Changing it moves nothing on the table.")
     ranges: Literal["edge", "centre"] = Field("edge", title="Measure ranges from")
     written_in: UnitName | None = None
@@ -73,7 +56,7 @@ class Measuring(State[Piece]):
 
     @classmethod
     def parse(cls, data: object, source: str = "", **context: object) -> Self:
-        written_mm = _unit_of_numbers(data).mm
+        written_mm = unit_named_in(data, "written_in", "measure_in").mm
         state = super().parse(data, source, **{"unit_mm": written_mm, **context})
         if state.written_in in (None, state.measure_in):
             return state.but(written_in=None)
@@ -101,20 +84,21 @@ class Measuring(State[Piece]):
     def length_unit(self) -> LengthUnit:
         return LENGTH_UNITS[self.measure_in]
 
+    @property
+    def ranges_from_centres(self) -> bool:
+        return self.ranges == "centre"
+
+    def is_round(self, unit: Piece) -> bool:
+        return unit.base == "round"
+
+    def blocks_sight(self, area: Terrain) -> bool:
+        return area.kind == WALL
+
     def _converted(self, factor: float) -> Self:
         terrain = (
             area.but(outline=tuple(_times(at, factor) for at in area.outline)) for area in self.terrain
         )
         return self.but(units=tuple(unit.converted(factor) for unit in self.units), terrain=tuple(terrain))
-
-
-def _unit_of_numbers(data: object) -> LengthUnit:
-    """A look ahead at the unvalidated keys."""
-    keys = (
-        {normalise_key(str(key)): value for key, value in data.items()} if isinstance(data, Mapping) else {}
-    )
-    name = _full_name(keys.get("written_in") or keys.get("measure_in"))
-    return LENGTH_UNITS.get(str(name), LENGTH_UNITS["inches"])
 
 
 def _times(point: Point, factor: float) -> Point:

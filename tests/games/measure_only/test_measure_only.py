@@ -1,3 +1,4 @@
+import math
 import tomllib
 
 import pytest
@@ -5,10 +6,12 @@ import pytest
 from tablecam.errors import InputError
 from tablecam.games.measure_only import RULES
 from tablecam.games.measure_only.actions import Move, NextRound
-from tablecam.games.measure_only.state import LENGTH_UNITS
 from tablecam.geometry.plane import Pose
 from tablecam.play.gamefile import fleet_file
 from tablecam.rules.common_actions import AddUnits, EditGame, EditUnit
+from tablecam.rules.tabletop.actions import RollDice, SetCounter
+from tablecam.rules.tabletop.length_units import LENGTH_UNITS
+from tablecam.rules.umpire import RefusedError, Umpire
 from tablecam.rules.verdicts import Placement
 from tests.rules.playing import ask, game, play
 
@@ -134,3 +137,63 @@ def test_the_terminal_gives_the_distance(tmp_path):
 def test_a_target_within_the_cameras_error_of_an_arcs_edge_is_a_close_call(y, answer):
     target = {**SCOUT, "at": [20, y], "error": 0.2}
     assert answers({"range": 20, "width_deg": 90}, target, ranges="centre") == [answer]
+
+
+def disc(name, at, across=2, **fields):
+    return {"name": name, "at": at, "base": "Round", "length": across, **fields}
+
+
+def test_round_bases_are_measured_exactly_in_any_direction():
+    state = table(disc("A", [0, 0]), disc("B", [7, 3], 4, heading=33), TANK, disc("C", [0.5, 0]))
+    a, b, tank, c = state.units
+    assert RULES.measure(state, a, b).range == pytest.approx(math.hypot(7, 3) - 3, abs=1e-12)
+    assert RULES.measure(state, a, tank).range == pytest.approx(math.hypot(8, 9) - 1, abs=1e-12)
+    assert RULES.measure(state, a, (3, 4)).ends == (pytest.approx((0.6, 0.8)), pytest.approx((3, 4)))
+    assert RULES.measure(state, a, c).range == 0
+
+
+def test_an_arc_holds_a_round_base_up_to_its_tangent():
+    target = disc("B", [20, 10], 10)  # It spans 30° either side of dead ahead.
+    assert answers({"range": 12, "width_deg": 20, "facing_deg": 39.9}, target) == ["within by 9.0 in"]
+    assert answers({"range": 12, "width_deg": 20, "facing_deg": 41}, target) == ["1.0° outside"]
+
+
+@pytest.mark.parametrize(
+    ("kind", "left", "top", "error", "sight"),
+    [
+        ("wall", 4, 0.9, 0, "yes"),
+        ("wall", 4, 1.1, 0, "no"),
+        ("wall", 4, 1.1, 0.2, "close"),
+        ("wall", 4, 0.9, 0.2, "close"),
+        ("wall", -1, 5, 0, "yes"),
+        ("area", 4, 5, 0, None),
+    ],
+)
+def test_a_wall_blocks_sight_unless_a_line_passes_it_or_a_piece_stands_in_it(kind, left, top, error, sight):
+    wall = {"id": "w", "kind": kind, "outline": [[left, -5], [6, -5], [6, top], [left, top]]}
+    state = table(disc("A", [0, 0], error=error), disc("B", [10, 0]), terrain=[wall])
+    verdict = RULES.measure(state, *state.units).sight
+    assert (verdict and verdict.answer) == sight
+
+
+def test_counters_are_kept_by_name_and_step_by_one():
+    state = play(table({**TANK, "counters": {"Fuel": 3}}), SetCounter(unit="Tank", name="Hits", value=1))
+    less_fuel = next(offer for offer in RULES.unit_offers(state, state.units[0]) if offer.label == "Fuel −1")
+    state = play(play(state, less_fuel.action), SetCounter(unit="Tank", name="HITS", value=4))
+    assert state.counts(state.units[0]) == {"Fuel": 2, "Hits": 4}
+
+
+@pytest.mark.parametrize(
+    ("need", "typed", "said"), [(None, 14, "5D6 rolls 14."), (4, 2, "2 of 5D6 rolled 4 or more.")]
+)
+def test_the_dice_roller_gives_a_total_or_counts_successes(need, typed, said):
+    umpire = Umpire(typed_rolls=[typed])
+    RollDice(dice="5d6", need=need).resolve(table(), umpire)
+    assert [line.text for line in umpire.lines] == [said]
+    with pytest.raises(RefusedError, match="like 5D6"):
+        play(table(), RollDice(dice="5"))
+
+
+def test_a_new_piece_has_the_size_that_its_template_names():
+    state = play(table(), AddUnits(units=[RULES.templates(table())["Vehicle"]]))
+    assert state.units[0].length * 25.4 == pytest.approx(16 * 8, abs=1e-6)

@@ -1,0 +1,1 @@
+"""What measure-only shows on the page."""
