@@ -73,6 +73,13 @@ def test_the_height_may_be_unknown_or_wrong_and_the_stated_noise_holds(height_mm
         assert tag.corners == pytest.approx(SCENE.view.project(SCENE.tag(tag.id).points(UNIT_SQUARE)), abs=1)
 
 
+def test_a_longer_code_is_read_too_and_absurd_sizes_do_no_harm():
+    scene = replace(SCENE, dictionary="6X6_1000")
+    picture = cover(scene, COVERS[0])(scene.picture())
+    wanted = [*missing(10, height_mm=None), MissingTag(900, 1.0), MissingTag(901, 2000.0, 4000.0)]
+    assert [tag.id for tag in find_missing(picture, camera(), wanted, scene.dictionary)] == [10]
+
+
 def test_small_tags_at_a_slant_are_read():
     view = replace(SCENE.view, position_mm=(400, -650, 560), focal_px=640.0)
     scene = replace(SCENE, view=view, stands=tuple(replace(tag, size_mm=30.0) for tag in SCENE.stands))

@@ -66,11 +66,14 @@ class Detector:
     def refit(self, picture: Picture, tag: Detection) -> Detection | None:
         """The same tag, if it is still within a pixel or two of where it was."""
         guess = Guess(1.0, tag.id, tag.corners, tag.inverted, tag.trimmed, tag.blur_px)
-        first = fit_pattern(picture, guess, self._book.ink[tag.id])
+        first = fit_pattern(picture, guess, self._book.ink[tag.id], shaded=tag.shaded)
         # Allowances treble the cost, so they are tried only if the tag has come to look worse.
-        is_as_before = first and not tag.shaded and first.misfit <= _AS_BEFORE_RATIO * tag.misfit
-        if first and is_as_before and (same := self._judge(picture, guess, [first])) and not same.doubtful:
-            return same
+        if first and first.misfit <= _AS_BEFORE_RATIO * tag.misfit:
+            same = self._judge(picture, guess, [first])
+            if same and not same.doubtful:
+                return same
+        if tag.shaded:
+            first = fit_pattern(picture, guess, self._book.ink[tag.id])
         return self._judge(picture, guess, self._with_allowances(picture, guess, first))
 
     def follow(

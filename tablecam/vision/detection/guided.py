@@ -7,6 +7,7 @@ That is what lets a part of a tag be enough.
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -117,12 +118,19 @@ class GuidedSearch:
         return False
 
     def _plan(self, table_area: Area | None, box: Box) -> Iterator[_Sweep]:
-        groups = [[tag] for tag in self._missing.values() if tag.near_mm is not None]
-        anywhere = [tag for tag in self._missing.values() if tag.near_mm is None]
+        @cache
+        def readable_area(side_mm: int) -> Area | None:
+            return Area.shown(self._camera, box, _LEAST_CELL_PX * self._book.cells / side_mm)
+
+        # Sides are rounded up to a few millimetres, so that tags of one size share the work.
+        areas = {i: readable_area(4 * math.ceil(most / 4)) for i, (_, most) in self._sides_mm.items()}
+        readable = [tag for tag in self._missing.values() if areas[tag.id]]
+        groups = [[tag] for tag in readable if tag.near_mm is not None]
+        anywhere = [tag for tag in readable if tag.near_mm is None]
         for tags in filter(None, [*groups, anywhere]):
             sides_mm = {tag.id: self._sides_mm[tag.id] for tag in tags}
-            smallest_mm, largest_mm = np.min(list(sides_mm.values())), np.max(list(sides_mm.values()))
-            area = Area.shown(self._camera, box, _LEAST_CELL_PX * self._book.cells / largest_mm)
+            smallest_mm = min(least for least, _ in sides_mm.values())
+            area = areas[max(sides_mm, key=lambda tag_id: sides_mm[tag_id][1])]
             if (near_mm := tags[0].near_mm) is not None:
                 bounds: Area | None = Area.around(np.array([near_mm]), tags[0].within_mm + tags[0].size_mm)
             else:

@@ -67,9 +67,10 @@ def propose(
     """
     stack, side_mm = np.array(list(inks.values())), float(np.mean(sides_mm))
     cells = stack.shape[1]
-    if min(view.values.shape) * view.pixel_mm < side_mm:
+    pixel_mm = side_mm / cells / CELL_PX
+    if pixel_mm < view.pixel_mm or side_mm > min(view.values.shape) * view.pixel_mm:
         return []
-    view = view.coarser(side_mm / cells / CELL_PX)
+    view = view.coarser(pixel_mm)
     tones = _light_or_dark(view.values.astype(np.float32))
     centres, angles = _peaks(tones, cells, view.pixels(taken))
     if len(centres) == 0:
@@ -111,7 +112,7 @@ def _tilted(level: Points, tilt: Points | complex, slant: Points | complex) -> P
 def _sample(tones: Floats, centres: Points, offsets: Points) -> Floats:
     """(frames * C * O, samples), around (frames, C) centres at (frames, O, samples) offsets."""
     points = centres.astype(np.complex64)[:, :, None, None] + offsets.astype(np.complex64)[:, None]
-    pairs = points.view(np.float32).reshape(len(points), -1, 2)
+    pairs = points.view(np.float32).reshape(centres.size, -1, 2)  # OpenCV allows 32,766 columns
     values = cv2.remap(tones, pairs, None, cv2.INTER_LINEAR)
     return np.asarray(values, np.float32).reshape(-1, offsets.shape[-1])
 

@@ -21,6 +21,7 @@ _STEADY_S = 0.9  # a camera that shakes more often than this is held by hand
 _CHORE_INTERVAL_S, _IDLE_INTERVAL_S = 0.3, 2.0
 _FIRST_RETRY_FRAME = 5
 _QUIET_STRIDE = 3
+_STEADY_PX = 0.4
 _CALM_S = 0.25  # with no change anywhere, the table counts as calm
 
 
@@ -99,12 +100,17 @@ class Finder:
             may_be_a_jump = was_calm or is_slow or (has_vanished and share < _JUMP_SHARE)
             if may_be_a_jump or time_s >= self._next_search_s:
                 self._search_changes(settled_only=not may_be_a_jump)
-        if self._frames == _FIRST_RETRY_FRAME and self._misses_some():
+        # With a solved camera, the search for missing tags does this job without holding up a frame.
+        if self._frames == _FIRST_RETRY_FRAME and self._missing is None and self._misses_some():
             self._search(self._whole_picture, thorough=True)
         elif time_s - self._chore_s >= _CHORE_INTERVAL_S:
             self._do_chores()
-        if self._missing and self._missing.is_due(time_s, is_busy=time_s - self._busy_s < _CALM_S):
+        if self._missing and self._missing.is_due(time_s, is_busy=self._is_busy):
             self._seek_missing(self._missing, frame_s)
+
+    @property
+    def _is_busy(self) -> bool:
+        return self._time_s - self._busy_s < _CALM_S
 
     def _check_watches(self, *, may_wait: bool) -> bool:
         """True if no tag stirred."""
@@ -179,12 +185,14 @@ class Finder:
         is_idle_turn = self._time_s // _IDLE_INTERVAL_S != self._chore_s // _IDLE_INTERVAL_S
         self._chore_s = self._time_s
         stalest_first = sorted(self._watches, key=lambda watch: watch.fitted_s)
-        in_view = [watch for watch in stalest_first if watch.in_view]
+        # While the picture sways, a new measurement would be worse than the old one.
+        is_steady = self._watches.sway.furthest_px < _STEADY_PX
+        in_view = [watch for watch in stalest_first if watch.in_view and is_steady]
         cleared = [watch for watch in in_view if watch.may_have_cleared(self._time_s)]
         for watch in cleared[:3] or [watch for watch in in_view if watch.is_noisy or is_idle_turn][:1]:
             self._watches.refit(watch)
         for watch in [watch for watch in stalest_first if watch.is_missed(self._time_s)][:1]:
-            if not self._watches.refit(watch):
+            if not (self._watches.refit(watch) or self._is_busy):
                 self._search_around(watch, thorough=True)
         if is_idle_turn:
             if self._misses_some() and (box := self._retries.take(self._margin_px())):
