@@ -22,8 +22,8 @@ _ENEMIES_WEIGHED = 6
 _FACING_DEG = 360 / Battle.FACINGS
 _HULL_WORTH = 1.5
 """In mounts. Even a disarmed ship can mend itself, and must be sunk to win."""
-_CAUTION = 0.8
-"""Harm risked counts for less than harm dealt, or two cautious sides would never meet."""
+_CAUTION = 3
+"""How much harm risked counts against harm dealt. It fades in quiet rounds, or two sides would never meet."""
 _PULL_A_HEX = 0.002
 """Toward the enemy. It only decides between places that offer the same shots."""
 _BEST_SHOT = combat.Volley(BANDS[0], mounts=1, shield_chance=1)
@@ -66,10 +66,15 @@ class FleetTactics(HexTactics[Battle, Ship]):
                 )
                 yield Plan((fire,), target=enemy.id, worth=volley.worth(enemy))
 
-    def attack_worth(self, state: Battle, unit: Ship, attack: Plan) -> float:
-        (fire,), target = attack.actions, state.unit(attack.target)
-        assert isinstance(fire, Fire)
-        return _shot_worth(state, fire.weapon, state.distance(unit.position, target.position), target)
+    def orders(self, state: Battle, unit: Ship) -> Iterator[Plan]:
+        """The same attacks, in parts where the first may leave nothing for the rest to do."""
+        for attack in self.attacks(state, unit):
+            (fire,), target = attack.actions, state.unit(attack.target)
+            assert isinstance(fire, Fire)
+            shields = target.left("shields") - target.shield_hits if target.shields_up else 0
+            mounts = min(fire.mounts, max(1, math.ceil(shields / BANDS[0].shield_damage)))
+            worth = _shot_worth(state, fire.weapon, state.distance(unit.position, target.position), target)
+            yield Plan((fire.but(mounts=mounts),), target=target.id, worth=worth)
 
     def move_worth(self, state: Battle, unit: Ship, move: Plan) -> float:
         end, enemies = move.end or unit.pose, self.enemies(state, unit)[:_ENEMIES_WEIGHED]
@@ -88,7 +93,8 @@ class FleetTactics(HexTactics[Battle, Ship]):
                     risked += enemy.left(MOUNTS[weapon]) * _shot_worth(state, weapon, distance, unit)
         share_of_fire = 1 / sum(ship.is_present for ship in state.units_of(unit.side))
         gap = math.dist(end.at, enemies[0].position) if enemies else 0
-        return sum(dealt.values()) - _CAUTION * share_of_fire * risked - _PULL_A_HEX * gap
+        caution = _CAUTION / (1 + state.turn.quiet_rounds)
+        return sum(dealt.values()) - caution * share_of_fire * risked - _PULL_A_HEX * gap
 
     def _spots(self, state: Battle, ship: Ship) -> list[Point]:
         if state.turn.phase != MOVE or ship.moved:
