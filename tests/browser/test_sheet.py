@@ -88,7 +88,7 @@ def test_the_main_button_leads_to_a_wreck_which_stays_until_read_and_on_to_a_rem
 
     ann.dialog.evaluate(_TAP_AGAIN_ONCE_THE_NEXT_ROLL_IS_ASKED_FOR)
     expect(ann.dialog.locator("h3")).to_have_text("Damage")
-    ann.press("25", "10")
+    ann.press("25", "24", "Roll the rest for me")
 
     expect(bo.sheet).to_contain_text(re.compile(r"red wins.*red lost nothing.*blue lost 1 of 1 Rook"))
     expect(bo.page.locator('[data-unit="Rook"] .cross')).to_be_attached()
