@@ -8,7 +8,7 @@ from tablecam.errors import TablecamError
 from tablecam.model import Model
 from tablecam.rules.legality import Objection, Verdict
 from tablecam.rules.state import S
-from tablecam.rules.umpire import IllegalError, RollNeededError, TooCloseError, Umpire
+from tablecam.rules.umpire import IllegalError, RefusedError, RollNeededError, TooCloseError, Umpire
 
 
 class Preview(NamedTuple):
@@ -42,7 +42,10 @@ class Action(Model, Generic[S]):
         return self.apply(state, umpire)
 
     def verdict(self, state: S) -> Verdict:
-        return Verdict.of(self.objections(state))
+        try:
+            return Verdict.of(self.objections(state))
+        except RefusedError as refusal:  # Something that it names is not what it takes it for.
+            return Verdict("no", str(refusal))
 
     def preview(self, state: S) -> Preview:
         """What sending this would meet, found by resolving it up to its first die."""

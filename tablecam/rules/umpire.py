@@ -6,7 +6,7 @@ So an action is written once, as straight-line code, and nothing is stored until
 """
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from random import Random
 from typing import Literal
 
@@ -93,10 +93,6 @@ class Umpire:
     """Each event, with the number of rolls that were made before it."""
     _typed_rolls_used: int = 0
     _settled: dict[float, float] = field(default_factory=dict)
-
-    def rolling_automatically(self) -> "Umpire":
-        """An umpire who writes to the same entry, but rolls for the players whatever they chose."""
-        return replace(self, typed_rolls=(), own_dice=False, _typed_rolls_used=0)
 
     def say(self, text: str, *, only_for: Iterable[str] = ()) -> None:
         """Add a sentence to the log entry."""

@@ -100,10 +100,3 @@ def test_each_close_call_takes_a_tape_of_its_own():
     ]
     with pytest.raises(TooCloseError):
         umpire.settle_range(6.05, 0.2, [6, 12], INCH)
-
-
-def test_dice_rolled_on_the_side_are_logged_and_leave_typed_ones_alone():
-    umpire = Umpire(typed_rolls=[2, 5], own_dice=True)
-    results = [each.roll("Roll", Dice(1)) for each in (umpire, umpire.rolling_automatically(), umpire)]
-    assert (results[0], results[2]) == (2, 5)
-    assert [roll.shown for roll in umpire.rolls] == [(), (results[1],), ()]

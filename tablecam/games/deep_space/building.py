@@ -114,11 +114,8 @@ def problems(state: Battle, craft: Craft) -> tuple[str, ...]:
     """Each limit that its design breaks."""
     if not craft.is_vessel:
         return ()
-    found = [
-        f"{name}: {used} used, but it has {room}."
-        for name, (used, room) in loads(craft).items()
-        if used > room
-    ]
+    overloads = ((name, used, room) for name, (used, room) in loads(craft).items() if used > room)
+    found = [f"{name}: {used} used, but it has {room}." for name, used, room in overloads]
     found += [*_hull_problems(state, craft), *_weapon_problems(craft), *_fit_problems(state, craft)]
     return tuple(dict.fromkeys(found))
 

@@ -60,9 +60,7 @@ def top_start_speed(state: Battle, craft: Craft) -> int:
 
 
 def undeployed(state: Battle) -> list[Craft]:
-    return [
-        craft for craft in state.units if craft.at is None and not craft.is_gone and not state.host_of(craft)
-    ]
+    return [craft for craft in state.units if not (craft.at or craft.is_gone or state.host_of(craft))]
 
 
 def placement_objections(state: Battle, craft: Craft) -> Iterator[Objection]:
@@ -74,9 +72,8 @@ def placement_objections(state: Battle, craft: Craft) -> Iterator[Objection]:
         return
     for enemy in state.enemies_of(craft):
         if within(state.deploy_gap, 0, ranging.range_between(state, craft, enemy)) == "no":
-            yield Objection(
-                f"{craft.name} is within {state.deploy_gap:g} in of {enemy.name}.", Rule.DEPLOYMENT
-            )
+            too_near = f"{craft.name} is within {state.deploy_gap:g} in of {enemy.name}."
+            yield Objection(too_near, Rule.DEPLOYMENT)
 
 
 def fleet_objections(state: Battle) -> Iterator[Objection]:

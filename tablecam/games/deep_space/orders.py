@@ -34,9 +34,8 @@ class GiveOrders(Action[Battle]):
     def apply(self, state: Battle, umpire: Umpire) -> Battle:
         ship = state.unit(self.unit)
         is_joining = self.squadron not in ("", ship.squadron)
-        umpire.say(
-            f"{ship.name} " + (f"joins squadron {self.squadron}." if is_joining else "has new orders.")
-        )
+        news = f"joins squadron {self.squadron}" if is_joining else "has new orders"
+        umpire.say(f"{ship.name} {news}.")
         return state.with_units(ship.but(**self.model_dump(exclude={"unit"})))
 
 

@@ -69,11 +69,8 @@ class Party(Model):
     @property
     def cost_each(self) -> int:
         specialties = self.hacker + (self.jetpack and self.kind != "marine")
-        return (
-            self.profile.cost
-            + specialties * figures.SPECIALTY_COST
-            + (self.weapon.cost if self.weapon else 0)
-        )
+        weapon_cost = self.weapon.cost if self.weapon else 0
+        return self.profile.cost + specialties * figures.SPECIALTY_COST + weapon_cost
 
     @property
     def title(self) -> str:

@@ -1,8 +1,8 @@
 """Deep Space's battle, as the protocol asks for it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from inspect import getmembers, getmodule, isclass
-from types import ModuleType
+from types import MappingProxyType, ModuleType
 from typing import ClassVar
 
 from tablecam.games.deep_space import building, deployment, orders, scale
@@ -24,6 +24,7 @@ from tablecam.rules.views import Card, Panel, Status, Viewer
 _IN_PLACE_TOLERANCES = 1.1
 """The smallest bend ends right at the edge of the tolerance, and its stand must still count as in place."""
 _SET_UP_SETTINGS = ("budget", "max_start_speed", "deploy_gap", "microscale")
+_LASTING_SETTINGS = ("last_round", "last_fleet_wins", "scale", "options")
 
 
 def actions_in(*modules: ModuleType) -> tuple[type[AnyAction], ...]:
@@ -41,19 +42,9 @@ class DeepSpaceRules(Rules[Battle, Craft]):
     turns: BattleTurns = BattleTurns()
     tactics_type = BattleTactics
     surface = "space"
-    terrain_kinds: ClassVar[Mapping[str, str]] = {
-        kind: kind.title() for kind in ("asteroid", "debris", "planet")
-    }
-    setting_names: ClassVar[Sequence[str]] = (
-        *_SET_UP_SETTINGS,
-        "last_round",
-        "last_fleet_wins",
-        "scale",
-        "options",
-    )
-    actions: ClassVar[Sequence[type[AnyAction]]] = actions_in(
-        scale, deployment, moves, docking, tractors, firing, orders, launching
-    )
+    terrain_kinds = MappingProxyType({"asteroid": "Asteroid", "debris": "Debris", "planet": "Planet"})
+    setting_names: ClassVar[Sequence[str]] = (*_SET_UP_SETTINGS, *_LASTING_SETTINGS)
+    actions = actions_in(scale, deployment, moves, docking, tractors, firing, orders, launching)
 
     templates = staticmethod(shipyard.templates)
     design_inputs = staticmethod(shipyard.design_inputs)

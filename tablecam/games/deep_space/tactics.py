@@ -3,8 +3,6 @@
 from collections.abc import Iterable, Iterator
 from random import Random
 
-import shapely
-
 from tablecam.games.deep_space.combat import accuracy, gunnery
 from tablecam.games.deep_space.combat.gunnery import Attack
 from tablecam.games.deep_space.craft import Craft
@@ -18,7 +16,7 @@ from tablecam.geometry.plane import Point
 from tablecam.rules.tactics import Plan, Tactics
 
 _MOVES_SAMPLED = 12
-ENEMIES_WEIGHED = 4
+
 _BEST_MOVEMENT_MODIFIER = 2
 
 
@@ -32,15 +30,11 @@ class BattleTactics(Tactics[Battle, Craft]):
         return None
 
     def deployments(self, state: Battle, unit: Craft) -> Iterator[Plan]:
-        taken = state.taken_ground(unit)
-
-        def is_crowded(plan: Plan) -> bool:
-            return bool(shapely.intersects(taken, state.footprint(self.moved(state, unit, plan))).any())
-
-        return iter(sorted(super().deployments(state, unit), key=is_crowded))
+        taken, plans = state.taken_ground(unit), super().deployments(state, unit)
+        yield from sorted(plans, key=lambda plan: state.is_crowded(self.moved(state, unit, plan), taken))
 
     def enemies(self, state: Battle, unit: Craft) -> list[Craft]:
-        return state.enemies_of(unit)[:ENEMIES_WEIGHED]
+        return state.enemies_of(unit)[: gunnery.ENEMIES_WEIGHED]
 
     def moves(self, state: Battle, unit: Craft, random: Random) -> Iterable[Plan]:
         if not piloting.can_fly(state, unit):
@@ -55,7 +49,7 @@ class BattleTactics(Tactics[Battle, Craft]):
         action = move.actions[0]
         if not isinstance(action, Move):
             return super().moved(state, unit, move)
-        return Flight.of(unit, Allowance.of(state, unit), action).craft_after(with_altitude=False)
+        return Flight.of(unit, Allowance.of(state, unit), action).moved
 
     def move_worth(self, state: Battle, unit: Craft, move: Plan) -> float:
         return piloting.worth(state, self.moved(state, unit, move), self.enemies(state, unit))

@@ -22,9 +22,8 @@ def are_at_war(state: Battle, first: str, second: str) -> bool:
 
 def are_allies(state: Battle, first: str, second: str) -> bool:
     """A side is its own ally, and that of any other in the pay of the same planet."""
-    return (
-        first == second or sides.account(state, first).employer == sides.account(state, second).employer != ""
-    )
+    employer = sides.account(state, first).employer
+    return first == second or (employer != "" and employer == sides.account(state, second).employer)
 
 
 def note_act_of_war(state: Battle, attacker: str, target: Craft, umpire: Umpire) -> None:

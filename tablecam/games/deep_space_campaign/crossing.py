@@ -56,11 +56,9 @@ def leap(state: Battle, start: Craft, goal: Craft) -> Leap | None:
 
 
 def _left(state: Battle, craft: Craft, party: Party) -> Battle:
-    return (
-        state.without_units(craft.id)
-        if craft.kind == "minifig"
-        else state.with_units(people.left_by(craft, party))
-    )
+    if craft.kind == "minifig":
+        return state.without_units(craft.id)
+    return state.with_units(people.left_by(craft, party))
 
 
 def _arrive(state: Battle, goal_id: str, party: Party, umpire: Umpire) -> Battle:
@@ -152,10 +150,7 @@ class StepOutside(_Departure):
 
 def _figure(state: Battle, party: Party, hull: Craft) -> Craft:
     name, aboard = state.free_name(party.title), Aboard(people=(party.but(count=1, side=""),))
-    figure = Craft(
-        id=name, name=name, side=party.side, kind="minifig", armor=party.profile.armor, aboard=aboard
-    )
+    figure = Craft(id=name, name=name, kind="minifig", armor=party.profile.armor, aboard=aboard)
     # A hull that has flown this turn has carried the figure with it.
-    return docking.alongside(state, figure, hull).noting(
-        moved=hull.side == party.side and hull.this_turn.moved
-    )
+    has_moved = hull.side == party.side and hull.this_turn.moved
+    return docking.alongside(state, figure, hull).but(side=party.side).noting(moved=has_moved)

@@ -54,9 +54,8 @@ def _deal_objections(state: Battle, deal: Deal) -> Iterator[Objection]:
     if deal.kind == "missiles":
         if not building.launchers_for(station, deal.item):
             yield Objection(f"{station.name} has no launcher for those missiles.", _RULE)
-        yield from ports.room_objections(
-            station, building.stores_volume(stocked) - building.stores_volume(station)
-        )
+        volume = building.stores_volume(stocked) - building.stores_volume(station)
+        yield from ports.room_objections(station, volume)
 
 
 def _carry_out(state: Battle, deal: Deal, umpire: Umpire) -> Battle:

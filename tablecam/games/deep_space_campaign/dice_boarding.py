@@ -56,11 +56,8 @@ class BoardByDice(Action[Battle]):
     def apply(self, state: Battle, umpire: Umpire) -> Battle:
         ship, prize = state.unit(self.unit), state.unit(self.target)
         chance = 1 - chances(state, ship, prize).repelled
-        umpire.record(
-            Attacked(
-                unit=Actor.of(ship), target=Actor.of(prize), weapon="boarders", chance=chance, verb="sends"
-            )
-        )
+        unit, target = Actor.of(ship), Actor.of(prize)
+        umpire.record(Attacked(unit=unit, target=target, weapon="boarders", chance=chance, verb="sends"))
         attack = umpire.roll(f"{ship.name}'s troops", troops(state, ship))
         defence = umpire.roll(f"{prize.name}'s troops", troops(state, prize))
         umpire.say(f"The boarders roll {attack} against {defence}.")

@@ -63,9 +63,8 @@ def _with_mission(state: Battle, changed: Mission) -> Battle:
 
 
 def _without_object(state: Battle, craft: Craft, item: str) -> Battle:
-    return sides.with_aboard(
-        state, craft.id, objects=tuple(each for each in craft.aboard.objects if each != item)
-    )
+    kept = tuple(each for each in craft.aboard.objects if each != item)
+    return sides.with_aboard(state, craft.id, objects=kept)
 
 
 def _rewarded(state: Battle, mission: Mission, umpire: Umpire) -> Battle:
@@ -119,10 +118,8 @@ class _WithTheGiver(Action[Battle]):
     mission: Name
 
     def objections(self, state: Battle) -> Iterator[Objection]:
-        craft, giver = (
-            ports.own_vessel(state, self.unit),
-            ports.vessel(state, _find(state, self.mission).giver),
-        )
+        craft = ports.own_vessel(state, self.unit)
+        giver = ports.vessel(state, _find(state, self.mission).giver)
         if craft.id == giver.id:
             yield impossible(f"{giver.name} cannot do its own mission.")
         yield from ports.business_objections(state, craft, giver)

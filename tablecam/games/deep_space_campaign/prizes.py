@@ -14,16 +14,8 @@ from tablecam.rules.legality import Objection, impossible
 from tablecam.rules.state import MAX_SIDES, Name
 from tablecam.rules.umpire import Umpire
 
-_ENDED_BY_CAPTURE = {
-    "computer_lost",
-    "tariff",
-    "affiliation",
-    "drink_round",
-    "home",
-    "barred",
-    "attacked_round",
-    "lent",
-}
+_BUSINESS_FIELDS = {"computer_lost", "tariff", "affiliation", "drink_round"}
+_NPC_FIELDS = {"home", "barred", "attacked_round", "lent"}
 
 
 def is_guarded(craft: Craft, side: str) -> bool:
@@ -106,7 +98,7 @@ def _under_new_flag(prize: Craft, side: str) -> Craft:
     put_off = [p for p in people.parties_of(prize, prize.side) if p.kind != "crewman" and not p.name]
     for party in (*boarders, *put_off):
         prize = people.left_by(prize, party)
-    aboard = prize.aboard.but(**Aboard().model_dump(include=_ENDED_BY_CAPTURE))
+    aboard = prize.aboard.but(**Aboard().model_dump(include=_BUSINESS_FIELDS | _NPC_FIELDS))
     prize = prize.but(side=side, squadron="", aboard=aboard).noting(moved=True)
     for party in boarders:
         prize = people.joined_by(prize, party)

@@ -108,10 +108,8 @@ class FieldRepair(Action[Battle]):
 
     def objections(self, state: Battle) -> Iterator[Objection]:
         craft = ports.vessel(state, self.unit)
-        mechanix, fault = (
-            people.pick(craft, craft.side, self.party, self.count),
-            find_fault(craft, self.fault),
-        )
+        mechanix = people.pick(craft, craft.side, self.party, self.count)
+        fault = find_fault(craft, self.fault)
         if mechanix.kind != "mechanik":
             yield impossible("Only a Mechanik makes repairs.")
         yield from out_of_turn(state, craft.side)
@@ -119,9 +117,8 @@ class FieldRepair(Action[Battle]):
             yield Objection("A wreck can be repaired only at a spacedock.", "Repairs")
         if not is_within_reach(fault, mechanix):
             yield Objection(f"{fault.label}: that takes a jetpack or a dock.", "Repairs")
-        yield from people.readiness_objections(
-            craft, people.find(craft, craft.side, self.party), self.count, "Repairs"
-        )
+        whole_party = people.find(craft, craft.side, self.party)
+        yield from people.readiness_objections(craft, whole_party, self.count, "Repairs")
 
     def apply(self, state: Battle, umpire: Umpire) -> Battle:
         craft = state.unit(self.unit)

@@ -3,10 +3,11 @@
 import math
 from collections.abc import Iterable, Iterator
 
+from tablecam.games.deep_space.combat import gunnery
 from tablecam.games.deep_space.craft import Craft
-from tablecam.games.deep_space.records import Aboard, Goods
+from tablecam.games.deep_space.records import Goods
 from tablecam.games.deep_space.state import Battle
-from tablecam.games.deep_space.tactics import ENEMIES_WEIGHED, BattleTactics
+from tablecam.games.deep_space.tactics import BattleTactics
 from tablecam.games.deep_space_campaign import crossing, deals, npcs, people, prizes, sides
 from tablecam.games.deep_space_campaign.deals import RuleOnOffer, Vote
 from tablecam.games.deep_space_campaign.page import boarding_offers
@@ -18,12 +19,8 @@ from tablecam.rules.views import Offer
 class CampaignTactics(BattleTactics):
     def as_seen_by(self, state: Battle, side: str) -> Battle:
         """Cargo, credits and what a station has saved up are secret."""
-        secrets = Aboard().model_dump(include={"saved_production", "bottles", "computer_lost"}) | {
-            "cargo": Goods()
-        }
-        others = (
-            craft for craft in state.units if state.campaign.is_on and sides.owner(state, craft) != side
-        )
+        secrets = {"cargo": Goods(), "saved_production": 0, "bottles": 0, "computer_lost": False}
+        others = (craft for craft in state.units if sides.owner(state, craft) != side)
         state = state.with_units(*(craft.but(aboard=craft.aboard.but(**secrets)) for craft in others))
         blank = {"credits": 0, "ledger": (), "brought_forward": ()}
         accounts = (each if each.side == side else each.but(**blank) for each in state.books.accounts)
@@ -44,7 +41,9 @@ class CampaignTactics(BattleTactics):
             return super().enemies(state, unit)
         if sides.is_npc(state, unit):
             return npcs.attackers_of(state, unit)
-        return [enemy for enemy in state.enemies_of(unit) if not sides.is_npc(state, enemy)][:ENEMIES_WEIGHED]
+        return [enemy for enemy in state.enemies_of(unit) if not sides.is_npc(state, enemy)][
+            : gunnery.ENEMIES_WEIGHED
+        ]
 
     def orders(self, state: Battle, unit: Craft) -> Iterable[Plan]:
         likely = (offer for offer in self._boarding_offers(state, unit) if offer.action.verdict(state).allows)

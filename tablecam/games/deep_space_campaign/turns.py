@@ -144,6 +144,6 @@ def _before_round_one(craft: Craft) -> Craft:
     attacked_round = None if craft.aboard.attacked_round is None else 0
     aboard = craft.aboard.but(acted=(), drink_round=None, attacked_round=attacked_round)
     craft = guns.reloaded(craft).but(this_turn=TurnRecord(), aboard=aboard, turns_away=0)
-    return (
-        craft.but(withdrawn=False, at=None, speed=0, docked_to="", towed_by="") if craft.withdrawn else craft
-    )
+    if craft.withdrawn:
+        return craft.but(withdrawn=False, at=None, speed=0, docked_to="", towed_by="")
+    return craft

@@ -49,9 +49,8 @@ class YardOrder(Action[Battle]):
             yield from ports.airlock_objections(state, dock)
         # A new design may break no limit that the old one kept.
         known = building.problems(state, old) if old else ()
-        yield from (
-            Objection(new, Rule.BUILDING) for new in building.problems(state, product) if new not in known
-        )
+        broken = (problem for problem in building.problems(state, product) if problem not in known)
+        yield from (Objection(problem, Rule.BUILDING) for problem in broken)
         # As it will be, so that a computer that is reconnected can pay for that.
         after = state.with_units(product)
         yield from job.objections(after, after.unit(craft.id), after.unit(dock.id))
@@ -116,9 +115,8 @@ class Remount(YardOrder):
         if self.mount != "off" and weapon.working - (weapon.used if missile else 0) < count:
             raise RefusedError(f"{craft.name} has no {weapon.title.lower()} left there to move.")
         left = weapon.count - count
-        rest = (
-            [weapon.but(count=left, lost=min(weapon.lost, left), used=min(weapon.used, left))] if left else []
-        )
+        remainder = weapon.but(count=left, lost=min(weapon.lost, left), used=min(weapon.used, left))
+        rest = [remainder] if left else []
         changed = craft.but(weapons=(*craft.weapons[: self.row], *rest, *craft.weapons[self.row + 1 :]))
         if self.mount != "off":
             moved = {"kind": weapon.kind, "mount": self.mount, "count": count, "facing": self.facing}

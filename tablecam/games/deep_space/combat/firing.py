@@ -42,9 +42,7 @@ class Fire(Action[Battle]):
         yield from _timing_objections(state, attacker, target, self.weapon)
         yield from self._shot(state, ranging.measure(state, attacker, target)).objections
         if self.with_squadron and self.weapon not in guns.joint_volleys(state, attacker, target):
-            yield impossible(
-                "A squadron attack takes two ships whose guns bear and that have yet to try one."
-            )
+            yield impossible("A squadron attack takes two ships whose guns bear, and that have not tried.")
 
     def apply(self, state: Battle, umpire: Umpire) -> Battle:
         attacker, target = state.unit(self.unit), state.unit(self.target)
@@ -73,7 +71,7 @@ def _timing_objections(state: Battle, attacker: Craft, target: Craft, weapon: st
 
 def fire(state: Battle, volley: Volley, umpire: Umpire, component: str = "", verb: str = "fires") -> Battle:
     """Roll a volley of guns and apply it."""
-    leader, target = volley.batteries[0].shooter, volley.target
+    leader, target = volley.leader, volley.target
     record_attack(state, leader, volley, verb, umpire)
     if volley.is_joint:
         state = state.with_units(*(b.shooter.noting(tried_joint_fire=True) for b in volley.batteries))
@@ -89,18 +87,12 @@ def fire(state: Battle, volley: Volley, umpire: Umpire, component: str = "", ver
 
 
 def record_attack(state: Battle, attacker: Craft, volley: Volley, verb: str, umpire: Umpire) -> None:
-    is_a_strike = attacker.is_missile
-    attack = Attacked(
-        unit=Actor.of(attacker),
-        target=Actor.of(volley.target),
-        weapon="" if is_a_strike else volley.weapons,
-        chance=volley.breach_chance,
-        range=""
-        if is_a_strike
-        else state.length_unit.show(ranging.range_between(state, attacker, volley.target)),
-        verb=verb,
-    )
-    umpire.record(attack)
+    weapon, distance = "", ""  # A missile is its own weapon, and has come all the way.
+    if not attacker.is_missile:
+        weapon = volley.weapons
+        distance = state.length_unit.show(ranging.range_between(state, attacker, volley.target))
+    unit, target, chance = Actor.of(attacker), Actor.of(volley.target), volley.breach_chance
+    umpire.record(Attacked(unit=unit, target=target, weapon=weapon, chance=chance, range=distance, verb=verb))
 
 
 def roll_volley(state: Battle, volley: Volley, umpire: Umpire) -> tuple[Battle, int, Dice]:
@@ -110,11 +102,7 @@ def roll_volley(state: Battle, volley: Volley, umpire: Umpire) -> tuple[Battle, 
     state = state.with_units(*(state.unit(ship).noting(sensor_target=volley.target.id) for ship in sensing))
     hits, earned = volley.roll_to_hit(umpire, pooled)
     umpire.say(f"{counted(hits, 'hit')} on {volley.target.name}." if hits else "A miss.")
-    return (
-        state.HOOKS.attacked(state, volley.target.id, volley.batteries[0].shooter.side, umpire),
-        hits,
-        earned,
-    )
+    return state.HOOKS.attacked(state, volley.target.id, volley.leader.side, umpire), hits, earned
 
 
 def spend(state: Battle, batteries: Iterable[Battery]) -> Battle:
@@ -144,9 +132,7 @@ def draw_return_fire(state: Battle, attacker: Craft, victim: Craft, umpire: Umpi
 def who_fires_back(state: Battle, attacker: Craft, victim: Craft) -> list[Craft]:
     """The ships that would answer an attack by themselves, if it left them able to."""
     ships = _on_standing_orders(state, attacker, victim) if attacker.side == state.turn.side else []
-    return [
-        ship for ship in ships if any(_reply(state, ship, attacker, k) for k in guns.main_gun_kinds(ship))
-    ]
+    return [s for s in ships if any(_reply(state, s, attacker, kind) for kind in guns.main_gun_kinds(s))]
 
 
 def _on_standing_orders(state: Battle, attacker: Craft, victim: Craft) -> list[Craft]:

@@ -17,6 +17,8 @@ from tablecam.games.deep_space.missiles.salvos import Salvo
 from tablecam.games.deep_space.state import Battle
 from tablecam.rules.legality import Verdict
 
+ENEMIES_WEIGHED = 4
+"""The nearest ones. Weighing every enemy for every ship would make the cost grow with the square."""
 _HULL_WORTH_CP = 20
 """An unarmed ship must still be sunk to win, so it counts as if it had two lasers."""
 _GAIN_TO_DIVIDE = 1.1
@@ -46,7 +48,7 @@ def shots_in_sight(
     """The volleys that each attacker has at its target, best first. Sight is slow, so it is tested last."""
     shots = [shot for pair in pairs for shot in shots_in_range(state, *pair)]
     for shot in sorted(shots, key=lambda shot: -shot.volley.breach_chance * worth(shot.volley.target)):
-        if ranging.measure(state, shot.volley.batteries[0].shooter, shot.volley.target).free_line:
+        if ranging.measure(state, shot.volley.leader, shot.volley.target).free_line:
             yield shot
 
 
@@ -64,12 +66,10 @@ def best_attack(state: Battle, ship: Craft, enemies: Sequence[Craft]) -> Attack 
 
 def divided(state: Battle, shot: Shot) -> Attack:
     """A breach costs one hit point however hard it is, so several small volleys may beat one large one."""
-    whole, ship, target = shot.volley, shot.volley.batteries[0].shooter, shot.volley.target
+    whole, ship, target = shot.volley, shot.volley.leader, shot.volley.target
     order = Order(ship.weapons[whole.batteries[0].rows[0]].kind)
-    parts = [
-        guns.aim(state, ship, target, replace(order, count=n), shot.gap).volley
-        for n in range(1, whole.count // 2 + 1)
-    ]
+    smaller_orders = (replace(order, count=count) for count in range(1, whole.count // 2 + 1))
+    parts = [guns.aim(state, ship, target, smaller, shot.gap).volley for smaller in smaller_orders]
 
     def breaches_to_expect(volley: Volley) -> float:
         return volley.breach_chance * whole.count / volley.count / (1 if volley is whole else _GAIN_TO_DIVIDE)
@@ -82,22 +82,16 @@ def divided(state: Battle, shot: Shot) -> Attack:
 def launches(state: Battle, ship: Craft, enemies: Sequence[Craft]) -> Iterator[Attack]:
     """Those that should arrive, endanger no friend, and go at a ship that is not doomed already."""
     for enemy in enemies:
-        on_their_way = sum(
-            missile.target == enemy.id for missile in state.units if missile.is_flown_by_program
-        )
+        on_their_way = sum(missile.target == enemy.id for missile in state.units)
         if on_their_way > enemy.hp * state.strength(enemy) + guns.unfired(state, enemy, "chaingun"):
             continue
         for order in map(salvos.usual_order, salvos.missile_kinds(ship)):
             if Verdict.of(salvos.launch_objections(state, ship, enemy, order)).allows:
                 salvo = salvos.prepare(state, ship, enemy, order)
                 if (chance := _chance_unhindered(state, salvo)) > _LEAST_CHANCE_TO_LAUNCH:
-                    fields = {
-                        "unit": ship.id,
-                        "target": enemy.id,
-                        "weapon": order.weapon,
-                        "count": salvo.stores.count,
-                    }
-                    yield Attack(Launch.parse(fields), enemy, chance, chance * target_worth(state, enemy))
+                    launch = Launch.parse({"unit": ship.id, "target": enemy.id, "weapon": order.weapon})
+                    worth = chance * target_worth(state, enemy)
+                    yield Attack(launch.but(count=salvo.stores.count), enemy, chance, worth)
     if enemies and ship.kind == "drone" and not ship.target and flight.payload(state, ship):
         yield Attack(SendDrone(unit=ship.id, target=enemies[0].id), enemies[0], 0, _LEAST_CHANCE_TO_LAUNCH)
 

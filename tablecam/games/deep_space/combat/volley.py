@@ -51,6 +51,10 @@ class Volley:
         return sum(battery.count for battery in self.batteries)
 
     @property
+    def leader(self) -> Craft:
+        return self.batteries[0].shooter
+
+    @property
     def weapons(self) -> str:
         """As in `4 lasers`."""
         return counted(self.count, self.title.lower()).replace("torpedos", "torpedoes")

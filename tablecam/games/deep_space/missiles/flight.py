@@ -94,20 +94,16 @@ def foreseen_attack(state: Battle, forecast: Forecast, target: Craft) -> Volley:
 def passers_foreseen(state: Battle, forecast: Forecast) -> list[Craft]:
     """Those who may set it off on its next move."""
     run = forecast.runs[0]
-    return [
-        craft
-        for _, _, craft in fuses.passers_by(state, run.missile, run.end)
-        if craft.id != run.missile.target
-    ]
+    passers = (craft for _, _, craft in fuses.passers_by(state, run.missile, run.end))
+    return [craft for craft in passers if craft.id != run.missile.target]
 
 
 def friends_endangered(state: Battle, forecast: Forecast) -> list[str]:
     near = passers_foreseen(state, forecast)
     if forecast.arrived and fuses.will_blast(state, forecast.arrived):
         near += fuses.caught_in_blast(state, forecast.arrived)
-    return list(
-        dict.fromkeys(c.name for c in near if c.side == forecast.runs[0].missile.side and c.is_afloat)
-    )
+    side = forecast.runs[0].missile.side
+    return list(dict.fromkeys(craft.name for craft in near if craft.side == side and craft.is_afloat))
 
 
 def detonate(state: Battle, missile: Craft, volley: Volley, umpire: Umpire) -> Battle:

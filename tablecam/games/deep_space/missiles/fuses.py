@@ -48,9 +48,8 @@ def _armed_stretch(state: Battle, missile: Craft, end: Point) -> Geometry | None
         return path
     too_near = shapely.buffer(state.outline(launcher), missile.warhead.blast_radius, quad_segs=16)
     unarmed = hulls.vertices(path.intersection(too_near))
-    return substring(
-        path, max((math.dist(missile.position, point) for point in unarmed), default=0), path.length
-    )
+    arms_after = max((math.dist(missile.position, point) for point in unarmed), default=0)
+    return substring(path, arms_after, path.length)
 
 
 def passers_by(state: Battle, missile: Craft, end: Point) -> list[tuple[Point, float, Craft]]:
@@ -103,9 +102,8 @@ def go_off_beside(state: Battle, missile: Craft, victim: Craft, umpire: Umpire) 
     """The whole salvo explodes, with no roll to hit."""
     dice = missile.warhead.damage.times(state.strength(missile))
     chance = damage.chance_to_harm(dice.distribution, victim)
-    umpire.record(
-        Attacked(unit=Actor.of(missile), target=Actor.of(victim), weapon="", chance=chance, verb="bursts")
-    )
+    unit, target = Actor.of(missile), Actor.of(victim)
+    umpire.record(Attacked(unit=unit, target=target, weapon="", chance=chance, verb="bursts"))
     return blast(state, missile, dice, victim, umpire)
 
 
@@ -124,12 +122,7 @@ def blast(state: Battle, missile: Craft, dice: Dice, struck: Craft, umpire: Umpi
 def caught_in_blast(state: Battle, missile: Craft) -> list[Craft]:
     radius = missile.warhead.blast_radius
     others = (c for c in state.in_space(missile.map) if c.id != missile.id and c.kind != "asteroid")
-    near = (
-        c for c in others if math.dist(c.position, missile.position) < radius + ranging.reach(state, c) + 1
-    )
-    return [
-        craft for craft in near if within(ranging.range_between(state, missile, craft), 0, radius) == "yes"
-    ]
+    return [c for c in others if within(ranging.range_between(state, missile, c), 0, radius) == "yes"]
 
 
 def _is_sensed(state: Battle, missile: Craft, craft: Craft) -> bool:

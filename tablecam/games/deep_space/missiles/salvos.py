@@ -112,9 +112,8 @@ def prepare(state: Battle, ship: Craft, target: Craft, order: Order) -> Salvo:
     missile = missile.but(target=target.id, altitude=target.altitude)
     if state.microscale:
         missile = missile.but(at=gap.ends[1])
-        return Salvo(
-            Shot(_instant_attack(state, ship, missile, target, order), gap, objections), missile, stores
-        )
+        volley = _instant_attack(state, ship, missile, target, order)
+        return Salvo(Shot(volley, gap, objections), missile, stores)
     takes_sensors = order.use_sensors and accuracy.has_sensors_for(ship, target)
     carried = [*([accuracy.SENSORS] if takes_sensors else []), *_launch_bonuses(ship, order)]
     missile = missile.but(heading=_launch_heading(ship, missile, target))
@@ -130,9 +129,8 @@ def _stores(state: Battle, ship: Craft, target: Craft, order: Order) -> Battery:
     bearing = bearing_rows(state, ship, target, order)
     ready = sum(state.ready(ship, ship.weapons[row]) for row in bearing)
     rows = tuple(dict.fromkeys([*bearing, *stocked_rows(state, ship, order)]))
-    return Battery(
-        ship, min(order.count or ready or 1, MAX_VOLLEY), tables.MISSILES[order.weapon].damage, rows=rows
-    )
+    count = min(order.count or ready or 1, MAX_VOLLEY)
+    return Battery(ship, count, tables.MISSILES[order.weapon].damage, rows=rows)
 
 
 def _launch_heading(ship: Craft, missile: Craft, target: Craft) -> float:

@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator
 
-import shapely
-
 from tablecam.games.deep_space import tables
 from tablecam.games.deep_space.combat import ranging
 from tablecam.games.deep_space.craft import Craft
@@ -35,9 +33,8 @@ class Dock(Action[Battle]):
         yield from ranging.meeting_objections(state, craft, other)
         if craft.is_wrecked:
             yield Objection(f"{craft.name} is a wreck.", Rule.DAMAGE)
-        yield from (
-            ranging.measure_range(state, craft, other).limit(tables.DOCKING_RANGE, Rule.DOCKING).objections()
-        )
+        gap = ranging.measure_range(state, craft, other)
+        yield from gap.limit(tables.DOCKING_RANGE, Rule.DOCKING).objections()
         if craft.speed != other.speed:
             yield Objection(f"Their speeds differ: {craft.speed:g} and {other.speed:g}.", Rule.DOCKING)
         elif not keeps_pace(craft, other):
@@ -50,10 +47,8 @@ class Dock(Action[Battle]):
     def apply(self, state: Battle, umpire: Umpire) -> Battle:
         guest, host = _guest_and_host(state.unit(self.unit), state.unit(self.target))
         umpire.say(f"{guest.name} is docked to {host.name}. Take its model off, or leave it alongside.")
-        guests = [
-            guest.noting(changed_dock=True),
-            *(unit for unit in state.units if unit.docked_to == guest.id),
-        ]
+        its_own_guests = (unit for unit in state.units if unit.docked_to == guest.id)
+        guests = [guest.noting(changed_dock=True), *its_own_guests]
         host = host.but(towed_by="") if host.towed_by == guest.id else host
         state = state.with_units(host, *(berthed(unit, host) for unit in guests))
         return state.HOOKS.docked(state, guest.id, host.id, umpire)
@@ -103,12 +98,9 @@ def alongside(state: Battle, guest: Craft, host: Craft) -> Craft:
     offsets = [(0, beside), (0, -beside), (-in_line, 0), (in_line, 0)]
     spots = [(ring * ahead, ring * left) for ring in range(1, _RINGS_TRIED + 1) for ahead, left in offsets]
     placed = [guest.but(at=host.pose.to_world(spot)) for spot in spots]
-
-    def trouble(craft: Craft) -> tuple[bool, bool]:
-        is_crowded = shapely.dwithin(taken, state.footprint(craft), _CLEARANCE / 2).any()
-        return bool(is_crowded), edges.is_off_table(state, craft)
-
-    return min(placed, key=trouble)
+    return min(
+        placed, key=lambda c: (state.is_crowded(c, taken, _CLEARANCE / 2), edges.is_off_table(state, c))
+    )
 
 
 def _guest_and_host(craft: Craft, other: Craft) -> tuple[Craft, Craft]:

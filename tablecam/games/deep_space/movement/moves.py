@@ -36,8 +36,6 @@ class Move(Plan, Action[Battle]):
             yield impossible(f"{craft.name} is a missile: it is steered, and flies no plan.")
         yield from out_of_turn(state, craft.side)
         yield from control_objections(state, craft)
-        if self.climb and not state.options.altitude:
-            yield Objection("This game has no altitude.", Rule.ALTITUDE)
         yield from Flight.of(craft, Allowance.of(state, craft), self).objections()
 
     def apply(self, state: Battle, umpire: Umpire) -> Battle:
@@ -87,9 +85,7 @@ class BankDp(Action[Battle]):
         cost = self.steps * int(craft.speed)
         saved = min(Allowance.of(state, craft).dp, cost - craft.banked_dp)
         craft = craft.but(banked_dp=craft.banked_dp + saved)
-        umpire.say(
-            f"{craft.name} banks {saved} drive points, and has {craft.banked_dp} of the {cost} it needs."
-        )
+        umpire.say(f"{craft.name} banks {saved} drive points, and has {craft.banked_dp} of {cost}.")
         return state.with_units(craft.noting(dp_spent=craft.this_turn.dp_spent + saved))
 
 
@@ -134,7 +130,7 @@ def is_free_to_move(state: Battle, craft: Craft) -> bool:
 
 def fly(state: Battle, craft: Craft, plan: Plan, umpire: Umpire) -> Battle:
     flown = Flight.of(craft, Allowance.of(state, craft), plan)
-    moved = flown.craft_after(with_altitude=state.options.altitude)
+    moved = flown.moved
     umpire.record(Moved(unit=Actor.of(moved), path=flown.path, heading=flown.heading, how=flown.in_words()))
     if not plan.for_next_turn and (to_go := round(left_to_fly(moved, moved.speed), 1)):
         umpire.say(f"It has {to_go:g} in still to fly.")
@@ -161,9 +157,8 @@ def carry_along(state: Battle, before: Craft, after: Craft) -> Battle:
     for load in state.carried_by(after):
         at = _shifted(load.position, before.position, after.position)
         carried = load.but(at=at, course=after.course, speed=after.speed, altitude=load.altitude + rise)
-        state = state.with_units(
-            carried.noting(flown=after.this_turn.flown if load.side == after.side else 0)
-        )
+        flown = after.this_turn.flown if load.side == after.side else 0
+        state = state.with_units(carried.noting(flown=flown))
     return state
 
 

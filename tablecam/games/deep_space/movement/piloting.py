@@ -6,8 +6,6 @@ from collections.abc import Iterable, Sequence
 from itertools import product
 from random import Random
 
-import shapely
-
 from tablecam.games.deep_space import tables
 from tablecam.games.deep_space.combat import gunnery, guns, ranging
 from tablecam.games.deep_space.craft import MAX_SPEED, Craft
@@ -58,9 +56,8 @@ def flights_at_random(state: Battle, ship: Craft, random: Random, count: int) ->
     for _ in range(count):
         speed = random.randint(max(0, int(ship.speed) - dp), int(ship.speed) + dp)
         course = ship.course + random.choice((0, random.uniform(-180, 180)))
-        flights.append(
-            _flight(state, ship, course, speed, advance(ship.position, random.uniform(0, 360), MAX_SPEED))
-        )
+        faced = advance(ship.position, random.uniform(0, 360), MAX_SPEED)
+        flights.append(_flight(state, ship, course, speed, faced))
     safe = safest(state, ship, flights)
     if safe and not _overshoot(state, safe[0]):
         return safe
@@ -97,22 +94,19 @@ def safest(state: Battle, ship: Craft, flights: Iterable[Flight], *, or_none: bo
     least = 0 if or_none else min((overshoot for _, overshoot in overshoots), default=0)
     safe = [flight for flight, overshoot in overshoots if overshoot <= least]
     taken = state.taken_ground(ship) if state.turn.quiet_rounds <= _PATIENCE_ROUNDS else []
-    models = (state.footprint(ship.but(at=flight.end.at, heading=flight.heading)) for flight in safe)
-    roomy = [
-        flight
-        for flight, model in zip(safe, models, strict=True)
-        if not shapely.intersects(taken, model).any()
-    ]
+    roomy = [flight for flight in safe if not state.is_crowded(flight.moved, taken)]
     return roomy if roomy or or_none else safe
 
 
 def best_flight(state: Battle, ship: Craft, enemies: Sequence[Craft]) -> Flight | None:
     flights = safest(state, ship, flights_against(state, ship, enemies))
-    return max(flights, key=lambda f: worth(state, f.craft_after(with_altitude=False), enemies), default=None)
+    return max(flights, key=lambda f: worth(state, f.moved, enemies), default=None)
 
 
 def worth(state: Battle, moved: Craft, enemies: Sequence[Craft]) -> float:
     """Of a ship's place and motion after a move: its best shot, less the reply and whatever is awkward."""
+    if not enemies:
+        return -moved.speed
     shot, harm = gunnery.best_shot(state, guns.reloaded(moved), enemies), 0.0
     if shot and not moved.this_turn.fired:
         harm = shot.volley.breach_chance * gunnery.target_worth(state, shot.volley.target)
@@ -120,7 +114,7 @@ def worth(state: Battle, moved: Craft, enemies: Sequence[Craft]) -> float:
         wanted = _FIGHTING_RANGE if shot else 0
     else:
         wanted = _FIGHTING_RANGE if payload(state, moved).keys() - {"mine"} else _SAFE_RANGE
-    gap = min((ranging.range_between(state, moved, enemy) for enemy in enemies), default=wanted)
+    gap = min(ranging.range_between(state, moved, enemy) for enemy in enemies)
     inches_amiss = abs(gap - wanted) + max(0, moved.speed - moved.drive_points)
     awkwardness = _WORTH_OF_AN_INCH * inches_amiss + _WORTH_OF_A_BLAST * _blasts_risked(state, moved)
     return harm - _risk(state, moved, enemies) - awkwardness
@@ -130,7 +124,7 @@ def _risk(state: Battle, ship: Craft, enemies: Sequence[Craft]) -> float:
     caution = _CAUTION * max(0, 1 - state.turn.quiet_rounds / (2 * _PATIENCE_ROUNDS))
     breaches = sum(_reply_chance(state, enemy, ship) for enemy in enemies[:_THREATS_WEIGHED])
     # In a larger battle, the enemy is likelier to fire at someone else.
-    return caution * breaches * gunnery.target_worth(state, ship) / math.sqrt(max(1, len(enemies)))
+    return caution * breaches * gunnery.target_worth(state, ship) / math.sqrt(len(enemies))
 
 
 def _flight(state: Battle, ship: Craft, course: float, speed: int, faced: Point) -> Flight:
@@ -165,9 +159,8 @@ def _reply_chance(state: Battle, enemy: Craft, ship: Craft) -> float:
 
 def _overshoot(state: Battle, flight: Flight) -> float:
     """How far past the table's margin the move ends, and would end if the ship then braked."""
-    stop = advance(
-        flight.end.at, flight.course, edges.stopping_distance(flight.speed, flight.craft.drive_points)
-    )
+    braking_distance = edges.stopping_distance(flight.speed, flight.craft.drive_points)
+    stop = advance(flight.end.at, flight.course, braking_distance)
     margin = _EDGE_MARGIN_MM / state.mm_per_unit
     return sum(max(0, margin - edges.edge_margin(state, at)) for at in (flight.end.at, stop))
 
@@ -180,9 +173,7 @@ def _middle(state: Battle) -> Point:
 def _blasts_risked(state: Battle, ship: Craft) -> int:
     """Missiles meant for others, whose path or target is near. Its own side's mines ignore it."""
     risked = 0
-    for missile in (
-        craft for craft in state.units if craft.is_missile and craft.at and craft.target != ship.id
-    ):
+    for missile in (c for c in state.units if c.is_missile and c.at and c.target != ship.id):
         if missile.warhead.blast_radius and (missile.kind, missile.side) != ("mine", ship.side):
             target = state.target_of(missile) or missile
             gap = ranging.distance_to_stretch(ship.position, missile.position, target.position)

@@ -56,6 +56,7 @@ class Allowance:
     bend_price: int
     swing_price: int
     top_speed: int
+    may_climb: bool
     is_at_rest: bool
     """It began the turn at rest and has not set off, so its course is open."""
 
@@ -72,6 +73,7 @@ class Allowance:
             bend_price=start_speed,
             swing_price=start_speed if state.options.swings_cost else 0,
             top_speed=max(tables.DRONE_SPEED, int(craft.speed)) if craft.kind == "drone" else MAX_SPEED,
+            may_climb=state.options.altitude,
             is_at_rest=start_speed == craft.speed == 0,
         )
 
@@ -193,20 +195,18 @@ class Flight:
             has = f"{left.dp}" + (f" and {self.banked_dp} banked" if self.banked_dp else "")
             is_the_bends_fault = self.course_steps and left.bend_price and abs(plan.thrust) <= left.dp
             rule = Rule.COURSE if is_the_bends_fault else Rule.THRUST
-            yield Objection(
-                f"That takes {counted(self.dp, 'drive point')}, and {craft.name} has {has}.", rule
-            )
+            takes = counted(self.dp, "drive point")
+            yield Objection(f"That takes {takes}, and {craft.name} has {has}.", rule)
         if self.bow_steps > left.bow_steps:
             why = "Braking is done stern first, so the" if plan.thrust < 0 else "The"
-            yield Objection(
-                f"{why} bow would swing {self.bow_steps} steps; it has {left.bow_steps}.", Rule.BOW
-            )
+            swing = f"bow would swing {self.bow_steps} steps; it has {left.bow_steps}."
+            yield Objection(f"{why} {swing}", Rule.BOW)
         if self.course_steps > left.course_steps:
-            yield Objection(
-                f"The course may turn only {left.course_steps} more steps this turn.", Rule.COURSE
-            )
+            yield Objection(f"The course may turn only {left.course_steps} more steps.", Rule.COURSE)
         if self.speed > left.top_speed:
             yield Objection(f"A drone cannot exceed speed {tables.DRONE_SPEED}.", Rule.SPEED)
+        if plan.climb and not left.may_climb:
+            yield Objection("This game has no altitude.", Rule.ALTITUDE)
         if self.burn_steps_off_line:
             way = "against" if plan.thrust < 0 else "along"
             yield Objection(f"That thrust needs the bow {way} the course.", Rule.THRUST)
@@ -221,10 +221,8 @@ class Flight:
         elif plan.thrust:
             deeds.append(f"slows to {self.speed}" if self.speed else "stops")
         if plan.bend_deg:
-            deeds.append(
-                ("bears" if self.course_steps == 1 else "turns")
-                + (" left" if plan.bend_deg > 0 else " right")
-            )
+            way = "left" if plan.bend_deg > 0 else "right"
+            deeds.append(f"bears {way}" if self.course_steps == 1 else f"turns {way}")
         if plan.climb:
             deeds.append("climbs" if plan.climb > 0 else "dives")
         if deeds:
@@ -233,7 +231,8 @@ class Flight:
             return f"drifts {round(self.length, 1):g} in"
         return "holds its place" if self.heading == self.craft.heading else "swings its bow"
 
-    def craft_after(self, *, with_altitude: bool) -> Craft:
+    @property
+    def moved(self) -> Craft:
         craft, done = self.craft, self.craft.this_turn
         is_first_leg = done.start_speed is None
         climb = max(-MAX_CLIMB, min(MAX_CLIMB, craft.climb + self.plan.climb))
@@ -243,7 +242,7 @@ class Flight:
             course=self.course,
             speed=float(self.speed),
             climb=climb,
-            altitude=craft.altitude + (climb if with_altitude and is_first_leg else 0),
+            altitude=craft.altitude + (climb if self.allowance.may_climb and is_first_leg else 0),
             banked_dp=0 if self.course_steps else craft.banked_dp,
         ).noting(
             start_speed=craft.speed if is_first_leg else done.start_speed,

@@ -69,9 +69,8 @@ def judge_deployment(state: Battle, unit: Craft, placement: Placement) -> MoveVe
     if unit.speed:
         evidence.append(shapes.arrow([at, advance(at, deployed.course, unit.speed)], verdict.tone))
     if state.deploy_gap and not verdict.allows:
-        evidence += [
-            overlays.range_ring(state, enemy, state.deploy_gap, "bad") for enemy in state.enemies_of(unit)
-        ]
+        for enemy in state.enemies_of(unit):
+            evidence.append(overlays.range_ring(state, enemy, state.deploy_gap, "bad"))
     confirm = Offer("Confirm", deploy, deployment_inputs(state), rank="main", asks_first=False)
     summary = f"Deploy at speed {unit.speed:g}" if unit.speed else "Deploy at rest"
     headline = f"{unit.name} {'starts' if verdict.allows else 'cannot start'} here"
@@ -81,8 +80,7 @@ def judge_deployment(state: Battle, unit: Craft, placement: Placement) -> MoveVe
 def after_move(state: Battle, unit: Craft, move: MoveVerdict) -> Craft:
     action = move.confirm.action if move.confirm else None
     if isinstance(action, moves.Move):
-        flight = Flight.of(unit, Allowance.of(state, unit), action)
-        return flight.craft_after(with_altitude=state.options.altitude)
+        return Flight.of(unit, Allowance.of(state, unit), action).moved
     if isinstance(action, deployment.Deploy):
         return action.deployed(unit)
     return unit.but(at=move.end.at, heading=move.end.heading_deg)
@@ -100,9 +98,8 @@ def plan_inputs(state: Battle) -> tuple[Input, ...]:
 
 
 def deployment_inputs(state: Battle) -> tuple[Input, ...]:
-    return inputs_for(
-        deployment.Deploy, ["speed", "course", *(["altitude"] if state.options.altitude else [])]
-    )
+    names = ["speed", "course", "altitude"] if state.options.altitude else ["speed", "course"]
+    return inputs_for(deployment.Deploy, names)
 
 
 def _explained(state: Battle, craft: Craft, placement: Placement) -> tuple[Flight, list[Objection]]:
@@ -175,7 +172,7 @@ def _summary(flight: Flight) -> str:
 
 
 def _edge_warnings(state: Battle, flight: Flight) -> Iterator[str]:
-    ship = flight.craft_after(with_altitude=False)
+    ship = flight.moved
     if why_adrift(ship) or not ship.drive_points:
         return
     if edges.is_off_table(state, ship):

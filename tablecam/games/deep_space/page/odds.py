@@ -95,7 +95,7 @@ def _modifiers(volley: Volley) -> Iterator[Modifier]:
             yield Modifier(f"{ship.name}: {label}" if volley.is_joint else label, f"{value:+d}", rule)
     if volley.at_component:
         yield Modifier("A component's silhouette", f"{COMPONENT_SILHOUETTE:+d}", Rule.COMPONENTS)
-    if volley.batteries[0].shooter.kind == "rocket" and volley.count > 1:
+    if volley.leader.kind == "rocket" and volley.count > 1:
         yield Modifier("Each further rocket", "-1", Rule.LAUNCH)
     if pooled := volley.sighting.pooled_bonus:
         yield Modifier(f"Pooled sensors, on a {POOLS_ON} or 6", f"{pooled:+d}", Rule.SQUADRONS)

@@ -31,9 +31,7 @@ def side_offers(state: Battle, viewer: Viewer) -> Iterator[Offer]:
         yield from _rescaling(state)
     elif not state.result:
         if any(must_drift(state, craft) for craft in state.units_of(side)):
-            yield Offer(
-                "Drift the rest", moves.DriftTheRest(side=side), detail="They keep their speed and course."
-            )
+            yield Offer("Drift the rest", moves.DriftTheRest(side=side), detail="Same speed, same course.")
         if flight.has_missiles_to_fly(state, side):
             yield Offer("Fly missiles", moves.FlyMissiles(side=side), rank="rare")
 

@@ -67,9 +67,8 @@ def inspect_unit(state: Battle, craft: Craft) -> Inspection:
 
 def inspect_side(state: Battle, side: str) -> Inspection:
     problems = tuple(building.fleet_problems(state, side))
-    return Inspection(
-        (spending(state, side, "Fleet"),), problems, (), {"cost": building.fleet_cost(state, side)}
-    )
+    facts = {"cost": building.fleet_cost(state, side)}
+    return Inspection((spending(state, side, "Fleet"),), problems, facts=facts)
 
 
 def spending(state: Battle, side: str, label: str) -> Stat:
@@ -105,15 +104,13 @@ def _input(craft: Craft, name: str) -> Input:
             )
             return replace(plain, options=options)
         case "dp":
-            return replace(
-                plain, default=hull.max_dp, help=f"{tables.DP_COST} CP each, and {hull.max_dp} at most."
-            )
+            return replace(plain, default=hull.max_dp, help=f"{tables.DP_COST} CP each, up to {hull.max_dp}.")
         case "armor":
             most = f"{hull.max_armor_dice}D10"
             return replace(plain, default=most, help=f"{tables.ARMOR_DIE_COST} CP a die, and {most} at most.")
         case "crew":
             return replace(
-                plain, default=hull.crew, help=f"{tables.CREWMAN_COST} CP each. It needs {hull.crew}."
+                plain, default=hull.crew, help=f"{tables.CREWMAN_COST} CP each, for {hull.crew} posts."
             )
         case "marines" | "extra_cp":
             return replace(plain, is_rare=True)

@@ -56,15 +56,9 @@ def shots(state: Battle, attacker: Craft, target: Craft) -> list[Odds]:
     if kinds := [kind for kind, volley in volleys.items() if volley.verdict.allows]:
         listed += [*facing.at_a_component(kinds), *facing.with_squadron()]
     listed.sort(key=lambda shot: (not shot.verdict.allows, -shot.worth))
-    caution = _caution(state, attacker, target)
-    return [
-        replace(
-            shot,
-            is_minor=shot.verdict.allows and shot.worth < POINTLESS_BELOW,
-            note=f"{shot.note} {caution}".strip(),
-        )
-        for shot in listed
-    ]
+    if caution := _caution(state, attacker, target):
+        listed = [replace(shot, note=f"{shot.note} {caution}") for shot in listed]
+    return [replace(shot, is_minor=shot.verdict.allows and shot.worth < POINTLESS_BELOW) for shot in listed]
 
 
 def answer(state: Battle, attacker: Craft, target: Craft, query: OddsQuery) -> Odds:
@@ -77,9 +71,8 @@ def answer(state: Battle, attacker: Craft, target: Craft, query: OddsQuery) -> O
         return _in_flight(state, attacker, target)
     gap = ranging.measure(state, attacker, target)
     if not any(weapon.kind == kind and mount in (None, weapon.mount) for weapon in attacker.weapons):
-        lacking = Verdict(
-            "no", f"{attacker.name} carries no {kind}{f' ({mount})' if mount else ''}.", Rule.BUILDING
-        )
+        wanted = f"{kind} ({mount})" if mount else kind
+        lacking = Verdict("no", f"{attacker.name} carries no {wanted}.", Rule.BUILDING)
         return Odds(kind, lacking, facts={"range": gap.range, "hit": 0.0, "breach": 0.0})
     order = Order(kind, mount, query.count, query.component)
     if kind in tables.GUNS:
@@ -98,18 +91,16 @@ class _Facing:
 
     def volley(self, kind: str, parts: dict[str, str] | None = None) -> Odds:
         """At the hull, or at one of these components."""
-        shot = guns.aim(
-            self.state, self.attacker, self.target, Order(kind, at_component=bool(parts)), self.gap
-        )
+        order = Order(kind, at_component=bool(parts))
+        shot = guns.aim(self.state, self.attacker, self.target, order, self.gap)
         action = firing.Fire.parse(self._fields(kind, count=shot.volley.count))
         inputs = self._inputs(shot.volley.count)
         fire = Offer("Fire", action, inputs, rank="main", asks_first=False)
         if parts:
             which = choice("component", "Component", parts)
             fire = Offer("Aim", action.but(component=next(iter(parts))), (which, *inputs))
-        return replace(
-            odds.of_shot(shot), fire=fire, shapes=tuple(self._evidence(shot, tables.GUNS[kind].range))
-        )
+        evidence = tuple(self._evidence(shot, tables.GUNS[kind].range))
+        return replace(odds.of_shot(shot), fire=fire, shapes=evidence)
 
     def at_a_component(self, kinds: list[str]) -> Iterator[Odds]:
         """Each kind of gun that has a chance. They rank below every shot at the hull."""
@@ -121,9 +112,8 @@ class _Facing:
         for kind, volley in guns.joint_volleys(self.state, self.attacker, self.target).items():
             fire = Offer("Fire", firing.Fire.parse(self._fields(kind, with_squadron=True)))
             lines = [[battery.shooter.position, self.target.position] for battery in volley.batteries]
-            yield replace(
-                odds.of_shot(Shot(volley, self.gap, ())), fire=fire, shapes=(shapes.lines(lines, "info"),)
-            )
+            shown = odds.of_shot(Shot(volley, self.gap, objections=()))
+            yield replace(shown, fire=fire, shapes=(shapes.lines(lines, "info"),))
 
     def salvo(self, kind: str) -> Odds:
         state, ship = self.state, self.attacker

@@ -24,9 +24,8 @@ def status(state: Battle, viewer: Viewer) -> Status:
     if not state.units:
         return Status("Set-up: choose the fleets")
     spent = tuple(shipyard.spending(state, side, side) for side in state.all_sides)
-    return Status(
-        "Set-up: deploy the fleets" if deployment.undeployed(state) else "Set-up: ready to start", stats=spent
-    )
+    next_step = "deploy the fleets" if deployment.undeployed(state) else "ready to start"
+    return Status(f"Set-up: {next_step}", stats=spent)
 
 
 def fleets_panel(state: Battle) -> Panel:

@@ -10,9 +10,6 @@ from tablecam.games.deep_space.state import Battle
 from tablecam.rules.legality import Verdict
 from tablecam.rules.verdicts import Odds
 
-_NEAREST_TRIED = 4
-"""For whether a ship has a shot. Trying every enemy would make a view's cost grow with the square."""
-
 Pairs = Sequence[tuple[Craft, Craft]]
 """Each attacker with its target, the nearest first."""
 Threat = tuple[Odds, Craft, Craft]
@@ -21,7 +18,7 @@ Threat = tuple[Odds, Craft, Craft]
 def has_a_shot(state: Battle, ship: Craft) -> bool:
     """With a gun that is meant for ships or, if it has fired nothing yet, with a missile."""
     launches = [] if ship.this_turn.fired else list(map(salvos.usual_order, salvos.missile_kinds(ship)))
-    for enemy in state.enemies_of(ship)[:_NEAREST_TRIED]:
+    for enemy in state.enemies_of(ship)[: gunnery.ENEMIES_WEIGHED]:
         if any(Verdict.of(salvos.launch_objections(state, ship, enemy, order)).allows for order in launches):
             return True
         if gunnery.best_shot(state, ship, [enemy]):
@@ -36,7 +33,7 @@ def best_of(state: Battle, pairs: Pairs) -> Threat | None:
     ]
     threats = []
     if shot := next(gunnery.shots_in_sight(state, ready), None):
-        threats.append((odds.of_shot(shot), shot.volley.batteries[0].shooter, shot.volley.target))
+        threats.append((odds.of_shot(shot), shot.volley.leader, shot.volley.target))
     if not shot or shot.volley.breach_chance < odds.A_MISSILE_IS_WORTH:
         threats += _nearest_launches(state, pairs)
     return max(threats, key=lambda threat: threat[0].worth, default=None)

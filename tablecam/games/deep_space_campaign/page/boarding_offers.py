@@ -100,16 +100,13 @@ def by_dice(state: Battle, ship: Craft) -> Iterator[Offer]:
             capture, wreck, repelled = dice_boarding.chances(state, ship, other)
             odds = f"capture {capture:.0%}, wreck {wreck:.0%}, repelled {repelled:.0%}"
             detail = f"{troops} against {dice_boarding.troops(state, other)}: {odds}"
-            board, is_npc = (
-                dice_boarding.BoardByDice(unit=ship.id, target=other.id),
-                sides.is_npc(state, other),
-            )
+            board = dice_boarding.BoardByDice(unit=ship.id, target=other.id)
+            is_npc = sides.is_npc(state, other)
             yield Offer(f"Board {other.name}", board, (), detail, "rare" if is_npc else "usual")
     for base in (ship, *ports.alongside(state, ship)):
         if ship.aboard.troops_spent and dice_boarding.is_base_for(state, base, ship):
-            yield Offer(
-                "Take on troops", dice_boarding.TakeOnTroops(unit=ship.id, base=base.id), (), base.name
-            )
+            take_on = dice_boarding.TakeOnTroops(unit=ship.id, base=base.id)
+            yield Offer("Take on troops", take_on, detail=base.name)
 
 
 def salvage(state: Battle, wreck: Craft) -> Iterator[Offer]:

@@ -68,9 +68,7 @@ def with_campaign_rows(card: Card, state: Battle, craft: Craft, viewer: Viewer) 
 def with_campaign_status(status: Status, state: Battle, viewer: Viewer) -> Status:
     mine = [side for side in sides.players(state) if viewer.commands(side)]
     # A seat that plays several sides sees the purse of the one whose turn it is.
-    shown = [
-        side for side in mine if state.campaign.has_trade and (len(mine) == 1 or side == state.turn.side)
-    ]
+    shown = [s for s in mine if state.campaign.has_trade and (len(mine) == 1 or s == state.turn.side)]
     purses = (Stat("Credits", str(sides.account(state, side).credits)) for side in shown)
     reminders = (*status.reminders, *_reminders(state))
     return replace(status, stats=(*status.stats, *purses), reminders=reminders)

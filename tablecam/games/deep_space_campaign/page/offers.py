@@ -1,6 +1,7 @@
 """Which of the campaign's buttons belong to what a player has tapped."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import islice
 
 from tablecam.games.deep_space.craft import Craft
@@ -48,9 +49,8 @@ def _side_wide(state: Battle, viewer: Viewer) -> Iterator[Offer]:
     yield from story_offers.waiting_deal(state)
     for side in state.conceded:
         if state.campaign.role_playing:
-            yield Offer(
-                f"Join in as {side}", JoinIn(side=side), rank="main" if side in viewer.sides else "rare"
-            )
+            join = Offer(f"Join in as {side}", JoinIn(side=side), rank="rare")
+            yield replace(join, rank="main") if side in viewer.sides else join
     if state.result:
         yield story_offers.new_evening()
     elif state.campaign.has_minifigs and viewer.commands(state.turn.side):

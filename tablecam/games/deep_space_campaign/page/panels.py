@@ -104,11 +104,8 @@ def _campaign(state: Battle, viewer: Viewer) -> Panel:
 
 
 def _player_row(state: Battle, side: str) -> tuple[str, ...]:
-    return (
-        side,
-        (sides.affiliation(state, side) or "–").capitalize(),
-        sides.account(state, side).employer or "–",
-    )
+    affiliation = sides.affiliation(state, side) or "–"
+    return side, affiliation.capitalize(), sides.account(state, side).employer or "–"
 
 
 def _mission_row(state: Battle, mission: Mission) -> tuple[str, ...]:

@@ -66,13 +66,8 @@ def _refits(state: Battle, craft: Craft, dock: Craft) -> Iterator[Offer]:
     if craft.drive_points < craft.hull.max_dp or craft.armor_dice.count < craft.hull.max_armor_dice:
         step = {"more_dp" if craft.drive_points < craft.hull.max_dp else "more_armor": 1}
         upgrade = yard.Upgrade.parse(order | step)
-        yield Offer(
-            "Upgrade drive or armor",
-            upgrade,
-            inputs_for(yard.Upgrade, ["more_dp", "more_armor"]),
-            where,
-            "rare",
-        )
+        form = inputs_for(yard.Upgrade, ["more_dp", "more_armor"])
+        yield Offer("Upgrade drive or armor", upgrade, form, where, "rare")
 
 
 def _new_hull(state: Battle, craft: Craft, dock: Craft) -> Offer:
