@@ -9,6 +9,7 @@ from tablecam.vision import advice
 from tablecam.vision.arrays import Picture
 from tablecam.vision.lens import Lens
 from tablecam.vision.observation import CameraStatus, Observation
+from tablecam.vision.solving.evidence import View
 from tablecam.vision.table import Table
 from tablecam.vision.tracking.camera_feed import PATIENCE_S, CameraFeed
 from tablecam.vision.tracking.tracked_table import TrackedTable
@@ -29,6 +30,11 @@ class Tracker:
         self._tracked = TrackedTable(self._table)
         self._feeds: dict[str, CameraFeed] = {}
         self.set_cameras(self._lenses)
+
+    @property
+    def views(self) -> dict[str, View]:
+        """The tags in the newest frame of each camera that sends any."""
+        return {name: feed.view for name, feed in self._feeds.items() if feed.view}
 
     def set_cameras(self, lenses: Mapping[str, Lens | None]) -> None:
         """Name the cameras, each with its lens if that is known. Those that stay as they were are kept.

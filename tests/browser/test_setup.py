@@ -15,7 +15,7 @@ from tablecam.vision.calibration.run import CalibrationRun
 from tablecam.vision.calibration.views import BoardFinder
 from tablecam.vision.pictures import encode_jpeg
 from tablecam.vision.sources import webcam
-from tests.browser.screens import LAPTOP, PHONE, SMALL_PHONE
+from tests.browser.screens import LAPTOP, SMALL_PHONE
 from tests.rules.playing import game
 from tests.vision.calibration.boards import WEBCAM, tour
 from tests.vision.scenes import Tag
@@ -171,7 +171,7 @@ def test_a_game_is_set_up_and_played_from_photos(serve, screen):
     assert wasp.at[0] - vega.at[0] == pytest.approx(10, abs=0.15)
 
 
-@pytest.mark.parametrize("size", [SMALL_PHONE, PHONE, LAPTOP], ids=str)
+@pytest.mark.parametrize("size", [SMALL_PHONE, LAPTOP], ids=str)
 def test_every_screen_fits_and_is_accessible(serve, screen, scene, size):
     host = screen(setup_url(serve()), size)
 

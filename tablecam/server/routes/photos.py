@@ -33,7 +33,8 @@ def photo() -> Response:
         with _measuring:
             bgr = shrink(decode_picture(content, "The photo"), _MOST_SIDE_PX)
             tags_before = server.tracking.table_view.tags
-            observation, measured = parts.photos.take(bgr)
+            result = parts.photos.take(bgr)
+            observation, measured = result.observation, result.measured
             record_in_game(server, measured, tags_before, current_visitor().name(server))
     finally:
         _places_in_line.release()

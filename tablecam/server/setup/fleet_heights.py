@@ -15,6 +15,7 @@ from tablecam.rules.views import Viewer
 from tablecam.server.setup.camera_setup import CameraSetup
 from tablecam.server.setup.surveyor import Surveyor
 from tablecam.server.table_server import TableServer
+from tablecam.vision.live.table_view import TableView
 from tablecam.vision.observation import TrackedTag
 from tablecam.vision.table import Table, TagSpec
 
@@ -58,18 +59,21 @@ def record_in_game(
 def fleet_heights(setup: CameraSetup, surveyor: Surveyor) -> FleetHeights | None:
     if (table := setup.tracking.table_with_tags) is None:
         return None
+    table_view = setup.tracking.table_view
     in_use = {tag.id: tag.height for tag in table.tags}
     # A height that was typed over a measured one is a guess again.
     known = {
         tag.id for tag in setup.settings.measured_tags if abs(in_use.get(tag.id, 0) - tag.height) <= PLATE_MM
     }
     anchor_ids = {anchor.id for anchor in table.anchors}
-    stands = [tag for tag in setup.tracking.table_view.tags if tag.id not in anchor_ids]
+    stands = [tag for tag in table_view.tags if tag.id not in anchor_ids]
     measured = [tag.id for tag in stands if tag.id in known or tag.height_measured]
     lacking = [tag.id for tag in stands if tag.id not in measured and tag.seen]
-    stand_at = _as_shares(surveyor.photo_from_mm, table) if lacking and surveyor.photo_from_mm else None
     if not lacking:
         return FleetHeights(measured, lacking, "Every tag in view has its height." if measured else "", None)
+    stand_at = (
+        _as_shares(surveyor.photo_from_mm, table) if surveyor.photo_from_mm else _facing(table_view, table)
+    )
     sentences = [f"Still without a second view: {_tags(lacking)}."]
     for reason, explanation in _EXPLANATIONS.items():
         if ids := [tag_id for tag_id in lacking if surveyor.reasons_lacking.get(tag_id) == reason]:
@@ -83,9 +87,13 @@ def _as_shares(place_mm: Point, table: Table) -> Point:
     return (place_mm[0] - min(xs)) / (max(xs) - min(xs)), (place_mm[1] - min(ys)) / (max(ys) - min(ys))
 
 
-def _place_name(shares: Point | None) -> str:
-    if shares is None:
-        return "another side of the table"
+def _facing(table_view: TableView, table: Table) -> Point:
+    """The side across from the camera, for want of a survey's better advice."""
+    _, far = _as_shares(table_view.camera.position_mm[:2], table) if table_view.camera else (0, 0)
+    return (0.5, 1.0 if far < 0.5 else 0.0)
+
+
+def _place_name(shares: Point) -> str:
     right, far = shares[0] - 0.5, shares[1] - 0.5
     if abs(right) > abs(far):
         return f"the end with anchors {'1 and 2' if right > 0 else '0 and 3'}"

@@ -2,18 +2,18 @@
 
 import threading
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from tablecam.errors import InputError, TablecamError
 from tablecam.server.setup.camera_setup import CameraSetup
 from tablecam.server.setup.kept_photos import KeptPhotos
-from tablecam.server.setup.surveyor import Surveyor
+from tablecam.server.setup.surveyor import PhotoResult, Surveyor
 from tablecam.vision.arrays import Picture
 from tablecam.vision.observation import Observation
 from tablecam.vision.photo import locate_photo
 from tablecam.vision.setup.survey import View, read_view
 from tablecam.vision.sources.frames import Frame
-from tablecam.vision.table import Table, TagSpec
+from tablecam.vision.table import Table
 
 
 @dataclass(frozen=True)
@@ -33,17 +33,19 @@ class PhotoIntake:
         self._tracking = setup.tracking
         self._working = threading.Lock()
 
-    def take(self, bgr: Picture) -> tuple[Observation | None, list[TagSpec]]:
-        """Where the photo's tags are, and those that it measured. `InputError` if it cannot be placed."""
+    def take(self, bgr: Picture) -> PhotoResult:
+        """Raises `InputError` if the photo cannot be placed."""
         with self._working:
-            table = self._tracking.table
-            view = read_view(bgr, self._tracking.table_with_tags)
-            measured = self._surveyor.measure_with(view) if table and not self._setup.simulated else []
+            table, result = self._tracking.table, PhotoResult()
+            view = self._view_of(bgr)
+            if table and not self._setup.simulated:
+                result = self._surveyor.measure_with(view)
             if _anchoring(self._tracking.table) != _anchoring(table):
                 self._replay()
-            observation = self._place(bgr, view)
+            observation = self._place(bgr, view, result.observation)
+            self._surveyor.note_photo(view)
             self._keep(bgr, observation)
-        return observation, measured
+        return replace(result, observation=observation)
 
     def place_again(self) -> None:
         """After the anchors have changed. A photo that did not fit the old ones gets another chance."""
@@ -53,7 +55,7 @@ class PhotoIntake:
             if refused and not self._setup.cameras:
                 placed, bgr = self.newest, refused.frame.bgr
                 try:
-                    self._keep(bgr, self._place(bgr, read_view(bgr, self._tracking.table_with_tags)))
+                    self._keep(bgr, self._place(bgr, self._view_of(bgr)))
                 except InputError:
                     if placed and placed.observation:
                         self.newest = placed
@@ -73,22 +75,27 @@ class PhotoIntake:
     def _replay(self) -> None:
         """A camera knows better than old photos, so with one they are left out."""
         for bgr in () if self._setup.cameras else self._kept.recent():
+            view = self._view_of(bgr)
+            if self.newest is None:  # After a restart, the anchors may yet be measured from it.
+                self._surveyor.note_photo(view)
             with suppress(TablecamError):
-                self._place(bgr, read_view(bgr, self._tracking.table_with_tags), is_new=self.newest is None)
+                self._place(bgr, view)
 
-    def _place(self, bgr: Picture, view: View, *, is_new: bool = True) -> Observation | None:
-        frame, observation = Frame(bgr, 0), None
+    def _view_of(self, bgr: Picture) -> View:
+        return read_view(bgr, self._tracking.table_with_tags)
+
+    def _place(self, bgr: Picture, view: View, observation: Observation | None = None) -> Observation | None:
         if table := self._tracking.table_with_tags:
-            self._tracking.catch_up()
-            resting = [tag for tag in self._tracking.table_view.tags if tag.resting]
-            observation = locate_photo(view, table, resting)
+            if observation is None:
+                self._tracking.catch_up()
+                observation = locate_photo(
+                    view, table, [tag for tag in self._tracking.table_view.tags if tag.resting]
+                )
             if observation.camera is None:
-                self.newest = ShownPhoto(frame, problem=observation.warnings[0])
+                self.newest = ShownPhoto(Frame(bgr, 0), problem=observation.warnings[0])
                 raise InputError(observation.warnings[0])
             self._tracking.add_photo(bgr, observation)
-        self.newest = ShownPhoto(frame, observation)
-        if is_new:
-            self._surveyor.note_photo(view)
+        self.newest = ShownPhoto(Frame(bgr, 0), observation)
         return observation
 
     def _keep(self, bgr: Picture, observation: Observation | None) -> None:

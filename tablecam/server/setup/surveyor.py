@@ -4,6 +4,7 @@ import math
 import time
 from collections import deque
 from collections.abc import Collection, Mapping
+from dataclasses import dataclass, replace
 
 from tablecam.errors import InputError
 from tablecam.geometry.plane import Point
@@ -13,6 +14,7 @@ from tablecam.server.setup.camera_setup import CameraSetup
 from tablecam.server.setup.length_fields import check_unit
 from tablecam.server.setup.settings import AnchorTape, SetupSettings
 from tablecam.vision.lens import Lens
+from tablecam.vision.observation import Observation
 from tablecam.vision.setup.survey import MeasuredHeight, Survey, Tape, View, read_view, survey
 from tablecam.vision.sources.phone import PhoneSource
 from tablecam.vision.table import DEFAULT_DICTIONARY, Table, TagSpec
@@ -25,6 +27,13 @@ _SAME_SITTING_S = 180.0  # After that, too many stands will have moved since a p
 _WORTHWHILE_ERROR_RATIO = 0.7
 _WORTHWHILE_FOCAL_CHANGE = 0.02
 _SAME_SIZE_WITHIN = 0.06
+
+
+@dataclass(frozen=True)
+class PhotoResult:
+    measured: tuple[TagSpec, ...] = ()
+    observation: Observation | None = None
+    """Where the photo's tags are, if that is known."""
 
 
 class Surveyor:
@@ -65,8 +74,8 @@ class Surveyor:
                 self._learned(settings, result, result.heights.keys()), result.table, result.heights.keys()
             )
 
-    def measure_with(self, photo: View) -> list[TagSpec]:
-        """Learn what a photo adds to the cameras' pictures, or to earlier photos. Gives the new tags."""
+    def measure_with(self, photo: View) -> PhotoResult:
+        """Learn what a photo adds to the cameras' pictures, or to earlier photos."""
         setup = self._setup
         with setup.changing():
             live_views, table = self._live_views(), setup.tracking.table
@@ -77,24 +86,27 @@ class Surveyor:
                     (live_views or self._earlier_photos()) | {NEW_PHOTO: photo}, setup.settings.tape
                 )
             except InputError:
-                return []
+                return PhotoResult()
             if table is None or NEW_PHOTO in result.refused:
-                return []
+                return PhotoResult()
             measured = result.heights.keys() - settled
             settings = self._learned(setup.settings, result, measured)
             self._save(settings, result.table if _is_better(result.table, table) else table, measured)
-            return [tag for tag in settings.measured_tags if tag.id in measured]
+            tags = tuple(tag for tag in settings.measured_tags if tag.id in measured)
+            # Between two photos, a stand that moved is where the newer has it, so that is placed alone.
+            return PhotoResult(tags, _observation(result, photo) if live_views else None)
 
     def _live_views(self) -> dict[str, View]:
-        setup = self._setup
-        frames, table = setup.tracking.frames, setup.tracking.table_with_tags
-        views = {}
+        """A learned lens is left out of them, so that each photo checks it."""
+        setup, views = self._setup, {}
+        tracked, table = setup.tracking.tracked_views(), setup.tracking.table_with_tags
         for camera in setup.cameras:
-            if (frame := frames.get(camera.name)) and not camera.source.status:
-                lens = setup.calibrated_lens(camera)
-                views[camera.name] = read_view(
-                    frame.bgr, table, lens if lens and lens.suits(*frame.size_px) else None
+            if (frame := setup.tracking.frames.get(camera.name)) and not camera.source.status:
+                view, lens = (
+                    tracked.get(camera.name) or read_view(frame.bgr, table),
+                    setup.calibrated_lens(camera),
                 )
+                views[camera.name] = replace(view, lens=lens if lens and lens.suits(*view.size) else None)
         return views
 
     def _earlier_photos(self) -> dict[str, View]:
@@ -155,6 +167,12 @@ def _at_least_one(views: dict[str, View]) -> dict[str, View]:
     if not views:
         raise InputError("There is no picture to measure from. Choose a camera, or take a photo.")
     return views
+
+
+def _observation(result: Survey, photo: View) -> Observation:
+    tags = tuple(tag for tag in result.tags if tag.id in photo.ids)
+    anchors_seen = tuple(anchor.id for anchor in result.table.anchors if anchor.id in photo.ids)
+    return Observation(tags, result.warnings, result.cameras[NEW_PHOTO], anchors_seen)
 
 
 def _spec(tag_id: int, measured: MeasuredHeight, table: Table) -> TagSpec:

@@ -10,6 +10,7 @@ from tablecam.vision.live.photo_sightings import PhotoSightings
 from tablecam.vision.live.table_view import NO_SOURCE, NO_TABLE, CameraView, TableView
 from tablecam.vision.live.top_down import Bounds, TablePicture
 from tablecam.vision.observation import Observation
+from tablecam.vision.solving.evidence import View
 from tablecam.vision.sources.frames import Frame
 from tablecam.vision.table import Table
 from tablecam.vision.tracker import Tracker
@@ -34,6 +35,10 @@ class TableViewBuilder:
         self._mosaic: Mosaic | None = None
         self._photos: PhotoSightings | None = None
         self._observation = Observation()
+
+    @property
+    def views(self) -> dict[str, View]:
+        return self._tracker.views if self._tracker else {}
 
     def set_table(self, table: Table | None) -> None:
         earlier, self.table = self.table, table
@@ -83,6 +88,7 @@ class TableViewBuilder:
         if self._photos:
             self._photos.add(bgr, observation)
             if not self._working:
+                self._photos.draw_newest()
                 self._show_photos()
 
     def refresh_picture(self, now_s: float) -> None:

@@ -42,11 +42,6 @@ class PhotoSightings:
         """Take in a photo that `locate_photo` has placed."""
         if (camera := observation.camera) is None:
             return
-        bounds = Bounds.around(self._table)
-        mosaic = self._mosaic = Rectifier(camera, bounds).draw(bgr, over=self._mosaic)
-        self.picture = TablePicture(
-            lambda: mosaic, Viewpoints(bounds, [camera.position_mm], np.zeros((1, 1), int))
-        )
         self.photo, self.observation = bgr, observation
         for tag_id, sighting in self._sightings.items():
             if _is_in_view(sighting, camera):
@@ -57,6 +52,16 @@ class PhotoSightings:
                 self._sightings[tag.id] = earlier._replace(tag=replace(earlier.tag, seen=True))
             else:
                 self._sightings[tag.id] = _Sighting(tag, camera, self._height_mm(tag.id))
+
+    def draw_newest(self) -> None:
+        """Lay the newest photo over the picture that the earlier ones made."""
+        if (bgr := self.photo) is None or (camera := self.observation.camera) is None:
+            return
+        bounds = Bounds.around(self._table)
+        mosaic = self._mosaic = Rectifier(camera, bounds).draw(bgr, over=self._mosaic)
+        self.picture = TablePicture(
+            lambda: mosaic, Viewpoints(bounds, [camera.position_mm], np.zeros((1, 1), int))
+        )
 
     def forget(self, tag_ids: Iterable[int]) -> None:
         for tag_id in tag_ids:

@@ -15,6 +15,7 @@ from tablecam.vision.live.builder import TableViewBuilder
 from tablecam.vision.live.camera_reader import CameraReader
 from tablecam.vision.live.table_view import NO_TABLE, TableView
 from tablecam.vision.observation import Observation
+from tablecam.vision.solving.evidence import View
 from tablecam.vision.sources.frames import Frame, FrameSource
 from tablecam.vision.table import Table, TagSpec
 
@@ -96,6 +97,13 @@ class TrackingThread:
             raise InputError(NO_TABLE)
         self._commands.put(partial(self._builder.add_photo, bgr, observation))
         self.catch_up()
+
+    def tracked_views(self) -> dict[str, View]:
+        """The tags that the tracker has found in each camera's picture. None are, until there is a table."""
+        views: dict[str, View] = {}
+        self._commands.put(lambda: views.update(self._builder.views))
+        self.catch_up()
+        return views
 
     def catch_up(self) -> None:
         """Wait until `table_view` reflects every command so far."""
