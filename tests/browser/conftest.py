@@ -1,12 +1,16 @@
 from contextlib import ExitStack
+from types import SimpleNamespace
 
 import pytest
 from playwright.sync_api import sync_playwright
 
 from tablecam.vision.live.table_view import TableView
+from tablecam.vision.sources import webcam
 from tests.browser.screens import PHONE, Screen, launch_chromium
 from tests.rules.playing import game
 from tests.server.hosting import listening
+from tests.vision.sources.fakes import FakeWebcam
+from tests.vision.sources.small_table import picture
 
 LASERS = {"kind": "corvette", "weapons": [{"kind": "laser", "count": 4}]}
 RED_TO_PLAY = {"round": 1, "phase": "battle", "side": "red", "order": ["red", "blue"]}
@@ -23,6 +27,27 @@ def browser(driver):
     chromium = launch_chromium(driver)
     yield chromium
     chromium.close()
+
+
+@pytest.fixture(autouse=True)
+def webcams(monkeypatch):
+    """The names of those that are plugged in. The set-up would otherwise pick a developer's real one."""
+    names = []
+
+    def listed(_backend):
+        return [SimpleNamespace(index=index, name=name, path=None) for index, name in enumerate(names)]
+
+    monkeypatch.setattr(webcam, "enumerate_cameras", listed)
+    return names
+
+
+@pytest.fixture
+def scene(monkeypatch, webcams):
+    """A webcam is plugged in, and shows `scene.picture()`."""
+    scene = SimpleNamespace(picture=picture)
+    webcams.append("HD Webcam")
+    monkeypatch.setattr(webcam, "open_capture", lambda *_: FakeWebcam(lambda: scene.picture()))
+    return scene
 
 
 @pytest.fixture

@@ -2,7 +2,6 @@ import math
 import re
 from dataclasses import replace
 from functools import cache
-from types import SimpleNamespace
 from urllib.parse import urlsplit
 
 import pytest
@@ -14,12 +13,11 @@ from tablecam.vision.calibration.board import OWN_BOARD
 from tablecam.vision.calibration.run import CalibrationRun
 from tablecam.vision.calibration.views import BoardFinder
 from tablecam.vision.pictures import encode_jpeg
-from tablecam.vision.sources import webcam
-from tests.browser.screens import LAPTOP, SMALL_PHONE
+from tests.browser.screens import LAPTOP, PATIENCE_MS, SMALL_PHONE
 from tests.rules.playing import game
 from tests.vision.calibration.boards import WEBCAM, tour
 from tests.vision.scenes import Tag
-from tests.vision.sources.fakes import FakeWebcam, network_camera, wait_until
+from tests.vision.sources.fakes import network_camera, wait_until
 from tests.vision.sources.small_table import MOVED_TO, SIZE_MM, TABLE, close_up, picture
 from tests.vision.sources.viewpoints import FROM_THE_SIDE, OVERHEAD
 
@@ -30,16 +28,6 @@ STAND_SHOWN_AT_MM = """() => {
     const place = toGame.multiply(document.querySelector("#map .stand")?.getCTM());
     return [25.4 * place.e, 25.4 * place.f];
 }"""
-
-
-@pytest.fixture
-def scene(monkeypatch):
-    """A webcam is plugged in, and shows `scene.picture()`."""
-    scene = SimpleNamespace(picture=picture)
-    listed = [SimpleNamespace(index=0, name="HD Webcam", path=None)]
-    monkeypatch.setattr(webcam, "enumerate_cameras", lambda _: listed)
-    monkeypatch.setattr(webcam, "open_capture", lambda *_: FakeWebcam(lambda: scene.picture()))
-    return scene
 
 
 def setup_url(server):
@@ -53,6 +41,12 @@ def fill(screen, **by_label):
 
 def shows(screen, text, within="main"):
     expect(screen.page.locator(within)).to_contain_text(text)
+
+
+def ticks_off(screen, *steps):
+    """Opening a camera and measuring take longer than a tap's answer."""
+    for name in steps:
+        expect(screen.page.locator("#steps")).to_contain_text(f"{name}, done", timeout=3 * PATIENCE_MS)
 
 
 def step(screen, name):
@@ -96,20 +90,18 @@ def start_battle(ann, bo):
 def test_from_an_empty_data_folder_to_a_true_range_with_nothing_typed_but_names(serve, screen, scene):
     red, blue = Tag(10, 150, 120, 0, 36, 96), Tag(55, 150 + 20 * 25.4, 120, 180, 36, 38.4)
     overhead, from_the_side = (replace(view, stands=(red, blue)) for view in (OVERHEAD, FROM_THE_SIDE))
-    scene.picture = cache(replace(overhead, stands=()).picture)
+    scene.picture = cache(replace(overhead, anchors=(), stands=()).picture)
     server = serve()
     laptop = screen(server.host_url, LAPTOP)
 
     laptop.page.get_by_role("link", name="Set up the table").click()
-    laptop.press("HD Webcam", "Next: print")
+    ticks_off(laptop, "Camera")
     with laptop.page.expect_download() as download:
         laptop.page.get_by_role("button", name="tags for Player 2").click()
     assert download.value.suggested_filename == "tags-55-66.pdf"
-    laptop.press("Next: lay the anchors")
-    shows(laptop, "The anchors span")
     scene.picture = cache(overhead.picture)
+    ticks_off(laptop, "Print", "Anchors")
     shows(laptop, "Still without a second view: tags 10, 55. Take a photo from the")
-    laptop.press("Next: invite the players")
 
     join_url = laptop.page.locator(".url").inner_text()
     ann, bo = start_side(screen(join_url), "Ann", "red"), start_side(screen(join_url), "Bo", "blue")
@@ -131,6 +123,19 @@ def test_from_an_empty_data_folder_to_a_true_range_with_nothing_typed_but_names(
     expect(phone.sheet.locator(".outcome")).to_contain_text("%")
     vega, wasp = server.match.now.state.units
     assert math.dist(vega.at, wasp.at) == pytest.approx(20, abs=0.1)
+
+
+def test_a_game_that_sends_the_host_to_the_set_up_gets_them_back_with_no_tap(serve, screen, scene, webcams):
+    scene.picture = cache(OVERHEAD.picture)
+    webcams.clear()
+    server = serve()
+    laptop = screen(f"{setup_url(server)}#then-play", LAPTOP)
+    shows(laptop, "Plug in a webcam")
+
+    webcams.append("HD Webcam")
+
+    laptop.page.wait_for_url(lambda url: urlsplit(url).path == "/", timeout=3 * PATIENCE_MS)
+    assert server.tracking.table.anchors[2].at == pytest.approx((800, 420), abs=4)
 
 
 def test_a_game_is_set_up_and_played_from_photos(serve, screen):
@@ -172,7 +177,8 @@ def test_a_game_is_set_up_and_played_from_photos(serve, screen):
 
 
 @pytest.mark.parametrize("size", [SMALL_PHONE, LAPTOP], ids=str)
-def test_every_screen_fits_and_is_accessible(serve, screen, scene, size):
+def test_every_screen_fits_and_is_accessible(serve, screen, scene, webcams, size):
+    webcams.clear()
     host = screen(setup_url(serve()), size)
 
     def check(text):
@@ -180,14 +186,15 @@ def test_every_screen_fits_and_is_accessible(serve, screen, scene, size):
         host.check_layout()
 
     check("Tags of 4 studs can be read all over the table")
-    host.press("HD Webcam", "Beside it")
+    host.press("Beside it")
     fill(host, Height_above_it="60")
+    webcams.append("HD Webcam")
     shows(host, "1920 × 1080", within="#check")
     check("Raise it to")
     step(host, "Print")
     check("ids 55 to 66")
-    host.press("Next: lay the anchors")
-    shows(host, "The anchors span")
+    ticks_off(host, "Anchors")
+    step(host, "Anchors")
     host.page.get_by_text("Type their distances instead").click()
     host.press("Any shape")
     check("Check with a tape")
@@ -235,7 +242,8 @@ def test_the_set_up_is_left_and_resumed_with_a_stream_whose_loss_is_explained(se
 def test_typed_inches_are_mended_with_one_tap_and_new_distances_clear_the_tapes_verdict(serve, screen, scene):
     scene.picture = cache(OVERHEAD.picture)
     host = screen(setup_url(serve(sources=["0"])), LAPTOP)
-    step(host, "Anchors")
+    ticks_off(host, "Camera", "Anchors")
+    host.press("Tape check")
     host.page.get_by_text("Type their distances instead").click()
     shows(host, "4 of 4 anchors seen")
 

@@ -1,9 +1,10 @@
 // Step 3: laying the anchors. The pictures give their places, unless the host prefers to type distances.
 
 import { h } from "../lib/dom.js";
-import { card, choice, form, nextButton, outcome, remark, textField, title, unitField } from "./controls.js";
+import { card, choice, form, outcome, remark, textField, title, unitField } from "./controls.js";
 import { anchorDiagram } from "./diagram.js";
-import { photoCard } from "./photo.js";
+import { firstPhotoCard } from "./photo.js";
+import { isMisfit } from "./progress.js";
 import { attempt, change, goTo, seenIds, store } from "./store.js";
 import { tapeCard } from "./tape.js";
 import { centre } from "./viewfinder.js";
@@ -41,13 +42,9 @@ export function anchorsStep() {
   const grid = store.live.cameras.find((camera) => camera.picture?.grid)?.picture?.grid;
   return [
     title("Lay the four anchors", "Tape one flat near each corner, in this order. No distances are needed."),
-    !hasCamera && photoCard(),
+    !hasCamera && firstPhotoCard(),
     simulated ? card("Anchors", anchorDiagram([]), remark("good", table)) : layoutCard(),
-    hasCamera && !simulated && !!table && photoCard(),
     grid && tapeCard(grid.step),
-    table
-      ? nextButton("join", "invite the players")
-      : h("button", { onclick: () => goTo("join") }, "Skip, and play on the map alone"),
   ];
 }
 
@@ -68,11 +65,15 @@ export function measureWhenSteady() {
   if (hasMoved) steady = { pixels, sinceMs: performance.now(), isMeasured: false };
   const { table, cameras } = store.settings;
   const isOutdated = mayMeasureAgain && cameras.length > 0 && store.live.warnings.length > 0;
-  const isWanted =
-    (!table || isOutdated) && !isTyping && !steady.isMeasured && store.preferences.step !== "join";
-  const isReady =
-    CORNER_IDS.every((id) => seenIds().includes(id)) && performance.now() - steady.sinceMs > STEADY_FOR_MS;
-  if (isWanted && isReady) return measureFromPictures();
+  const mayBePlaying = store.preferences.step === "join" && (!table || !!store.joining?.players.length);
+  const isBusy = isTyping || store.outcomes.anchors?.level === "unknown";
+  const isWanted = (!table || isOutdated) && !isBusy && !steady.isMeasured && !mayBePlaying;
+  const isReady = seesAllCorners() && performance.now() - steady.sinceMs > STEADY_FOR_MS;
+  if (isWanted && isReady) measureFromPictures();
+}
+
+function seesAllCorners() {
+  return CORNER_IDS.every((id) => seenIds().includes(id));
 }
 
 function measureFromPictures() {
@@ -93,6 +94,7 @@ function lay(layout) {
 function layoutCard() {
   const { table } = store.settings;
   const hasPicture = store.live.cameras.some((camera) => camera.picture);
+  const wasTried = !!table || store.outcomes.anchors?.level === "bad";
   const ontoggle = (/** @type {{target: HTMLDetailsElement}} */ event) => {
     isTyping = event.target.open;
     store.redraw();
@@ -103,8 +105,28 @@ function layoutCard() {
     outcome("anchors"),
     !store.outcomes.anchors &&
       (table ? fitRemark(table) : remark("unknown", "They are measured as soon as all four are in view.")),
-    hasPicture && h("button", { onclick: measureFromPictures }, table ? "Measure again" : "Measure now"),
+    hasPicture &&
+      wasTried &&
+      h(
+        "button",
+        { class: table && isMisfit() ? "primary" : "", onclick: measureFromPictures },
+        "Measure again",
+      ),
+    store.settings.cameras.length > 0 && hasPicture && !seesAllCorners() && outOfViewHint(),
     h("details", { open: isTyping, ontoggle }, h("summary", {}, "Type their distances instead"), typedForm()),
+  );
+}
+
+function outOfViewHint() {
+  return h(
+    "div",
+    { class: "row" },
+    h(
+      "small",
+      { class: "grow" },
+      "Is a corner out of the picture? Raise the camera, or share the table between two.",
+    ),
+    h("button", { onclick: () => goTo("camera") }, "Add a camera"),
   );
 }
 

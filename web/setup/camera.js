@@ -2,22 +2,42 @@
 
 import { h } from "../lib/dom.js";
 import { get, withQuery } from "../lib/http.js";
-import { card, form, nextButton, outcome, remark, sign, textField, title } from "./controls.js";
+import { card, form, outcome, remark, sign, textField, title } from "./controls.js";
 import { reachCard } from "./reach.js";
-import { attempt, change, seenIds, store } from "./store.js";
+import { attempt, change, store } from "./store.js";
 
 /** @import { CameraSettings } from "./types.js" */
+
+const SEARCH_INTERVAL_MS = 2000;
 
 /** @type {{number: number, name: string}[] | null} */
 let webcams = null;
 let searches = 0;
+/** Infinite while a search is under way. */
+let nextSearchMs = 0;
 let address = "";
 
+/** List the webcams, and have the server pick among them if the host has not. */
 export function findWebcams() {
+  nextSearchMs = Number.POSITIVE_INFINITY;
   return attempt("webcams", async () => {
-    webcams = await get("/ui/setup/webcams");
-    searches += 1;
+    try {
+      // Picking comes first, as a thumbnail would hold the webcam that is being looked through.
+      if (store.settings.is_undecided) await change("cameras/find");
+      webcams = await get("/ui/setup/webcams");
+      searches += 1;
+    } finally {
+      nextSearchMs = performance.now() + SEARCH_INTERVAL_MS;
+    }
   });
+}
+
+/** Notice a webcam that is plugged in while there is no camera yet. */
+export async function watchForWebcams() {
+  if (!store.settings.is_undecided || performance.now() < nextSearchMs) return;
+  nextSearchMs = performance.now() + SEARCH_INTERVAL_MS;
+  const listed = await get("/ui/setup/webcams").catch(() => webcams);
+  if (JSON.stringify(listed) !== JSON.stringify(webcams)) await findWebcams();
 }
 
 /**
@@ -39,12 +59,10 @@ function addCamera(source) {
 
 export function cameraStep() {
   const { simulated, cameras } = store.settings;
-  const hasPrinted = seenIds().some((id) => !store.live.anchor_ids.includes(id));
   return [
     title("Pick a camera", "A webcam or a spare phone, as high as it will go. Add more for a large table."),
     !simulated && [sourceCard(), cameras.map(cameraInUse)],
     reachCard(),
-    hasPrinted ? nextButton("anchors", "the anchors") : nextButton("print", "print"),
   ];
 }
 
@@ -53,7 +71,8 @@ function sourceCard() {
   const hasPhone = cameras.some((camera) => camera.links);
   return card(
     "Cameras",
-    webcams?.length === 0 && h("p", { class: "muted" }, "No webcam was found."),
+    !webcams && remark("unknown", "Looking for a webcam…"),
+    webcams?.length === 0 && !cameras.length && remark("unknown", "Plug in a webcam, or use a spare phone."),
     !!webcams?.length && h("div", { class: "webcams" }, webcams.map(webcamButton)),
     outcome("webcams"),
     h(
@@ -92,10 +111,11 @@ function webcamButton({ number, name }) {
     store.settings.cameras.find((camera) => camera.name === name) ??
     store.live.cameras.find((camera) => camera.device === name);
   const onclick = () => (inUse ? changeCamera("remove", inUse.name) : addCamera(name));
+  const isSending = store.live.cameras.some((camera) => camera.device === name && camera.picture);
   return h(
     "button",
     { key: name, "aria-pressed": !!inUse, onclick },
-    h("img", { src: `/ui/setup/webcams/${number}.jpg?search=${searches}`, alt: "" }),
+    h("img", { src: `/ui/setup/webcams/${number}.jpg?v=${searches}-${isSending}`, alt: "" }),
     h("span", {}, !!inUse && "✓ ", name),
   );
 }

@@ -1,10 +1,10 @@
 // The set-up's form controls.
 
 import { h } from "../lib/dom.js";
-import { goTo, prefer, store, UNIT_NAMES } from "./store.js";
+import { prefer, store, UNIT_NAMES } from "./store.js";
 
 /** @import { Children, Props } from "../lib/dom.js" */
-/** @import { Level, Step } from "./types.js" */
+/** @import { Level } from "./types.js" */
 
 const SIGNS = { good: "✓", poor: "!", bad: "✕", unknown: "…" };
 const MEANINGS = { good: "Good", poor: "Could be better", bad: "Problem", unknown: "Waiting" };
@@ -127,10 +127,11 @@ export function outcome(name) {
   );
 }
 
-/**
- * @param {Step} step
- * @param {string} label
- */
-export function nextButton(step, label) {
-  return h("button", { class: "primary next", onclick: () => goTo(step) }, `Next: ${label}`);
+export function joinCode() {
+  const version = encodeURIComponent(store.joining?.address ?? "");
+  return h("img", {
+    class: "code",
+    src: `/ui/join.svg?for=${version}`,
+    alt: "The QR code to join this table",
+  });
 }

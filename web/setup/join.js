@@ -2,8 +2,10 @@
 
 import { h } from "../lib/dom.js";
 import { post } from "../lib/http.js";
-import { card, form, outcome, remark, selectField, textField, title } from "./controls.js";
-import { attempt, store } from "./store.js";
+import { card, form, joinCode, outcome, remark, selectField, textField, title } from "./controls.js";
+import { photoCard } from "./photo.js";
+import { isMisfit } from "./progress.js";
+import { attempt, goTo, store } from "./store.js";
 
 /** @import { Children } from "../lib/dom.js" */
 /** @import { Joining } from "./types.js" */
@@ -23,24 +25,26 @@ export function isOverdue() {
   return overdue;
 }
 
-export function joinCode() {
-  const version = encodeURIComponent(store.joining?.address ?? "");
-  return h("img", {
-    class: "code",
-    src: `/ui/join.svg?for=${version}`,
-    alt: "The QR code to join this table",
-  });
-}
-
 export function joinStep() {
   const { joining } = store;
+  const { table, simulated } = store.settings;
   return [
     title("Invite the players", "Each scans the code, types a name, and picks a side or watches."),
-    joining && gameCard(joining),
     joining && codeCard(joining),
+    !!table && !simulated && [photoCard(), tableCard(table)],
+    joining && gameCard(joining),
     joining && cures(joining),
-    h("a", { class: "button primary next", href: "/" }, "Start playing"),
   ];
+}
+
+/** @param {string} span */
+function tableCard(span) {
+  return h(
+    "div",
+    { class: "card row" },
+    h("div", { class: "grow" }, remark(isMisfit() ? "bad" : "good", span)),
+    h("button", { onclick: () => goTo("anchors") }, isMisfit() ? "Measure again" : "Tape check"),
+  );
 }
 
 /** @param {Joining} joining */

@@ -3,12 +3,20 @@
 import { byId, h, render } from "../lib/dom.js";
 import { get, messageOf, withQuery } from "../lib/http.js";
 import { anchorsStep, measureWhenSteady } from "./anchors.js";
-import { cameraStep, findWebcams } from "./camera.js";
+import { cameraStep, findWebcams, watchForWebcams } from "./camera.js";
 import { cameraCheck } from "./check.js";
 import { remark } from "./controls.js";
 import { isOverdue, joinStep } from "./join.js";
 import { lensStep, lookForBoard } from "./lens.js";
 import { printStep } from "./print.js";
+import {
+  followingStep,
+  holdShownStep,
+  isDone,
+  moveOnWhenDone,
+  noteShownStep,
+  STEP_ORDER,
+} from "./progress.js";
 import { goTo, loadReach, seenIds, store } from "./store.js";
 import { viewfinder } from "./viewfinder.js";
 
@@ -16,40 +24,48 @@ import { viewfinder } from "./viewfinder.js";
 
 const POLL_INTERVAL_MS = 600;
 
-/** @type {Record<Step, {name: string, draw: () => import("../lib/dom.js").Children, isDone: () => unknown}>} */
+/** @type {Record<Step, {name: string, task: string, draw: () => import("../lib/dom.js").Children}>} */
 const STEPS = {
-  camera: {
-    name: "Camera",
-    draw: cameraStep,
-    isDone: () =>
-      store.settings.uses_photos || store.live.cameras.some(({ picture, status }) => picture && !status),
-  },
-  print: {
-    name: "Print",
-    draw: printStep,
-    isDone: () => store.settings.table || seenIds().length,
-  },
-  anchors: { name: "Anchors", draw: anchorsStep, isDone: () => store.settings.table },
-  join: { name: "Players", draw: joinStep, isDone: () => store.joining?.phone_arrived },
+  camera: { name: "Camera", task: "pick a camera", draw: cameraStep },
+  print: { name: "Print", task: "print", draw: printStep },
+  anchors: { name: "Anchors", task: "lay the anchors", draw: anchorsStep },
+  join: { name: "Players", task: "invite the players", draw: joinStep },
 };
 
 let drawnGist = "";
 
 function drawSteps() {
   drawnGist = gist();
+  noteShownStep();
   const { step } = store.preferences;
-  const buttons = Object.entries(STEPS).map(([key, { name, isDone }], index) =>
-    h(
-      "button",
-      { "aria-current": key === step ? "step" : null, onclick: () => goTo(/** @type {Step} */ (key)) },
-      h("span", { class: isDone() ? "sign good" : "sign", "aria-hidden": true }, isDone() ? "✓" : index + 1),
-      name,
-      !!isDone() && h("span", { class: "unseen" }, ", done"),
-    ),
-  );
   document.body.dataset.step = store.calibration ? "lens" : step;
-  render(byId("steps"), buttons);
-  render(byId("step"), store.calibration ? lensStep(store.calibration) : STEPS[step].draw());
+  render(byId("steps"), STEP_ORDER.map(stepTab));
+  render(byId("step"), store.calibration ? lensStep(store.calibration) : [STEPS[step].draw(), wayOn()]);
+}
+
+/**
+ * @param {Step} step
+ * @param {number} index
+ */
+function stepTab(step, index) {
+  const done = isDone(step);
+  return h(
+    "button",
+    { "aria-current": step === store.preferences.step ? "step" : null, onclick: () => goTo(step) },
+    h("span", { class: done ? "sign good" : "sign", "aria-hidden": true }, done ? "✓" : index + 1),
+    STEPS[step].name,
+    done && h("span", { class: "unseen" }, ", done"),
+  );
+}
+
+function wayOn() {
+  const next = followingStep();
+  const isSkipping = store.preferences.step === "anchors" && !store.settings.table;
+  const label = isSkipping ? "Skip, and play on the map alone" : next && `Next: ${STEPS[next].task}`;
+  const look = isSkipping ? "button" : "button primary next";
+  return next
+    ? h("button", { class: look, onclick: () => goTo(next) }, label)
+    : h("a", { class: look, href: "/" }, label || "Start playing");
 }
 
 function drawTheRest() {
@@ -99,7 +115,9 @@ async function poll() {
     store.live = await get(withQuery("/ui/setup/live", { camera: store.shown }));
     if (firstSize() !== earlierSize) await loadReach();
     store.offline = "";
-    if (!store.settings.simulated) await measureWhenSteady();
+    if (!store.settings.simulated) measureWhenSteady();
+    watchForWebcams();
+    moveOnWhenDone();
   } catch (error) {
     store.offline = messageOf(error);
   }
@@ -118,7 +136,9 @@ store.redraw = () => {
   drawSteps();
   drawTheRest();
 };
-if (location.hash === "#join") store.preferences.step = "join";
+byId("step").addEventListener("input", ({ target }) => {
+  if (!(target instanceof HTMLInputElement && target.type === "file")) holdShownStep();
+});
 await loadReach();
 if (!store.settings.simulated) findWebcams();
 store.redraw();

@@ -2,47 +2,49 @@
 
 import { h } from "../lib/dom.js";
 import { get, post } from "../lib/http.js";
-import { card, outcome, remark } from "./controls.js";
+import { card, joinCode, outcome, remark } from "./controls.js";
 import { standingDiagram } from "./diagram.js";
-import { joinCode } from "./join.js";
 import { attempt, store } from "./store.js";
+
+/** With no camera, this is where the anchors' picture comes from. */
+export function firstPhotoCard() {
+  const how = "Scan this with a phone, pick a side, and choose Take a photo.";
+  return card(
+    "A photo of the whole table",
+    h(
+      "div",
+      { class: "row beside-code" },
+      h("div", { class: "stack grow" }, h("p", { class: "muted" }, how), fileButton()),
+      joinCode(),
+    ),
+    outcome("photo"),
+  );
+}
 
 export function photoCard() {
   const { heights } = store.live;
-  const isFirstPicture = !store.settings.table;
   const isDone = !!heights?.measured.length && !heights.lacking.length;
+  const how = "Put them on the table. Any player then chooses Take a photo, which gives each tag's height.";
   return card(
-    isFirstPicture ? "A photo of the whole table" : "One photo measures the models",
-    !isFirstPicture &&
-      !isDone &&
-      h("p", { class: "muted" }, "Put them on the table. A view from another side gives each tag's height."),
-    heights?.stand_at && standingDiagram(heights.stand_at),
+    "One photo measures the models",
+    !isDone && h("p", { class: "muted" }, how),
     h(
       "div",
       { role: "status", class: "outcome" },
       heights?.advice && remark(isDone ? "good" : "unknown", heights.advice),
     ),
-    h(
-      "div",
-      { class: "row beside-code" },
-      h(
-        "div",
-        { class: "stack grow" },
-        h(
-          "p",
-          { class: "muted" },
-          "Scan this with a phone, pick a side, and choose Take a photo. Players can also do it later.",
-        ),
-        h(
-          "label",
-          { class: "button" },
-          "Pick a file",
-          h("input", { type: "file", accept: "image/*,.heic", class: "unseen", onchange: send }),
-        ),
-      ),
-      joinCode(),
-    ),
+    heights?.stand_at && standingDiagram(heights.stand_at),
+    fileButton(),
     outcome("photo"),
+  );
+}
+
+function fileButton() {
+  return h(
+    "label",
+    { class: "button" },
+    "Use a photo from this device",
+    h("input", { type: "file", accept: "image/*,.heic", class: "unseen", onchange: send }),
   );
 }
 

@@ -2,17 +2,7 @@
 
 import { h } from "../lib/dom.js";
 import { download, withQuery } from "../lib/http.js";
-import {
-  card,
-  choice,
-  formCard,
-  nextButton,
-  outcome,
-  remark,
-  selectField,
-  textField,
-  title,
-} from "./controls.js";
+import { card, choice, formCard, outcome, remark, selectField, textField, title } from "./controls.js";
 import { attempt, change, prefer, store } from "./store.js";
 
 /** @import { Preferences } from "./types.js" */
@@ -47,7 +37,6 @@ export function printStep() {
     card("Anchors", sheetRow("Anchors 0 to 3", "One for each corner", pdfButton("anchors", "anchors"))),
     tagsCard(),
     !store.settings.simulated && rulerCard(),
-    nextButton("anchors", "lay the anchors"),
   ];
 }
 

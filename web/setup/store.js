@@ -10,13 +10,22 @@ const MEASURING_PATIENCE_MS = 120000;
 /** @type {Record<string, string>} */
 export const UNIT_NAMES = { cm: "centimetres", in: "inches", mm: "millimetres", studs: "studs" };
 
+/** A game has sent the host here for a camera and anchors alone, and wants them back once those are done. */
+export const isErrand = location.hash === "#then-play";
+
 /** @type {Settings} */
 const settings = await get("/ui/setup");
+
+/** @returns {Step} */
+function firstStep() {
+  if (isErrand) return settings.uses_photos ? "anchors" : "camera";
+  return location.hash === "#join" ? "join" : settings.step;
+}
 
 export const store = {
   settings,
   /** The page's own copy, so that a slow answer never undoes what has been typed since. */
-  preferences: { step: settings.step, unit: settings.unit, plan: settings.plan, sheets: settings.sheets },
+  preferences: { step: firstStep(), unit: settings.unit, plan: settings.plan, sheets: settings.sheets },
   /** @type {Live} */
   live: { cameras: [], warnings: [], anchor_ids: [0, 1, 2, 3], coverage: null, heights: null },
   /** The name of the camera whose picture is on show. */
@@ -115,7 +124,7 @@ export async function loadReach() {
 export function goTo(step) {
   store.calibration = null;
   prefer({ step });
-  history.replaceState(null, "", location.pathname);
+  if (!isErrand) history.replaceState(null, "", location.pathname);
   scrollTo(0, 0);
   document.getElementById("step-title")?.focus({ preventScroll: true });
 }

@@ -39,6 +39,7 @@ export interface Settings extends Preferences {
   layout: Layout;
   cameras: CameraSettings[];
   uses_photos: boolean;
+  is_undecided: boolean;
   simulated: boolean;
   table: string | null;
   problems: string[];

@@ -62,6 +62,12 @@ def add() -> Response:
     return _settings()
 
 
+@blueprint.post("/cameras/find")
+def find() -> Response:
+    current_camera_setup().find_cameras()
+    return _settings()
+
+
 @blueprint.post("/cameras/remove")
 def remove() -> Response:
     name, parts = body_as(NamedCamera).camera, current_parts()

@@ -6,9 +6,10 @@ from contextlib import AbstractContextManager
 from pathlib import Path
 
 from tablecam.errors import InputError
-from tablecam.server.setup.cameras import OpenCamera, open_camera
+from tablecam.server.setup.cameras import MOST_CAMERAS, OpenCamera, open_camera
 from tablecam.server.setup.settings import Preferences, SetupSettings, SetupStore
 from tablecam.server.setup.sheets import print_scale
+from tablecam.server.setup.webcam_search import table_webcams
 from tablecam.vision.lens import Lens
 from tablecam.vision.live.tracking_thread import TrackingThread
 from tablecam.vision.table import Table
@@ -41,6 +42,11 @@ class CameraSetup:
     def has_surveyed_table(self) -> bool:
         """Whether the anchors' places came from pictures."""
         return bool(self.tracking.table) and self.has_own_table and self.settings.layout.method == "picture"
+
+    @property
+    def is_undecided(self) -> bool:
+        """Whether nobody has chosen a camera yet, or chosen to do without."""
+        return not self.simulated and not self.cameras and self.settings.source is None
 
     def start(self, specs: Sequence[str] = (), table: Table | None = None) -> None:
         """Use what the command line gives, and for the rest what was set up last time."""
@@ -95,6 +101,13 @@ class CameraSetup:
     def add_camera(self, spec: str) -> None:
         with self.changing():
             self._use([*self.cameras, open_camera(spec, self.cameras)])
+
+    def find_cameras(self) -> None:
+        """Guess, unless the host has chosen. They may do so while the webcams are being looked through."""
+        names = [webcam.name for webcam in table_webcams()] if self.is_undecided else []
+        with self.changing():
+            for name in names[:MOST_CAMERAS] if self.is_undecided else ():
+                self.add_camera(name)
 
     def remove_camera(self, name: str) -> None:
         with self.changing():

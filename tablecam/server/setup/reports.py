@@ -34,6 +34,7 @@ def settings_report(parts: SetupParts) -> dict[str, object]:
         "layout": settings.layout,
         "cameras": [_camera_settings(parts, camera) for camera in setup.cameras],
         "uses_photos": not setup.cameras and settings.source == "",
+        "is_undecided": setup.is_undecided,
         "simulated": setup.simulated,
         "table": _describe(table, settings.unit) if table else None,
         "problems": setup.problems,
