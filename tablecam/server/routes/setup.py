@@ -86,3 +86,5 @@ def tape() -> Response:
 def _follow_new_anchors() -> None:
     current_server().follow_game()
     current_parts().photos.place_again()
+    # Otherwise the page would be told that they are set while no camera has found them yet.
+    current_server().tracking.wait_for_new_frames()
