@@ -9,7 +9,9 @@ from pydantic import Field, StrictInt
 
 from tablecam.errors import InputError, TablecamError, suggestion
 from tablecam.model import Model
+from tablecam.play.model_actions import EnrolModel, SizeModel
 from tablecam.play.seat_log import ChangeSeat
+from tablecam.play.table_fit import FitToTable
 from tablecam.rules.action import AnyAction
 from tablecam.rules.common_actions import Note, Place, SetTags, StandAside
 from tablecam.rules.protocol import AnyRules
@@ -20,7 +22,7 @@ from tablecam.rules.views import Viewer
 # Hundreds of these at once would hold up the whole table, or flood its log.
 _NEVER_BATCHED = ("note", "add-units", "edit-unit", "edit-game")
 
-_HANDLING_A_MODEL = (Place, SetTags, StandAside)
+_HANDLING_A_MODEL = (Place, SetTags, StandAside, EnrolModel, SizeModel)
 """The computer has no hands, so any player may do these for it."""
 
 _Tape = Annotated[float, Field(ge=0, le=MAX_DISTANCE)] | Literal["roll-off", "as-measured"]
@@ -92,7 +94,7 @@ def _play_out(
 
 
 def parse_action(rules: AnyRules, state: AnyState, document: object) -> AnyAction:
-    known: list[type[AnyAction]] = [*rules.all_actions, ChangeSeat]
+    known: list[type[AnyAction]] = [*rules.all_actions, ChangeSeat, FitToTable, EnrolModel, SizeModel]
     by_name = {action.type_name(): action for action in known}
     if not isinstance(document, dict) or "type" not in document:
         raise InputError('An action needs a "type", such as "note".')

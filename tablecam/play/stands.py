@@ -57,13 +57,16 @@ def find_stands(rules: AnyRules, state: AnyState, tags: Iterable[TrackedTag]) ->
 
 def stamp_stands(rules: AnyRules, before: AnyState, after: AnyState, tags: Sequence[TrackedTag]) -> AnyState:
     """Note where each model stood as its record changed, so that only a later touch counts as a move."""
+    has_just_begun = before.is_laying_out and not after.is_laying_out
+    if has_just_begun:
+        after = left_standing(rules, after, tags)
     stands = find_stands(rules, after, tags)
     stamped = []
     for unit in after.units:
         earlier, stand = before.find(unit.id), stands.get(unit.id)
         was_moved = earlier is not None and _has_a_new_place(before, earlier, after, unit)
         if stand and stand.resting and stand.standing == "in-place":
-            if was_moved or not _is_untouched(unit, stand.pose_mm):
+            if was_moved or has_just_begun or not is_untouched(unit, stand.pose_mm):
                 stamped.append(
                     unit.but(stand=stand.as_stored, error=round(_hull_error(after, unit, stand), 4))
                 )
@@ -90,10 +93,13 @@ def _stand(
     pose_mm, error_mm = _fuse([_model_pose(mount, tag) for mount, tag in sighted])
     pose = state.game_from_table(pose_mm)
     seen, resting = sighted[0][1].seen, all(tag.resting for _, tag in sighted)
+    is_being_carried = _is_being_put_down(state, unit) or (
+        not resting and _is_on_its_way(state, unit, pose_mm)
+    )
     standing: Standing = "moved"
     if unit.at is not None and rules.is_in_place(state, unit, pose):
         standing = "in-place"
-    elif _is_untouched(unit, pose_mm) or (not resting and _is_on_its_way(state, unit, pose_mm)):
+    elif is_untouched(unit, pose_mm) or is_being_carried:
         standing = "aside"
     heading_error_deg = min(tag.heading_error_deg for _, tag in sighted)
     return SightedStand(
@@ -126,7 +132,14 @@ def _fuse(estimates: list[tuple[Pose, float]]) -> tuple[Pose, float]:
     return fused, math.hypot(min(error_mm for _, error_mm in estimates), disagreement_mm)
 
 
-def _is_untouched(unit: Unit, pose_mm: Pose) -> bool:
+def _is_being_put_down(state: AnyState, unit: Unit) -> bool:
+    """A quick battle's model is on its way to the place chosen for it, until the start or its arrival."""
+    if state.quick is None or unit.at is None:
+        return False
+    return state.in_set_up or any(tag.id in state.quick.awaited_tags for tag in unit.tags)
+
+
+def is_untouched(unit: Unit, pose_mm: Pose) -> bool:
     if unit.stand is None:
         return False
     return pose_mm.is_near(Pose(unit.stand[:2], unit.stand[2]), _UNTOUCHED_MM, _UNTOUCHED_DEG)

@@ -62,6 +62,7 @@ class BoardView(TypedDict):
     mm_per_unit: float
     layout: MapPlacement
     in_set_up: bool
+    is_laying_out: bool
     turn: Turn
     result: str
     winners: tuple[str, ...]
@@ -115,6 +116,7 @@ def board_view(
         "mm_per_unit": state.mm_per_unit,
         "layout": state.layout,
         "in_set_up": state.in_set_up,
+        "is_laying_out": state.is_laying_out,
         "turn": state.turn,
         "result": state.result,
         "winners": state.winning_sides,

@@ -9,7 +9,7 @@ from tablecam.model import normalise_key
 from tablecam.printing.cards import UnitCard, draw_cards
 from tablecam.printing.document import Document
 from tablecam.printing.ids import IMITATED_ID, STAND_IDS, TAG_COUNT, check_stand_ids
-from tablecam.printing.sheets import TAG_ADVICE, USUAL_STUDS
+from tablecam.printing.sheets import TAG_ADVICE, USUAL_STUDS, draw_anchors
 from tablecam.printing.tags import Tag, black_square_mm, draw_tags
 from tablecam.printing.text import printable
 from tablecam.rules.colours import NEUTRAL, side_colours
@@ -24,13 +24,17 @@ class Printout(NamedTuple):
     """What to tell the user about tags and names."""
 
 
-def fleet_pdf(title: str, cards: Sequence[UnitCard], paper: str = "a4") -> bytes:
-    """The cards, and then their tags."""
+def fleet_pdf(
+    title: str, cards: Sequence[UnitCard], paper: str = "a4", *, with_anchors: bool = False
+) -> bytes:
+    """The cards, then their tags, and then the anchors if they are wanted."""
     if not cards:
         raise InputError("There are no units to print. Add some first.")
     document = Document(title, paper)
     draw_cards(document, cards, "Stat cards. Cross off a box for each point lost.")
     draw_tags(document, [tag for card in cards for tag in card.tags], TAG_ADVICE)
+    if with_anchors:
+        draw_anchors(document)
     return document.finish()
 
 
@@ -43,6 +47,7 @@ def game_pdf(
     viewer: Viewer = HOST,
     spare_ids: Iterable[int] = STAND_IDS,
     studs: int = USUAL_STUDS,
+    with_anchors: bool = False,
 ) -> Printout:
     """One side's units, or all, as `viewer` may see them. A unit with no tag gets the next spare id."""
     check_stand_ids(spare_ids := tuple(spare_ids))
@@ -63,7 +68,7 @@ def game_pdf(
                 f"{unit.name}: The font lacks some of this name's characters. They are printed as ?."
             )
     title = " · ".join(filter(None, (side or state.name, rules.title)))
-    return Printout(fleet_pdf(title, cards, paper), tuple(notes))
+    return Printout(fleet_pdf(title, cards, paper, with_anchors=with_anchors), tuple(notes))
 
 
 def _spelt_as_in(state: AnyState, side: str) -> str:

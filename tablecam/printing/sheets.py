@@ -27,6 +27,12 @@ def tags_pdf(ids: Iterable[int], studs: int = USUAL_STUDS, paper: str = "a4") ->
 
 
 def anchors_pdf(paper: str = "a4", ids: Iterable[int] = CORNER_IDS) -> bytes:
+    document = Document(f"Anchors: black square {ANCHOR_MM} mm", paper)
+    draw_anchors(document, ids)
+    return document.finish()
+
+
+def draw_anchors(document: Document, ids: Iterable[int] = CORNER_IDS) -> None:
     tags = []
     for tag_id in _distinct(ids):
         if tag_id not in ANCHOR_IDS:
@@ -34,12 +40,10 @@ def anchors_pdf(paper: str = "a4", ids: Iterable[int] = CORNER_IDS) -> bytes:
                 f"Tag {tag_id} is not an anchor. Choose from {ANCHOR_IDS[0]} to {ANCHOR_IDS[-1]}."
             )
         tags.append(Tag(tag_id, ANCHOR_MM, f"anchor, {_CORNER_NAMES.get(tag_id, 'spare')}", is_anchor=True))
-    document = Document(f"Anchors: black square {ANCHOR_MM} mm", paper)
     advice = (
         "Keep the white margin. Lay 0 to 3 flat at the corners, counter-clockwise. Ticks mark the centre."
     )
     draw_tags(document, tags, advice)
-    return document.finish()
 
 
 def board_pdf(paper: str = "a4") -> bytes:

@@ -33,6 +33,8 @@ Position = tuple[Coordinate, Coordinate]
 Heading = Annotated[float, Field(ge=-3600, le=3600)]
 Name = Annotated[str, StringConstraints(strip_whitespace=True, max_length=60)]
 _TableSide = Annotated[Millimetres, Field(gt=0, le=200_000)]
+_Extent = Annotated[float, Field(ge=0.001, le=MAX_DISTANCE)]
+TableSize = tuple[_TableSide, _TableSide]
 _OnTable = Annotated[Millimetres, Field(ge=-MAX_DISTANCE, le=MAX_DISTANCE)]
 OpponentLevel = Literal["easy", "hard"]
 StandPose = tuple[_OnTable, _OnTable, Heading]
@@ -135,9 +137,21 @@ class Turn(Model):
 class MapPlacement(Model):
     """How the game's map lies on the physical table."""
 
-    size_mm: tuple[_TableSide, _TableSide] = (1700, 1000)
+    size_mm: TableSize = (1700, 1000)
     origin_mm: tuple[_OnTable, _OnTable] = (0, 0)
     rotation_deg: Heading = 0
+
+
+class QuickBattle(Model):
+    """What a quick battle keeps, so that it can be fitted to any table and know its models as they arrive."""
+
+    size: tuple[_Extent, _Extent]
+    """The part of the map that must lie on the table, in game distances."""
+    middle: Position
+    scale: float = Field(ge=0.001, le=1000)
+    """The one that it was drawn up for. A smaller table gets a smaller one."""
+    awaited_tags: tuple[int, ...] = Field((), max_length=MAX_UNITS)
+    """The named tags that no camera has seen yet."""
 
 
 U = TypeVar("U", bound=Unit)
@@ -163,6 +177,7 @@ class State(Model, Generic[U]):
     conceded: tuple[Name, ...] = ()
     computer: dict[Name, OpponentLevel] = Field(default_factory=dict, max_length=MAX_SIDES)
     """The sides that the computer plays, and how well."""
+    quick: QuickBattle | None = None
     terrain: tuple[Terrain, ...] = Field((), max_length=200)
     units: tuple[U, ...] = Field((), max_length=MAX_UNITS)
 
@@ -209,6 +224,11 @@ class State(Model, Generic[U]):
     @property
     def in_set_up(self) -> bool:
         return self.turn.phase == SET_UP
+
+    @property
+    def is_laying_out(self) -> bool:
+        """Whether a quick battle's models are being put down on the places that were chosen for them."""
+        return self.quick is not None and self.in_set_up
 
     @property
     def computer_sides(self) -> dict[str, OpponentLevel]:

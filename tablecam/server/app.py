@@ -24,6 +24,7 @@ from tablecam.server.routes import (
     photos,
     play,
     printing,
+    quick_battle,
     rematch,
     seating,
     setup,
@@ -55,13 +56,14 @@ def create_app(server: TableServer, sources: Sequence[str] = (), table: Table | 
     app.after_request(compress_static_text)
     app.register_error_handler(Exception, answer_failure)
     app.add_url_rule("/", "page", lambda: render_template("index.html"))
-    playing = (api, play, rematch, forces, games, seating, computer, demo)
+    playing = (api, play, quick_battle, rematch, forces, games, seating, computer, demo)
     for routes in (*playing, setup, cameras, lens, joining, photos, printing):
         app.register_blueprint(routes.blueprint)
     parts = app.extensions[EXTENSION] = SetupParts(server, web_folder(), sources, table)
     server.join_address.chosen_by_host = parts.setup.settings.address
     server.follow_game()
     server.opponent.start()
+    server.model_watcher.start()
     return app
 
 

@@ -26,6 +26,7 @@ from tablecam.server.app import web_folder
 from tablecam.server.room import RoomView
 from tablecam.server.routes.computer import SuggestionView
 from tablecam.server.routes.games import GamesView
+from tablecam.server.routes.quick_battle import QuickGamesView
 from tablecam.server.sightings import SightingsView
 from tablecam.server.stream_cache import FaultView
 
@@ -43,6 +44,7 @@ _SENT = (
     GameView,
     PanelAnswer,
     PlanAnswer,
+    QuickGamesView,
     RollRequest,
     RoomView,
     SettingsView,

@@ -11,6 +11,7 @@ from tablecam.play.requests import ForbiddenError, Request
 from tablecam.play.seat_log import ChangeSeat
 from tablecam.rules.side_actions import AddSide
 from tablecam.rules.views import HOST, Viewer
+from tablecam.server.model_watcher import CAMERA_NAME
 from tablecam.server.seats import Seat, SeatRequest, Sides
 from tablecam.server.table_server import TableServer
 
@@ -104,6 +105,6 @@ def is_guarded(server: TableServer, side: str) -> bool:
     if normalise_key(side) in map(normalise_key, now.rules.reserved_sides(now.state)):
         return True
     return any(
-        side in entry.sides and entry.author not in (HOST_NAME, COMPUTER_NAME)
+        side in entry.sides and entry.author not in (HOST_NAME, COMPUTER_NAME, CAMERA_NAME)
         for entry in server.match.store.entries()
     )

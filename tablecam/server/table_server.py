@@ -22,6 +22,7 @@ from tablecam.play.requests import Request
 from tablecam.play.saved_games import SavedGames
 from tablecam.play.stands import stamp_stands
 from tablecam.play.store import UnreadableSaveError
+from tablecam.play.table_fit import on_a_table_of
 from tablecam.rules.protocol import AnyRules
 from tablecam.rules.state import AnyState
 from tablecam.rules.views import Viewer
@@ -29,6 +30,7 @@ from tablecam.server import network
 from tablecam.server.computer.evenness import Evenness
 from tablecam.server.computer.opponent import Opponent
 from tablecam.server.keys import Keys
+from tablecam.server.model_watcher import ModelWatcher
 from tablecam.server.seats import SeatBook
 from tablecam.server.streams import Streams
 from tablecam.vision.live.tracking_thread import TrackingThread
@@ -82,7 +84,8 @@ class TableServer:
         self.closing = ExitStack()
         """Whatever else must stop when the server does."""
         self.streams = Streams()
-        self.tracking = TrackingThread(self.streams.announce)
+        self.model_watcher = ModelWatcher(self)
+        self.tracking = TrackingThread(self._follow_table)
         self.demo_table = DemoTable(self.tracking) if demo else None
         self.changing = threading.RLock()
         """Held while the game, the seats or the keys change."""
@@ -192,7 +195,7 @@ class TableServer:
         if self.extent_mm is None or self.demo_table:
             return state
         left, bottom, right, top = self.extent_mm
-        return state.but(layout=state.layout.but(size_mm=(right - left, top - bottom)))
+        return on_a_table_of(state, (right - left, top - bottom))
 
     def follow_game(self) -> None:
         """Bring the tracker, the simulated table and every screen up to date with the game."""
@@ -205,10 +208,11 @@ class TableServer:
             # The action is stored already, so it must be acknowledged, and the game must open again.
             log.exception("The table could not follow the game")
         self.opponent.follow(now)
-        self.streams.announce()
+        self._follow_table()
 
     def close(self) -> None:
         self.opponent.close()
+        self.model_watcher.close()
         self.evenness.close()
         self.streams.close()
         self.closing.close()
@@ -216,6 +220,10 @@ class TableServer:
         with self.changing:
             self.match.store.close()
         self._folder_lock.release()
+
+    def _follow_table(self) -> None:
+        self.model_watcher.look()
+        self.streams.announce()
 
     def _follow_renamed_side(self, sides_before: tuple[str, ...]) -> None:
         """When one side gives way to one other, by a renaming or its undoing, its players go with it."""

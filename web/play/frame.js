@@ -12,6 +12,7 @@ import { currentHandle } from "./map/touch.js";
 import { drawNews } from "./news.js";
 import { lineList, sideColour } from "./parts.js";
 import { photoButton } from "./photo.js";
+import { expectsNoCamera } from "./sheet/quick.js";
 import { isFirstVisit } from "./sheet/start.js";
 import { backToWatching, board, game, isPlayer, prefer, setMode, shownMap, store } from "./store.js";
 
@@ -98,7 +99,8 @@ function problems() {
 
 function cameraNote() {
   const [first] = problems();
-  if (isFirstVisit() && !store.room?.notice) return null;
+  const isBeforeTheCamera = (isFirstVisit() && !store.table.extent_mm) || expectsNoCamera();
+  if (isBeforeTheCamera && !store.room?.notice) return null;
   if (first)
     return h("button", { class: "camera-note warn", onclick: openProblems }, h("span", {}, `⚠ ${first}`));
   const map = Object.keys(board().maps).length > 1 ? shownMap() : "";

@@ -5,6 +5,7 @@ import { keepHistory, watchForBack } from "./back.js";
 import { drawDialog } from "./dialog.js";
 import { openGames } from "./dialogs/games.js";
 import { seatInNewGame } from "./dialogs/players.js";
+import { openQuickBattle } from "./dialogs/quick.js";
 import { followSeatRequests } from "./dialogs/seat-requests.js";
 import { drawAlarmAlone, drawFrame } from "./frame.js";
 import { showWholeTable } from "./map/framing.js";
@@ -21,6 +22,9 @@ import { toast } from "./toast.js";
 /** @import { Fault, Game, Room, Table } from "./types" */
 
 const SHOWING_MS = 12000;
+
+/** @type {Record<string, (() => void) | undefined>} */
+const DIALOGS_BY_LINK = { "#games": openGames, "#quick": openQuickBattle };
 
 let showingTimer = 0;
 
@@ -43,9 +47,10 @@ function beginGame() {
   update({ unread: [] });
   backToWatching();
   showWholeTable();
-  if (store.room?.is_host && (location.hash === "#games" || store.room.offers_a_copy)) {
+  const wanted = store.room?.offers_a_copy ? openGames : DIALOGS_BY_LINK[location.hash];
+  if (store.room?.is_host && wanted) {
     history.replaceState(null, "", "/");
-    openGames();
+    wanted();
   }
 }
 

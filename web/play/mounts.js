@@ -1,7 +1,7 @@
 // Between a tag and its model: each one's pose from the other's.
 
 import { toLocal, toWorld, turnDeg } from "../map/geometry.js";
-import { game, store } from "./store.js";
+import { backToWatching, game, setMode, store, unitById } from "./store.js";
 
 /** @import { Pose, TagMount } from "./types" */
 
@@ -32,4 +32,15 @@ export function mountFor(mount, model) {
   if (!tag) return mount;
   const [ahead_mm, left_mm] = toLocal(model, tag.at).map((length) => Math.round(length * game().mm_per_unit));
   return { ...mount, ahead_mm, left_mm, rotation_deg: Math.round(turnDeg(model.heading, tag.heading)) };
+}
+
+/**
+ * Have the player fit each unit's outline to its model, one after another.
+ * @param {string[]} unitIds
+ */
+export function fitOutlines([id, ...queue]) {
+  const mount = unitById(id)?.tags.find(modelPose);
+  if (mount) setMode({ is: "mounting", unit: id, mount, queue });
+  else if (queue.length) fitOutlines(queue);
+  else backToWatching();
 }

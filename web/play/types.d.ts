@@ -21,6 +21,7 @@ export type Mode =
   | { is: "measuring"; points: Point[] }
   | { is: "picking"; input: Input; points: Point[]; finish: (points: Point[] | null) => void }
   | { is: "enrolling"; tag: number }
-  | { is: "mounting"; unit: string; mount: TagMount }
+  /** `size` is the outline's length and width, once dragged. The units of `queue` are fitted next. */
+  | { is: "mounting"; unit: string; mount: TagMount; size?: Point; queue?: string[] }
   | { is: "replaying"; revision: number };
 export type ModeOf<Name> = Extract<Mode, { is: Name }>;

@@ -32,6 +32,7 @@ export interface Board {
   mm_per_unit: number;
   layout: MapPlacement;
   in_set_up: boolean;
+  is_laying_out: boolean;
   turn: Turn;
   result: string;
   winners: string[];
@@ -136,6 +137,7 @@ export interface Game {
   mm_per_unit: number;
   layout: MapPlacement;
   in_set_up: boolean;
+  is_laying_out: boolean;
   turn: Turn;
   result: string;
   winners: string[];
@@ -326,6 +328,17 @@ export interface PlanAnswer {
   shapes: Shape[];
   best_shot: Threat | null;
   best_reply: Threat | null;
+}
+
+export interface QuickGame {
+  id: string;
+  title: string;
+  models: number[];
+  has_computer: boolean;
+}
+
+export interface QuickGames {
+  games: QuickGame[];
 }
 
 export interface RollRecord {

@@ -146,7 +146,12 @@ def _hull_problems(state: Battle, craft: Craft) -> Iterator[str]:
         yield f"Armor: {armor}, but the most for this hull is {hull.max_armor_dice}D10."
     if armor.bonus or (armor.count and armor.sides != 10):
         yield f"Armor is bought in whole D10s, not as {armor}."
-    if craft.length and hull.size_class not in (classes := classes_for(state, craft.studs)):
+    is_a_stand_in = state.quick is not None  # A quick battle is played with whatever models are to hand.
+    if (
+        craft.length
+        and not is_a_stand_in
+        and hull.size_class not in (classes := classes_for(state, craft.studs))
+    ):
         fitting = " or ".join(map(str, classes))
         yield f"Length: a model of {craft.studs} studs is class {fitting}, not class {hull.size_class}."
     if craft.is_station and craft.speed and not craft.towed_by:

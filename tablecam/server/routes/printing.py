@@ -45,6 +45,14 @@ def fleet() -> Response:
     return download(printout.pdf, f"{side or 'fleet'}.pdf")
 
 
+@blueprint.get("/battle.pdf")
+def battle() -> Response:
+    """All that one table needs: every unit's card and named tag, and the anchors."""
+    now = current_server().match.now
+    printout = game_pdf(now.rules, now.state, _paper(), viewer=current_viewer(), with_anchors=True)
+    return download(printout.pdf, f"{now.state.name or now.rules.title}.pdf")
+
+
 def _paper() -> str:
     return request.args.get("paper", "a4")
 

@@ -67,7 +67,7 @@ export function openGames() {
  * @param {string} path
  * @param {object} [body]
  */
-async function switchGame(path, body) {
+export async function switchGame(path, body) {
   if (isSwitching) return; // The second half of a double click.
   isSwitching = true;
   const hasSwitched = await attempt(() => post(path, body));

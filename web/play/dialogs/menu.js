@@ -15,6 +15,7 @@ import { openForces } from "./forces.js";
 import { openGames } from "./games.js";
 import { openLog } from "./log.js";
 import { openPlayers, openSeat } from "./players.js";
+import { openQuickBattle } from "./quick.js";
 import { openSettings } from "./settings.js";
 
 /** @import { Input, Offer, PanelAnswer, Values } from "../types" */
@@ -60,6 +61,7 @@ function playItems() {
 
 function hostItems() {
   return [
+    item("Quick battle", openQuickBattle),
     item("Games", openGames),
     item("Game settings", openSettings),
     item("Players and QR code", openPlayers),

@@ -44,7 +44,18 @@ export function openSeat() {
     update();
   };
   // The host may have opened another game, with other sides, since these were ticked.
-  const ticked = () => choice.sides.filter((side) => sidesOnOffer(true).includes(side));
+  const picked = () => choice.sides.filter((side) => sidesOnOffer(true).includes(side));
+  // A quick battle deals out its sides. The one on offer follows whatever others take meanwhile.
+  let hasPicked = Boolean(store.room?.my_seat);
+  const dealt = () =>
+    game().is_laying_out && !hasPicked && !choice.newSide ? sidesToFill().slice(0, 1) : [];
+  const ticked = () => [...picked(), ...dealt()];
+  /** @param {string[]} sides */
+  const pick = (sides) => {
+    const kept = sides.filter((side) => !dealt().includes(side));
+    hasPicked = true;
+    onChange({ sides: kept });
+  };
   const chosen = () => [...ticked(), choice.newSide.trim()].filter(Boolean);
   /** @param {string[]} sides */
   async function sit(sides) {
@@ -57,7 +68,7 @@ export function openSeat() {
     },
     body: () => [
       form([NAME_INPUT], choice, onChange),
-      sidePicker("Your side", ticked(), (sides) => onChange({ sides }), true),
+      sidePicker("Your side", ticked(), pick, true),
       form([NEW_SIDE_INPUT], choice, onChange),
     ],
     footer() {
@@ -75,6 +86,14 @@ export function openSeat() {
     },
     onClose: () => prefer({ hasChosenSeatIn: game().id }),
   });
+}
+
+/** The sides that neither a seat nor the computer plays. */
+export function sidesToFill() {
+  const held = store.room?.seats.flatMap(({ sides }) => sides) ?? [];
+  return game()
+    .sides.map(({ name }) => name)
+    .filter((name) => !held.includes(name) && !game().computer?.[name]);
 }
 
 export function joinPicture() {

@@ -9,7 +9,7 @@ import { guidance } from "../lengths.js";
 import { board, isRoomy, shownMap, showsTable, store, unitById, update } from "../store.js";
 import { evidence } from "./evidence.js";
 import { aim, centrePixel, mapView, tableExtentMm } from "./framing.js";
-import { chooseUnit, currentHandle, knobOf } from "./touch.js";
+import { chooseUnit, currentHandle, gripOf, knobOf } from "./touch.js";
 
 /** @import { Label } from "../../map/labels.js" */
 /** @import { Projection } from "../../map/tokens.js" */
@@ -105,7 +105,9 @@ function extras(projection) {
 function drawHandle(projection) {
   const handle = currentHandle();
   if (!handle) return null;
-  const [centre, knob] = [handle.pose.at, knobOf(handle)].map((point) => through(projection.toScreen, point));
+  const [centre, knob, grip] = [handle.pose.at, knobOf(handle), gripOf(handle)].map((point) =>
+    through(projection.toScreen, point),
+  );
   const stand = store.table.stands[handle.unit.id];
   const hasArrived = store.mode.is === "planning" && stand && !guidance(stand, handle.pose);
   // White would vanish against a tag's paper.
@@ -122,6 +124,7 @@ function drawHandle(projection) {
     store.mode.is !== "watching" && svg("path", ghost),
     svg("path", { class: "stalk", d: `M${centre}L${knob}` }),
     svg("circle", { cx: knob[0], cy: knob[1], r: KNOB_PX }),
+    handle.resize && svg("circle", { class: "grip", cx: grip[0], cy: grip[1], r: KNOB_PX }),
   );
 }
 

@@ -19,7 +19,7 @@ import {
 import { gamePointAt, mapView, pxPerGameUnit } from "./framing.js";
 
 /** @import { Point, Pose, Unit } from "../types" */
-/** @typedef {{unit: Unit, pose: Pose, moveTo: (pose: Pose) => void}} Handle */
+/** @typedef {{unit: Unit, pose: Pose, moveTo: (pose: Pose) => void, resize?: (size: Point) => void}} Handle */
 
 const REACH_PX = 24;
 const SAME_PLACE_PX = 5;
@@ -27,6 +27,8 @@ const KNOB_CLEARANCE_PX = 34;
 const ON_MARKER_PX = 10;
 const ON_EDGE_MARKER_PX = 18;
 const STAND_IN_HULL_MM = [96, 48];
+/** Two studs: a minifig's feet. */
+const LEAST_HULL_MM = 16;
 
 const sendToHand = newestOnly();
 
@@ -56,7 +58,10 @@ export function currentHandle() {
     const pose = modelPose(mode.mount);
     /** @param {Pose} moved */
     const moveTo = (moved) => setMode({ ...mode, mount: mountFor(mode.mount, moved) });
-    return pose && { unit: withAnOutline(unit), pose, moveTo };
+    /** @param {Point} size */
+    const resize = (size) => setMode({ ...mode, size });
+    const sized = mode.size ? { ...unit, length: mode.size[0], width: mode.size[1] } : withAnOutline(unit);
+    return pose && { unit: sized, pose, moveTo, resize };
   }
   const moved = proposal();
   return moved?.unit.mine && store.room?.is_demo ? standHandle(moved.unit, moved.stand) : null;
@@ -77,6 +82,14 @@ function withAnOutline(unit) {
  */
 export function knobOf({ unit, pose }) {
   return toWorld(pose, [unit.length / 2 + KNOB_CLEARANCE_PX / pxPerGameUnit(), 0]);
+}
+
+/**
+ * The grip at a handle's rear corner, which sizes it about its centre.
+ * @param {Handle} handle
+ */
+export function gripOf({ unit, pose }) {
+  return toWorld(pose, [-unit.length / 2, -unit.width / 2]);
 }
 
 /** @param {Unit} unit */
@@ -125,6 +138,13 @@ export function grab(pixel) {
   if (current && distance(knobOf(current), point) * pxPerGameUnit() < REACH_PX) {
     return (to) =>
       current.moveTo({ at: current.pose.at, heading: bearingDeg(current.pose.at, gamePointAt(to)) });
+  }
+  if (current?.resize && distance(gripOf(current), point) * pxPerGameUnit() < REACH_PX) {
+    const least = LEAST_HULL_MM / board().mm_per_unit;
+    return (to) => {
+      const [length, width] = toLocal(current.pose, gamePointAt(to)).map((half) => 2 * Math.abs(half));
+      current.resize?.([Math.max(least, length), Math.max(least, width)]);
+    };
   }
   const handle = current && gapPx(current.unit, current.pose, point) < REACH_PX ? current : unitHandle(point);
   if (!handle) return null;

@@ -7,10 +7,10 @@ import { attempt } from "../dialog.js";
 import { openForces } from "../dialogs/forces.js";
 import { giveTag } from "../dialogs/tags.js";
 import { form } from "../forms.js";
-import { modelPose } from "../mounts.js";
+import { fitOutlines, modelPose } from "../mounts.js";
 import { counted, named } from "../parts.js";
 import { photoButton } from "../photo.js";
-import { backToWatching, game, isInMyCare, leavingThisMode, store, update } from "../store.js";
+import { backToWatching, game, isInMyCare, store, update } from "../store.js";
 import { unitChips } from "./chips.js";
 
 /** @import { Content } from "./layout.js" */
@@ -74,16 +74,27 @@ export function mountSheet(unit, mode) {
     adjust({ height_mm });
   };
   const tags = unit.tags.map((tag) => (tag.id === mount.id ? mount : tag));
+  const { size, queue = [] } = mode;
+  const actions = [
+    ...(JSON.stringify(tags) === JSON.stringify(unit.tags)
+      ? []
+      : [{ type: "set-tags", unit: unit.id, tags }]),
+    ...(size ? [{ type: "size-model", unit: unit.id, length: size[0], width: size[1] }] : []),
+  ];
+  const onDone = () => store.mode === mode && fitOutlines(queue);
   const save = () =>
-    JSON.stringify(tags) === JSON.stringify(unit.tags)
-      ? backToWatching()
-      : act({ type: "set-tags", unit: unit.id, tags }, { onDone: leavingThisMode() });
+    actions.length ? act(actions.length > 1 ? { type: "batch", actions } : actions[0], { onDone }) : onDone();
   const isInSight = modelPose(mount) !== null;
   return {
     title: [`Tag ${mount.id} on `, named(unit.name)],
     leave: backToWatching,
     body: [
-      isInSight && h("p", { class: "hint" }, "Drag the outline onto the model, and its knob to the bow."),
+      isInSight &&
+        h(
+          "p",
+          { class: "hint" },
+          "Drag the outline onto the model, its knob to the bow, and its corner to size.",
+        ),
       h(
         "p",
         {},
@@ -93,7 +104,7 @@ export function mountSheet(unit, mode) {
     ],
     why: form(MOUNT_INPUTS, values, onChange),
     whyLabel: "Type the height",
-    main: { label: "Save the tag", run: save },
+    main: { label: queue.length ? "Save, and fit the next" : "Save the tag", run: save },
     others: [isInSight && { label: "Height from the picture", isRare: true, run: () => attempt(suggest) }],
   };
 }

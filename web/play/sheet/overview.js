@@ -3,27 +3,25 @@
 import { h } from "../../lib/dom.js";
 import { carryingTask, leaveThemStanding } from "../carrying.js";
 import { openSeat } from "../dialogs/players.js";
-import { icon } from "../icons.js";
 import { counted, lineList, named, statList } from "../parts.js";
 import { game, isPlayer, store } from "../store.js";
 import { roster } from "./chips.js";
+import { carryingTitle, errandList } from "./errands.js";
 import { nextStep, sideChoices, unitsYetToAct } from "./next.js";
 import { newTags } from "./start.js";
 
 /** @import { Content } from "./layout.js" */
-/** @import { Unit } from "../types" */
 
 /** @returns {Content} */
 export function overviewSheet() {
   const { status } = game();
   const main = isPlayer() ? nextStep() : { label: "Take a side", run: openSeat };
   const task = carryingTask();
-  const toGo = task.filter(({ way }) => way).length;
   const standing = [lineList(status.reminders, "reminders"), newTags(), statList(status.stats, "inline")];
-  if (toGo) {
+  if (carryingTitle(task)) {
     return {
-      title: `Carry ${counted(toGo, "model")} along the ${toGo > 1 ? "arrows" : "arrow"}`,
-      body: [h("ul", { class: "plain errands" }, task.map(errandRow)), standing],
+      title: carryingTitle(task),
+      body: [errandList(task), standing],
       main,
       others: [{ label: "Leave them", run: leaveThemStanding }, ...sideChoices(main)],
       more: roster(),
@@ -57,14 +55,4 @@ function hint() {
   if (!unitsYetToAct().length) return "Tap a unit, then another, for the range between them.";
   const movesByHand = store.table.live && !store.room?.is_demo;
   return `${movesByHand ? "Move a model on the table" : "Drag a unit to move it"}, or tap it for more.`;
-}
-
-/** @param {{unit: Unit, way: string}} errand */
-function errandRow({ unit, way }) {
-  return h(
-    "li",
-    { class: way ? "" : "done", key: unit.id },
-    icon(way ? "Empty" : "yes"),
-    h("span", {}, h("b", {}, named(unit.name)), " ", h("small", {}, way || "is in its place")),
-  );
 }

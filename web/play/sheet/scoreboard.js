@@ -5,6 +5,7 @@ import { joinPicture, openPlayers } from "../dialogs/players.js";
 import { rollList } from "../entries.js";
 import { named } from "../parts.js";
 import { game, store } from "../store.js";
+import { isInviting } from "./quick.js";
 
 /** @import { Entry, Room } from "../types" */
 
@@ -17,7 +18,7 @@ export function scoreboard() {
     "div",
     { class: "scoreboard stack" },
     hasRoom && last?.text && lastEntry(last),
-    store.room?.is_host && invitation(store.room.seats),
+    store.room?.is_host && !isInviting() && invitation(store.room.seats),
   );
 }
 

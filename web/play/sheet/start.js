@@ -1,24 +1,31 @@
 // Before a game begins: the steps to its first turn, of which the next one is the main button.
 
 import { h } from "../../lib/dom.js";
+import { carryingTask } from "../carrying.js";
 import { openForces } from "../dialogs/forces.js";
 import { openGames } from "../dialogs/games.js";
 import { openSeat } from "../dialogs/players.js";
-import { icon } from "../icons.js";
+import { openQuickBattle } from "../dialogs/quick.js";
 import { counted, lineList, statList } from "../parts.js";
 import { game, isPlayer, setMode, store } from "../store.js";
 import { roster } from "./chips.js";
+import { carryingTitle, checklist, errandList } from "./errands.js";
 import { nextStep, sideChoices } from "./next.js";
+import { layingOutSheet } from "./quick.js";
 
 /** @import { Choice } from "../choices.js" */
 /** @import { Content } from "./layout.js" */
 /** @typedef {Choice & {isDone: boolean, note: string}} Step */
+
+const QUICK_BATTLE = { label: "Quick battle", run: openQuickBattle };
 
 /** @returns {Content} */
 export function setUpSheet() {
   const { status, units, offers } = game();
   if (!isPlayer())
     return { title: "The game is being set up", main: { label: "Take a side", run: openSeat } };
+  if (game().is_laying_out) return layingOutSheet();
+  if (isFirstVisit()) return welcomeSheet();
   const steps = [...(store.room?.is_host && !store.room.is_demo ? hostSteps() : []), forcesStep()];
   // A step that was skipped, as the table is for a game on the map alone, is not urged again.
   const step = steps[steps.map(({ isDone }) => isDone).lastIndexOf(true) + 1];
@@ -28,10 +35,13 @@ export function setUpSheet() {
   const laterSteps = steps
     .filter((other) => other !== step)
     .map((other) => ({ ...other, isRare: other.isDone && other.label !== "Forces" }));
+  // After a rematch, the models are where the last battle left them.
+  const task = carryingTask();
   return {
-    title: units.length ? "Before the battle" : "Getting ready",
+    title: carryingTitle(task) || (units.length ? "Before the battle" : "Getting ready"),
     body: [
-      !units.length && h("ol", { class: "plain errands" }, steps.map(stepRow)),
+      !units.length && checklist(steps.map((step) => ({ ...step, key: step.label }))),
+      task.length > 0 && errandList(task),
       newTags(),
       roster(),
       lineList(status.reminders, "reminders"),
@@ -39,13 +49,34 @@ export function setUpSheet() {
       statList(status.stats),
     ],
     main,
-    others: [...laterSteps, ...sideChoices(main)],
+    others: [...laterSteps, store.room?.is_host && !units.length && QUICK_BATTLE, ...sideChoices(main)],
   };
 }
 
-/** Whether the host has only just arrived: the game's own headline would be two steps ahead of them. */
+/** @returns {Content} */
+function welcomeSheet() {
+  return {
+    title: "Play a battle",
+    body: [
+      h("p", {}, "Pick a game, print one PDF, and put your models down. The camera does the measuring."),
+      h("p", { class: "hint" }, "Or set the table up step by step, and bring forces of your own."),
+    ],
+    main: QUICK_BATTLE,
+    others: [
+      ...hostSteps(),
+      forcesStep(),
+      ...sideChoices(null).map((choice) => ({ ...choice, isRare: true })),
+    ],
+  };
+}
+
+/** Whether the host has yet to choose a game: the default one's headline would be a step ahead of them. */
 export function isFirstVisit() {
-  return Boolean(store.room?.is_host) && hostSteps().every((step) => !step.isDone);
+  return Boolean(store.room?.is_host) && !hasChosenAGame();
+}
+
+function hasChosenAGame() {
+  return game().units.length > 0 || game().sides.length > 0 || store.hasSwitchedGame;
 }
 
 /** The tags on the table that no unit has yet. */
@@ -68,7 +99,7 @@ export function newTags() {
 
 /** @returns {Step[]} */
 function hostSteps() {
-  const { name, rules, units } = game();
+  const { name, rules } = game();
   const hasTable = Boolean(store.table.extent_mm);
   return [
     {
@@ -80,7 +111,7 @@ function hostSteps() {
     {
       label: "Choose a game",
       note: `Now: ${name || rules.title}.`,
-      isDone: units.length > 0 || game().sides.length > 0 || store.hasSwitchedGame,
+      isDone: hasChosenAGame(),
       run: openGames,
     },
   ];
@@ -101,14 +132,4 @@ function placingStep() {
   const [{ id, name }] = unplaced;
   const detail = `${counted(unplaced.length, "unit")} to place`;
   return { label: `Place ${name}`, detail, run: () => setMode({ is: "asking", unit: id }) };
-}
-
-/** @param {Step} step */
-function stepRow({ label, note, isDone }) {
-  return h(
-    "li",
-    { class: isDone && "done", key: label },
-    icon(isDone ? "yes" : "Empty"),
-    h("span", {}, h("b", {}, label), " ", h("small", {}, note)),
-  );
 }
