@@ -84,6 +84,21 @@ def test_it_is_not_shown_other_sides_cargo_or_credits():
     assert seen[0].unit("Ship").aboard.cargo.ore == 5
 
 
+def test_it_cannot_use_a_secret_even_with_tactics_that_would(monkeypatch):
+    def go_for_the_richest(self, state, unit):
+        return max(self.enemies(state, unit), key=lambda enemy: enemy.aboard.cargo.ore).position
+
+    monkeypatch.setattr(RULES.tactics_type, "goal", go_for_the_richest)
+    steps = []
+    for north_ore, south_ore in [(9, 0), (0, 9)]:
+        north = ship("North", "blue", at=[60, 80], cargo={"ore": north_ore})
+        south = ship("South", "blue", at=[60, 10], cargo={"ore": south_ore})
+        state = campaign(ship(at=[40, 45]), north, south)
+        steps.append(Player(RULES, "red", "easy", Random(0)).next_step(state).action)
+    assert steps[0].type_name() == "move"
+    assert steps[0] == steps[1]
+
+
 def test_it_deploys_beside_what_its_side_has_down_already():
     state = ready_game(RULES, "scenarios", "dock-raid")
     for side in state.all_sides:
