@@ -121,6 +121,10 @@ class Rules(Generic[S, U]):
 
     # What a seat sees
 
+    def manual(self, state: S) -> str:
+        """Its rules, terms and first turn, in Markdown. A game with a page in `docs/games/` needs none."""
+        return ""
+
     def status(self, state: S, viewer: Viewer) -> Status:
         return Status(self.turns.headline(state) if self.turns else state.result or self.title)
 

@@ -21,6 +21,7 @@ from tablecam.server.routes import (
     games,
     joining,
     lens,
+    manual,
     photos,
     play,
     printing,
@@ -56,7 +57,7 @@ def create_app(server: TableServer, sources: Sequence[str] = (), table: Table | 
     app.after_request(compress_static_text)
     app.register_error_handler(Exception, answer_failure)
     app.add_url_rule("/", "page", lambda: render_template("index.html"))
-    playing = (api, play, quick_battle, rematch, forces, games, seating, computer, demo)
+    playing = (api, play, manual, quick_battle, rematch, forces, games, seating, computer, demo)
     for routes in (*playing, setup, cameras, lens, joining, photos, printing):
         app.register_blueprint(routes.blueprint)
     parts = app.extensions[EXTENSION] = SetupParts(server, web_folder(), sources, table)

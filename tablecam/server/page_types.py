@@ -13,6 +13,8 @@ from typing import Annotated, Any, Literal, Union, get_args, get_origin, get_typ
 
 from pydantic import BaseModel
 
+from tablecam.manual.guide import Explanation, GuideView
+from tablecam.manual.pages import ManualPage
 from tablecam.model import FieldProblem
 from tablecam.play.forces import DesignView, FleetView, ForcesView, SettingsView
 from tablecam.play.taps import PlanAnswer, TapAnswer
@@ -36,12 +38,15 @@ DECLARATIONS_PATH = web_folder() / "play" / "views.d.ts"
 _SENT = (
     BoardView,
     DesignView,
+    Explanation,
     FaultView,
     FieldProblem,
     FleetView,
     ForcesView,
     GamesView,
     GameView,
+    GuideView,
+    ManualPage,
     PanelAnswer,
     PlanAnswer,
     QuickGamesView,

@@ -62,8 +62,8 @@ def screen(browser, serve):
     """Opens a URL on a new device. Each is checked at the end for errors and foreign requests."""
     screens = []
 
-    def open_screen(url, size=PHONE):
-        screens.append(Screen(browser, url, size))
+    def open_screen(url, size=PHONE, **options):
+        screens.append(Screen(browser, url, size, **options))
         return screens[-1]
 
     yield open_screen

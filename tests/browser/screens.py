@@ -24,6 +24,7 @@ _NO_BROWSER = (
 _QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 # Chromium logs every answer that is not a success, and these two are how the server asks for dice or a retry.
 _PART_OF_PLAY = re.compile(r"status of (409|422)")
+_NO_COACH = """try { localStorage.tablecam ??= '{"wantsCoach": false}'; } catch {}"""
 _IS_BUSY_ONCE_DRAWN = """() => new Promise((answer) => requestAnimationFrame(() => requestAnimationFrame(() =>
     answer(Boolean(document.querySelector("body:not(:has(dialog[open])) #header [aria-disabled=true]"))))))"""
 _PIXEL_IF_IN_VIEW = """(world, [x, y]) => {
@@ -49,10 +50,12 @@ def launch_chromium(playwright, *more_args):
 
 
 class Screen:
-    def __init__(self, browser, url, size=PHONE, motion="reduce"):
+    def __init__(self, browser, url, size=PHONE, motion="reduce", coached=False):
         width, height = size
         viewport = {"width": width, "height": height}
         context = browser.new_context(viewport=viewport, has_touch=width < 800, reduced_motion=motion)
+        if not coached:
+            context.add_init_script(_NO_COACH)
         context.set_default_timeout(PATIENCE_MS)
         self.faults, self._unanswered = [], set()
         self.page = page = context.new_page()
@@ -112,7 +115,7 @@ class Screen:
 
     def buttons_before_more(self):
         self._settle()
-        names = self.sheet.locator("> :not(.scoreboard) :is(button, a):visible").all_inner_texts()
+        names = self.sheet.locator("> :not(.scoreboard) :is(button, a.button):visible").all_inner_texts()
         return [name for name in names if name != "More"]
 
     def menu(self, name):

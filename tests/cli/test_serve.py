@@ -165,6 +165,7 @@ def test_the_wheel_runs_the_demo_outside_the_checkout(tmp_path):
     environment = {**os.environ, "PYTHONPATH": str(site)}
     with running("demo", "--data", tmp_path / "data", cwd=tmp_path, env=environment) as program:
         assert program.fetch("/web/installed.txt") == b"from the wheel"
+        assert b"docs/troubleshooting.md" in program.fetch("/ui/help/guide")
         for asset in re.findall(r'"(/web/[^"]+)"', program.fetch("/").decode()):
             assert program.fetch(asset)
         wanted = {tag for unit in program.state()["units"] for tag in unit["tags"]}

@@ -5,8 +5,9 @@ import { post, Refusal } from "../lib/http.js";
 import { askDialog, clearProblem, confirmDialog } from "./dialog.js";
 import { DiceScreen } from "./dialogs/dice.js";
 import { form, numberFrom } from "./forms.js";
+import { explained, ruleNote } from "./help/terms.js";
 import { tapePerGameUnit, tapeUnit } from "./lengths.js";
-import { game, store, update } from "./store.js";
+import { game, proposal, store, update } from "./store.js";
 import { complain } from "./toast.js";
 
 /** @import { Children, Props } from "../lib/dom.js" */
@@ -16,6 +17,7 @@ import { complain } from "./toast.js";
  * @typedef {object} Terms
  * @property {number} [revision] The one that the player was looking at. By default, the newest.
  * @property {boolean} [ownDice]
+ * @property {boolean} [endsTurn]
  * @property {() => void} [onDone] Runs if the action is recorded.
  */
 
@@ -61,7 +63,11 @@ export async function act(action, terms = {}) {
  * @param {Values} action
  * @param {Terms} terms
  */
-async function send(action, { revision, ownDice = store.preferences.rollsOwnDice, onDone }) {
+async function send(
+  action,
+  { revision, ownDice = store.preferences.rollsOwnDice, endsTurn = false, onDone },
+) {
+  const doing = { mode: store.mode, confirmsStand: Boolean(proposal()), endsTurn };
   const dice = new DiceScreen();
   const seen = store.fault ?? game();
   const request = {
@@ -75,7 +81,7 @@ async function send(action, { revision, ownDice = store.preferences.rollsOwnDice
     const isRecorded = await negotiate(request, dice);
     if (isRecorded) {
       clearProblem();
-      update({ fold: "" });
+      update({ fold: "", ownAction: { ...doing, revision: recordedRevision } });
       onDone?.();
     }
     return isRecorded;
@@ -153,7 +159,7 @@ async function amend(error, request, dice) {
     /** @type {{reason: string, rule: string}[]} */
     const objections = error.details.objections;
     const reason = objections.map(({ reason, rule }) =>
-      h("span", { class: "objection" }, reason, " ", rule && h("small", {}, `Rule: ${rule}`)),
+      h("span", { class: "objection" }, explained(reason), ruleNote(rule)),
     );
     return (await confirmDialog("Against the rules", reason, "Overrule")) ? { overrule: true } : null;
   }

@@ -148,5 +148,5 @@ async function take({ label, question, ends_turn }, action, terms) {
     const warning = `Moved on the table, but not confirmed: ${unconfirmed.join(", ")}. Going on now leaves that out.`;
     if (!(await confirmDialog("A move is still waiting", warning, `${label} anyway`))) return false;
   }
-  return act(action, terms);
+  return act(action, { ...terms, endsTurn: ends_turn });
 }

@@ -16,13 +16,14 @@ import { complain, routeComplaints } from "./toast.js";
  * @property {() => Children} [footer] Stays in sight while the body scrolls.
  * @property {() => Promise<unknown>} [load] Runs before the body is first drawn, and whenever the game changes.
  * @property {() => void} [onClose]
+ * @property {string} [anchor] The id of the element at which it opens, if not at the top.
  */
 
 /** @typedef {{path: string, cause: string, label: string}} WrongField The label is known once the form is drawn. */
 
 const SHORT_FORM_FIELDS = 2;
 
-/** @type {{view: View, key: number, problem: string, fields: WrongField[], isLoaded: boolean, loadedFor: string}[]} */
+/** @type {{view: View, key: number, problem: string, fields: WrongField[], isLoaded: boolean, loadedFor: string, scrolledPx?: number}[]} */
 const stack = [];
 let viewsOpened = 0;
 /** @type {Element | null} */
@@ -48,6 +49,8 @@ routeComplaints((problem) => {
 
 /** @param {View} view */
 export function openDialog(view) {
+  const covered = stack.at(-1);
+  if (covered) covered.scrolledPx = element.querySelector(".scrolls")?.scrollTop;
   stack.push({ view, key: ++viewsOpened, problem: "", fields: [], isLoaded: !view.load, loadedFor: "" });
   update();
   return view;
@@ -196,9 +199,21 @@ export function drawDialog() {
   if (!element.open) element.showModal();
   keepToastIn(element);
   if (wasShowing !== holder.firstElementChild) byId("dialog-title").focus();
+  if (top.isLoaded) scrollToItsPlace(top);
   const wanting = element.querySelector(".takes-focus input");
   if (wanting !== lastFocused && wanting instanceof HTMLElement) wanting.focus();
   lastFocused = wanting;
+}
+
+/**
+ * A view opens at its anchor, and comes back from under another where it was left.
+ * @param {(typeof stack)[number]} top
+ */
+function scrollToItsPlace(top) {
+  if (top.view.anchor) document.getElementById(top.view.anchor)?.scrollIntoView();
+  else if (top.scrolledPx) element.querySelector(".scrolls")?.scrollTo(0, top.scrolledPx);
+  top.view.anchor = "";
+  top.scrolledPx = 0;
 }
 
 /**

@@ -1,6 +1,7 @@
 // An entry of the log, with its dice.
 
 import { h } from "../lib/dom.js";
+import { explained, term } from "./help/terms.js";
 import { lineList } from "./parts.js";
 
 /** @import { Children } from "../lib/dom.js" */
@@ -14,7 +15,7 @@ const MOST_DICE_SHOWN = 10;
  */
 export function entryText({ text, rolls, overruled }) {
   return [
-    h("p", { class: "lines" }, text),
+    h("p", { class: "lines" }, explained(text)),
     rollList(rolls, true),
     lineList(
       overruled.map((reason) => `Overruled: ${reason}`),
@@ -32,7 +33,7 @@ export function rollList(rolls, withInstructions = false) {
     h(
       "li",
       {},
-      h("span", { class: "what" }, roll.label, withInstructions && ` (${roll.instruction})`),
+      h("span", { class: "what" }, term(roll.label), withInstructions && ` (${roll.instruction})`),
       h("span", { class: "dice" }, dice(roll.shown)),
       h("b", {}, resultInWords(roll)),
     ),

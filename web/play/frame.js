@@ -5,16 +5,17 @@ import { act, actionButton } from "./acting.js";
 import { openDialog } from "./dialog.js";
 import { openGames } from "./dialogs/games.js";
 import { openMenu } from "./dialogs/menu.js";
+import { coachCard } from "./help/coach.js";
+import { openHelp } from "./help/help.js";
 import { icon, logo } from "./icons.js";
 import { showWholeTable } from "./map/framing.js";
-import { openKey } from "./map/key.js";
 import { currentHandle } from "./map/touch.js";
-import { drawNews } from "./news.js";
+import { drawNews, leadingEntry } from "./news.js";
 import { lineList, sideColour } from "./parts.js";
 import { photoButton } from "./photo.js";
 import { expectsNoCamera } from "./sheet/quick.js";
 import { isFirstVisit } from "./sheet/start.js";
-import { backToWatching, board, game, isPlayer, prefer, setMode, shownMap, store } from "./store.js";
+import { backToWatching, board, game, isPlayer, isRoomy, prefer, setMode, shownMap, store } from "./store.js";
 
 const TURNS_DEG = [45, 15, -15, -45];
 
@@ -28,9 +29,15 @@ export function drawFrame() {
     h("div", { class: "row" }, h("div", { class: "grow" }, cameraNote()), tools()),
     alarm(),
   );
+  // Beside a large map, the sheet has room for the coach.
+  const coach = !isRoomy() && coachCard();
+  render(byId("coach"), coach);
+  document.body.classList.toggle("coached", Boolean(coach));
   const turning = turnButtons();
   render(byId("turning"), turning);
-  drawNews(!turning && !board().result);
+  // With the coach on it, a phone's map has no room for small news.
+  const isCrowdedOut = coach && !leadingEntry()?.outcome.weight;
+  drawNews(!turning && !isCrowdedOut && !board().result);
 }
 
 /** For when the game cannot be shown at all. */
@@ -71,7 +78,7 @@ function tools() {
     }),
     tool("Turn the map", "Left", turnMap),
     tool("Whole table", "Fit", showWholeTable),
-    tool("Key to the map", "Key", openKey),
+    tool("Help", "Help", openHelp),
   ];
 }
 

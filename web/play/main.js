@@ -8,6 +8,8 @@ import { seatInNewGame } from "./dialogs/players.js";
 import { openQuickBattle } from "./dialogs/quick.js";
 import { followSeatRequests } from "./dialogs/seat-requests.js";
 import { drawAlarmAlone, drawFrame } from "./frame.js";
+import { followPlayer } from "./help/coach.js";
+import { followGuide } from "./help/terms.js";
 import { showWholeTable } from "./map/framing.js";
 import { watchGestures } from "./map/gestures.js";
 import { drawMap } from "./map/map.js";
@@ -83,6 +85,8 @@ function onRoom(room) {
 function redraw() {
   if (store.game) {
     refreshAnswers();
+    followGuide();
+    followPlayer();
     drawFrame();
     drawSheet();
     drawMap();

@@ -3,6 +3,7 @@
 import { h, svg } from "../lib/dom.js";
 import { TONE_OF_ANSWER } from "../map/map-view.js";
 import { colourOf, glyphOf, healthTone } from "../map/sides.js";
+import { explained, ruleNote, term } from "./help/terms.js";
 import { icon } from "./icons.js";
 import { board } from "./store.js";
 
@@ -70,8 +71,8 @@ export function verdictLine(verdict, words) {
     { class: "verdict" },
     words[verdict.answer] &&
       h("b", { class: TONE_OF_ANSWER[verdict.answer] }, icon(verdict.answer), words[verdict.answer]),
-    verdict.reason && ` ${verdict.reason}`,
-    verdict.rule && h("small", {}, ` Rule: ${verdict.rule}`),
+    verdict.reason && [" ", explained(verdict.reason)],
+    ruleNote(verdict.rule),
   );
 }
 
@@ -81,7 +82,7 @@ export function verdictLine(verdict, words) {
  */
 export function statList(stats, look = "") {
   const items = stats.map(({ label, value, tone }) =>
-    h("div", {}, h("dt", {}, label), h("dd", { class: tone }, value)),
+    h("div", {}, h("dt", {}, term(label)), h("dd", { class: tone }, value)),
   );
   return items.length > 0 && h("dl", { class: `stats ${look}` }, items);
 }
@@ -92,7 +93,7 @@ export function trackList(tracks) {
     const share = full ? Math.min(Math.max(left, 0), full) / full : 0;
     const style = `--share: ${share}; --pips: ${full <= MOST_PIPS ? Math.max(full, 1) : 1}`;
     const bar = h("span", { class: `bar ${healthTone(share)}`, style, "aria-hidden": true });
-    return h("div", {}, h("dt", {}, label), h("dd", {}, `${left}/${full}`, bar));
+    return h("div", {}, h("dt", {}, term(label)), h("dd", {}, `${left}/${full}`, bar));
   });
   return items.length > 0 && h("dl", { class: "tracks" }, items);
 }
@@ -107,7 +108,7 @@ export function lineList(lines, tone = "") {
     h(
       "ul",
       { class: `plain ${tone}` },
-      lines.map((line) => h("li", {}, line)),
+      lines.map((line) => h("li", {}, explained(line))),
     )
   );
 }
@@ -127,7 +128,7 @@ export function textTable({ title, columns, rows }) {
         h(
           "tr",
           {},
-          columns.map((column) => h(column ? "th" : "td", {}, column)),
+          columns.map((column) => h(column ? "th" : "td", {}, term(column))),
         ),
       ),
       h(

@@ -1,6 +1,6 @@
 // All that the page knows, in one place. A change redraws once, on the next frame.
 
-/** @import { Board, Entry, Fault, Game, Mode, PlanAnswer, Room, Stand, Table, TapAnswer, Unit } from "./types" */
+/** @import { Board, CoachProgress, Entry, Fault, Game, Guide, Mode, OwnAction, PlanAnswer, Room, Stand, Table, TapAnswer, Unit } from "./types" */
 
 /** @type {Table} */
 export const BARE_TABLE = {
@@ -22,6 +22,8 @@ const USUAL_PREFERENCES = {
   tapeUnit: "",
   typedLengths: /** @type {string[]} */ ([]),
   hasChosenSeatIn: "",
+  wantsCoach: true,
+  coached: /** @type {Record<string, CoachProgress>} By the title of the rules. */ ({}),
 };
 
 const roomy = matchMedia("(min-width: 900px) and (min-height: 600px)");
@@ -32,6 +34,8 @@ export const store = {
   table: BARE_TABLE,
   /** @type {Room | null} */
   room: null,
+  /** @type {(Guide & {gameId: string}) | null} */
+  guide: null,
   /** @type {Fault | null} */
   fault: null,
   /** Why the page is out of date, or "" while it is connected. */
@@ -50,6 +54,8 @@ export const store = {
   chosenMap: "",
   hasSwitchedGame: false,
   isActing: false,
+  /** @type {OwnAction | null} The last one that was recorded from this device. */
+  ownAction: null,
   holdsTaps: false,
   isDragging: false,
   /** @type {"" | "why" | "more"} The part of the sheet that is unfolded. */

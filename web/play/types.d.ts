@@ -13,6 +13,22 @@ export interface Pose {
   heading: number;
 }
 
+/** An action that this device sent, with what the player was doing when they sent it. */
+export interface OwnAction {
+  revision: number;
+  mode: Mode;
+  confirmsStand: boolean;
+  endsTurn: boolean;
+}
+
+/** How far the coach has got with this device's player, in one game system. */
+export interface CoachProgress {
+  done: string[];
+  began?: { gameId: string; round: number };
+  hasHeardTheEnd?: boolean;
+  isOver: boolean;
+}
+
 /** What the player is doing on this device. Exactly one at a time. */
 export type Mode =
   | { is: "watching"; unit?: string }

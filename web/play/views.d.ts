@@ -105,6 +105,12 @@ export interface Evenness {
   problem: string;
 }
 
+export interface Explanation {
+  title: string;
+  blocks: Markup[];
+  more: PageLink;
+}
+
 export interface Fault {
   fault: string;
   id: string;
@@ -166,6 +172,15 @@ export interface Games {
   systems: GameSystem[];
 }
 
+export interface Guide {
+  terms: string[];
+  jargon: string[];
+  lessons: Record<string, string>;
+  rules: PageLink[];
+  general: PageLink[];
+  other_games: PageLink[];
+}
+
 export interface Histogram {
   label: string;
   lowest: number;
@@ -210,10 +225,24 @@ export interface Lost {
   fate: string;
 }
 
+export interface ManualPage {
+  file: string;
+  title: string;
+  blocks: Markup[];
+}
+
 export interface MapPlacement {
   size_mm: [number, number];
   origin_mm: [number, number];
   rotation_deg: number;
+}
+
+export interface Markup {
+  tag: string;
+  children: Markup[];
+  text: string;
+  file: string;
+  anchor: string;
 }
 
 export interface Measurement {
@@ -303,6 +332,12 @@ export interface Outcome {
   weight: number;
   tone: "plain" | "faint" | "info" | "good" | "warn" | "bad";
   unit: string;
+}
+
+export interface PageLink {
+  title: string;
+  file: string;
+  anchor: string;
 }
 
 export interface Panel {

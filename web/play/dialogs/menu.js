@@ -6,6 +6,7 @@ import { act, actionButton } from "../acting.js";
 import { choiceList, choicesOf, openOffer } from "../choices.js";
 import { attempt, closeAllDialogs, openDialog } from "../dialog.js";
 import { form } from "../forms.js";
+import { openHelp } from "../help/help.js";
 import { MM_PER_TAPE_UNIT, tapeUnit } from "../lengths.js";
 import { lineList, textTable } from "../parts.js";
 import { photoButton } from "../photo.js";
@@ -48,6 +49,7 @@ function playItems() {
   return [
     item("Forces", openForces),
     item("Log", openLog),
+    item("Help", openHelp),
     game().computer && isPlayer() && item("Computer opponent", openComputer),
     panels.map((title) => item(title, () => openPanel(title))),
     redo !== null && actionButton("Redo", () => act({ type: "redo" }), { title: redo }),

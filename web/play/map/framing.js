@@ -17,6 +17,8 @@ const NEWS_PX = 46;
 /** A map this short has no room to spare for the strip, which then lies over it. */
 const SHORT_MAP_PX = 380;
 const STUDS_PX = 6;
+/** The height of the coach's card, as `--coach-height` has it. */
+const COACH_PX = 68;
 const MARGIN_PX = 4;
 const ROOM_AROUND_UNIT_MM = 110;
 const ROOM_AROUND_REACH_MM = 30;
@@ -70,11 +72,12 @@ export function tableExtentMm() {
 /** Turn the map to what matters now. It holds still while something is dragged over it. */
 export function aim() {
   const { clientWidth, clientHeight } = byId("stage");
+  const coachPx = document.body.classList.contains("coached") ? COACH_PX : 0;
   viewport.area = {
     left: MARGIN_PX,
     top: TOOLS_PX,
     right: clientWidth - MARGIN_PX,
-    bottom: clientHeight - (clientHeight > SHORT_MAP_PX ? NEWS_PX : STUDS_PX),
+    bottom: clientHeight - coachPx - (clientHeight > SHORT_MAP_PX ? NEWS_PX : STUDS_PX),
   };
   viewport.quarterTurns = store.preferences.quarterTurns;
   const area = JSON.stringify([viewport.area, viewport.quarterTurns]);

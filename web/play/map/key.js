@@ -1,7 +1,6 @@
 // The key to the map's colours and marks, each drawn by the map's own stylesheet.
 
 import { h, svg } from "../../lib/dom.js";
-import { openDialog } from "../dialog.js";
 import { named } from "../parts.js";
 import { board } from "../store.js";
 
@@ -10,18 +9,9 @@ import { board } from "../store.js";
 const HULL = "M-13-7H13V7H-13Z";
 const REGION = "M-18 9V-2Q0-18 18-2V9Z";
 
-export function openKey() {
-  openDialog({
-    title: "Key to the map",
-    body: () => [
-      h(
-        "p",
-        { class: "row wrap" },
-        board().sides.map(({ name }) => named(name, name)),
-      ),
-      h("ul", { class: "plain key" }, marks().map(keyRow)),
-    ],
-  });
+export function mapKey() {
+  const sides = board().sides.map(({ name }) => named(name, name));
+  return [h("p", { class: "row wrap" }, sides), h("ul", { class: "plain key" }, marks().map(keyRow))];
 }
 
 /** @returns {[Children, string][]} */

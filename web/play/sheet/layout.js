@@ -2,6 +2,7 @@
 
 import { h } from "../../lib/dom.js";
 import { choiceButton, choiceList, ownDiceButton } from "../choices.js";
+import { explained, term } from "../help/terms.js";
 import { icon } from "../icons.js";
 import { store, update } from "../store.js";
 
@@ -89,14 +90,23 @@ export function outcomeLine({ figure, unit, sentence, note, tone = "" }) {
   return h(
     "div",
     { class: `outcome ${tone}`, role: "status" },
-    figure && h("p", { class: "figure" }, h("span", {}, figure), " ", unit && h("small", {}, unit)),
+    figure && h("p", { class: "figure" }, h("span", {}, figure), " ", unit && h("small", {}, term(unit))),
     h(
       "div",
       { class: "grow" },
-      h("p", { class: "sentence" }, sentence),
-      Boolean(note) && h("p", { class: "note" }, note),
+      h("p", { class: "sentence" }, withTerms(sentence)),
+      Boolean(note) && h("p", { class: "note" }, withTerms(note)),
     ),
   );
+}
+
+/**
+ * @param {Children} words
+ * @returns {Children}
+ */
+function withTerms(words) {
+  if (Array.isArray(words)) return words.map(withTerms);
+  return typeof words === "string" ? explained(words) : words;
 }
 
 /**

@@ -5,6 +5,7 @@ import { distance } from "../../map/geometry.js";
 import { TONE_OF_ANSWER } from "../../map/map-view.js";
 import { act } from "../acting.js";
 import { choiceOf } from "../choices.js";
+import { explained } from "../help/terms.js";
 import { icon } from "../icons.js";
 import { guidance } from "../lengths.js";
 import { moveDemoStand } from "../map/touch.js";
@@ -179,7 +180,7 @@ function working({ verdict, summary, details }) {
       h("p", {}, chance !== null && h("b", {}, `${percent(chance)} `), `${weapon} ${who}`),
     );
   return [
-    h("p", {}, h("b", {}, summary)),
+    h("p", {}, h("b", {}, explained(summary))),
     verdictLine(verdict, MOVE_WORDS),
     lineList(details, "muted fine"),
     (best_shot || best_reply) &&

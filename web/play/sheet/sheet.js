@@ -2,6 +2,7 @@
 
 import { byId, h, render } from "../../lib/dom.js";
 import { choiceList, choicesOf } from "../choices.js";
+import { coachCard } from "../help/coach.js";
 import { game, isRoomy, proposal, store, unitById } from "../store.js";
 import { computerProblem, computerSheet } from "./computer.js";
 import { endingSheet } from "./ending.js";
@@ -26,7 +27,11 @@ export function drawSheet() {
   const sheet = byId("sheet");
   const hadFocus = sheet.contains(document.activeElement);
   const wasFolded = !sheet.querySelector(".fold:not([hidden])");
-  render(sheet, layOut(content(), subject, [computerProblem(), prompts()]), isRoomy() && scoreboard());
+  render(
+    sheet,
+    layOut(content(), subject, [isRoomy() && coachCard(), computerProblem(), prompts()]),
+    isRoomy() && scoreboard(),
+  );
   const openFold = fold ? sheet.querySelector(".fold:not([hidden])") : null;
   sheet.classList.toggle("tall", openFold !== null);
   if (wasFolded) openFold?.scrollIntoView({ block: "nearest" });

@@ -4,6 +4,7 @@ import { h } from "../../lib/dom.js";
 import { distance } from "../../map/geometry.js";
 import { act } from "../acting.js";
 import { choiceOf, choicesOf } from "../choices.js";
+import { explained, term } from "../help/terms.js";
 import { gameLength, tapeNote } from "../lengths.js";
 import { histogramFigure, named, percent, statList, verdictLine } from "../parts.js";
 import { backToWatching, chosenShot, setMode, store, unitById, update } from "../store.js";
@@ -94,7 +95,7 @@ function chanceOutcome({ label, chances, headline, note, verdict }, { range }) {
     outcomeLine({
       figure: percent(last.value),
       sentence: headline || last.label,
-      note: [facts, note && h("span", { class: "own-line" }, note)],
+      note: [facts, note && h("span", { class: "own-line" }, explained(note))],
     }),
     (verdict.answer === "close" || verdict.reason) && verdictLine({ ...verdict, rule: "" }, SHOT_WORDS),
   ];
@@ -132,7 +133,8 @@ function rangeNotes({ off_bow_deg = 0 }, { error, ends }) {
 
 /** @param {TapAnswer} answer */
 function gapNote({ range_between_stands: range }) {
-  if (typeof range !== "number") return null;
+  // The demo's hand is still on its way, and nobody holds a tape to its models.
+  if (typeof range !== "number" || store.room?.is_demo) return null;
   return h(
     "p",
     { class: "hint" },
@@ -202,13 +204,13 @@ function working(answer, measurement, shot) {
     tone: /** @type {const} */ ("plain"),
   }));
   const modifiers = shot.modifiers.map(({ label, value, rule }) =>
-    h("li", {}, h("b", {}, value), ` ${label}`, rule && h("small", {}, ` · ${rule}`)),
+    h("li", {}, h("b", {}, value), ` ${label}`, rule && h("small", {}, " · ", term(rule))),
   );
   return [
     range,
     shot.verdict.answer !== "yes" && verdictLine(shot.verdict, SHOT_WORDS),
     statList([...chances, ...shot.stats]),
-    shot.to_roll && h("p", {}, h("small", {}, "Roll "), shot.to_roll),
+    shot.to_roll && h("p", {}, h("small", {}, "Roll "), explained(shot.to_roll)),
     modifiers.length > 0 && h("ul", { class: "plain fine" }, modifiers),
     shot.histogram && histogramFigure(shot.histogram),
   ];

@@ -82,6 +82,7 @@ function hint(unit) {
     unit.at &&
     stand?.standing === "aside" &&
     stand.seen &&
+    !store.room?.is_demo &&
     guidance(stand, { at: unit.at, heading: unit.heading });
   const absence = whereabouts(unit);
   if (unit.mine && unit.on_map && !unit.at) return "Put its stand on the table, or tap the map to place it.";
