@@ -119,6 +119,7 @@ def adjust(rig: Rig, tags: Sequence[Readings], most_steps: int = _MOST_STEPS) ->
 
 def _fit(rig: Rig, tags: Sequence[Readings], most_steps: int, *, learn_noise: bool) -> Fit:
     bundle = rig.bundle(tags)
+    bundle.expect_scales(rig.scales)
     with np.errstate(all="ignore"):  # a trial step may take a camera anywhere
         own = fit_tags(bundle, Estimate(rig.shared, bundle.start, rig.scales), _TAG_STEPS)
         best = estimate(bundle, Estimate(rig.shared, own, rig.scales), most_steps, learn_noise=learn_noise)

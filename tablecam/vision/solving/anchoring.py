@@ -46,7 +46,7 @@ def anchor_view(table: Table, empty: Rig, name: str, view: View) -> Fit:
 
 def witnesses(tags: Sequence[TagEvidence]) -> list[TagEvidence]:
     """The other tags that say something of the camera. One of two twins may be on a screen."""
-    stands = [tag for tag in tags if tag.place is None and tag.is_clear]
+    stands = [tag for tag in tags if tag.place is None and not tag.doubtful]
     readings = Counter(tag.id for tag in stands)
     return [tag for tag in stands if readings[tag.id] < 2]
 

@@ -47,6 +47,7 @@ _CUT_SIGMA = 3e-4  # how far one printed square's size is from that of its sheet
 _LEAN_SIGMA = math.radians(3)
 _CURL_SIGMA = 0.008  # an anchor's slope, and its lift as a share of its side
 _HEIGHT_SIGMAS_MM = (0, 200, 5000), (0.8, 1.2, 40)  # by height: bricks are exact, and a tape is not
+_MEAN_SAG_SIGMAS = 0.6
 _SURVEYED_AXIS_SIGMA_MM = 0.2
 _HEIGHT_OFFSET_SIGMA_MM = 3.0
 _UNKNOWN_HEIGHT_MM, _UNKNOWN_HEIGHT_SIGMA_MM = 50.0, 70.0
@@ -92,6 +93,7 @@ class Bundle:
                 if name in tag
             ]
         ).T
+        self._is_anchor = np.array([first_of(tag).is_anchor for tag in tags])
         self._slots = max(map(len, tags))
         self.free: Indices = np.flatnonzero(
             np.r_[np.ones(TABLE_UNKNOWNS), *(p.sigma for p in priors.values())]
@@ -101,12 +103,18 @@ class Bundle:
         self.by_table = self._dependence_on_table(as_points(self.start))
         """(T, TAG_UNKNOWNS, TABLE_UNKNOWNS): how what is expected of a tag follows the table's unknowns."""
         self._lay_out_rows()
+        self._lifts_mm, self._table_means = np.zeros(len(tags)), np.zeros(TABLE_UNKNOWNS)
 
     def expect_heights(self, heights_mm: Floats, sigmas_mm: Floats) -> None:
         """Replace the stated heights above the surface, by (T,) that are not outliers."""
         self._means[:, Z], self._tag_sigmas[:, Z] = heights_mm, sigmas_mm
         height_rows = np.arange(len(self._tags)) * self._tag_sigmas.shape[1] + Z
         self.rows.groups[height_rows], self.rows.tail_degrees[height_rows] = Group.FIXED, _NO_OUTLIERS
+
+    def expect_scales(self, scales: Floats) -> None:
+        """Paper curls upwards. A table sags, unless its tags are all so level that it must be flat."""
+        self._lifts_mm = self._is_anchor * self._tag_sigmas[:, Z] * scales[Group.CURL]
+        self._table_means[SAG] = _MEAN_SAG_SIGMAS * self._table_sigmas[SAG] * min(scales[Group.LEAN], 1) ** 2
 
     def rays(self, shared: Floats) -> Rays:
         by_view = [Rays.through(p.model, shared[:, own], seen) for p, own, seen in self._views if seen]
@@ -116,6 +124,8 @@ class Bundle:
         rays = self.rays(shared)
         expected = self._means + (self.by_table @ shared[:, :TABLE_UNKNOWNS].T).transpose(2, 0, 1)
 
+        expected[..., Z] += self._lifts_mm
+
         def residuals(own: Floats) -> Floats:
             misfits = self._by_tag(rays.misfits_px(own[..., self._tag_of, :]))
             return np.asarray(np.concatenate([own - expected, misfits], axis=-1) / self._tag_sigmas)
@@ -123,7 +133,7 @@ class Bundle:
         return residuals
 
     def shared_residuals(self, shared: Floats) -> Floats:
-        of_table = shared[:, :TABLE_UNKNOWNS] / self._table_sigmas
+        of_table = (shared[:, :TABLE_UNKNOWNS] - self._table_means) / self._table_sigmas
         return np.hstack([of_table, *(prior.residuals(shared[:, own]) for prior, own, _ in self._views)])
 
     def by_shared(self, shared: Floats, own: Floats) -> Floats:
@@ -171,7 +181,7 @@ class Bundle:
         by_table[:, Z, SAG] = surface.rises(places)
         by_table[:, LEAN_X, SAG], by_table[:, LEAN_Y, SAG] = slopes.real, slopes.imag
         by_table[:, LOG_SIZE, PRINT_SCALE] = 1
-        by_table[:, LOG_SIZE, STAND_SCALE] = [not first_of(tag).is_anchor for tag in self._tags]
+        by_table[:, LOG_SIZE, STAND_SCALE] = ~self._is_anchor
         by_table[:, Z, HEIGHT_OFFSET] = [first_of(tag).height_mm != 0 for tag in self._tags]
         return by_table
 
@@ -228,8 +238,8 @@ def _stated_rows(tag: TagEvidence, table: TablePrior, *, is_triangulated: bool) 
     if tag.size_mm:
         rows[LOG_SIZE] = Row(_CUT_SIGMA, mean=math.log(tag.size_mm))
     if tag.is_anchor and tag.size_mm:
-        rows[Z] = Row(_CURL_SIGMA * tag.size_mm, Group.CURL, _FEW_OUTLIERS)
-        rows[LEAN_X] = rows[LEAN_Y] = Row(_CURL_SIGMA, Group.CURL, _FEW_OUTLIERS)
+        rows[Z] = Row(_CURL_SIGMA * tag.size_mm, Group.CURL, _OUTLIERS)
+        rows[LEAN_X] = rows[LEAN_Y] = Row(_CURL_SIGMA, Group.CURL, _OUTLIERS)
         return rows
     rows[LEAN_X] = rows[LEAN_Y] = Row(_LEAN_SIGMA, Group.LEAN, _FEW_OUTLIERS)
     if not (tag.size_mm or is_triangulated):  # nothing can check its height
@@ -251,11 +261,13 @@ def _place_rows(tag: TagEvidence, place: complex, table: TablePrior) -> tuple[Ro
 
 
 def _reading_rows(reading: TagEvidence, *, holds_the_tag: bool) -> list[Row]:
-    doubt = 1.0 if reading.is_clear else _DOUBTFUL_NOISE
+    doubt = _DOUBTFUL_NOISE if reading.doubtful else 1.0
     centre = Row(doubt * math.hypot(2 * reading.noise_px, _LEAST_CENTRE_SIGMA_PX), Group.CENTRES, _OUTLIERS)
     if holds_the_tag:
         centre = Row(2 * centre.sigma)
     sigma_px = doubt * reading.side_px * math.hypot(reading.shape_sigma, _CUT_SIGMA)
+    if reading.covered:  # its noise already allows for all that is amiss with it
+        return [centre._replace(group=Group.FIXED)] * 2 + [Row(sigma_px, tail_degrees=_OUTLIERS)] * 4
     if reading.is_anchor:
         return [centre, centre, *[Row(sigma_px, Group.ANCHOR_SHAPES, _FEW_OUTLIERS)] * 4]
     size_group = Group.SMALL_SIZES if reading.side_px < _SMALL_TAG_PX else Group.STAND_SIZES

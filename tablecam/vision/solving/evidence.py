@@ -74,7 +74,7 @@ class TagEvidence:
 
     @property
     def is_clear(self) -> bool:
-        """Good enough to tell about the camera."""
+        """Read whole, and beyond doubt."""
         return not (self.doubtful or self.covered)
 
     @property

@@ -55,7 +55,7 @@ GROUPS = {
     Group.CURL: Scale(least=0.02, usual=1, most=5, opening=1, cautious=0.2),
     Group.HEIGHTS: Scale(least=0.15, usual=1, most=60, opening=5, cautious=1),
     Group.SAG: Scale(least=0.02, usual=1, most=5, opening=1, cautious=0.5),
-    Group.PRINT: Scale(least=1, usual=1, most=1, opening=30, cautious=5),
+    Group.PRINT: Scale(least=1, usual=1, most=1, opening=30, cautious=1),
     Group.HEIGHT_OFFSET: Scale(least=0.02, usual=0.02, most=0.02, opening=0.02, cautious=1),
 }
 _LEAST, _USUAL, _MOST, OPENING_SCALES, CAUTIOUS_SCALES = np.array([GROUPS[group] for group in Group], float).T

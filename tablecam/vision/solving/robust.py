@@ -62,6 +62,9 @@ class Problem(Protocol):
     def given(self, shared: Floats) -> TagResiduals:
         """The tags' residuals for (K, G) shared unknowns."""
 
+    def expect_scales(self, scales: Floats) -> None:
+        """Some expectations depend on how untidy the table is."""
+
     def shared_residuals(self, shared: Floats) -> Floats:
         """(K, Q)."""
 
@@ -143,6 +146,7 @@ def estimate(problem: Problem, start: Estimate, most_steps: int, *, learn_noise:
         if learn_noise and gain < len(weights):
             residuals = _all_residuals(problem, shared, own)
             scales = _learnt_scales(rows, residuals, scales, normal.redundancy())
+            problem.expect_scales(scales)
         if gain < _SETTLED_COST and np.abs(np.log(scales / before)).max() < _SETTLED_SCALE:
             break
     return Estimate(shared, own, scales)

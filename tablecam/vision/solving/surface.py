@@ -9,6 +9,7 @@ from tablecam.vision.arrays import Floats, Points
 
 SAG_TERMS = 2
 _USUAL_SAG_SHARES = np.array([2e-3, 5e-4])  # of the length and of the width: tables sag along their length
+_LONGEST_SPAN_MM = 2500.0  # a longer table has more legs
 _FURTHEST = 1.3  # half-lengths from the middle, beyond which a parabola says nothing
 
 
@@ -41,7 +42,8 @@ class Surface:
 
     @property
     def usual_sag_mm(self) -> Floats:
-        return 2 * _USUAL_SAG_SHARES * (self.half_length_mm, self.half_width_mm)
+        spans_mm = np.minimum([2 * self.half_length_mm, 2 * self.half_width_mm], _LONGEST_SPAN_MM)
+        return np.asarray(_USUAL_SAG_SHARES * spans_mm)
 
     def rises(self, places: Points) -> Floats:
         """(N, SAG_TERMS): the surface's height at each place, for a millimetre of each sag."""

@@ -27,7 +27,7 @@ class Refinement:
 
     def note(self, tag: Readings, news: float) -> None:
         """Keep a resting stand's readings. `news` is 1 for a new place, and less for another look at one."""
-        clear = {name: reading for name, reading in tag.items() if reading.is_clear}
+        clear = {name: reading for name, reading in tag.items() if not reading.doubtful}
         if not clear or first_of(clear).is_anchor:
             return
         keys = [

@@ -215,7 +215,7 @@ class TrackedTable:
     def _resting_stands(self, names: list[str]) -> list[Readings]:
         stands = [tag for tag in self._tags.values() if tag.resting]
         clear = [
-            {n: r for n, r in tag.readings.items() if n in names and r.is_clear and not r.is_anchor}
+            {n: r for n, r in tag.readings.items() if n in names and not (r.is_anchor or r.doubtful)}
             for tag in stands
         ]
         return [self._stated(tag) for tag in clear if tag]
