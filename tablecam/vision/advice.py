@@ -133,13 +133,6 @@ def heights_not_given(ids: Collection[int]) -> str:
     )
 
 
-def take_a_photo(ids: Collection[int], near_anchors: Iterable[int]) -> str:
-    return (
-        f"Take a photo of {_named('tag', ids)} from the side of the table with "
-        f"{_named('anchor', near_anchors)}. Get three anchors in it too, and move nothing meanwhile."
-    )
-
-
 def tape_is_far_out(between: Iterable[int], tape_mm: float, seen_mm: float) -> str:
     return (
         f"{_named('Anchor', between)} look about {seen_mm:.0f} mm apart, far from the tape's "

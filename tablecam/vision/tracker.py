@@ -109,26 +109,30 @@ class Tracker:
             self._tracked.lose_sight(name, self._clock_s)
             feed.lose(feed.problem or advice.CAMERA_MOVED, self._clock_s)
         if self._clock_s >= feed.next_solve_s and self._solve(name, feed):
-            self._solve_the_waiting()
+            self._help_the_others(name)
 
-    def _solve_the_waiting(self) -> None:
-        """Cameras that see too few anchors may now have enough to go by."""
-        for name, feed in self._feeds.items():
-            if feed.problem and feed.view and self._solve(name, feed):
+    def _help_the_others(self, solved: str) -> None:
+        """With one more camera known, others may have enough to go by, and more places to look at."""
+        others = {name: feed for name, feed in self._feeds.items() if name != solved and feed.view}
+        while any(self._solve(name, feed) for name, feed in others.items() if feed.problem):
+            pass
+        for name, feed in {solved: self._feeds[solved], **others}.items():
+            if not feed.problem:
                 self._seek_covered_tags(name, feed)
-                self._tracked.tick(name, self._clock_s)
-                self._solve_the_waiting()
-                return
 
     def _seek_covered_tags(self, name: str, feed: CameraFeed) -> None:
         """With the camera known, tags can be found that are partly covered."""
         assert feed.finder
-        if feed.finder.guide(self._tracked.cameras[name].solved.camera, self._table):
-            anchors_before, self._observation = feed.anchors_seen, None
-            feed.read(feed.finder, self._table)
-            self._locate(name, feed)
-            if feed.anchors_seen != anchors_before:
-                self._solve(name, feed)
+        camera = self._tracked.cameras[name].solved.camera
+        if not feed.finder.guide(camera, self._table, self._tracked.seen_elsewhere(name)):
+            return
+        is_first_sight = self._tracked.cameras[name].first_s == self._clock_s
+        anchors_before, self._observation = feed.anchors_seen, None
+        feed.read(feed.finder, self._table)
+        self._locate(name, feed)
+        if is_first_sight and feed.anchors_seen != anchors_before:
+            self._solve(name, feed)
+        self._tracked.fuse()
 
     def _solve(self, name: str, feed: CameraFeed) -> bool:
         assert feed.view

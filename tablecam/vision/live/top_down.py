@@ -82,7 +82,7 @@ class Rectifier:
     @cached_property
     def px_per_mm(self) -> Floats:
         """How finely the camera sees each cell of the mesh; 0 for those that it does not see."""
-        down, across = np.gradient(self._mesh, axis=0), np.gradient(self._mesh, axis=1)
+        down, across = (np.asarray(np.gradient(self._mesh, axis=axis)) for axis in (0, 1))
         cell_areas_px = np.abs(across[..., 0] * down[..., 1] - across[..., 1] * down[..., 0])
         cell_mm = (self.bounds.x1 - self.bounds.x0) / self.size_px[0] * _MESH_STEP_PX
         is_inside = ((self._mesh >= 0) & (self._mesh < np.subtract(self.camera.size, 1))).all(axis=-1)

@@ -11,7 +11,6 @@ from tablecam.vision.solving.agreement import Agreed
 from tablecam.vision.solving.bundle import PRINT_SCALE, STAND_SCALE
 from tablecam.vision.solving.evidence import Readings, first_of
 from tablecam.vision.solving.solution import Solution
-from tablecam.vision.table import Table
 
 Lack = Literal["unseen", "one view", "same direction", "moved"]
 
@@ -40,18 +39,18 @@ def lack_of(solution: Solution, tag: Readings, agreed: Agreed) -> Lack | None:
     return None
 
 
-def where_to_stand(table: Table, solution: Solution, lacking: Sequence[Agreed]) -> tuple[complex, list[int]]:
-    """The middle of the side that sees these stands most differently and nearest, and its two end anchors."""
+def where_to_stand(solution: Solution, lacking: Sequence[Agreed]) -> complex:
+    """The middle of the side from which these stands are nearest, and seen most differently."""
     surface = solution.rig.table.surface
     half = complex(surface.half_length_mm, surface.half_width_mm)
     targets = [(tag.placement.place, list(tag.readings)) for tag in lacking]
 
-    def on_table(side: complex, beyond_mm: float = 0.0) -> complex:
-        offset = complex(side.real * (half.real + beyond_mm), side.imag * (half.imag + beyond_mm))
-        return surface.middle + surface.along * offset
+    def beside(side: complex) -> complex:
+        reach = half + _STANDING_BACK_MM * (1 + 1j)
+        return surface.middle + surface.along * complex(side.real * reach.real, side.imag * reach.imag)
 
-    def worth(side: complex) -> float:
-        spot, total = on_table(side, _STANDING_BACK_MM), 0.0
+    def worth(spot: complex) -> float:
+        total = 0.0
         for place, names in targets or [(surface.middle, list(solution.cameras))]:
             positions = np.array([solution.cameras[name].position_mm for name in names])
             slopes = (place - as_points(positions)) / positions[:, 2]
@@ -59,7 +58,4 @@ def where_to_stand(table: Table, solution: Solution, lacking: Sequence[Agreed]) 
             total += min(parallax, _AMPLE_PARALLAX) / math.hypot(abs(place - spot), _PHONE_HEIGHT_MM)
         return total
 
-    side = max(_SIDES, key=worth)
-    ends = [on_table(side * (1 + turn)) for turn in (-1j, 1j)]
-    near_ids = [min(table.anchors, key=lambda a: abs(complex(*a.at) - end)).id for end in ends]
-    return on_table(side, _STANDING_BACK_MM), sorted(set(near_ids))
+    return max(map(beside, _SIDES), key=worth)

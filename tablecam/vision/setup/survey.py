@@ -69,8 +69,6 @@ class Survey:
     """Why each other stand, listed or seen, has none."""
     photo_from_mm: tuple[float, float] | None
     """Where to stand for the photo that would help those most."""
-    advice: str
-    """The same in words. Empty if no stand lacks a height."""
     lenses: Mapping[str, Lens]
     """Of the views that came without one, where the pictures pin it down."""
     cameras: Mapping[str, Camera]
@@ -191,7 +189,7 @@ def _results(table: Table, views: Mapping[str, View], solved: Solved, refused: d
         for tag_id, (p, _, _) in stands.items()
         if tag_id not in lacking
     }
-    spot, near_ids = where_to_stand(table, solution, [stands[i] for i in lacking if i in stands])
+    spot = where_to_stand(solution, [stands[i] for i in lacking if i in stands])
     placed = [(each.readings, each.placement) for each in agreed.values()]
     warnings = diagnose(table, solution, views, placed, set(table.ids))
     if solved.stray_id in agreed and (stated := first_of(by_id[solved.stray_id]).place) is not None:
@@ -202,7 +200,6 @@ def _results(table: Table, views: Mapping[str, View], solved: Solved, refused: d
         heights=heights,
         lacking=dict(sorted(lacking.items())),
         photo_from_mm=(spot.real, spot.imag) if lacking else None,
-        advice=advice.take_a_photo(sorted(lacking), near_ids) if lacking else "",
         lenses=_learnt_lenses(solution, list(agreed.values())),
         cameras=solution.cameras,
         refused=refused,

@@ -9,7 +9,7 @@ import numpy as np
 
 from tablecam.vision.arrays import Floats, Points, as_points
 from tablecam.vision.camera import Camera
-from tablecam.vision.solving.bundle import TABLE_UNKNOWNS, Bundle, TablePrior, view_slice
+from tablecam.vision.solving.bundle import PAPER_SIGMAS, PRINT_SCALE, TABLE_UNKNOWNS, Bundle, TablePrior, view_slice
 from tablecam.vision.solving.evidence import Readings, Squares, first_of
 from tablecam.vision.solving.noise import CAUTIOUS_SCALES, OPENING_SCALES
 from tablecam.vision.solving.priors import Prior
@@ -118,6 +118,8 @@ def adjust(rig: Rig, tags: Sequence[Readings], most_steps: int = _MOST_STEPS) ->
 
 
 def _fit(rig: Rig, tags: Sequence[Readings], most_steps: int, *, learn_noise: bool) -> Fit:
+    paper_sigma = float(np.interp(sum(map(len, tags)), *PAPER_SIGMAS))
+    rig = replace(rig, table=replace(rig.table, paper_sigma=paper_sigma))
     bundle = rig.bundle(tags)
     bundle.expect_scales(rig.scales)
     with np.errstate(all="ignore"):  # a trial step may take a camera anywhere
@@ -134,4 +136,4 @@ def _zero_is_flat(rig: Rig, tags: Sequence[Readings]) -> bool:
         if at_zero:
             sides_mm = np.abs(Squares.seen_by(rig.camera(name), at_zero).forward)
             excesses += np.log(sides_mm / np.array([tag.size_mm for tag in at_zero])).tolist()
-    return bool(excesses) and bool(np.median(excesses) - rig.shared[0] < _FLAT_SIZE)
+    return bool(excesses) and bool(np.median(excesses) - rig.shared[PRINT_SCALE] < _FLAT_SIZE)

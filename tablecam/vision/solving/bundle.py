@@ -44,12 +44,15 @@ LEAST_PARALLAX = 0.25
 
 _STAND_SHEET_SIGMA = 0.0005
 _CUT_SIGMA = 3e-4  # how far one printed square's size is from that of its sheet
+# How far from true a printed square is taken to be, by the number of readings. Many show their own scatter;
+# with only a few, the lens would be bent to explain a curled corner.
+PAPER_SIGMAS = (4, 6, 9, 14), (4e-3, 2e-3, 8e-4, _CUT_SIGMA)
 _LEAN_SIGMA = math.radians(3)
 _CURL_SIGMA = 0.008  # an anchor's slope, and its lift as a share of its side
 _HEIGHT_SIGMAS_MM = (0, 200, 5000), (0.8, 1.2, 40)  # by height: bricks are exact, and a tape is not
 _MEAN_SAG_SIGMAS = 0.6
 _SURVEYED_AXIS_SIGMA_MM = 0.2
-_HEIGHT_OFFSET_SIGMA_MM = 3.0
+_HEIGHT_OFFSET_SIGMA_MM = 4.0
 _UNKNOWN_HEIGHT_MM, _UNKNOWN_HEIGHT_SIGMA_MM = 50.0, 70.0
 _LEAST_CENTRE_SIGMA_PX = 0.03
 _SMALL_TAG_PX = 28
@@ -63,6 +66,7 @@ class TablePrior:
     zero_is_flat: bool = False
     """Whether a stand's height of 0 means that it lies on the table, rather than that nobody entered it."""
     print_sigma: float = PRINT_SIGMA
+    paper_sigma: float = _CUT_SIGMA
     scale_error: float = 0.0
     """Of anchors' places that were surveyed, as a share. They all have it, so no fit can average it out."""
 
@@ -193,13 +197,13 @@ class Bundle:
         return Row(self._table.print_sigma)
 
     def _lay_out_rows(self) -> None:
-        tag_rows = []
+        tag_rows, paper_sigma = [], self._table.paper_sigma
         for tag, parallax in zip(self._tags, self.parallax, strict=True):
             rows = _stated_rows(first_of(tag), self._table, is_triangulated=parallax >= LEAST_PARALLAX)
             for turn, reading in enumerate(tag.values()):
                 # If every reading could be an outlier, a tag might be put at its stated place unseen.
                 holds_the_tag = len(tag) == 1 or (turn == 0 and reading.place is not None)
-                rows += _reading_rows(reading, holds_the_tag=holds_the_tag)
+                rows += _reading_rows(reading, paper_sigma, holds_the_tag=holds_the_tag)
             tag_rows += rows + [Row()] * (READING_ROWS * (self._slots - len(tag)))
         shared_rows = [
             self._print_scale_row(),
@@ -260,12 +264,12 @@ def _place_rows(tag: TagEvidence, place: complex, table: TablePrior) -> tuple[Ro
     return along_x._replace(mean=place.real), along_y._replace(mean=place.imag)
 
 
-def _reading_rows(reading: TagEvidence, *, holds_the_tag: bool) -> list[Row]:
+def _reading_rows(reading: TagEvidence, paper_sigma: float, *, holds_the_tag: bool) -> list[Row]:
     doubt = _DOUBTFUL_NOISE if reading.doubtful else 1.0
     centre = Row(doubt * math.hypot(2 * reading.noise_px, _LEAST_CENTRE_SIGMA_PX), Group.CENTRES, _OUTLIERS)
     if holds_the_tag:
         centre = Row(2 * centre.sigma)
-    sigma_px = doubt * reading.side_px * math.hypot(reading.shape_sigma, _CUT_SIGMA)
+    sigma_px = doubt * reading.side_px * math.hypot(reading.shape_sigma, paper_sigma)
     if reading.covered:  # its noise already allows for all that is amiss with it
         return [centre._replace(group=Group.FIXED)] * 2 + [Row(sigma_px, tail_degrees=_OUTLIERS)] * 4
     if reading.is_anchor:

@@ -121,7 +121,7 @@ class NormalEquations:
         absorbed = self._weights * ((self._jacobian @ self.shared_covariance) * self._jacobian).sum(axis=1)
         by_own = (self._at.by_own * self.own_gain.swapaxes(1, 2)).sum(axis=2).ravel()
         absorbed[: len(by_own)] += by_own
-        return np.clip(1 - absorbed, 0, 1)
+        return np.asarray(np.clip(1 - absorbed, 0, 1))
 
     def log_volume(self) -> float:
         """Of the values that fit about as well as the best."""
@@ -133,7 +133,7 @@ class NormalEquations:
 def estimate(problem: Problem, start: Estimate, most_steps: int, *, learn_noise: bool = True) -> Estimate:
     """Fit all the unknowns by Gauss-Newton steps with reweighting."""
     (shared, own, scales), rows = start, problem.rows
-    bias = np.zeros(len(problem.free))
+    bias: Floats = np.zeros(len(problem.free))
     for step in range(most_steps):
         at = Linearised(problem, shared, own)
         weights = robust_weights(rows, at.residuals, scales)

@@ -57,4 +57,4 @@ class Surface:
     def _from_middle(self, places: Points) -> Floats:
         offsets = (places - self.middle) / self.along
         shares = np.column_stack([offsets.real / self.half_length_mm, offsets.imag / self.half_width_mm])
-        return np.clip(shares, -_FURTHEST, _FURTHEST)
+        return np.asarray(np.clip(shares, -_FURTHEST, _FURTHEST))

@@ -29,7 +29,7 @@ class CameraTracks:
         """The ids of tracks that have changed. Whoever reads it clears it."""
         self.seen_s = -math.inf
         """When its last frame came."""
-        self._heights_mm, self._first_s = heights_mm, time_s
+        self._heights_mm, self.first_s = heights_mm, time_s
         self._raised: dict[TagEvidence, TagEvidence] = {}
         self._taken: set[TagEvidence] = set()
 
@@ -137,7 +137,7 @@ class CameraTracks:
         self._taken = set()
 
     def _take(self, readings: list[TagEvidence], time_s: float) -> None:
-        fresh, is_first_sight = [tag for tag in readings if tag not in self._taken], time_s == self._first_s
+        fresh, is_first_sight = [tag for tag in readings if tag not in self._taken], time_s == self.first_s
         for reading, fix in zip(fresh, self._fixes(fresh), strict=True):
             if track := self.tracks.get(reading.id):
                 track.look(reading, fix, time_s)

@@ -22,6 +22,7 @@ from tablecam.vision.tracking.refinement import Refinement
 from tablecam.vision.tracking.track import Track
 
 _HEIGHT_STEP_MM = 0.3  # a smaller change of a tag's height is not worth casting its tracks anew
+_SEARCH_MARGIN_MM = 10.0
 _ANCHORS_TO_HOLD_A_CAMERA = 3
 
 
@@ -74,7 +75,7 @@ class TrackedTable:
     def lose_sight(self, name: str, time_s: float) -> None:
         if name in self.cameras:
             self.cameras[name].lose_sight(time_s)
-            self._fuse()
+            self.fuse()
 
     def tick(self, name: str, time_s: float) -> bool:
         """End a working camera's frame. True if anything changed."""
@@ -83,7 +84,7 @@ class TrackedTable:
         tracks.changed |= self._awaiting_frames
         if anchors := [track for track in tracks.settle(time_s) if track.reading.is_anchor]:
             self._consider_anchors(name, anchors, time_s)
-        has_changed = self._fuse() or bool(anchors)
+        has_changed = self.fuse() or bool(anchors)
         if not self._refinement.is_due(time_s):
             return has_changed
         self._refine(time_s)
@@ -94,7 +95,7 @@ class TrackedTable:
         if self._solution and (tracks := self.cameras.pop(name, None)):
             self._refinement.forget_camera(name)
             self._solution = self._solution.only(list(self.cameras)) if self.cameras else None
-            self._fuse(tracks.tracks)
+            self.fuse(tracks.tracks)
 
     def set_tags(self, table: Table) -> None:
         """Place anew the tags whose size or height `table` has changed."""
@@ -107,7 +108,18 @@ class TrackedTable:
                 tag.show_at_once()
                 for tracks in self.cameras.values():
                     tracks.relist(tag_id, table)
-        self._fuse()
+        self.fuse()
+
+    def seen_elsewhere(self, name: str) -> dict[int, tuple[complex, float]]:
+        """The resting tags that only other cameras see: each one's place, and how far off that may be."""
+        if len(self.cameras) < 2:
+            return {}
+        own = self.cameras[name].tracks
+        return {
+            tag_id: (tag.placement.place, _SEARCH_MARGIN_MM + 2 * tag.placement.error_mm)
+            for tag_id, tag in self._tags.items()
+            if tag.seen and tag.resting and tag.placement and not (tag_id in own and own[tag_id].seen)
+        }
 
     def report(self) -> tuple[TrackedTag, ...]:
         return tuple(tag.report() for _, tag in sorted(self._tags.items()))
@@ -161,10 +173,10 @@ class TrackedTable:
         self._solution = solution
         for name, tracks in self.cameras.items():
             tracks.recast(solution.view(name))
-        self._fuse(self._tags, place_all=True)
+        self.fuse(self._tags, place_all=True)
         self._refinement.wait(time_s)
 
-    def _fuse(self, also: Iterable[int] = (), *, place_all: bool = False) -> bool:
+    def fuse(self, also: Iterable[int] = (), *, place_all: bool = False) -> bool:
         """Bring up to date the tags whose tracks have changed. True if there were any."""
         changed = set(also).union(*(tracks.changed for tracks in self.cameras.values()))
         for tracks in self.cameras.values():
