@@ -9,7 +9,14 @@ import numpy as np
 
 from tablecam.vision.arrays import Floats, Points, as_points
 from tablecam.vision.camera import Camera
-from tablecam.vision.solving.bundle import PAPER_SIGMAS, PRINT_SCALE, TABLE_UNKNOWNS, Bundle, TablePrior, view_slice
+from tablecam.vision.solving.bundle import (
+    PAPER_SIGMAS,
+    PRINT_SCALE,
+    TABLE_UNKNOWNS,
+    Bundle,
+    TablePrior,
+    view_slice,
+)
 from tablecam.vision.solving.evidence import Readings, Squares, first_of
 from tablecam.vision.solving.noise import CAUTIOUS_SCALES, OPENING_SCALES
 from tablecam.vision.solving.priors import Prior
