@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import ssl
 import subprocess
 import sys
 import threading
@@ -12,7 +13,7 @@ from contextlib import contextmanager, suppress
 from http.client import HTTPException
 from pathlib import Path
 from urllib.error import HTTPError
-from urllib.request import ProxyHandler, build_opener
+from urllib.request import HTTPSHandler, ProxyHandler, build_opener
 
 import pytest
 from hatchling.builders.wheel import WheelBuilder
@@ -68,6 +69,17 @@ def keep_posting(program, acknowledged):
             }
             revision = json.loads(program.fetch("/api/actions", note))["revision"]
             acknowledged.append(note["text"])
+
+
+def test_a_phone_cameras_address_comes_third_and_opens_its_page(tmp_path):
+    with running("--source", "phone", "--data", tmp_path) as program:
+        urls = re.findall(r"https?://\S+", program.output)
+        trusting = ssl.create_default_context(cafile=tmp_path / "camera-certificate.pem")
+        opener = build_opener(ProxyHandler({}), HTTPSHandler(context=trusting))
+
+        assert [url.split(":")[0] for url in urls] == ["http", "http", "https"]
+        with opener.open(urls[2], timeout=30) as page:
+            assert b"<video" in page.read()
 
 
 def test_every_acknowledged_action_survives_a_kill(tmp_path):

@@ -21,12 +21,21 @@ from tablecam.play.store import SAVE_FORMAT, Store
 from tablecam.rules.common_actions import Place
 from tablecam.rules.views import HOST
 from tablecam.server.seat_changes import give_sides
-from tablecam.server.setup.settings import SetupStore
+from tablecam.server.setup.settings import AnchorTape, SetupStore
 from tablecam.server.table_server import TableServer
 from tablecam.vision.lens import Lens
+from tablecam.vision.table import TagSpec
 
 FIRST_SET = Path(__file__).parent / "v1"
 SEAT_ID = "0123456789abcdef"
+ADDED_SETTINGS = {
+    "more_sources": ("phone",),
+    "learned_lenses": {"C920": Lens.load(FIRST_SET / "lens.json")},
+    "measured_tags": (TagSpec(id=12, size=36, height=28.8),),
+    "tape": AnchorTape(between=(0, 2), length_mm=1972),
+}
+"""What the set-up has stored since the first set."""
+CAMERA_KEYS = {"Phone": "sample-camera-key-0000"}
 _ACTIONS_A_GAME = 16
 
 
@@ -58,7 +67,7 @@ def write_set(folder):
 
 def _write_settings_and_files(folder):
     setup = SetupStore(folder / "data")
-    setup.save_choices(setup.load_choices())
+    setup.save_settings(setup.load_settings().but(**ADDED_SETTINGS))
     setup.save_table(setup.load_table())
     Lens.load(FIRST_SET / "lens.json").save(folder / "lens.json")
     rules, state = load_game(FIRST_SET / "game.json")
@@ -73,7 +82,7 @@ def _write_games(folder):
     expected = {}
     with closing(TableServer(folder / "data")) as server:
         empty_game = server.match.now.game_id
-        server.keys.save(server.folder / "keys.json")
+        server.keys.but(cameras=CAMERA_KEYS).save(server.folder / "keys.json")
         for name, start in starts.items():
             Store.create(server.saved_games.folder / f"{name}.sqlite", start.document(), start.name).close()
             server.resume_game(name)

@@ -24,7 +24,7 @@ from tablecam.server.table_server import TableServer
 from tablecam.vision.lens import Lens
 from tablecam.vision.pictures import encode_jpeg
 from tablecam.vision.table import Table
-from tests.formats.samples import FIRST_SET, SEAT_ID, facts_of, sample_sets
+from tests.formats.samples import ADDED_SETTINGS, CAMERA_KEYS, FIRST_SET, SEAT_ID, facts_of, sample_sets
 from tests.vision.sources import small_table
 from tests.vision.sources.fakes import wait_until
 
@@ -125,6 +125,9 @@ def test_a_data_folder_brings_back_its_game_keys_seats_and_set_up(samples, folde
     assert (choices.sheets.paper, choices.sheets.players) == ("letter", 4)
     assert choices.layout.distances == {"0-1": "170", "0-3": "1 m"}
     assert choices.lenses == {"0": Lens.load(samples / "lens.json")}
+    if samples != FIRST_SET:
+        assert {name: getattr(choices, name) for name in ADDED_SETTINGS} == ADDED_SETTINGS
+        assert keys.cameras == CAMERA_KEYS
 
 
 @each_set

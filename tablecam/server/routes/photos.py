@@ -41,9 +41,19 @@ def photo() -> Response:
     server.tracking.catch_up()
     warnings = observation.warnings if observation else ()
     done = _outcome(observation, len(measured))
-    heights = None if parts.setup.simulated else fleet_heights(parts.setup, parts.surveyor)
+    heights = fleet_heights(parts.setup, parts.surveyor)
     advice = heights.advice if heights and (measured or heights.lacking) else ""
     return json_response({"done": done, "message": f"{done} {advice}".strip(), "warnings": warnings})
+
+
+@blueprint.get("/ui/photo/advice")
+def photo_advice() -> Response:
+    """For anyone at the table: it tells of nothing but the tags that the map shows."""
+    parts = current_parts()
+    heights = fleet_heights(parts.setup, parts.surveyor)
+    return json_response(
+        {"lacking": heights.lacking if heights else [], "text": heights.advice if heights else ""}
+    )
 
 
 def _outcome(observation: Observation | None, measured: int) -> str:

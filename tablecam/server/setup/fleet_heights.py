@@ -1,7 +1,8 @@
 """Tags' measured heights: handed to the game, and which of them are still to be measured."""
 
 import secrets
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -57,7 +58,7 @@ def record_in_game(
 
 
 def fleet_heights(setup: CameraSetup, surveyor: Surveyor) -> FleetHeights | None:
-    if (table := setup.tracking.table_with_tags) is None:
+    if (table := setup.tracking.table_with_tags) is None or setup.simulated:
         return None
     table_view = setup.tracking.table_view
     in_use = {tag.id: tag.height for tag in table.tags}
@@ -74,12 +75,18 @@ def fleet_heights(setup: CameraSetup, surveyor: Surveyor) -> FleetHeights | None
     stand_at = (
         _as_shares(surveyor.photo_from_mm, table) if surveyor.photo_from_mm else _facing(table_view, table)
     )
-    sentences = [f"Still without a second view: {_tags(lacking)}."]
-    for reason, explanation in _EXPLANATIONS.items():
-        if ids := [tag_id for tag_id in lacking if surveyor.reasons_lacking.get(tag_id) == reason]:
-            sentences.append(f"{_tags(ids).capitalize()}: {explanation}.")
-    sentences.append(f"Take a photo from {_place_name(stand_at)}.")
-    return FleetHeights(measured, lacking, " ".join(sentences), stand_at)
+    advice = (
+        f"Still without a second view: {_with_reasons(lacking, surveyor.reasons_lacking)}. "
+        f"Take a photo from {_place_name(stand_at)}."
+    )
+    return FleetHeights(measured, lacking, advice, stand_at)
+
+
+def _with_reasons(tag_ids: Sequence[int], reasons: Mapping[int, str]) -> str:
+    by_explanation = defaultdict(list)
+    for tag_id in tag_ids:
+        by_explanation[_EXPLANATIONS.get(reasons.get(tag_id, ""))].append(tag_id)
+    return "; ".join(f"{_tags(ids)} ({why})" if why else _tags(ids) for why, ids in by_explanation.items())
 
 
 def _as_shares(place_mm: Point, table: Table) -> Point:

@@ -118,8 +118,10 @@ class Surveyor:
         return {f"Photo {number}": view for number, view in enumerate(recent, 1)}
 
     def _survey(self, views: dict[str, View], tape: AnchorTape | None) -> Survey:
-        reading = Tape(tape.between, tape.length_mm) if tape and self._setup.has_surveyed_table else None
-        return survey(_at_least_one(views), self._setup.tracking.table_with_tags, tape=reading)
+        table = self._setup.tracking.table_with_tags
+        if not (tape and table and self._setup.has_surveyed_table):
+            return survey(_at_least_one(views), table)
+        return survey(_at_least_one(views), _as_surveyed(table), Tape(tape.between, tape.length_mm))
 
     def _survey_afresh(self, views: dict[str, View]) -> Survey:
         table = self._setup.tracking.table
@@ -167,6 +169,14 @@ def _at_least_one(views: dict[str, View]) -> dict[str, View]:
     if not views:
         raise InputError("There is no picture to measure from. Choose a camera, or take a photo.")
     return views
+
+
+def _as_surveyed(table: Table) -> Table:
+    """Format 1 gave anchors from a picture one error between them, which makes them look typed."""
+    anchors = (
+        anchor.but(surveyed_error=anchor.surveyed_error or table.anchor_error) for anchor in table.anchors
+    )
+    return table.but(anchors=tuple(anchors))
 
 
 def _observation(result: Survey, photo: View) -> Observation:

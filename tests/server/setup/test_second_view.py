@@ -60,7 +60,7 @@ def test_a_photo_corrects_a_miscounted_height_and_the_record_but_not_a_stand_tha
 
     message = send_photo(host, FROM_THE_SIDE.moved(13, x_mm=30).picture()).json["message"]
 
-    assert "measured 11 heights. Still without a second view: tag 13. Tag 13: moved between" in message
+    assert "measured 11 heights. Still without a second view: tag 13 (moved between" in message
     vega = host.server.match.now.state.unit("Vega")
     assert (host.server.match.now.revision, vega.tags[0].height_mm) == (
         revision + 1,
@@ -107,6 +107,33 @@ def test_one_tape_reading_corrects_a_shrunken_print(host, cameras):
         pytest.approx(0.95, abs=0.005),
     )
     assert table.anchors[2].at == pytest.approx((800, 420), abs=2)
+
+
+def test_a_tape_also_corrects_anchors_that_the_first_format_placed_from_a_picture(tmp_path):
+    too_large = [
+        {"id": a.id, "at": (1.04 * a.x_mm, 1.04 * a.y_mm), "size": 1.04 * 80} for a in OVERHEAD.anchors
+    ]
+    Table.parse({"anchors": too_large, "anchor_error": 9}).save(tmp_path / "table.toml")
+    (tmp_path / "setup.json").write_text(
+        '{"format": 1, "source": "overhead", "layout": {"method": "picture"}}'
+    )
+    with evening(tmp_path) as host:
+        wait_until(lambda: host.server.tracking.table_view.live)
+
+        send(host, "tape", between=[0, 1], length="80")
+
+        assert host.server.tracking.table.anchors[2].at == pytest.approx((800, 420), abs=2)
+
+
+def test_a_player_is_told_which_tags_want_a_photo_and_from_where(host, device):
+    player = device().join("Ann")
+    watch(host, "overhead")
+    send(host, "anchors", **SIDES)
+
+    advice = player.get("/ui/photo/advice").json
+
+    assert advice["lacking"] == sorted(HEIGHTS_MM)
+    assert advice["text"].endswith("and 4 more. Take a photo from the side with anchors 2 and 3.")
 
 
 def test_inches_that_are_typed_as_centimetres_are_recognised(host):
