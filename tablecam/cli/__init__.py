@@ -52,6 +52,8 @@ def tablecam() -> None:
 
 
 def main() -> None:
+    # The solver's matrices are small, and on a busy machine more threads spend their time spinning.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     for stream in (sys.stdout, sys.stderr):
         # A name or a symbol that the console's code page lacks must not end the program.
         if hasattr(stream, "reconfigure"):

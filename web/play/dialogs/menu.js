@@ -9,7 +9,7 @@ import { form } from "../forms.js";
 import { openHelp } from "../help/help.js";
 import { MM_PER_TAPE_UNIT, tapeUnit } from "../lengths.js";
 import { lineList, textTable } from "../parts.js";
-import { photoButton } from "../photo.js";
+import { photoAdvice, photoButton } from "../photo.js";
 import { game, isPlayer, prefer, shownMap, store, update } from "../store.js";
 import { openComputer } from "./computer.js";
 import { openForces } from "./forces.js";
@@ -55,7 +55,9 @@ function playItems() {
     redo !== null && actionButton("Redo", () => act({ type: "redo" }), { title: redo }),
     isPlayer() && [
       terrainOffers().map((offer) => item(offer.label, () => openOffer(offer, { onDone: closeAllDialogs }))),
-      store.room?.is_demo ? item("Put down a new stand", spare) : photoButton("Take a photo"),
+      store.room?.is_demo
+        ? item("Put down a new stand", spare)
+        : [photoButton("Take a photo"), photoAdvice()],
     ],
     !store.room?.is_host && item("My seat", openSeat),
   ];

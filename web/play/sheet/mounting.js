@@ -9,7 +9,7 @@ import { giveTag } from "../dialogs/tags.js";
 import { form } from "../forms.js";
 import { fitOutlines, modelPose } from "../mounts.js";
 import { counted, named } from "../parts.js";
-import { photoButton } from "../photo.js";
+import { photoAdvice, photoButton } from "../photo.js";
 import { backToWatching, game, isInMyCare, store, update } from "../store.js";
 import { unitChips } from "./chips.js";
 
@@ -100,6 +100,7 @@ export function mountSheet(unit, mode) {
         {},
         `${counted(values.bricks, "brick")} and ${counted(values.plates, "plate")} up, ${values.studs} studs wide.`,
       ),
+      photoAdvice(),
       !store.room?.is_demo && photoButton("Measure by photo", takeMeasuredHeight),
     ],
     why: form(MOUNT_INPUTS, values, onChange),
