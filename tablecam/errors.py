@@ -14,6 +14,10 @@ class InputError(TablecamError, ValueError):
     """A file, a picture or a typed value cannot be used."""
 
 
+class TooOftenError(TablecamError):
+    """Requests are coming faster than the limit."""
+
+
 def suggestion(word: str, known: Iterable[str]) -> str:
     """A sentence that offers the nearest known word, or else lists them."""
     choices = list(known)

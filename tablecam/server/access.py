@@ -17,6 +17,7 @@ from tablecam.play.requests import ForbiddenError, require_rights
 from tablecam.rules.views import Viewer
 from tablecam.server.keys import fingerprint, matches
 from tablecam.server.network import LOOPBACK
+from tablecam.server.screens.codes import ScreenKind
 from tablecam.server.seat_changes import HOST_NAME
 from tablecam.server.table_server import TableServer
 
@@ -30,6 +31,10 @@ _HEADERS = {
     "X-Content-Type-Options": "nosniff",
 }
 _PAGES = ("/", "/setup")
+_SCREEN_PAGES: dict[str, ScreenKind] = {"/screen": "screen", "/projector": "projector"}
+_SHORT_ADDRESS = "screens.by_code"
+# All that a screen's own cookie opens.
+_FOR_SCREENS = ("/ui/screen/events", "/ui/projector/events", "/ui/picture.jpg", *_SCREEN_PAGES)
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -45,9 +50,14 @@ class Visitor:
     seat_id: str | None
     """None for a script, which has a key but no cookie."""
     join_fingerprint: str
+    screen_fingerprint: str = ""
 
     def is_welcome(self, server: TableServer) -> bool:
         return self.is_host or self.join_fingerprint == fingerprint(server.keys.join)
+
+    def may_watch(self, server: TableServer) -> bool:
+        """A screen has no seat, and may only look."""
+        return self.is_welcome(server) or self.screen_fingerprint == fingerprint(server.keys.join)
 
     def name(self, server: TableServer) -> str:
         seat = server.seats.now.find(self.seat_id)
@@ -112,9 +122,17 @@ def admit() -> None:
         _give_seat(server, has_host_key)
     is_host = has_host_key or matches(session.get("host"), fingerprint(server.keys.host))
     joined_with = fingerprint(server.keys.join) if has_join_key else session.get("join", "")
-    g.visitor = Visitor(is_host, session.get("seat"), joined_with)
-    if not g.visitor.is_welcome(server):
+    kind = _SCREEN_PAGES.get(request.path)
+    if kind and (has_host_key or (has_join_key and kind == "screen")):
+        let_in_as(kind)
+    visitor = g.visitor = Visitor(is_host, session.get("seat"), joined_with, session.get("screen", ""))
+    is_let_in = visitor.may_watch if request.path.startswith(_FOR_SCREENS) else visitor.is_welcome
+    if not (is_let_in(server) or request.endpoint == _SHORT_ADDRESS):
         raise NotJoinedError("Scan the QR code on the host's screen to join this table.")
+
+
+def let_in_as(kind: ScreenKind) -> None:
+    session["screen"] = session[kind] = fingerprint(current_server().keys.join)
 
 
 def add_headers(response: Response) -> Response:
@@ -139,7 +157,8 @@ def _refuse_other_sites(server: TableServer) -> None:
     if not _is_our_name(server):
         raise ForbiddenError("Open tablecam by the address in its QR code, not by another name.")
     is_foreign = request.headers.get("Sec-Fetch-Site") in ("cross-site", "same-site")
-    opens_a_page = request.method == "GET" and request.path in _PAGES
+    is_a_page = request.path in (*_PAGES, *_SCREEN_PAGES) or request.endpoint == _SHORT_ADDRESS
+    opens_a_page = request.method == "GET" and is_a_page
     own_origin = f"http://{request.host}"
     if request.headers.get("Origin", own_origin) != own_origin or (is_foreign and not opens_a_page):
         raise ForbiddenError("That request came from another web site, so it was ignored.")

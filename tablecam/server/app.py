@@ -27,6 +27,7 @@ from tablecam.server.routes import (
     printing,
     quick_battle,
     rematch,
+    screens,
     seating,
     setup,
 )
@@ -57,7 +58,7 @@ def create_app(server: TableServer, sources: Sequence[str] = (), table: Table | 
     app.after_request(compress_static_text)
     app.register_error_handler(Exception, answer_failure)
     app.add_url_rule("/", "page", lambda: render_template("index.html"))
-    playing = (api, play, manual, quick_battle, rematch, forces, games, seating, computer, demo)
+    playing = (api, play, manual, quick_battle, rematch, forces, games, seating, computer, screens, demo)
     for routes in (*playing, setup, cameras, lens, joining, photos, printing):
         app.register_blueprint(routes.blueprint)
     parts = app.extensions[EXTENSION] = SetupParts(server, web_folder(), sources, table)

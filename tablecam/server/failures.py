@@ -5,7 +5,7 @@ import logging
 from flask import Response, render_template, request
 from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 
-from tablecam.errors import TablecamError
+from tablecam.errors import TablecamError, TooOftenError
 from tablecam.model import FormError
 from tablecam.play.match import StaleError
 from tablecam.play.requests import ForbiddenError
@@ -26,6 +26,7 @@ _STATUS_AND_KIND: dict[type[TablecamError], tuple[int, str]] = {
     TooCloseError: (422, "too-close"),
     IllegalError: (422, "illegal"),
     RefusedError: (422, "refused"),
+    TooOftenError: (429, "too-often"),
     FullError: (503, "full"),
     StorageError: (507, "storage"),
     TablecamError: (400, "input"),
@@ -42,8 +43,9 @@ def explain(error: Exception) -> str:
 
 def answer_failure(error: Exception) -> Response:
     if isinstance(error, RequestEntityTooLarge):
-        limit_mb = (request.max_content_length or 0) // 1_000_000
-        return _answer(413, "input", f"That is larger than the limit of {limit_mb} MB.")
+        limit_kb = (request.max_content_length or 0) // 1000
+        limit = f"{limit_kb // 1000} MB" if limit_kb >= 1000 else f"{limit_kb} kB"
+        return _answer(413, "input", f"That is larger than the limit of {limit}.")
     if isinstance(error, HTTPException):
         return _answer(error.code or 400, "input", f"{error.name}: {request.method} {request.path}")
     known = (answer for kind, answer in _STATUS_AND_KIND.items() if isinstance(error, kind))

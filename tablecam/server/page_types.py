@@ -29,6 +29,8 @@ from tablecam.server.room import RoomView
 from tablecam.server.routes.computer import SuggestionView
 from tablecam.server.routes.games import GamesView
 from tablecam.server.routes.quick_battle import QuickGamesView
+from tablecam.server.routes.screens import ScreenAddresses
+from tablecam.server.screens.highlights import Highlights
 from tablecam.server.sightings import SightingsView
 from tablecam.server.stream_cache import FaultView
 
@@ -47,11 +49,13 @@ _SENT = (
     GameView,
     GuideView,
     ManualPage,
+    Highlights,
     PanelAnswer,
     PlanAnswer,
     QuickGamesView,
     RollRequest,
     RoomView,
+    ScreenAddresses,
     SettingsView,
     SightingsView,
     SuggestionView,

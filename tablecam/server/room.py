@@ -50,6 +50,8 @@ class RoomView:
     notice: str
     offers_a_copy: bool
     showing: SharedMeasurement | None
+    screens: int
+    """The TVs and projectors that are on."""
     opponent: OpponentView
     evenness: EvennessView | None
 
@@ -81,6 +83,7 @@ def room_view(server: TableServer, now: Snapshot, visitor: Visitor) -> RoomView:
         notice=server.notice if visitor.is_host else "",
         offers_a_copy=server.offers_a_copy and visitor.is_host,
         showing=server.shared_measurement,
+        screens=server.audience.screens,
         opponent=server.opponent.view,
         evenness=evenness if (evenness := server.evenness.view) and evenness.game_id == now.game_id else None,
     )

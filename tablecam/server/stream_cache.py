@@ -9,12 +9,14 @@ from typing import TypedDict
 from flask import current_app
 
 from tablecam.play.match import Snapshot
+from tablecam.play.preview import Weighing
 from tablecam.play.view import game_view, public_units
 from tablecam.rules.views import Viewer
 from tablecam.server.access import Visitor
 from tablecam.server.encoding import encode
 from tablecam.server.failures import explain
 from tablecam.server.room import room_view
+from tablecam.server.screens.highlights import highlights
 from tablecam.server.sightings import Sightings
 from tablecam.server.streams import MAX_STREAMS
 from tablecam.server.table_server import TableServer
@@ -51,6 +53,7 @@ class StreamCache:
         self._game = _SharedText(_game_text, _VIEWS_KEPT)
         self._table = _SharedText(self._table_text, _TABLE_TEXTS_KEPT)
         self._public = _SharedText(_public_text, _TABLE_TEXTS_KEPT)
+        self._highlights = _SharedText(_highlights_text, _TABLE_TEXTS_KEPT)
         self._sightings = Sightings(server)
 
     def public_state(self) -> str:
@@ -65,6 +68,16 @@ class StreamCache:
             "table": self._table(now, replace(server.tracking.table_view, camera=None)),
         }
 
+    def for_screen(self) -> dict[str, str]:
+        """The same for every screen, whoever has opened it: what a seat with no side sees."""
+        server, now = self._server, self._server.match.now
+        table_view = server.tracking.table_view
+        return {
+            "game": self._game(now, Viewer()),
+            "table": self._table(now, replace(table_view, camera=None)),
+            "highlights": self._highlights(now, server.audience.weighing(now), table_view.tags),
+        }
+
     def _table_text(self, now: Snapshot, table_view: TableView) -> str:
         return _or_fault(now, lambda: self._sightings.view(now, table_view))
 
@@ -76,6 +89,10 @@ def current_stream_cache() -> StreamCache:
 
 def _game_text(now: Snapshot, viewer: Viewer) -> str:
     return _or_fault(now, lambda: game_view(now, viewer))
+
+
+def _highlights_text(now: Snapshot, weighing: Weighing | None, tags: tuple[TrackedTag, ...]) -> str:
+    return _or_fault(now, lambda: highlights(now, weighing, tags))
 
 
 def _or_fault(now: Snapshot, view: Callable[[], object]) -> str:

@@ -9,6 +9,7 @@ from flask import Response
 from tablecam.errors import TablecamError
 
 MAX_STREAMS = 48
+PAGE_PING = "retry: 250\nevent: ping\ndata:\n\n"
 _LEAST_INTERVAL_S = 0.1
 _PING_INTERVAL_S = 2.0
 

@@ -31,6 +31,7 @@ from tablecam.server.computer.evenness import Evenness
 from tablecam.server.computer.opponent import Opponent
 from tablecam.server.keys import Keys
 from tablecam.server.model_watcher import ModelWatcher
+from tablecam.server.screens.audience import Audience
 from tablecam.server.seats import SeatBook
 from tablecam.server.streams import Streams
 from tablecam.vision.live.tracking_thread import TrackingThread
@@ -84,6 +85,7 @@ class TableServer:
         self.closing = ExitStack()
         """Whatever else must stop when the server does."""
         self.streams = Streams()
+        self.audience = Audience(self.streams.announce)
         self.model_watcher = ModelWatcher(self)
         self.tracking = TrackingThread(self._follow_table)
         self.demo_table = DemoTable(self.tracking) if demo else None

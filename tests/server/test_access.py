@@ -3,8 +3,8 @@ import re
 import pytest
 
 OPEN_TO_PLAYERS = re.compile(
-    r"/$|/api/|/ui/(events|actions|inspect|plan|show|panel|log|past|picture|"
-    r"forces|design|fleet|tags|seat$|seat/answers|computer|demo|photo|print)"
+    r"/$|/screen|/tv/|/api/|/ui/(screen/|events|actions|inspect|plan|show|panel|log|past|picture|"
+    r"forces|design|fleet|tags|seat$|seat/answers|computer|demo|photo|print|rematch)"
 )
 NOTE = {"revision": 0, "request_id": "a", "type": "note", "text": "Hello"}
 

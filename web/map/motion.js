@@ -6,8 +6,8 @@ import { between, distance, through, turnDeg } from "./geometry.js";
 /** @import { Board, Entry, Point, Pose, Unit } from "../play/types" */
 
 const SLIDE_MS = 550;
-/** As long as the longest animation of an effect in map.css. */
-const EFFECTS_MS = 1900;
+/** As long as the longest animation of an effect, in map.css or screen.css. */
+const EFFECTS_MS = 4000;
 const MOST_EFFECTS = 24;
 
 const prefersStillness = matchMedia("(prefers-reduced-motion: reduce)");

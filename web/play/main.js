@@ -1,11 +1,13 @@
 // The play page: news from the server goes into the store, and every change redraws from it.
 
 import { byId } from "../lib/dom.js";
+import { listen } from "../lib/stream.js";
 import { keepHistory, watchForBack } from "./back.js";
 import { drawDialog } from "./dialog.js";
 import { openGames } from "./dialogs/games.js";
 import { seatInNewGame } from "./dialogs/players.js";
 import { openQuickBattle } from "./dialogs/quick.js";
+import { openScreens } from "./dialogs/screens.js";
 import { followSeatRequests } from "./dialogs/seat-requests.js";
 import { drawAlarmAlone, drawFrame } from "./frame.js";
 import { followPlayer } from "./help/coach.js";
@@ -18,15 +20,15 @@ import { followLog } from "./news.js";
 import { refreshAnswers } from "./questions.js";
 import { drawSheet } from "./sheet/sheet.js";
 import { backToWatching, onChange, setMode, store, unitById, update } from "./store.js";
-import { listen } from "./stream.js";
 import { toast } from "./toast.js";
+import { tellScreens } from "./weighing.js";
 
 /** @import { Fault, Game, Room, Table } from "./types" */
 
 const SHOWING_MS = 12000;
 
 /** @type {Record<string, (() => void) | undefined>} */
-const DIALOGS_BY_LINK = { "#games": openGames, "#quick": openQuickBattle };
+const DIALOGS_BY_LINK = { "#games": openGames, "#screens": openScreens, "#quick": openQuickBattle };
 
 let showingTimer = 0;
 
@@ -87,6 +89,7 @@ function redraw() {
     refreshAnswers();
     followGuide();
     followPlayer();
+    tellScreens();
     drawFrame();
     drawSheet();
     drawMap();
@@ -111,4 +114,8 @@ watchGestures(
   (pixel) => store.game && tap(pixel),
   (pixel) => store.game && grab(pixel),
 );
-listen({ room: onRoom, game: onGame, table: onTable });
+listen(
+  () => "/ui/events",
+  { room: onRoom, game: onGame, table: onTable },
+  (offline) => update({ offline }),
+);

@@ -1,5 +1,6 @@
 // Small pieces of display, used on the sheet and in dialogs.
 
+import { percent } from "../lib/dice.js";
 import { h, svg } from "../lib/dom.js";
 import { TONE_OF_ANSWER } from "../map/map-view.js";
 import { colourOf, glyphOf, healthTone } from "../map/sides.js";
@@ -10,7 +11,8 @@ import { board } from "./store.js";
 /** @import { Histogram, Inspection, Sheet, Stat, Track, Verdict } from "./types" */
 
 const MOST_PIPS = 12;
-const ROUNDING_NOISE = 1e-11;
+
+export { percent };
 
 /** @param {string | undefined} side */
 export function sideColour(side) {
@@ -48,17 +50,6 @@ export function sideMark(side) {
     glyphOf(board(), side),
   );
   return Boolean(side) && svg("svg", { class: "mark", viewBox: "0 0 16 16", "aria-hidden": true }, glyph);
-}
-
-/**
- * A chance is never rounded to a certainty that it is not.
- * @param {number} chance
- */
-export function percent(chance) {
-  const whole = Math.round(chance * 100);
-  if (whole === 0 && chance > ROUNDING_NOISE) return "<1%";
-  if (whole === 100 && chance < 1 - ROUNDING_NOISE) return ">99%";
-  return `${whole}%`;
 }
 
 /**

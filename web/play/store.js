@@ -18,6 +18,7 @@ const PREFERENCES_KEY = "tablecam";
 const USUAL_PREFERENCES = {
   quarterTurns: 0,
   showsPicture: true,
+  showsOnScreens: true,
   rollsOwnDice: false,
   tapeUnit: "",
   typedLengths: /** @type {string[]} */ ([]),

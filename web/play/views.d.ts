@@ -94,6 +94,12 @@ export interface Entry {
   overruled: string[];
 }
 
+export interface Errand {
+  unit: string;
+  start: [number, number] | null;
+  goal: [[number, number], number];
+}
+
 export interface Evenness {
   game_id: string;
   revision: number;
@@ -179,6 +185,12 @@ export interface Guide {
   rules: PageLink[];
   general: PageLink[];
   other_games: PageLink[];
+}
+
+export interface Highlights {
+  revision: number;
+  preview: Preview | null;
+  errands: Errand[];
 }
 
 export interface Histogram {
@@ -365,6 +377,18 @@ export interface PlanAnswer {
   best_reply: Threat | null;
 }
 
+export interface Preview {
+  unit: string;
+  target: string | null;
+  chance: number | null;
+  figure: string;
+  sentence: string;
+  note: string;
+  tone: "plain" | "faint" | "info" | "good" | "warn" | "bad";
+  shapes: Shape[];
+  end: [[number, number], number] | null;
+}
+
 export interface QuickGame {
   id: string;
   title: string;
@@ -408,6 +432,7 @@ export interface Room {
   notice: string;
   offers_a_copy: boolean;
   showing: SharedMeasurement | null;
+  screens: number;
   opponent: Opponent;
   evenness: Evenness | null;
 }
@@ -426,6 +451,11 @@ export interface SavedGame {
   played: string;
   problem: string;
   can_be_restored: boolean;
+}
+
+export interface ScreenAddresses {
+  screen: string;
+  projector: string | null;
 }
 
 export interface Seat {

@@ -34,6 +34,7 @@ export function joinStep() {
     !!table && !simulated && [photoCard(), tableCard(table)],
     joining && gameCard(joining),
     joining && cures(joining),
+    h("a", { class: "button", href: "/#screens" }, "Add a TV or a projector"),
   ];
 }
 

@@ -7,12 +7,12 @@ from typing import NamedTuple, TypedDict
 from flask import Flask, Response, render_template, request
 from werkzeug.exceptions import HTTPException
 
-from tablecam.errors import TablecamError
+from tablecam.errors import TablecamError, TooOftenError
 from tablecam.server.access import add_headers
 from tablecam.server.encoding import json_response
 from tablecam.server.failures import explain
 from tablecam.vision.sources.jpeg import MAX_FRAME_BYTES
-from tablecam.vision.sources.phone import Battery, PhoneSource, ReplacedError, TooOftenError
+from tablecam.vision.sources.phone import Battery, PhoneSource, ReplacedError
 
 _LONGEST_SENDER = 64
 

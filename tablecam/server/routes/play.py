@@ -15,6 +15,7 @@ from tablecam.rules.views import Selection
 from tablecam.server.access import current_server, current_viewer, current_visitor
 from tablecam.server.encoding import body_as, json_response
 from tablecam.server.stream_cache import current_stream_cache
+from tablecam.server.streams import PAGE_PING
 from tablecam.server.table_server import SharedMeasurement
 
 blueprint = Blueprint("play", __name__, url_prefix="/ui")
@@ -51,7 +52,7 @@ def events() -> Response:
     server, visitor, stream_cache = current_server(), current_visitor(), current_stream_cache()
     return server.streams.open(
         lambda: stream_cache.for_page(visitor) if visitor.is_welcome(server) else None,
-        ping="retry: 250\nevent: ping\ndata:\n\n",
+        ping=PAGE_PING,
         lifetime_s=_STREAM_LIFETIME_S,
     )
 

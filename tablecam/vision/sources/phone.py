@@ -6,7 +6,7 @@ import time
 from collections import deque
 from typing import NamedTuple
 
-from tablecam.errors import TablecamError
+from tablecam.errors import TablecamError, TooOftenError
 from tablecam.vision.sources.frames import Frame
 from tablecam.vision.sources.health import BLACK, is_black
 
@@ -16,10 +16,6 @@ SILENT = "The phone has stopped sending. Unlock it, keep its page in front, and 
 MOST_FPS = 12
 _SILENCE_S = 7.0  # three of a resting phone's intervals, and a slow upload
 _REPLACED_SENDERS_KEPT = 32
-
-
-class TooOftenError(TablecamError):
-    """Frames are coming faster than the limit."""
 
 
 class ReplacedError(TablecamError):

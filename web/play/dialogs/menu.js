@@ -17,6 +17,7 @@ import { openGames } from "./games.js";
 import { openLog } from "./log.js";
 import { openPlayers, openSeat } from "./players.js";
 import { openQuickBattle } from "./quick.js";
+import { openScreens } from "./screens.js";
 import { openSettings } from "./settings.js";
 
 /** @import { Input, Offer, PanelAnswer, Values } from "../types" */
@@ -50,6 +51,7 @@ function playItems() {
     item("Forces", openForces),
     item("Log", openLog),
     item("Help", openHelp),
+    item("TV and projector", openScreens),
     game().computer && isPlayer() && item("Computer opponent", openComputer),
     panels.map((title) => item(title, () => openPanel(title))),
     redo !== null && actionButton("Redo", () => act({ type: "redo" }), { title: redo }),

@@ -1,0 +1,1 @@
+"""The screens that the whole table looks at: TVs and the projector."""
