@@ -1,30 +1,23 @@
 """Reading and writing the TOML and JSON files that users keep, however an editor saved them."""
 
-import json
 import logging
 import os
-import re
 import sys
 import time
-import tomllib
 import unicodedata
-from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from bs4 import UnicodeDammit
 
+from tablecam.documents import FILE_FORMAT as FILE_FORMAT
+from tablecam.documents import parse_text
 from tablecam.errors import InputError
-from tablecam.model import normalise_key
 
-FILE_FORMAT = 1
 MAX_FILE_BYTES = 4_000_000
 
 _BYTES_PER_VALUE = 16
-_LONGEST_LINE_QUOTED = 120
-# TOML's parser needs memory that grows with the square of a key's parts.
-_ENDLESS_DOTTED_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){50}""")
 # A byte-order mark outranks these. Latin-1 accepts any bytes, so reaching it means that the others failed.
 _ENCODINGS = ["utf-8", "cp1252", "latin-1"]
 # Windows will not move a file while a virus scanner or a sync program has it open, which is never for long.
@@ -54,17 +47,15 @@ def _read_start(path: Path) -> bytes:
 def parse_document(
     content: bytes, source: str, max_bytes: int = MAX_FILE_BYTES, newest_format: int = FILE_FORMAT
 ) -> dict[str, Any]:
-    """Parse TOML or JSON, told apart by content. The optional `format` key is checked and removed."""
+    text = text_of(content, source, max_bytes)
+    refuse_countless_values(text, source, max_bytes)
+    return parse_text(text, source, newest_format)
+
+
+def text_of(content: bytes, source: str, max_bytes: int = MAX_FILE_BYTES) -> str:
     if len(content) > max_bytes:
         raise InputError(f"{source} is larger than {max_bytes // 1_000_000} MB. Is it the right file?")
-    text = _decode(content, source)
-    if not text.strip():
-        raise InputError(f"{source} is empty.")
-    refuse_countless_values(text, source, max_bytes)
-    document: dict[str, Any] = _parse(text, source)
-    for key in [key for key in document if normalise_key(key) == "format"]:
-        _check_format(document.pop(key), source, newest_format)
-    return document
+    return _decode(content, source)
 
 
 def refuse_countless_values(text: str, source: str, max_bytes: int = MAX_FILE_BYTES) -> None:
@@ -114,42 +105,6 @@ def _flush_to_the_drive(descriptor: int) -> None:
             fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
 
 
-def _parse(text: str, source: str) -> Any:
-    is_json = text.lstrip().startswith("{")
-    try:
-        if is_json:
-            return json.loads(text, object_pairs_hook=_without_repeats)
-        if _ENDLESS_DOTTED_KEY.search(text):
-            raise RecursionError
-        return tomllib.loads(text)
-    except RecursionError:
-        raise InputError(f"{source} is nested too deeply. Is it the right file?") from None
-    except ValueError as error:
-        if source.lower().endswith(".json") and not is_json:
-            raise InputError(f"{source} is not valid JSON: it should begin with a curly bracket.") from None
-        problem = f"{source} is not valid {'JSON' if is_json else 'TOML'}: {error!s:.200}."
-        raise InputError(problem + _quoted_line(text, str(error))) from None
-
-
-def _quoted_line(text: str, parser_message: str) -> str:
-    if not (place := re.search(r"line (\d+)", parser_message)):
-        return ""
-    line = text.split("\n")[int(place[1]) - 1].strip()
-    if line.startswith(("}", "]")):  # Quoting a lone bracket would tell nothing.
-        return " Is there a comma too many before it?"
-    return f" The line reads `{line[:_LONGEST_LINE_QUOTED]}`." if line else ""
-
-
-def _check_format(version: object, source: str, newest_format: int) -> None:
-    if not (number := re.fullmatch(r"([1-9]\d{0,8})(\.0)?", str(version))):
-        raise InputError(f"{source}: format should be a whole number from 1, not {version!r:.40}.")
-    if int(number[1]) > newest_format:
-        raise InputError(
-            f"{source} has format {version}, from a newer tablecam; this one reads up to {newest_format}. "
-            "Update tablecam to open it."
-        )
-
-
 def _decode(content: bytes, source: str) -> str:
     decoded = UnicodeDammit(content, user_encodings=_ENCODINGS)
     text = decoded.unicode_markup or ""
@@ -158,12 +113,3 @@ def _decode(content: bytes, source: str) -> str:
     # Text pasted from a web page brings no-break spaces, and macOS may store an accent as a second character.
     text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\N{NO-BREAK SPACE}", " ")
     return unicodedata.normalize("NFC", text)
-
-
-def _without_repeats(pairs: Iterable[tuple[str, Any]]) -> dict[str, Any]:
-    result: dict[str, Any] = {}
-    for key, value in pairs:
-        if key in result:
-            raise ValueError(f"the key '{key}' is given twice")
-        result[key] = value
-    return result

@@ -58,7 +58,9 @@ def serve_command(
 
 
 @click.command("demo")
-@click.option("--rules", metavar="ID", help="The game to show.  [default: the last one, or deep-space]")
+@click.option(
+    "--rules", metavar="ID_OR_FILE", help="A game, or a rules file.  [default: the last one, or deep-space]"
+)
 @click.option(
     "--computer",
     multiple=True,

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from importlib import resources
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 import tomlkit
 
@@ -12,14 +12,35 @@ from tablecam.errors import InputError, suggestion
 from tablecam.files import FILE_FORMAT, parse_document, read_document
 from tablecam.games import package_of, rules_for, rules_ids
 from tablecam.model import normalise_key
-from tablecam.rules.protocol import AnyRules
+from tablecam.play import rules_files
+from tablecam.rules.protocol import AnyRules, ReadyKind
 from tablecam.rules.state import MAIN_MAP, SET_UP, AnyState, Turn
-
-BundledKind = Literal["scenarios", "fleets"]
 
 
 def load_game(path: Path) -> tuple[AnyRules, AnyState]:
-    return parse_game(read_document(_moved_with_its_game(path)), str(path))
+    """A game file, with the rules file that it may name. A rules file by itself gives its demo."""
+    path = _moved_with_its_game(path)
+    document = read_document(path)
+    if rules_files.is_rules_file(document):
+        rules = rules_files.load_rules(path)
+        return rules, ready_game(rules, "scenarios", "demo")
+    if named := rules_files.file_named_in(document, path.parent):
+        document = rules_files.under_rules(document, rules_files.load_rules(named).text)
+    return parse_game(document, str(path))
+
+
+def parse_upload(
+    document: Mapping[str, Any], source: str, open_game: AnyState | None
+) -> tuple[AnyRules, AnyState]:
+    """A game file from a browser. It never reads the disk: a rules file that it names is the open game's."""
+    if named := rules_files.file_named_in(document):
+        if (text := rules_files.text_in(open_game)) is None:
+            raise InputError(
+                f"{source} needs the rules file {named.name:.60}. "
+                "Start a game from that first, under Games > Your own rules, and then load this again."
+            )
+        document = rules_files.under_rules(document, text)
+    return parse_game(document, source)
 
 
 def _moved_with_its_game(path: Path) -> Path:
@@ -43,12 +64,15 @@ def parse_stored_game(document: Mapping[str, Any], source: str) -> tuple[AnyRule
     with _naming(source):
         rules = rules_for(str(document[rules_key]))
     state = rules.state_type.parse({**document, rules_key: rules.id}, source)
+    rules = rules.for_game(state)
     with _naming(source):
         return rules, rules.with_known_terrain(state)
 
 
-def ready_files(rules: AnyRules, kind: BundledKind) -> dict[str, dict[str, Any]]:
+def ready_files(rules: AnyRules, kind: ReadyKind) -> dict[str, dict[str, Any]]:
     """The game files that ship with a game, by file name without its ending."""
+    if (made := rules.made_files(kind)) is not None:
+        return dict(made)
     folder = resources.files(package_of(rules.id)) / kind
     files = sorted(folder.iterdir(), key=lambda file: file.name) if folder.is_dir() else []
     return {
@@ -58,7 +82,7 @@ def ready_files(rules: AnyRules, kind: BundledKind) -> dict[str, dict[str, Any]]
     }
 
 
-def ready_game(rules: AnyRules, kind: BundledKind, name: str) -> AnyState:
+def ready_game(rules: AnyRules, kind: ReadyKind, name: str) -> AnyState:
     files = ready_files(rules, kind)
     if name not in files:
         raise InputError(f"{rules.title} has no ready file called {name!r:.60}. {suggestion(name, files)}")
@@ -78,7 +102,10 @@ def fleet_file(rules: AnyRules, state: AnyState, side: str) -> str:
     for unit in units:
         if unit["id"] == unit["name"]:
             del unit["id"]
-    return tomlkit.dumps({"format": FILE_FORMAT, "rules": rules.id, "name": side, "units": units})
+    of_the_rules = {
+        key: tomlkit.string(text, multiline="\n" in text) for key, text in state.rules_document().items()
+    }
+    return tomlkit.dumps({"format": FILE_FORMAT, **of_the_rules, "name": side, "units": units})
 
 
 def _checked_turn(rules: AnyRules, state: AnyState) -> Turn:

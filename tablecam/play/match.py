@@ -183,7 +183,7 @@ class Match:
         return all(outcome(then, seed) == outcome(self.now.state, seed) for seed in seeds)
 
     def _snapshot(self, state: AnyState) -> Snapshot:
-        history = self._history
+        history, self.rules = self._history, self.rules.for_game(state)
         last, to_undo, to_redo = (
             self.store.entry(revisions[-1]) if revisions and revisions[-1] else None
             for revisions in ([history.revision], history.undoable, history.redoable)

@@ -12,13 +12,14 @@ from pathlib import Path
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from tablecam.errors import InputError
-from tablecam.files import move_file, parse_document, write_atomically
+from tablecam.files import move_file, parse_document, text_of, write_atomically
 from tablecam.play.changes import Document, MismatchError
 from tablecam.play.entries import Entry
-from tablecam.play.gamefile import parse_game, parse_stored_game
+from tablecam.play.gamefile import parse_stored_game, parse_upload, ready_game
 from tablecam.play.history import replay
 from tablecam.play.last_good_copy import LastGoodCopy
 from tablecam.play.match import Match
+from tablecam.play.rules_files import is_rules_file, rules_from
 from tablecam.play.store import SAVE_FORMAT, DamagedSaveError, StorageError, Store, UnreadableSaveError
 from tablecam.rules.state import AnyState
 
@@ -88,18 +89,28 @@ class SavedGames:
     def create(self, state: AnyState) -> Match:
         return self._create(state.document(), state.name)
 
+    def start_of(self, game_id: str) -> Document:
+        with closing(Store(self._path_of(game_id))) as store:
+            return store.start()
+
     def export(self, game_id: str) -> bytes:
         with closing(Store(self._path_of(game_id))) as store:
             return export_file(store.start(), store.entries())
 
     def import_file(
-        self, content: bytes, source: str, check_game_file: Callable[[AnyState], None] = lambda _: None
+        self,
+        content: bytes,
+        source: str,
+        check_game_file: Callable[[AnyState], None] = lambda _: None,
+        open_game: AnyState | None = None,
     ) -> Match:
         """A new save, from an exported game with its log, or from a game file that passes the check."""
         document = parse_document(content, source, MAX_EXPORT_BYTES, SAVE_FORMAT)
+        if is_rules_file(document):
+            return self.create(ready_game(rules_from(text_of(content, source), source), "scenarios", "demo"))
         if "start" not in document and "entries" not in document:
             # Read again, since game files have a format number of their own.
-            _, state = parse_game(parse_document(content, source, MAX_EXPORT_BYTES), source)
+            _, state = parse_upload(parse_document(content, source, MAX_EXPORT_BYTES), source, open_game)
             check_game_file(state)
             return self.create(state)
         try:

@@ -78,7 +78,7 @@ class AddUnits(Action[AnyState]):
         return not self.side and any(sides)
 
     def resolve(self, state: AnyState, umpire: Umpire) -> AnyState:
-        fleet = {"rules": state.rules, "units": list(self.units)}
+        fleet = {**state.rules_document(), "units": list(self.units)}
         arrivals = type(state).parse(fleet, unit_mm=state.length_unit.mm).units
         side = next(
             (known for known in state.all_sides if normalise_key(known) == normalise_key(self.side)),

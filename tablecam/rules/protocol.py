@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
+from types import MappingProxyType
 from typing import Any, ClassVar, Generic, Literal
 
 import shapely
@@ -26,6 +27,8 @@ from tablecam.rules.views import Card, Offer, Panel, Selection, Status, Token, V
 IN_PLACE_MM = 12.7
 IN_PLACE_DEG = 8.0
 
+ReadyKind = Literal["scenarios", "fleets"]
+
 
 class Rules(Generic[S, U]):
     """A game system. Every method is a pure function of the state that it is given.
@@ -33,9 +36,9 @@ class Rules(Generic[S, U]):
     Ready-made game files sit beside the code: `scenarios/*.toml` (with `demo.toml`) and `fleets/*.toml`.
     """
 
-    id: ClassVar[str]
-    title: ClassVar[str]
-    credit: ClassVar[str]
+    id: str
+    title: str
+    credit: str
     state_type: type[S]
     actions: ClassVar[Sequence[type[AnyAction]]] = ()
     """This game's own actions. Those of `common_actions` come with every game."""
@@ -43,14 +46,22 @@ class Rules(Generic[S, U]):
     """Brings the actions and buttons that start, end a turn and concede. Without it, anyone acts at will."""
     tactics_type: type[Tactics[S, U]] | None = None
     """With this and `turns`, the computer can play the game."""
-    surface: ClassVar[Literal["space", "hex", "plates", "wood"]] = "wood"
+    surface: Literal["space", "hex", "plates", "wood"] = "wood"
     """What the demo's table looks like."""
-    terrain_kinds: ClassVar[Mapping[str, str]] = {}
+    terrain_kinds: Mapping[str, str] = MappingProxyType({})
     """A label for each kind of area that players may draw."""
     odds_flags: ClassVar[Sequence[str]] = ("mount", "count", "component")
     """The flags of `tablecam odds` that mean something in this game. The others are refused for you."""
     setting_names: ClassVar[Sequence[str]] = ("scale",)
     """The state's fields that the Game settings form edits: house rules, budgets, limits."""
+
+    def for_game(self, state: S) -> "Rules[S, U]":
+        """These rules as one game has them. That differs only where the state holds its own rules."""
+        return self
+
+    def made_files(self, kind: ReadyKind) -> Mapping[str, dict[str, Any]] | None:
+        """Game files that the rules make up, by name, in place of those beside the code."""
+        return None
 
     def with_known_terrain(self, state: S) -> S:
         """`state` with each area's kind spelt as this game spells it. Any other kind is refused."""

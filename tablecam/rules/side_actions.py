@@ -10,7 +10,10 @@ from tablecam.rules.action import Action
 from tablecam.rules.state import AnyState, Name
 from tablecam.rules.umpire import Umpire
 
-_NEVER_A_SIDE = frozenset({"id", "name", "kind", "map", "map_on_table", "phase", "rules"})
+_NEVER_A_SIDE = frozenset(
+    {"id", "name", "kind", "map", "map_on_table", "phase", "rules"}
+    | {"profile", "options", "conditions", "ticked", "fired"}
+)
 _ALWAYS_A_SIDE = frozenset(
     {"side", "sides", "order", "done", "ready_to_stop", "winners", "conceded", "computer"}
 )

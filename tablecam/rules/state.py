@@ -207,6 +207,10 @@ class State(Model, Generic[U]):
         """This state as plain JSON data, which `parse` reads back."""
         return self.model_dump(mode="json")
 
+    def rules_document(self) -> dict[str, Any]:
+        """The keys by which another game file is read under the same rules."""
+        return {"rules": self.rules}
+
     def unit_document(self, unit: U, **dump_options: Any) -> dict[str, Any]:
         """A unit as plain data that another game of these rules reads the same way."""
         return unit.model_dump(mode="json", **dump_options)

@@ -11,7 +11,7 @@ from filelock import FileLock, Timeout
 from tablecam.computer.levels import FIRST_BATTLE_LEVEL
 from tablecam.demo.demo_table import DemoTable
 from tablecam.errors import InputError, TablecamError
-from tablecam.games import DEFAULT_RULES_ID, rules_for
+from tablecam.games import DEFAULT_RULES_ID
 from tablecam.geometry.plane import Point
 from tablecam.model import normalise_key
 from tablecam.play.enrolling import refuse_untrackable_tags, tag_specs
@@ -19,7 +19,8 @@ from tablecam.play.entries import Entry
 from tablecam.play.gamefile import ready_game
 from tablecam.play.match import Match, StaleError
 from tablecam.play.requests import Request
-from tablecam.play.saved_games import SavedGames
+from tablecam.play.rules_files import rules_named, text_in
+from tablecam.play.saved_games import SavedGame, SavedGames
 from tablecam.play.stands import stamp_stands
 from tablecam.play.store import UnreadableSaveError
 from tablecam.play.table_fit import on_a_table_of
@@ -34,6 +35,7 @@ from tablecam.server.model_watcher import ModelWatcher
 from tablecam.server.screens.audience import Audience
 from tablecam.server.seats import SeatBook
 from tablecam.server.streams import Streams
+from tablecam.skirmish.examples import OWN_RULES_ID
 from tablecam.vision.live.tracking_thread import TrackingThread
 
 log = logging.getLogger(__name__)
@@ -55,7 +57,7 @@ class TableServer:
     def __init__(
         self, folder: Path, *, demo: bool = False, rules_id: str | None = None, demo_opponent: bool = False
     ) -> None:
-        """Take the data folder and resume its game. `rules_id` asks for the last game of those rules.
+        """Take the data folder and resume its game. `rules_id`, or a rules file, asks for its last game.
 
         With `demo_opponent`, the computer plays blue in each demo battle that is started.
         """
@@ -156,7 +158,7 @@ class TableServer:
         def check_tags(state: AnyState) -> None:
             refuse_untrackable_tags(state, self.tracking.table)
 
-        self.switch_to(self.saved_games.import_file(content, source, check_tags))
+        self.switch_to(self.saved_games.import_file(content, source, check_tags, self.match.now.state))
 
     def restore_game(self, game_id: str) -> None:
         """Go on from a game's last good copy, with the same players."""
@@ -241,10 +243,10 @@ class TableServer:
         return stamp_stands(rules, before, self.on_this_table(after), self.tracking.table_view.tags)
 
     def _resume(self, demo: bool, rules_id: str | None) -> Match:
-        rules = rules_for(rules_id or DEFAULT_RULES_ID)
+        rules = rules_named(rules_id or DEFAULT_RULES_ID)
         game_id = self.saved_games.current_id
         if rules_id is not None:
-            of_these_rules = [game.id for game in self.saved_games.games() if game.rules == rules.id]
+            of_these_rules = [game.id for game in self.saved_games.games() if self._is_of(rules, game)]
             game_id = game_id if game_id in of_these_rules else next(iter(of_these_rules), None)
         match = None
         try:
@@ -262,6 +264,14 @@ class TableServer:
         with suppress(InputError):  # Without a bookmark, the game played last is resumed.
             self.saved_games.mark_current(match)
         return match
+
+    def _is_of(self, rules: AnyRules, game: SavedGame) -> bool:
+        """A rules file that has been edited since gets a new game."""
+        if game.rules != rules.id or rules.id != OWN_RULES_ID:
+            return game.rules == rules.id
+        return not game.problem and self.saved_games.start_of(game.id).get("rules_text") == text_in(
+            ready_game(rules, "scenarios", "demo")
+        )
 
 
 def _take(folder: Path) -> FileLock:

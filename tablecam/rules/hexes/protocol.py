@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
-from typing import ClassVar, Generic, Literal
+from typing import Generic
 
 import shapely
 
@@ -24,7 +24,7 @@ MOST_HEXES_DRAWN = 6000
 
 
 class HexRules(Rules[G, H], Generic[G, H]):
-    surface: ClassVar[Literal["space", "hex", "plates", "wood"]] = "hex"
+    surface = "hex"
     move_type: type[HexMove[G]]
 
     def map_shapes(self, state: G, viewer: Viewer, map_name: str) -> Sequence[Shape]:

@@ -10,7 +10,7 @@ from tablecam.files import parse_document
 from tablecam.model import Model
 from tablecam.play import forces
 from tablecam.play.enrolling import suggest_mount
-from tablecam.play.gamefile import fleet_file, parse_game, ready_game
+from tablecam.play.gamefile import fleet_file, parse_upload, ready_game
 from tablecam.play.requests import require_rights
 from tablecam.rules.state import AnyState, Name
 from tablecam.server.access import current_server, current_viewer, host_only
@@ -54,10 +54,11 @@ def ready_fleet(name: str) -> Response:
 @blueprint.post("/fleets")
 def read_fleet() -> Response:
     """Check an uploaded game file, and give its units back for an `add-units` action."""
-    name, rules = request.args.get("name", "The file"), current_server().match.now.rules
-    file_rules, fleet = parse_game(parse_document(request.get_data(), name), name)
-    if file_rules is not rules:
-        raise InputError(f"{name} is for {file_rules.title}, but this game is {rules.title}.")
+    name, now = request.args.get("name", "The file"), current_server().match.now
+    file_rules, fleet = parse_upload(parse_document(request.get_data(), name), name, now.state)
+    # A fleet may outlive a change to its rules file. Adding it names any profile that has gone.
+    if type(file_rules) is not type(now.rules):
+        raise InputError(f"{name} is for {file_rules.title}, but this game is {now.rules.title}.")
     return _units_of(fleet, name)
 
 

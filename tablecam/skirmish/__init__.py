@@ -1,0 +1,1 @@
+"""Any skirmish game, played from a rules file."""

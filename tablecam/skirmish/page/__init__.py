@@ -1,0 +1,1 @@
+"""What a game from a rules file shows on the page."""

@@ -1,0 +1,1 @@
+"""The rules file: what it may say, and how it is read and checked."""
