@@ -13,7 +13,7 @@ from tablecam.rules.umpire import Umpire
 from tablecam.rules.verdicts import Inspection
 from tablecam.rules.views import Viewer
 
-_KEPT_BY_THE_PROGRAM = ("id", "stand", "error", "tags")
+_KEPT_BY_THE_PROGRAM = ("id", "stand", "stand_bound_for", "error", "tags")
 
 
 class ForcesView(TypedDict):

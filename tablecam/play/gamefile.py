@@ -92,6 +92,7 @@ def ready_game(rules: AnyRules, kind: ReadyKind, name: str) -> AnyState:
 def fleet_file(rules: AnyRules, state: AnyState, side: str) -> str:
     """One side's units as TOML, as built and with their tags, to load into another game."""
     unplaced = {"at": None, "heading": 0, "map": MAIN_MAP, "side": "", "stand": None, "error": 0}
+    unplaced["stand_bound_for"] = None
     fleet = [unit for unit in state.units_of(side) if not rules.presence(state, unit).is_ordnance]
     units = [
         _keeping_kinds(

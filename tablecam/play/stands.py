@@ -8,7 +8,7 @@ from typing import Literal
 
 from tablecam.geometry.plane import Pose, rotate
 from tablecam.rules.protocol import AnyRules
-from tablecam.rules.state import AnyState, TagMount, Unit
+from tablecam.rules.state import AnyState, StandPose, TagMount, Unit
 from tablecam.vision.observation import TrackedTag
 
 _UNTOUCHED_MM = 5.0
@@ -60,19 +60,27 @@ def stamp_stands(rules: AnyRules, before: AnyState, after: AnyState, tags: Seque
     has_just_begun = before.is_laying_out and not after.is_laying_out
     if has_just_begun:
         after = left_standing(rules, after, tags)
-    stands = find_stands(rules, after, tags)
+    stands_before, stands = find_stands(rules, before, tags), find_stands(rules, after, tags)
     stamped = []
     for unit in after.units:
         earlier, stand = before.find(unit.id), stands.get(unit.id)
         was_moved = earlier is not None and _has_a_new_place(before, earlier, after, unit)
         if stand and stand.resting and stand.standing == "in-place":
-            if was_moved or has_just_begun or not is_untouched(unit, stand.pose_mm):
-                stamped.append(
-                    unit.but(stand=stand.as_stored, error=round(_hull_error(after, unit, stand), 4))
-                )
-        elif was_moved:
-            stamped.append(unit.but(stand=stand.as_stored if stand else None, error=0))
+            if was_moved or has_just_begun or unit.stand_bound_for or not is_untouched(unit, stand.pose_mm):
+                error = round(_hull_error(after, unit, stand), 4)
+                stamped.append(unit.but(stand=stand.as_stored, stand_bound_for=None, error=error))
+        elif earlier and was_moved:
+            bound_for = _unreached_place(before, earlier, stands_before.get(unit.id))
+            stamped.append(unit.but(stand=stand and stand.as_stored, stand_bound_for=bound_for, error=0))
     return after.with_units(*stamped)
+
+
+def _unreached_place(state: AnyState, unit: Unit, stand: SightedStand | None) -> StandPose | None:
+    """The unit's place on record, if its model has yet to be carried there. A hand may be doing so now."""
+    if stand is None or stand.standing != "aside" or unit.at is None:
+        return None
+    (x_mm, y_mm), heading_deg = state.table_from_game(unit.pose)
+    return round(x_mm, 1), round(y_mm, 1), round(heading_deg, 1)
 
 
 def _has_a_new_place(before: AnyState, earlier: Unit, after: AnyState, unit: Unit) -> bool:
@@ -99,7 +107,7 @@ def _stand(
     standing: Standing = "moved"
     if unit.at is not None and rules.is_in_place(state, unit, pose):
         standing = "in-place"
-    elif is_untouched(unit, pose_mm) or is_being_carried:
+    elif is_untouched(unit, pose_mm) or is_being_carried or _is_a_step_behind(rules, state, unit, pose):
         standing = "aside"
     heading_error_deg = min(tag.heading_error_deg for _, tag in sighted)
     return SightedStand(
@@ -137,6 +145,14 @@ def _is_being_put_down(state: AnyState, unit: Unit) -> bool:
     if state.quick is None or unit.at is None:
         return False
     return state.in_set_up or any(tag.id in state.quick.awaited_tags for tag in unit.tags)
+
+
+def _is_a_step_behind(rules: AnyRules, state: AnyState, unit: Unit, pose: Pose) -> bool:
+    """Whether the model was carried to its last place after the rules had moved it on."""
+    if unit.stand_bound_for is None:
+        return False
+    last = state.game_from_table(Pose(unit.stand_bound_for[:2], unit.stand_bound_for[2]))
+    return rules.is_in_place(state, unit.but(at=last.at, heading=last.heading_deg), pose)
 
 
 def is_untouched(unit: Unit, pose_mm: Pose) -> bool:

@@ -24,6 +24,7 @@ class UnitView(Token):
     side: str
     colour: str
     mine: bool
+    is_ordnance: bool
     map: str
     at: Point | None
     heading: float
@@ -173,6 +174,7 @@ def _token(rules: AnyRules, state: AnyState, unit: Unit, viewer: Viewer, colour:
         side=unit.side,
         colour=colour,
         mine=_plays(state, viewer, unit.side),
+        is_ordnance=presence.is_ordnance,
         map=unit.map,
         at=unit.at,
         heading=unit.heading,

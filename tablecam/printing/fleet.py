@@ -60,15 +60,21 @@ def game_pdf(
     for unit in state.units if side is None else state.units_of(side):
         tags, tag_notes = _tags_of(unit, spare_tags)
         card = _card_of(rules, state, unit, viewer)
-        card = replace(card, notes=(*card.notes, *tag_notes))
+        unit_notes = [*tag_notes, *_name_notes(unit.name)]
+        card = replace(card, notes=(*card.notes, *unit_notes))
         cards.append(UnitCard(unit.name, card, colours.get(unit.side, NEUTRAL), tags))
-        notes += [f"{unit.name}: {note}" for note in tag_notes]
-        if printable(unit.name).count("?") > unit.name.count("?"):
-            notes.append(
-                f"{unit.name}: The font lacks some of this name's characters. They are printed as ?."
-            )
+        notes += [f"{unit.name}: {note}" for note in unit_notes]
     title = " · ".join(filter(None, (side or state.name, rules.title)))
     return Printout(fleet_pdf(title, cards, paper, with_anchors=with_anchors), tuple(notes))
+
+
+def _name_notes(name: str) -> list[str]:
+    if printable(name).count("?") == name.count("?"):
+        return []
+    return [
+        "The font lacks some of this name's characters, so they are printed as ?. Write the name in by hand, "
+        "or add Latin, Greek or Cyrillic letters to it."
+    ]
 
 
 def _spelt_as_in(state: AnyState, side: str) -> str:

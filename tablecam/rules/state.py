@@ -79,6 +79,8 @@ class Unit(Model):
     tags: tuple[TagMount, ...] = Field((), max_length=8)
     stand: StandPose | None = None
     """Where the camera saw the model (x mm, y mm, heading) when `at` was recorded. Kept by the camera."""
+    stand_bound_for: StandPose | None = None
+    """An earlier place on record that the model had not reached by then. Kept by the camera."""
     error: float = Field(0, ge=0, le=MAX_DISTANCE)
     """How far off the record may have any part of the model, in game distances. Kept by the camera."""
 

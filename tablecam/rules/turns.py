@@ -25,7 +25,7 @@ class Presence:
     on_map: bool = True
     """False while docked, aboard or destroyed: it is not drawn, and its tags are ignored."""
     is_ordnance: bool = False
-    """A missile or a mine, which is no part of a force and cannot keep a side in the fight."""
+    """A missile, a mine or a castaway, which is no part of a force and cannot keep a side in the fight."""
 
 
 class Phase(NamedTuple):

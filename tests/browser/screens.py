@@ -91,6 +91,12 @@ class Screen:
             self._reach(self.button(name)).click()
             self._settle()
 
+    def press_main(self):
+        """Tap the sheet's yellow button, whatever it says."""
+        self._settle()
+        self.sheet.locator(".actions .primary").click()
+        self._settle()
+
     def press_with_my_dice(self, label):
         """The button for typed dice that belongs to the choice with this label."""
         beside = self._reach(self.button(label)).locator("xpath=following-sibling::button[.='My dice']")

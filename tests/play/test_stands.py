@@ -104,3 +104,16 @@ def test_a_model_on_its_way_to_its_place_is_no_move_until_it_is_put_down_elsewhe
 
 def test_models_left_over_from_another_game_are_to_be_carried():
     assert stand_of(left_standing(RULES, table_with(), [tag(300)]), tag(300)).standing == "aside"
+
+
+def test_a_model_carried_to_a_place_that_the_rules_have_since_left_has_made_no_move():
+    def drifted(state, x, seen_at_mm):
+        return stamp_stands(
+            RULES, state, state.with_units(state.unit("Vega").but(at=(x, 10))), [tag(seen_at_mm)]
+        )
+
+    twice = drifted(drifted(table_with(), 30, seen_at_mm=100), 50, seen_at_mm=100)
+    assert [stand_of(twice, tag(x_mm)).standing for x_mm in (305, 400, 500)] == ["aside", "moved", "in-place"]
+
+    arrived = stamp_stands(RULES, twice, twice, [tag(500)])
+    assert stand_of(arrived, tag(305)).standing == "moved"

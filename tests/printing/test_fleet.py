@@ -23,6 +23,7 @@ def test_a_character_that_the_font_lacks_is_marked():
     pdf, (note,) = game_pdf(*game({"name": "Vega 日本 II", "tag": 10}))
     assert "Vega ?? II" in text_of(pdf)
     assert "The font lacks" in note
+    assert "Write the name in by hand" in text_of(pdf)
 
 
 def test_a_card_longer_than_a_page_runs_on_within_the_margins():

@@ -142,3 +142,9 @@ def test_an_edit_is_logged_in_the_words_of_its_form():
         "Tank is edited: model's length.",
         "Model's length: from 0 in to 5.04 in.",
     ]
+
+
+def test_a_place_is_told_as_players_name_it():
+    state, umpire = game("hex-fleets", {"name": "A", "kind": "cruiser", "hex": [12, 6]}), Umpire()
+    Place(unit="A", at=state.unit("A").at).resolve(state, umpire)
+    assert [line.text for line in umpire.lines] == ["A is placed at hex 12, 6."]

@@ -33,3 +33,20 @@ def test_a_player_starts_the_battle_again_from_its_deployment_with_everyone_seat
             == 1
         )
         assert ann.act({"type": "place", "unit": "red", "at": [7, 30]}).status_code == 200
+
+
+def test_a_rematch_keeps_what_was_learnt_of_the_models_during_the_battle(server, host):
+    host.post("/ui/quick", json={"rules": "deep-space"})
+    first, second, *_ = server.match.now.state.units
+    host.act({"type": "start-battle"})
+    host.act({"type": "enrol-model", "unit": first.id, "tag": first.tags[0].id, "height_mm": 48})
+    host.act({"type": "size-model", "unit": first.id, "length": 8, "width": 4})
+    host.act({"type": "concede", "side": "red"})
+
+    assert host.post("/ui/rematch", json={"game": server.match.now.game_id}).status_code == 200
+
+    state = server.match.now.state
+    assert state.is_laying_out
+    assert (state.unit(first.id).tags[0].height_mm, state.model_size(state.unit(first.id))) == (48, (8, 4))
+    assert first.tags[0].id not in state.quick.awaited_tags
+    assert state.unit(second.id) == second

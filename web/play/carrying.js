@@ -12,9 +12,9 @@ const left = new Set();
 /** @type {Set<string>} Each unit of the task under way, those already carried too. */
 const inTask = new Set();
 
-/** The demo's hand does its own carrying, and a place off the table cannot be reached. */
+/** The demo's hand does its own carrying, a place off the table cannot be reached, and the end frees all. */
 export function toCarry() {
-  if (store.room?.is_demo) return [];
+  if (store.room?.is_demo || game().result) return [];
   return strays("aside").flatMap(({ unit, stand }) => {
     if (!unit.at || !isOnTheTable(unit.at) || left.has(errand(unit))) return [];
     const goal = { at: unit.at, heading: unit.heading };

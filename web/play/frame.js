@@ -35,8 +35,8 @@ export function drawFrame() {
   document.body.classList.toggle("coached", Boolean(coach));
   const turning = turnButtons();
   render(byId("turning"), turning);
-  // With the coach on it, a phone's map has no room for small news.
-  const isCrowdedOut = coach && !leadingEntry()?.outcome.weight;
+  // A phone's map has no room for small news with the coach on it, or while it shows where models go.
+  const isCrowdedOut = (coach || board().is_laying_out) && !leadingEntry()?.outcome.weight;
   drawNews(!turning && !isCrowdedOut && !board().result);
 }
 
@@ -46,10 +46,10 @@ export function drawAlarmAlone() {
 }
 
 function header() {
-  const { status, rules, result, turn } = board();
+  const { status, rules, result, turn, is_laying_out } = board();
   const { undo } = game();
   const undoProps = { class: "quiet", "aria-label": "Undo", title: undo, disabled: undo === null };
-  const headline = result ? `Ended in round ${turn.round}` : status.headline;
+  const headline = result ? `Ended in round ${turn.round}` : is_laying_out ? "Quick battle" : status.headline;
   return [
     logo(),
     h(

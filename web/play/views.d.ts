@@ -629,6 +629,7 @@ export interface Unit {
   side: string;
   colour: string;
   mine: boolean;
+  is_ordnance: boolean;
   map: string;
   at: [number, number] | null;
   heading: number;

@@ -17,7 +17,7 @@ import {
   noteShownStep,
   STEP_ORDER,
 } from "./progress.js";
-import { goTo, loadReach, seenIds, store } from "./store.js";
+import { goTo, isErrand, loadReach, seenIds, store } from "./store.js";
 import { viewfinder } from "./viewfinder.js";
 
 /** @import { Step } from "./types.js" */
@@ -139,6 +139,8 @@ store.redraw = () => {
 byId("step").addEventListener("input", ({ target }) => {
   if (!(target instanceof HTMLInputElement && target.type === "file")) holdShownStep();
 });
+// Whoever was sent here by a quick battle has chosen one already.
+if (isErrand) byId("quick-battle").remove();
 await loadReach();
 if (!store.settings.simulated) findWebcams();
 store.redraw();

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from tablecam.games.missile_bay.combat.flight import fly_all
 from tablecam.games.missile_bay.drift import bodies_on_the_way, drift_all, drift_path, hexes_left
-from tablecam.games.missile_bay.pieces import Missile, Piece, Ship
+from tablecam.games.missile_bay.pieces import Missile, Piece, Ship, Spacewalker
 from tablecam.games.missile_bay.state import PHASE_NAMES, Engagement
 from tablecam.rules.events import Actor, Lost
 from tablecam.rules.legality import Objection
@@ -19,7 +19,7 @@ class BayTurns(Turns[Engagement, Piece]):
 
     def presence(self, state: Engagement, unit: Piece) -> Presence:
         is_out = isinstance(unit, Ship) and (not unit.is_manned or unit.side in state.conceded)
-        return Presence("out" if is_out else "fighting", is_ordnance=isinstance(unit, Missile))
+        return Presence("out" if is_out else "fighting", is_ordnance=isinstance(unit, Missile | Spacewalker))
 
     def can_fight_on(self, state: Engagement, side: str) -> bool:
         """With a manned ship, or with boarders who could yet take one."""

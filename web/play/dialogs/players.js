@@ -114,7 +114,7 @@ function joinCode() {
     "figure",
     { class: "join stack" },
     joinPicture(),
-    h("figcaption", {}, h("b", {}, "Scan to join"), h("small", {}, store.room?.join_url)),
+    h("figcaption", {}, h("b", {}, "Scan with the phone's Camera app"), h("small", {}, store.room?.join_url)),
     h("a", { class: "button", href: "/setup#join" }, "A phone cannot connect?"),
   );
 }

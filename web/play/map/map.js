@@ -94,7 +94,9 @@ function extras(projection) {
       };
     });
   const handle = currentHandle();
-  const bodies = (handle ? [handle.pose.at, knobOf(handle)] : []).map((point) => {
+  const bodies = (
+    handle ? [handle.pose.at, knobOf(handle), ...(handle.resize ? [gripOf(handle)] : [])] : []
+  ).map((point) => {
     const [x, y] = through(toScreen, point);
     return { x, y, halfWidth: KNOB_PX + 2, halfHeight: KNOB_PX + 2 };
   });

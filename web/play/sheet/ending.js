@@ -71,7 +71,7 @@ function how(result) {
 
 /** @param {string} side */
 function lossesOf(side) {
-  const force = game().units.filter((unit) => unit.side === side && unit.model !== "missile");
+  const force = game().units.filter((unit) => unit.side === side && !unit.is_ordnance);
   const lost = force.filter((unit) => unit.is_out);
   const names = lost.map(({ name }, index) => [index > 0 && ", ", named(name)]);
   return h(

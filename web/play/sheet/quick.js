@@ -3,6 +3,7 @@
 
 import { h } from "../../lib/dom.js";
 import { download, get, post, withQuery } from "../../lib/http.js";
+import { distance } from "../../map/geometry.js";
 import { choiceOf } from "../choices.js";
 import { attempt, confirmDialog } from "../dialog.js";
 import { openForces } from "../dialogs/forces.js";
@@ -11,6 +12,7 @@ import { openQuickBattle } from "../dialogs/quick.js";
 import { guidance } from "../lengths.js";
 import { fitOutlines } from "../mounts.js";
 import { counted, named } from "../parts.js";
+import { photoAdvice, photoButton } from "../photo.js";
 import { markTaken, wasTaken } from "../steps-taken.js";
 import { game, isInMyCare, store } from "../store.js";
 import { roster } from "./chips.js";
@@ -23,9 +25,17 @@ import { nextStep, sideChoices } from "./next.js";
 
 /** Where printers hold US Letter. */
 const LETTER_REGIONS = /-(US|CA|MX|PH|CL|CO|VE)\b/;
+/** Until a model is this near its place, the arrow guides the hand better than figures would. */
+const ROUGHLY_THERE_MM = 100;
 const PAPER_NAMES = { a4: "A4", letter: "US Letter" };
 
-const CAMERA_CHOICE = { label: "Set up the camera", href: "/setup#then-play" };
+const CAMERA_CHOICE = {
+  label: "Set up the camera",
+  run() {
+    markTaken("tried the camera");
+    location.assign("/setup#then-play");
+  },
+};
 const NO_CAMERA_CHOICE = { label: "Play with no camera", run: () => markTaken("print", "camera") };
 
 const HOST_STEPS = [
@@ -47,7 +57,7 @@ export function layingOutSheet() {
 
 /** Whether the host has yet to reach the camera, or plays without one: its absence is then no fault. */
 export function expectsNoCamera() {
-  return game().is_laying_out && !seesTheTable();
+  return (game().is_laying_out || wasTaken("camera")) && !store.table.extent_mm;
 }
 
 /** Whether the sheet itself shows the QR code. */
@@ -106,8 +116,13 @@ function print(paper) {
 
 /** @returns {Content} */
 function cameraSheet() {
+  // Whoever comes back from the set-up with no table is not sent round again.
+  const [main, other] =
+    wasTaken("tried the camera") && !store.table.extent_mm
+      ? [NO_CAMERA_CHOICE, CAMERA_CHOICE]
+      : [CAMERA_CHOICE, NO_CAMERA_CHOICE];
   return {
-    title: ["Show it the table", stepNumber(cameraSheet)],
+    title: ["Put up a camera", stepNumber(cameraSheet)],
     body: [
       h("p", {}, "Lay an anchor flat near each corner, and put a webcam or a spare phone high above."),
       h(
@@ -116,8 +131,8 @@ function cameraSheet() {
         "The table is measured from the picture, and the battle is scaled to fit it.",
       ),
     ],
-    main: CAMERA_CHOICE,
-    others: [NO_CAMERA_CHOICE],
+    main,
+    others: [other],
   };
 }
 
@@ -148,8 +163,7 @@ function playersSheet() {
 function modelsSheet() {
   const errands = modelErrands();
   const own = errands.filter(({ unit }) => isInMyCare(unit));
-  // A rock or a planet needs no model.
-  const missing = errands.filter(({ unit, way }) => way && unit.side);
+  const missing = errands.filter(({ way }) => way);
   const ownMissing = missing.filter(({ unit }) => isInMyCare(unit));
   const arrived = own.map(({ unit }) => unit).filter(({ id }) => store.table.stands[id]);
   const isAnyAstray = own.some(({ unit, way }) => way && store.table.stands[unit.id]);
@@ -158,6 +172,8 @@ function modelsSheet() {
     : missing.length
       ? ["Waiting for ", named(missing[0].unit.side), "'s models"]
       : "Every model is in place";
+  // One camera guesses each tag's height, and a photo from the side makes it exact.
+  const advice = !missing.length && photoAdvice();
   const hint = store.table.live
     ? "Each goes roughly where the map shows it, facing the same way."
     : "Put each roughly where the map shows it, then take a photo.";
@@ -166,6 +182,7 @@ function modelsSheet() {
     body: [
       ownMissing.length > 0 && h("p", { class: "hint" }, hint),
       errandList(own),
+      advice && [advice, photoButton("Measure by photo")],
       game().terrain.length > 0 && h("p", { class: "hint" }, "Build or mark the terrain that the map shows."),
     ],
     main: missing.length ? startingWithout(missing) : startChoice(),
@@ -187,10 +204,11 @@ function modelErrands() {
   return game().units.flatMap((unit) => {
     if (!unit.tags.length || !unit.on_map || !unit.at) return [];
     const stand = store.table.stands[unit.id];
-    if (!stand)
-      return { unit, way: unit.side ? `has tag ${unit.tags[0].id}` : "is scenery, and needs no model" };
-    const way = stand.standing === "in-place" ? "" : guidance(stand, { at: unit.at, heading: unit.heading });
-    return { unit, way };
+    // A rock or a planet needs no model.
+    if (!stand) return unit.side ? { unit, way: `has tag ${unit.tags[0].id}` } : [];
+    const isFar = distance(stand.at, unit.at) * game().mm_per_unit > ROUGHLY_THERE_MM;
+    const way = isFar ? "goes along its arrow" : guidance(stand, { at: unit.at, heading: unit.heading });
+    return { unit, way: stand.standing === "in-place" ? "" : way };
   });
 }
 
@@ -200,6 +218,7 @@ function mapAloneSheet() {
     title: "Ready for battle",
     body: [
       h("p", {}, "Both forces are deployed on the map. Tap a unit to see its card, or drag it elsewhere."),
+      !store.room?.is_host && h("p", { class: "hint" }, "If the host is putting up a camera, wait for that."),
     ],
     main: startChoice(),
   };

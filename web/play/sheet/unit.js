@@ -8,6 +8,7 @@ import { openTags } from "../dialogs/tags.js";
 import { pickPoints } from "../forms.js";
 import { guidance } from "../lengths.js";
 import { chooseUnit, moveDemoStand, placedUnits } from "../map/touch.js";
+import { fitOutlines } from "../mounts.js";
 import { diagram, lineList, named, percent, statList, textTable, trackList } from "../parts.js";
 import { backToWatching, isInMyCare, isRoomy, setMode, store } from "../store.js";
 import { unitChips, whereabouts } from "./chips.js";
@@ -151,6 +152,7 @@ function corrections(unit) {
       run: () => openDesigner({ unit, everyStat: true }),
     },
     { label: "Tags", run: () => openTags(id) },
+    stand && { label: "Fit its outline", run: () => fitOutlines([id]) },
     { label: "Correct its place", run: place },
     stand && {
       label: "Record it at its stand",
