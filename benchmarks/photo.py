@@ -5,6 +5,7 @@ the first as its camera and measures the anchors from it, with nothing typed. Th
 whole process's CPU time is read until the tracker has caught up. Meanwhile notes are posted, and timed.
 """
 
+import os
 import statistics
 import sys
 import tempfile
@@ -12,6 +13,8 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from pathlib import Path
+
+os.environ["OPENBLAS_NUM_THREADS"] = "1"  # as the command sets it
 
 from flask import Flask
 

@@ -25,7 +25,7 @@ def filmed(scene):
     return itertools.cycle([encode_jpeg(scene.picture(seed), 85) for seed in range(7)]).__next__
 
 
-def test_a_phones_browser_is_the_camera_through_a_loss_of_wifi_until_it_is_revoked(
+def test_a_phones_browser_is_the_camera_through_a_lock_and_a_loss_of_wifi_until_it_is_revoked(
     serve, screen, driver, tmp_path
 ):
     (video := tmp_path / "table.mjpeg").write_bytes(encode_jpeg(OVERHEAD.picture(), 92))
@@ -50,9 +50,16 @@ def test_a_phones_browser_is_the_camera_through_a_loss_of_wifi_until_it_is_revok
         expect(state).to_contain_text("4 of 4 anchors")
         expect(state).to_contain_text("960 × 540, resting")
         expect(laptop.page.locator("#check")).to_contain_text("Battery")
+        expect(state).to_contain_text("stays on")
         assert phone.page.url.startswith("https://")
         assert worst_miss_mm(server.tracking.table_view.tags) < 1.5
         phone.check_layout()
+
+        # Locking a phone ends its camera's track.
+        phone.page.evaluate("video.srcObject.getTracks()[0].stop()")
+        wait_until(lambda: phone.page.evaluate("video.srcObject.active"))
+        frames = server.tracking.frames
+        wait_until(lambda: server.tracking.frames is not frames)
 
         phone.page.context.set_offline(True)
         expect(state).to_contain_text("Check the Wi-Fi")

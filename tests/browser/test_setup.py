@@ -185,6 +185,9 @@ def test_every_screen_fits_and_is_accessible(serve, screen, scene, webcams, size
         shows(host, text)
         host.check_layout()
 
+    host.page.get_by_text("Three cheap ways").click()
+    expect(host.page.locator(".rig img").first).not_to_have_js_property("naturalWidth", 0)
+    host.page.get_by_text("How high, and how small").click()
     check("Tags of 4 studs can be read all over the table")
     host.press("Beside it")
     fill(host, Height_above_it="60")
@@ -229,6 +232,7 @@ def test_the_set_up_is_left_and_resumed_with_a_stream_whose_loss_is_explained(se
     shows(host, "No video comes from 127.0.0.1", within="#check")
 
     step(host, "Print")
+    host.page.get_by_text("Did the printer shrink it?").click()
     fill(host, Check_ruler="97")
     host.press("Save")
     shows(host, "97% of their size")

@@ -4,6 +4,7 @@ import { h } from "../lib/dom.js";
 import { card, choice, form, outcome, remark, textField, title, unitField } from "./controls.js";
 import { anchorDiagram } from "./diagram.js";
 import { firstPhotoCard } from "./photo.js";
+import { sparesRow } from "./print.js";
 import { isMisfit } from "./progress.js";
 import { attempt, change, goTo, seenIds, store } from "./store.js";
 import { tapeCard } from "./tape.js";
@@ -34,7 +35,8 @@ if (typed.method === "picture") typed.method = "sides";
 
 /** Where the anchors have been in the pictures, and since when. */
 let steady = { pixels: /** @type {number[]} */ ([]), sinceMs: 0, isMeasured: false };
-let mayMeasureAgain = false;
+/** How many pictures the anchors were measured from on this visit; none if they were not. */
+let picturesUsed = 0;
 
 export function anchorsStep() {
   const { simulated, table, cameras } = store.settings;
@@ -49,8 +51,8 @@ export function anchorsStep() {
 }
 
 /**
- * Measure a new table with no tap, once its anchors lie still. It is measured again if they are then shifted.
- * One from an earlier visit is left alone, as a game may be under way on it.
+ * Measure a new table with no tap, once its anchors lie still. It is measured again if they are then shifted,
+ * or a camera joins. One from an earlier visit is left alone, as a game may be under way on it.
  */
 export function measureWhenSteady() {
   const pixels = store.live.cameras.flatMap(({ picture, status }) =>
@@ -64,12 +66,17 @@ export function measureWhenSteady() {
   );
   if (hasMoved) steady = { pixels, sinceMs: performance.now(), isMeasured: false };
   const { table, cameras } = store.settings;
-  const isOutdated = mayMeasureAgain && cameras.length > 0 && store.live.warnings.length > 0;
+  const hasNews = store.live.warnings.length > 0 || countPictures() > picturesUsed;
+  const isOutdated = picturesUsed > 0 && cameras.length > 0 && hasNews;
   const mayBePlaying = store.preferences.step === "join" && (!table || !!store.joining?.players.length);
   const isBusy = isTyping || store.outcomes.anchors?.level === "unknown";
   const isWanted = (!table || isOutdated) && !isBusy && !steady.isMeasured && !mayBePlaying;
   const isReady = seesAllCorners() && performance.now() - steady.sinceMs > STEADY_FOR_MS;
   if (isWanted && isReady) measureFromPictures();
+}
+
+function countPictures() {
+  return store.live.cameras.filter(({ picture, status }) => picture && !status).length;
 }
 
 function seesAllCorners() {
@@ -85,8 +92,9 @@ function measureFromPictures() {
 function lay(layout) {
   store.outcomes.tape = undefined;
   const send = async () => {
+    const pictures = countPictures();
     await change("anchors", layout);
-    mayMeasureAgain = layout.method === "picture";
+    picturesUsed = layout.method === "picture" ? pictures : 0;
   };
   return attempt("anchors", send, "Measuring…");
 }
@@ -113,6 +121,7 @@ function layoutCard() {
         "Measure again",
       ),
     store.settings.cameras.length > 0 && hasPicture && !seesAllCorners() && outOfViewHint(),
+    store.settings.cameras.length > 1 && sparesRow(),
     h("details", { open: isTyping, ontoggle }, h("summary", {}, "Type their distances instead"), typedForm()),
   );
 }

@@ -4,6 +4,7 @@ import { h } from "../lib/dom.js";
 import { get, withQuery } from "../lib/http.js";
 import { card, form, outcome, remark, sign, textField, title } from "./controls.js";
 import { reachCard } from "./reach.js";
+import { rigsCard } from "./rigs.js";
 import { attempt, change, store } from "./store.js";
 
 /** @import { CameraSettings } from "./types.js" */
@@ -54,16 +55,26 @@ function addCamera(source) {
     await change("cameras/add", { source });
     store.shown = store.settings.cameras.at(-1)?.name ?? "";
     if (source === address) address = "";
+    if (source === "phone") scrollTo(0, 0);
   });
 }
 
 export function cameraStep() {
   const { simulated, cameras } = store.settings;
+  const waiting = cameras.filter(({ name, links }) => links && !isSending(name));
+  const others = cameras.filter((camera) => !waiting.includes(camera));
   return [
     title("Pick a camera", "A webcam or a spare phone, as high as it will go. Add more for a large table."),
-    !simulated && [sourceCard(), cameras.map(cameraInUse)],
+    // A code that waits to be scanned comes first, where it needs no scrolling.
+    !simulated && [waiting.map(cameraInUse), sourceCard(), others.map(cameraInUse)],
+    rigsCard(),
     reachCard(),
   ];
+}
+
+/** @param {string} name */
+function isSending(name) {
+  return store.live.cameras.some((camera) => camera.name === name && camera.picture && !camera.status);
 }
 
 function sourceCard() {
@@ -111,31 +122,34 @@ function webcamButton({ number, name }) {
     store.settings.cameras.find((camera) => camera.name === name) ??
     store.live.cameras.find((camera) => camera.device === name);
   const onclick = () => (inUse ? changeCamera("remove", inUse.name) : addCamera(name));
-  const isSending = store.live.cameras.some((camera) => camera.device === name && camera.picture);
+  const hasPicture = !!inUse && isSending(inUse.name);
   return h(
     "button",
     { key: name, "aria-pressed": !!inUse, onclick },
-    h("img", { src: `/ui/setup/webcams/${number}.jpg?v=${searches}-${isSending}`, alt: "" }),
+    h("img", { src: `/ui/setup/webcams/${number}.jpg?v=${searches}-${hasPicture}`, alt: "" }),
     h("span", {}, !!inUse && "✓ ", name),
   );
 }
 
 /** @param {CameraSettings} camera */
 function cameraInUse({ name, links }) {
-  const live = store.live.cameras.find((camera) => camera.name === name);
-  const isSending = !!live?.picture && !live.status;
   return h(
     "div",
     { class: "card stack", key: name },
     h(
       "div",
       { class: "row" },
-      sign(isSending ? "good" : "unknown"),
+      sign(isSending(name) ? "good" : "unknown"),
       h("h3", { class: "grow" }, name),
       h("button", { "aria-label": `Remove ${name}`, onclick: () => changeCamera("remove", name) }, "Remove"),
     ),
     links &&
-      h("details", { open: !isSending }, h("summary", {}, "Its code"), phoneCode(name, links.guide_url)),
+      h(
+        "details",
+        { open: !isSending(name) },
+        h("summary", {}, "Its code"),
+        phoneCode(name, links.guide_url),
+      ),
   );
 }
 

@@ -26,6 +26,20 @@ export function card(heading, ...children) {
 }
 
 /**
+ * A card that stays shut until it is wanted.
+ * @param {string} heading
+ * @param {Children[]} children
+ */
+export function foldedCard(heading, ...children) {
+  return h(
+    "details",
+    { class: "card", key: heading },
+    h("summary", {}, heading),
+    h("div", { class: "stack unfolded" }, children),
+  );
+}
+
+/**
  * @param {string} heading
  * @param {() => unknown} onSubmit
  * @param {Children[]} children

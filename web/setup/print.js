@@ -2,7 +2,17 @@
 
 import { h } from "../lib/dom.js";
 import { download, withQuery } from "../lib/http.js";
-import { card, choice, formCard, outcome, remark, selectField, textField, title } from "./controls.js";
+import {
+  card,
+  choice,
+  foldedCard,
+  form,
+  outcome,
+  remark,
+  selectField,
+  textField,
+  title,
+} from "./controls.js";
 import { attempt, change, prefer, store } from "./store.js";
 
 /** @import { Preferences } from "./types.js" */
@@ -34,15 +44,27 @@ export function printStep() {
   return [
     title("Print anchors and tags", "Use 100% size and matte paper. No camera needed."),
     choice("Paper", store.preferences.sheets.paper, papers, (paper) => choose({ paper })),
-    card("Anchors", sheetRow("Anchors 0 to 3", "One for each corner", pdfButton("anchors", "anchors"))),
+    card(
+      "Anchors",
+      sheetRow("Anchors 0 to 3", "One for each corner", pdfButton("anchors", "anchors")),
+      sparesRow(),
+    ),
     tagsCard(),
     !store.settings.simulated && rulerCard(),
   ];
 }
 
+export function sparesRow() {
+  const button = pdfButton("anchors", "spare anchors", { ids: "4-9" });
+  return sheetRow("Spares 4 to 9", "For several cameras: lay two where their pictures overlap", button);
+}
+
 function tagsCard() {
   const { studs, players, tags_each } = store.preferences.sheets;
-  const needed = store.reach.map?.needed_studs;
+  const { coverage } = store.live;
+  const { length, width, height } = store.preferences.plan;
+  const needed = (coverage ?? store.reach.map)?.needed_studs;
+  const table = coverage ? "Part of your table" : `From ${height} up, a table of ${length} × ${width}`;
   const sizes = numbers([3, 4, 5, 6, 8, 10, 12, 16], (size) => `${size} studs`);
   return card(
     "Tags",
@@ -53,9 +75,7 @@ function tagsCard() {
       selectField("Tags each", tags_each, numbers([4, 8, 12, 20, 30, 44]), (n) => choose({ tags_each: n })),
       selectField("Size", studs, sizes, (size) => choose({ studs: size })),
     ),
-    !!needed &&
-      needed > studs &&
-      remark("poor", `By the map in step 1, part of the table needs ${needed} studs.`),
+    !!needed && needed > studs && remark("poor", `${table} needs ${needed} studs.`),
     store.settings.id_blocks.map((ids, index) => {
       const name = `Player ${index + 1}`;
       const button = pdfButton("tags", `tags for ${name}`, { ids: ids.join(","), studs });
@@ -70,8 +90,7 @@ function rulerCard() {
       await change("ruler", { length: ruler });
       return { level: "good", text: `Anchors and tags count as ${store.settings.ruler_mm}% of their size.` };
     });
-  return formCard(
-    "Did the printer shrink it?",
+  const fields = form(
     save,
     h("p", { class: "muted" }, "Each sheet has a 100 mm check ruler. If yours differs, type its length."),
     h(
@@ -82,6 +101,7 @@ function rulerCard() {
     ),
     outcome("ruler"),
   );
+  return foldedCard("Did the printer shrink it?", fields);
 }
 
 /**

@@ -1,7 +1,7 @@
 // The map of the smallest tag that the camera can read, for a table and a camera's place.
 
 import { h, svg } from "../lib/dom.js";
-import { card, choice, remark, selectField, textField, unitField } from "./controls.js";
+import { choice, foldedCard, remark, selectField, textField, unitField } from "./controls.js";
 import { prefer, store } from "./store.js";
 
 /** @import { Preferences, TagMap } from "./types.js" */
@@ -48,8 +48,8 @@ export function reachCard() {
     ["beside", "Beside it"],
     ["both-sides", "Both sides"],
   ];
-  return card(
-    "Plan it: how high, and how small a tag?",
+  return foldedCard(
+    "How high, and how small a tag?",
     choice("Where the camera goes", now.place, places, (place) =>
       plan({ place, cameras: Math.max(now.cameras, place === "both-sides" ? 2 : 1) }),
     ),

@@ -28,7 +28,7 @@ export function tapeCard(gridStep) {
       `The grid on the picture has ${gridStep} squares, and should lie flat on the table. `,
       isTyped
         ? "Measure something new, centre to centre: a diagonal, or two tags laid flat and far apart."
-        : "One reading between two anchors, centre to centre, also corrects a print that came out small.",
+        : "One reading between two anchors, centre to centre, narrows every error and corrects a shrunken print.",
     ),
     h(
       "div",

@@ -35,9 +35,18 @@ export function viewfinder() {
 }
 
 /** @param {Picture} picture */
-function grid({ grid }) {
+function grid({ grid, size: [width, height] }) {
   const path = grid?.lines.map((line) => (line.length ? `M${line.join("L")}` : "")).join("");
-  return path && svg("g", { id: "grid" }, svg("path", { class: "shade", d: path }), svg("path", { d: path }));
+  // An inner svg cuts the lines off at the picture's edge.
+  return (
+    path &&
+    svg(
+      "svg",
+      { id: "grid", width, height },
+      svg("path", { class: "shade", d: path }),
+      svg("path", { d: path }),
+    )
+  );
 }
 
 /** @param {Picture} picture */

@@ -22,7 +22,8 @@ def choices() -> Response:
 
 @blueprint.get("/anchors.pdf")
 def anchors() -> Response:
-    return download(anchors_pdf(_paper()), "anchors.pdf")
+    ids = parse_ids(request.args.get("ids", "0-3")).ids
+    return download(anchors_pdf(_paper(), ids), "anchors.pdf")
 
 
 @blueprint.get("/board.pdf")

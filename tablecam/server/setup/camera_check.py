@@ -53,6 +53,8 @@ def _anchors(look: Look) -> Finding:
     finding = Finding("Anchors", f"{seen} of {len(look.anchor_ids)} seen")
     if not missing:
         return finding
+    if not seen and look.table is None:
+        return replace(finding, level="unknown", cure="Print them, and lay one flat near each corner.")
     cure = f"Missing: {_listed(missing)}. Lay each flat and uncovered, inside the picture."
     return replace(finding, level="poor" if seen >= _FEWEST_ANCHORS else "bad", cure=cure)
 

@@ -204,6 +204,13 @@ def test_a_players_sheet_holds_their_block_of_ids(host):
     assert sorted(tag.id for tag in detect_tags(np.ascontiguousarray(page))) == ids == [40, 41, 42, 43]
 
 
+def test_spare_anchors_are_printed_from_the_page(host):
+    pages = pypdfium2.PdfDocument(host.get("/ui/print/anchors.pdf?ids=4-9").data)
+
+    pictures = [np.ascontiguousarray(page.render(scale=0.6).to_numpy()) for page in pages]
+    assert sorted(tag.id for picture in pictures for tag in detect_tags(picture)) == [4, 5, 6, 7, 8, 9]
+
+
 def test_a_lens_is_calibrated_live_and_belongs_to_its_camera(host, cameras):
     def lens_step(name):
         return send(host, f"lens/{name}", camera="C920")

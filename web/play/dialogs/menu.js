@@ -29,6 +29,7 @@ export function openMenu() {
     title: game().name || game().rules.title,
     body: () => [
       h("div", { class: "offers" }, playItems()),
+      isPlayer() && photoAdvice(),
       store.room?.is_host && h("fieldset", { class: "offers" }, h("legend", {}, "Host"), hostItems()),
       h("fieldset", {}, h("legend", {}, "This screen"), screenForm()),
       h("small", {}, game().rules.credit),
@@ -57,9 +58,7 @@ function playItems() {
     redo !== null && actionButton("Redo", () => act({ type: "redo" }), { title: redo }),
     isPlayer() && [
       terrainOffers().map((offer) => item(offer.label, () => openOffer(offer, { onDone: closeAllDialogs }))),
-      store.room?.is_demo
-        ? item("Put down a new stand", spare)
-        : [photoButton("Take a photo"), photoAdvice()],
+      store.room?.is_demo ? item("Put down a new stand", spare) : photoButton("Take a photo"),
     ],
     !store.room?.is_host && item("My seat", openSeat),
   ];
