@@ -58,7 +58,7 @@ class Entry(BaseModel):
             "time": self.time,
             "author": self.author,
             "type": self.action.get("type"),
-            "outcome": outcome_of(self.events, lines, rolled_dice=bool(self.rolls)),
+            "outcome": outcome_of(self.events, lines, roll_count=len(self.rolls)),
             "text": "\n".join(lines),
             "rolls": self.rolls,
             "events": self.events,

@@ -1,9 +1,9 @@
 """The one sentence that leads a result: what changed, before how it came about."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from tablecam.rules.events import Attacked, Damaged, Ended, Event, Lost
+from tablecam.rules.events import Attacked, Damaged, Ended, Event, Lost, Moved
 from tablecam.rules.shapes import Tone
 
 _NOTHING_MUCH, _DICE, _MISS, _DAMAGE, _LOSS, _END = range(6)
@@ -17,13 +17,25 @@ class Outcome:
     tone: Tone = "plain"
     unit: str = ""
     """The id of the unit that it befell."""
+    cause: str = ""
+    """How it came about. One action may hold many attacks, as when missiles fly."""
+    rolls: tuple[int, ...] = ()
+    """The entry's rolls that decided it, by index."""
 
 
-def outcome_of(events: Sequence[Event], lines: Sequence[str], *, rolled_dice: bool) -> Outcome:
-    first_line = Outcome(next(iter(lines), ""), _DICE if rolled_dice else _NOTHING_MUCH)
+def outcome_of(events: Sequence[Event], lines: Sequence[str], *, roll_count: int) -> Outcome:
+    # Dice are seldom rolled for a move, so where there are dice some other line tells what came of them.
+    moves = {event.words() for event in events if isinstance(event, Moved)} if roll_count else set()
+    lines = sorted(lines, key=lambda line: line in moves)
+    first_line = Outcome(next(iter(lines), ""), _DICE if roll_count else _NOTHING_MUCH)
     # Of equals the latest leads, as it tells how things now stand.
     candidates = [first_line, *_outcomes(events)]
-    return max(reversed(candidates), key=lambda outcome: outcome.weight)
+    lead = max(reversed(candidates), key=lambda outcome: outcome.weight)
+    attacks = [event for event in events if isinstance(event, Attacked) and event.target.id == lead.unit]
+    if attack := max(reversed(attacks), key=lambda attack: attack.harmed, default=None):
+        return replace(lead, cause=attack.words(), rolls=attack.rolls)
+    cause = next((line for line in lines if line != lead.text and line not in moves), "")
+    return replace(lead, cause=cause, rolls=tuple(range(roll_count)))
 
 
 def _outcomes(events: Sequence[Event]) -> Iterator[Outcome]:

@@ -19,6 +19,7 @@ import { grab, tap } from "./map/touch.js";
 import { followLog } from "./news.js";
 import { refreshAnswers } from "./questions.js";
 import { drawSheet } from "./sheet/sheet.js";
+import { withoutExcusedTasks } from "./staying.js";
 import { backToWatching, onChange, setMode, store, unitById, update } from "./store.js";
 import { toast } from "./toast.js";
 import { tellScreens } from "./weighing.js";
@@ -36,7 +37,7 @@ let showingTimer = 0;
 function onGame(game) {
   if ("fault" in game) return update({ fault: game });
   const earlier = store.game;
-  update({ game, fault: null });
+  update({ game: withoutExcusedTasks(game), fault: null });
   if (earlier?.id !== game.id) return beginGame();
   const { mode } = store;
   if (mode.is === "asking" && mode.target && !unitById(mode.target)?.on_map)

@@ -33,7 +33,7 @@ export interface CoachProgress {
 export type Mode =
   | { is: "watching"; unit?: string }
   | { is: "asking"; unit: string; target?: string; spot?: Point; shot?: string }
-  | { is: "planning"; unit: string; pose: Pose; advice?: { pose: Pose; reason: string } }
+  | { is: "planning"; unit: string; pose: Pose; advice?: { pose: Pose; reason: string; stays: boolean } }
   | { is: "measuring"; points: Point[] }
   | { is: "picking"; input: Input; points: Point[]; finish: (points: Point[] | null) => void }
   | { is: "enrolling"; tag: number }

@@ -344,6 +344,8 @@ export interface Outcome {
   weight: number;
   tone: "plain" | "faint" | "info" | "good" | "warn" | "bad";
   unit: string;
+  cause: string;
+  rolls: number[];
 }
 
 export interface PageLink {

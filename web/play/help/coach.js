@@ -26,7 +26,7 @@ export function followPlayer() {
   if (isNews) lastNoticed = ownAction;
   const progress = progressNow();
   if (!progress) return;
-  const hasGoneOn = progress.hasHeardTheEnd && store.mode.is !== "watching";
+  const hasGoneOn = progress.hasHeardTheEnd && (isNews || store.mode.is !== "watching");
   if (hasGoneOn || (result && progress.done.length)) return dismiss();
   const deed = isNews ? deedOf(ownAction) : isOnlyMeasuring() ? "attack" : "";
   if (deed && !progress.done.includes(deed)) {
@@ -39,7 +39,7 @@ export function coachCard() {
   const progress = progressNow();
   if (!progress || game().result) return null;
   const isFinished = hasFinished(progress);
-  const tip = isFinished && isIdle() ? closingTip(progress) : tipNow(progress.done);
+  const tip = isFinished ? isIdle() && closingTip(progress) : tipNow(progress.done);
   if (!tip) return null;
   const marks = DEEDS.map((deed) => h("i", { class: progress.done.includes(deed) && "done" }));
   return h(
@@ -136,6 +136,11 @@ function tipNow(done) {
 function moveTip() {
   const move = proposal()?.stand.move ?? store.planAnswer?.move;
   const { mode } = store;
+  if (mode.is === "planning" && mode.advice)
+    return {
+      lead: "A suggestion.",
+      words: "The computer would do this. Take it, or tap the map for your own idea.",
+    };
   const isUntouched = mode.is === "planning" && `${mode.pose.at}` === `${unitById(mode.unit)?.at}`;
   if (!move || isUntouched)
     return {
@@ -155,11 +160,12 @@ function moveTip() {
  * @param {string[]} done
  * @returns {Tip}
  */
-function unitTip({ mine }, done) {
+function unitTip({ mine, to_do }, done) {
   if (!mine)
     return { lead: "Not yours.", words: "You can read any unit's card. Close it to get back to your own." };
-  if (!done.includes("move")) return { lead: "Move it.", words: lesson("move") };
-  if (!done.includes("attack"))
+  const mayMove = !to_do || to_do.includes("move") || !store.tapAnswer?.best_shot;
+  if (!done.includes("move") && mayMove) return { lead: "Move it.", words: lesson("move") };
+  if (!done.includes("attack") && (store.tapAnswer?.best_shot || !to_do))
     return { lead: "Pick a target.", words: "Tap an enemy on the map. Looking costs nothing." };
   return {
     lead: "Carry on.",
@@ -179,7 +185,7 @@ function overviewTip(done) {
   if (!done.length)
     return { lead: "Your first turn.", words: `${lesson("goal")} Start with the yellow button.` };
   if (!hasUnitsToAct() && leading?.ends_turn) return { lead: "All done?", words: lesson("end") };
-  if (!done.includes("attack"))
+  if (!hasUnitsToAct())
     return { lead: "Next.", words: "Tap one of your units and then an enemy, or follow the yellow button." };
   return { lead: "Keep going.", words: "Yellow brackets mark the units that have yet to act." };
 }

@@ -7,7 +7,6 @@ import { attempt } from "../dialog.js";
 import { openComputer } from "../dialogs/computer.js";
 import { lineList, named } from "../parts.js";
 import { game, isPlayer, setMode, store, unitById } from "../store.js";
-import { toast } from "../toast.js";
 import { outcomeLine } from "./layout.js";
 import { sideChoices, unitsYetToAct } from "./next.js";
 
@@ -28,8 +27,12 @@ export function computerSheet() {
   const others = [computerChoice(), ...sideChoices(null)].map(
     (choice) => choice && { ...choice, isRare: true },
   );
+  const { last } = game();
   const said = {
-    playing: { sentence: game().last?.outcome.text, note: reason },
+    // A shot's result has had the sheet already, and needs no reason.
+    playing: last?.outcome.weight
+      ? { sentence: "It is thinking…" }
+      : { sentence: last?.outcome.text, note: reason },
     "waiting-for-models": {
       sentence: `Please carry ${to_carry.map((id) => unitById(id)?.name).join(" and ")} along the arrow`,
       note: reason,
@@ -72,9 +75,8 @@ export function suggestionChoice({ id, mine, to_do, at, on_map }) {
     /** @type {Suggestion} */
     const { at, heading, reason, stays } = await post("/ui/computer/suggestion", { unit: id });
     if (store.mode !== mode) return;
-    if (stays) return toast(`Stay put. ${reason}`);
     const pose = { at, heading };
-    setMode({ is: "planning", unit: id, pose, advice: { pose, reason } });
+    setMode({ is: "planning", unit: id, pose, advice: { pose, reason, stays } });
   }
   return { label: "Suggest a move", run: () => attempt(suggest) };
 }

@@ -10,6 +10,7 @@ import { icon } from "../icons.js";
 import { guidance } from "../lengths.js";
 import { moveDemoStand } from "../map/touch.js";
 import { lineList, named, percent, verdictLine } from "../parts.js";
+import { letStay } from "../staying.js";
 import { backToWatching, game, leavingThisMode, setMode, store, strays } from "../store.js";
 import { adviceLine, suggestionChoice } from "./computer.js";
 import { outcomeLine } from "./layout.js";
@@ -95,15 +96,28 @@ export function planSheet(unit, pose) {
   const title = [named(unit.name, unit.side), " ", h("small", {}, "plans a move")];
   if (!store.planAnswer) return { title, leave: backToWatching };
   const { move, revision } = store.planAnswer;
-  const { main, others } = confirmation(move, revision);
-  const isUntouched = unit.at && distance(unit.at, pose.at) === 0 && unit.heading === pose.heading;
+  const isOnTheSpot = unit.at && distance(unit.at, pose.at) === 0;
+  const isUntouched = isOnTheSpot && unit.heading === pose.heading;
+  // In some games a turn on the spot leaves the move unspent, and the unit would be urged to move again.
+  const { main, others } = confirmation(move, revision, isOnTheSpot ? () => letStay(unit) : undefined);
+  const isAdvisedToStay = store.mode.is === "planning" && store.mode.advice?.stays && adviceLine();
+  if (isAdvisedToStay) {
+    const body = [outcomeLine({ sentence: [named(unit.name), " is best left as it is"] }), adviceLine()];
+    return { title, leave: backToWatching, body, main: stayChoice(unit) };
+  }
   if (isUntouched && !adviceLine()) {
     const body = outcomeLine({
       sentence: ["Tap where ", named(unit.name), " should go"],
       note: "Or drag its outline. The knob turns it.",
     });
     const stay = main && { ...main, detail: move.headline || move.summary, isRare: true };
-    return { title, leave: backToWatching, body, main: suggestionChoice(unit), others: [stay] };
+    return {
+      title,
+      leave: backToWatching,
+      body,
+      main: suggestionChoice(unit),
+      others: [unit.to_do ? stayChoice(unit) : null, stay],
+    };
   }
   const stand = store.room?.is_demo ? undefined : store.table.stands[unit.id];
   const goal = move.verdict.answer === "no" ? pose : { at: move.end[0], heading: move.end[1] };
@@ -125,6 +139,18 @@ export function planSheet(unit, pose) {
     others,
     why: working(move),
   };
+}
+
+/**
+ * @param {Unit} unit
+ * @returns {Choice}
+ */
+function stayChoice(unit) {
+  const run = () => {
+    letStay(unit);
+    backToWatching();
+  };
+  return { label: unit.speed > 0 ? "Leave it to drift" : "Stay here", run };
 }
 
 /** @param {MoveVerdict} move */
@@ -156,10 +182,16 @@ function outcomeOf({ verdict, headline, summary, figure, warnings }) {
  * The legal way on is the main one: the move itself, or else its nearest legal neighbour.
  * @param {MoveVerdict} move
  * @param {number} revision
+ * @param {() => void} [onMoved]
  * @returns {{main: Choice | undefined, others: Choice[]}}
  */
-function confirmation({ confirm, verdict, alternatives }, revision) {
-  const terms = { revision, onDone: leavingThisMode() };
+function confirmation({ confirm, verdict, alternatives }, revision, onMoved) {
+  const leave = leavingThisMode();
+  const onDone = () => {
+    onMoved?.();
+    leave();
+  };
+  const terms = { revision, onDone };
   const instead = alternatives.map((offer) => choiceOf(offer, terms));
   if (!confirm) return { main: instead[0], others: instead.slice(1) };
   const asPlaced = { ...choiceOf({ ...confirm, asks_first: false }, terms), objection: "", isRare: false };

@@ -15,10 +15,9 @@ const MOST_OTHER_OUTCOMES = 3;
 /** @returns {Content} */
 export function resultSheet() {
   const lead = leadingEntry();
-  const { outcome, rolls, text } = lead;
+  const { outcome, rolls } = lead;
   const victim = unitById(outcome.unit);
   const others = store.unread.filter((entry) => entry !== lead && entry.outcome.weight > 0);
-  const [cause] = text.split("\n").filter((line) => line !== outcome.text);
   const story = store.unread.map((entry) =>
     h("div", { class: "entry", key: entry.revision }, entryText(entry)),
   );
@@ -27,16 +26,16 @@ export function resultSheet() {
     backToWatching();
   };
   return {
-    title: ["Result ", h("small", {}, named(lead.author))],
+    title: ["Result ", h("small", {}, "· ", named(lead.author))],
     leave,
     body: [
-      outcomeLine({ sentence: outcome.text, note: cause, tone: `result ${outcome.tone}` }),
+      outcomeLine({ sentence: outcome.text, note: outcome.cause, tone: `result ${outcome.tone}` }),
       victim && victim.health !== null && !victim.is_out && healthBar(victim.health),
       lineList(
         others.slice(-MOST_OTHER_OUTCOMES).map((entry) => entry.outcome.text),
         "reminders",
       ),
-      !others.length && rollList(rolls.slice(0, MOST_ROLLS_SHOWN)),
+      !others.length && rollList(outcome.rolls.slice(0, MOST_ROLLS_SHOWN).map((index) => rolls[index])),
     ],
     main: { label: "Continue", run: carryOn },
     why: story,

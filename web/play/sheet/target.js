@@ -95,8 +95,9 @@ function chanceOutcome({ label, chances, headline, note, verdict }, { range }) {
     outcomeLine({
       figure: percent(last.value),
       sentence: headline || last.label,
-      note: [facts, note && h("span", { class: "own-line" }, explained(note))],
+      note: facts,
     }),
+    note && h("p", { class: "note" }, explained(note)),
     (verdict.answer === "close" || verdict.reason) && verdictLine({ ...verdict, rule: "" }, SHOT_WORDS),
   ];
 }

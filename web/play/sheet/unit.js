@@ -30,7 +30,10 @@ export function unitSheet(unit) {
   const title = [named(unit.name, unit.side), " ", h("small", {}, card?.subtitle)];
   if (!card) return { title, leave: backToWatching };
   const choices = choicesOf(offers, { revision });
-  const leads = offers.some(({ rank, verdict }) => rank === "main" && verdict?.answer !== "no");
+  // A step that has to ask "are you sure?", such as drifting off the table, is not the next good thing.
+  const leads = offers.some(
+    ({ rank, verdict, question }) => rank === "main" && verdict?.answer !== "no" && !question,
+  );
   const offered = leads ? choices.find(({ isRare }) => !isRare) : undefined;
   const [verdict, aim, plan, next] = [
     verdictChoice(unit),

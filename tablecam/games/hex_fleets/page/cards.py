@@ -27,7 +27,7 @@ def status(state: Battle, viewer: Viewer) -> Status:
     for ship in state.units_of(state.turn.side):
         if TURNS.presence(state, ship).status == "away" and ship.rounds_away == MOST_ROUNDS_AWAY - 1:
             reminders.append(f"{ship.name} must come back this round, or it withdraws")
-    if state.turn.done:
+    if any(viewer.commands(side) and side not in state.computer_sides for side in state.turn.done):
         reminders.append(f"Waiting for {' and '.join(TURNS.sides_to_act(state))}")
     doing = "everyone fires" if state.turn.phase == FIRE else f"{state.turn.side} moves"
     return Status(f"Round {state.turn.round}: {doing}", tuple(reminders))

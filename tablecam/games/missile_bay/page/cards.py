@@ -31,12 +31,12 @@ def status(state: Engagement, viewer: Viewer) -> Status:
         waiting = ", ".join(piece.name for piece in state.units if piece.at is None)
         return Status("Setting up", (f"To put on the table: {waiting}",) if waiting else ())
     return Status(
-        f"Round {state.turn.round}, phase {state.phase_number} of {PHASES}", tuple(_reminders(state))
+        f"Round {state.turn.round}, phase {state.phase_number} of {PHASES}", tuple(_reminders(state, viewer))
     )
 
 
-def _reminders(state: Engagement) -> Iterator[str]:
-    if state.turn.done:
+def _reminders(state: Engagement, viewer: Viewer) -> Iterator[str]:
+    if any(viewer.commands(side) and side not in state.computer_sides for side in state.turn.done):
         yield f"Waiting for {' and '.join(TURNS.sides_to_act(state))}"
     for missile in state.every(Missile):
         target = state.target_of(missile)
