@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from tablecam.rules.events import Attacked, Damaged, Ended, Event, Lost, Moved
+from tablecam.rules.events import Attacked, Damaged, Ended, Event, Lost, Moved, TurnBegan
 from tablecam.rules.shapes import Tone
 
 _NOTHING_MUCH, _DICE, _MISS, _DAMAGE, _LOSS, _END = range(6)
@@ -24,9 +24,9 @@ class Outcome:
 
 
 def outcome_of(events: Sequence[Event], lines: Sequence[str], *, roll_count: int) -> Outcome:
-    # Dice are seldom rolled for a move, so where there are dice some other line tells what came of them.
-    moves = {event.words() for event in events if isinstance(event, Moved)} if roll_count else set()
-    lines = sorted(lines, key=lambda line: line in moves)
+    routine = {event.words() for event in events if isinstance(event, Moved | TurnBegan)}
+    if roll_count:  # Then some other line tells what came of the dice.
+        lines = sorted(lines, key=lambda line: line in routine)
     first_line = Outcome(next(iter(lines), ""), _DICE if roll_count else _NOTHING_MUCH)
     # Of equals the latest leads, as it tells how things now stand.
     candidates = [first_line, *_outcomes(events)]
@@ -34,7 +34,7 @@ def outcome_of(events: Sequence[Event], lines: Sequence[str], *, roll_count: int
     attacks = [event for event in events if isinstance(event, Attacked) and event.target.id == lead.unit]
     if attack := max(reversed(attacks), key=lambda attack: attack.harmed, default=None):
         return replace(lead, cause=attack.words(), rolls=attack.rolls)
-    cause = next((line for line in lines if line != lead.text and line not in moves), "")
+    cause = next((line for line in lines if line != lead.text and line not in routine), "")
     return replace(lead, cause=cause, rolls=tuple(range(roll_count)))
 
 

@@ -114,7 +114,7 @@ class Token:
     badge: str = ""
     """A few characters beside the name, such as `2/3`."""
     to_do: str = ""
-    """What it has yet to do this turn, such as `move, fire`."""
+    """What it has yet to do this turn, such as `move, fire`. The page lets a player waive `move`."""
     is_out: bool = False
     """Wrecked or otherwise out of the fight: drawn dim, and left out of threats."""
     on_map: bool = True

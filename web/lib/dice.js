@@ -5,7 +5,8 @@ import { h } from "./dom.js";
 /** @import { RollRecord } from "../play/types" */
 /** @import { Children } from "./dom.js" */
 
-const MOST_DICE_SHOWN = 10;
+/** As many as fit on one line of a phone, beside their name and their result. */
+const DICE_AT_A_GLANCE = 5;
 const ROUNDING_NOISE = 1e-11;
 
 /**
@@ -22,26 +23,31 @@ export function percent(chance) {
 /**
  * @param {RollRecord[]} rolls
  * @param {(roll: RollRecord) => Children} [nameOf]
+ * @param {number} [mostDice]
  */
-export function rollRows(rolls, nameOf = (roll) => roll.label) {
+export function rollRows(rolls, nameOf = (roll) => roll.label, mostDice = DICE_AT_A_GLANCE) {
   const rows = rolls.map((roll) =>
     h(
       "li",
       {},
       h("span", { class: "what" }, nameOf(roll)),
-      h("span", { class: "dice" }, dice(roll.shown)),
+      h("span", { class: "dice" }, dice(roll.shown, mostDice)),
       h("b", {}, resultInWords(roll)),
     ),
   );
   return rows.length > 0 && h("ul", { class: "plain rolls" }, rows);
 }
 
-/** @param {number[]} shown */
-function dice(shown) {
+/**
+ * @param {number[]} shown
+ * @param {number} most
+ */
+function dice(shown, most) {
   if (!shown.length) return h("small", {}, "own dice");
-  const unshown = shown.length - MOST_DICE_SHOWN;
+  // A note of one more would take as much room as that die.
+  const unshown = shown.length > most + 1 ? shown.length - most : 0;
   return [
-    shown.slice(0, MOST_DICE_SHOWN).map((face) => [h("span", { class: "die" }, face), " "]),
+    shown.slice(0, shown.length - unshown).map((face) => [h("span", { class: "die" }, face), " "]),
     unshown > 0 && h("small", {}, `+${unshown} more`),
   ];
 }
@@ -50,7 +56,7 @@ function dice(shown) {
 function resultInWords({ asks_for, instruction, result, shown }) {
   // Entries of the first release do not say what was asked for, but their instruction shows it.
   const countsPasses = asks_for ? asks_for === "hits" : instruction.includes("need");
-  if (!countsPasses) return `= ${result}`;
+  if (!countsPasses) return shown.length === 1 && shown[0] === result ? "" : `= ${result}`;
   if (shown.length === 1) return result ? "passed" : "failed";
   return `${result || "none"} passed`;
 }

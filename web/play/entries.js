@@ -8,6 +8,8 @@ import { lineList } from "./parts.js";
 /** @import { Children } from "../lib/dom.js" */
 /** @import { Entry } from "./types" */
 
+const MOST_DICE_IN_THE_LOG = 10;
+
 /**
  * @param {Entry} entry
  * @returns {Children}
@@ -28,5 +30,6 @@ export function entryText({ text, rolls, overruled }) {
  * @param {boolean} [withInstructions]
  */
 export function rollList(rolls, withInstructions = false) {
-  return rollRows(rolls, (roll) => [term(roll.label), withInstructions && ` (${roll.instruction})`]);
+  if (!withInstructions) return rollRows(rolls, (roll) => term(roll.label));
+  return rollRows(rolls, (roll) => [term(roll.label), ` (${roll.instruction})`], MOST_DICE_IN_THE_LOG);
 }

@@ -11,6 +11,8 @@ import { board } from "./store.js";
 /** @import { Histogram, Inspection, Sheet, Stat, Track, Verdict } from "./types" */
 
 const MOST_PIPS = 12;
+/** A table's cell of no more than this is a figure, which must not wrap. */
+const SHORT_CELL_LETTERS = 8;
 
 export { percent };
 
@@ -129,7 +131,7 @@ export function textTable({ title, columns, rows }) {
           h(
             "tr",
             {},
-            row.map((cell) => h("td", {}, cell)),
+            row.map((cell) => h("td", { class: cell.length <= SHORT_CELL_LETTERS && "unbroken" }, cell)),
           ),
         ),
       ),

@@ -10,6 +10,11 @@ const MOVE = "move";
 const excused = new Map();
 
 /** @param {Unit} unit */
+export function hasYetToMove({ to_do }) {
+  return to_do.split(", ").includes(MOVE);
+}
+
+/** @param {Unit} unit */
 export function letStay({ id, to_do }) {
   const tasks = to_do.split(", ");
   const key = keyOf(game(), id);

@@ -2,6 +2,7 @@
 // What it says of a game's rules comes from that game's page in the manual.
 
 import { h } from "../../lib/dom.js";
+import { hasYetToMove } from "../staying.js";
 import { chosenShot, game, isPlayer, prefer, proposal, store, unitById } from "../store.js";
 import { explained } from "./terms.js";
 
@@ -160,10 +161,11 @@ function moveTip() {
  * @param {string[]} done
  * @returns {Tip}
  */
-function unitTip({ mine, to_do }, done) {
+function unitTip(unit, done) {
+  const { mine, to_do } = unit;
   if (!mine)
     return { lead: "Not yours.", words: "You can read any unit's card. Close it to get back to your own." };
-  const mayMove = !to_do || to_do.includes("move") || !store.tapAnswer?.best_shot;
+  const mayMove = !to_do || hasYetToMove(unit) || !store.tapAnswer?.best_shot;
   if (!done.includes("move") && mayMove) return { lead: "Move it.", words: lesson("move") };
   if (!done.includes("attack") && (store.tapAnswer?.best_shot || !to_do))
     return { lead: "Pick a target.", words: "Tap an enemy on the map. Looking costs nothing." };

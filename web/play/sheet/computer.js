@@ -6,6 +6,7 @@ import { toCarry } from "../carrying.js";
 import { attempt } from "../dialog.js";
 import { openComputer } from "../dialogs/computer.js";
 import { lineList, named } from "../parts.js";
+import { hasYetToMove } from "../staying.js";
 import { game, isPlayer, setMode, store, unitById } from "../store.js";
 import { outcomeLine } from "./layout.js";
 import { sideChoices, unitsYetToAct } from "./next.js";
@@ -68,7 +69,8 @@ export function computerChoice() {
  * @param {Unit} unit
  * @returns {Choice | null}
  */
-export function suggestionChoice({ id, mine, to_do, at, on_map }) {
+export function suggestionChoice(unit) {
+  const { id, mine, to_do, at, on_map } = unit;
   if (!game().computer || !mine || !on_map || (at && !to_do)) return null;
   async function suggest() {
     const { mode } = store;
@@ -78,7 +80,7 @@ export function suggestionChoice({ id, mine, to_do, at, on_map }) {
     const pose = { at, heading };
     setMode({ is: "planning", unit: id, pose, advice: { pose, reason, stays } });
   }
-  return { label: "Suggest a move", run: () => attempt(suggest) };
+  return { label: "Suggest a move", isRare: Boolean(at) && !hasYetToMove(unit), run: () => attempt(suggest) };
 }
 
 /** The reason for a suggested move, for as long as the ghost stays where it was put. */

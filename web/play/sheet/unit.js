@@ -10,6 +10,7 @@ import { guidance } from "../lengths.js";
 import { chooseUnit, moveDemoStand, placedUnits } from "../map/touch.js";
 import { fitOutlines } from "../mounts.js";
 import { diagram, lineList, named, percent, statList, textTable, trackList } from "../parts.js";
+import { hasYetToMove } from "../staying.js";
 import { backToWatching, isInMyCare, isRoomy, setMode, store } from "../store.js";
 import { unitChips, whereabouts } from "./chips.js";
 import { suggestionChoice } from "./computer.js";
@@ -79,6 +80,10 @@ function cardDetails({ tracks, stats, diagram: cells, notes, sheets }) {
   ];
 }
 
+function howToMove() {
+  return store.table.live && !store.room?.is_demo ? "Move its model" : "Drag it to move";
+}
+
 /** @param {Unit} unit */
 function hint(unit) {
   const stand = store.table.stands[unit.id];
@@ -92,8 +97,8 @@ function hint(unit) {
   if (unit.mine && unit.on_map && !unit.at) return "Put its stand on the table, or tap the map to place it.";
   if (absence) return `${absence[0].toUpperCase()}${absence.slice(1)}.`;
   if (unit.mine && way) return `Its model stands aside. Its place: ${way}.`;
-  if (unit.mine && unit.to_do)
-    return [h("b", {}, `To do: ${unit.to_do}.`), " Drag it to move, or tap an enemy for the odds."];
+  const how = hasYetToMove(unit) ? `${howToMove()}, or tap` : "Tap";
+  if (unit.mine && unit.to_do) return [h("b", {}, `To do: ${unit.to_do}.`), ` ${how} an enemy for the odds.`];
   return "Tap another unit for range and odds, or any spot for the range.";
 }
 
