@@ -18,6 +18,7 @@ _MODULE_OF_COMMAND = {
     "move": "ask_rules",
     "check": "ask_rules",
     "simulate": "simulate",
+    "report": "report",
 }
 
 

@@ -17,8 +17,8 @@ from tablecam.errors import InputError
 from tablecam.files import write_atomically
 from tablecam.play.changes import changes_between
 from tablecam.play.entries import Entry
+from tablecam.play.exports import export_file
 from tablecam.play.gamefile import load_game
-from tablecam.play.saved_games import export_file
 from tablecam.rules.state import AnyState
 from tablecam.rules.wording import counted
 

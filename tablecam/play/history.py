@@ -13,6 +13,8 @@ class History:
     undoable: list[int] = field(default_factory=list)
     """The revisions in force that changed something, oldest first."""
     redoable: list[int] = field(default_factory=list)
+    undone: set[int] = field(default_factory=set)
+    """Those that are not in force, whether or not they can still be redone."""
 
     def follow(self, entry: Entry) -> None:
         if entry.revision != self.revision + 1:
@@ -20,8 +22,10 @@ class History:
         self.revision = entry.revision
         if entry.undoes is not None:
             _move_last(entry.undoes, self.undoable, self.redoable)
+            self.undone.add(entry.undoes)
         elif entry.redoes is not None:
             _move_last(entry.redoes, self.redoable, self.undoable)
+            self.undone.remove(entry.redoes)
         elif entry.changes:
             self.undoable.append(entry.revision)
             self.redoable.clear()

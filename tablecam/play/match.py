@@ -11,6 +11,7 @@ from random import Random
 from typing import Any
 
 from tablecam.errors import InputError, TablecamError
+from tablecam.play.album import Album
 from tablecam.play.changes import Document, MismatchError, apply_changes, changes_between, reversed_changes
 from tablecam.play.entries import Entry
 from tablecam.play.gamefile import parse_stored_game
@@ -48,6 +49,7 @@ class Match:
     def __init__(self, store: Store) -> None:
         """Open a saved game by applying its recorded changes."""
         self.store = store
+        self.album = Album(store.path)
         self._writer = threading.Lock()
         self._dice_secret = secrets.randbits(128)
         store.check_integrity()
@@ -96,6 +98,11 @@ class Match:
             self._document = document
             self.now = self._snapshot(state)
             return entry
+
+    @property
+    def undone(self) -> frozenset[int]:
+        """The revisions of the entries that were undone, and not redone."""
+        return frozenset(self._history.undone)
 
     def state_at(self, revision: int) -> AnyState:
         """The game as it was, for stepping back through it."""

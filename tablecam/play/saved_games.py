@@ -4,17 +4,18 @@ import json
 import secrets
 from collections.abc import Callable, Iterable
 from contextlib import closing, suppress
-from copy import deepcopy
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import ValidationError
 
 from tablecam.errors import InputError
 from tablecam.files import move_file, parse_document, text_of, write_atomically
+from tablecam.play.album import Album
 from tablecam.play.changes import Document, MismatchError
 from tablecam.play.entries import Entry
+from tablecam.play.exports import MAX_EXPORT_BYTES, Export, export_in
 from tablecam.play.gamefile import parse_stored_game, parse_upload, ready_game
 from tablecam.play.history import replay
 from tablecam.play.last_good_copy import LastGoodCopy
@@ -23,7 +24,6 @@ from tablecam.play.rules_files import is_rules_file, rules_from
 from tablecam.play.store import SAVE_FORMAT, DamagedSaveError, StorageError, Store, UnreadableSaveError
 from tablecam.rules.state import AnyState
 
-MAX_EXPORT_BYTES = 64_000_000
 _SUFFIX = ".sqlite"
 
 
@@ -37,13 +37,6 @@ class SavedGame:
     problem: str = ""
     can_be_restored: bool = False
     """It is damaged, and the other fields tell of its last good copy."""
-
-
-class _Export(BaseModel):
-    model_config = ConfigDict(extra="forbid", defer_build=True)
-
-    start: Document
-    entries: list[Entry] = Field(fail_fast=True)
 
 
 class SavedGames:
@@ -81,10 +74,11 @@ class SavedGames:
 
     def restore(self, game_id: str) -> Match:
         """A new save, from a game's last good copy. The game's own file is not touched."""
-        if (restorable := self._read_copy(self._path_of(game_id))) is None:
+        path = self._path_of(game_id)
+        if (restorable := self._read_copy(path)) is None:
             raise InputError("That game has no good copy. Import an export of it, if you have one.")
         export, state = restorable
-        return self._create(export.start, state.name, export.entries)
+        return self._create_from(_with_pictures(export, Album(path)), state)
 
     def create(self, state: AnyState) -> Match:
         return self._create(state.document(), state.name)
@@ -95,7 +89,8 @@ class SavedGames:
 
     def export(self, game_id: str) -> bytes:
         with closing(Store(self._path_of(game_id))) as store:
-            return export_file(store.start(), store.entries())
+            export = Export(start=store.start(), entries=list(store.entries()))
+        return _with_pictures(export, Album(store.path)).as_file()
 
     def import_file(
         self,
@@ -108,36 +103,19 @@ class SavedGames:
         document = parse_document(content, source, MAX_EXPORT_BYTES, SAVE_FORMAT)
         if is_rules_file(document):
             return self.create(ready_game(rules_from(text_of(content, source), source), "scenarios", "demo"))
-        if "start" not in document and "entries" not in document:
-            # Read again, since game files have a format number of their own.
-            _, state = parse_upload(parse_document(content, source, MAX_EXPORT_BYTES), source, open_game)
-            check_game_file(state)
-            return self.create(state)
-        try:
-            export = _Export.model_validate(document)
-            if "rules" not in export.start:
-                raise MismatchError("its start names no rules")
-            final = deepcopy(export.start)
-            replay(final, export.entries)
-            if len({entry.request_id for entry in export.entries}) < len(export.entries):
-                raise MismatchError("an entry is there twice")
-        except MismatchError as error:
-            raise InputError(f"{source} is damaged ({error!s:.200}). Export the game again.") from None
-        except ValidationError as error:
-            problem = error.errors()[0]
-            raise InputError(
-                f"{source} is damaged, or from a newer tablecam ({' > '.join(map(str, problem['loc'])):.80}: "
-                f"{problem['msg'].lower()}). Export the game again, or update tablecam."
-            ) from None
-        parse_stored_game(export.start, source)
-        return self._create(export.start, parse_stored_game(final, source)[1].name, export.entries)
+        if exported := export_in(document, source):
+            return self._create_from(*exported)
+        # Read again, since game files have a format number of their own.
+        _, state = parse_upload(parse_document(content, source, MAX_EXPORT_BYTES), source, open_game)
+        check_game_file(state)
+        return self.create(state)
 
     def delete(self, game_id: str) -> None:
         """Move a save into `deleted/`, from where it can be rescued by hand."""
         path = self._path_of(game_id)
         try:
             (self.folder / "deleted").mkdir(exist_ok=True)
-            for file in filter(Path.exists, (path, self._copy_of(path).path)):
+            for file in filter(Path.exists, (path, self._copy_of(path).path, Album(path).path)):
                 move_file(file, self.folder / "deleted" / file.name)
         except OSError as error:
             raise StorageError(f"Could not delete {path}: {error.strerror}.") from None
@@ -145,6 +123,17 @@ class SavedGames:
     def _create(self, start: Document, name: str, entries: Iterable[Entry] = ()) -> Match:
         game_id = f"{datetime.now():%Y-%m-%d}-{secrets.token_hex(4)}"
         return self._match(Store.create(self.folder / f"{game_id}{_SUFFIX}", start, name, entries))
+
+    def _create_from(self, export: Export, final: AnyState) -> Match:
+        match = self._create(export.start, final.name, export.entries)
+        # A copy may stop short of its save, and later pictures would then belong to other entries.
+        pictures = [picture for picture in export.pictures if picture.facts.revision <= match.now.revision]
+        try:
+            match.album.fill(pictures, is_on=export.keeps_pictures)
+        except StorageError:
+            match.store.close()
+            raise
+        return match
 
     def _match(self, store: Store) -> Match:
         try:
@@ -158,7 +147,7 @@ class SavedGames:
     def _copy_of(self, save: Path) -> LastGoodCopy:
         return LastGoodCopy(self.folder / "copies" / f"{save.stem}.txt")
 
-    def _read_copy(self, save: Path) -> tuple[_Export, AnyState] | None:
+    def _read_copy(self, save: Path) -> tuple[Export, AnyState] | None:
         """A game's last good copy, and the state that it leads to."""
         copied = self._copy_of(save).read()
         if copied is None or copied.format > SAVE_FORMAT:
@@ -167,7 +156,7 @@ class SavedGames:
             entries = [Entry.model_validate_json(text) for text in copied.entries]
             final = json.loads(copied.start)
             replay(final, entries)
-            return _Export(start=json.loads(copied.start), entries=entries), parse_stored_game(final, "")[1]
+            return Export(start=json.loads(copied.start), entries=entries), parse_stored_game(final, "")[1]
         except (ValidationError, MismatchError, InputError):
             return None
 
@@ -210,6 +199,5 @@ class SavedGames:
         raise InputError(f"There is no saved game called {game_id!r:.60}.")
 
 
-def export_file(start: Document, entries: Iterable[Entry]) -> bytes:
-    export = _Export(start=start, entries=list(entries))
-    return json.dumps({"format": SAVE_FORMAT, **export.model_dump(mode="json")}).encode()
+def _with_pictures(export: Export, album: Album) -> Export:
+    return export.model_copy(update={"pictures": album.whole_pictures(), "keeps_pictures": album.is_on})

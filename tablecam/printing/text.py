@@ -9,7 +9,7 @@ from reportlab.lib.units import mm
 from reportlab.pdfbase import pdfmetrics
 from reportlab.pdfbase.ttfonts import TTFont
 
-_FAMILY = "Fira Sans"
+FONT_FAMILY = "Fira Sans"
 _MAX_CHARACTERS = 2000
 
 
@@ -66,6 +66,6 @@ def printable(text: str) -> str:
 @cache
 def _font(bold: bool) -> TTFont:
     weight = 600 if bold else 400
-    font = TTFont(f"tablecam-{weight}", str(fontpkg.path(_FAMILY, weight=weight)))
+    font = TTFont(f"tablecam-{weight}", str(fontpkg.path(FONT_FAMILY, weight=weight)))
     pdfmetrics.registerFont(font)
     return font

@@ -22,6 +22,7 @@ from tablecam.server.seat_changes import HOST_NAME
 from tablecam.server.table_server import TableServer
 
 _HEADERS = {
+    "Cache-Control": "no-store",
     "Content-Security-Policy": (
         "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' blob:; connect-src 'self'; "
         "base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
@@ -136,8 +137,8 @@ def let_in_as(kind: ScreenKind) -> None:
 
 
 def add_headers(response: Response) -> Response:
-    response.headers.update(_HEADERS)
-    response.headers.setdefault("Cache-Control", "no-store")
+    for name, value in _HEADERS.items():
+        response.headers.setdefault(name, value)
     return response
 
 

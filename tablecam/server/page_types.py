@@ -28,6 +28,7 @@ from tablecam.server.app import web_folder
 from tablecam.server.room import RoomView
 from tablecam.server.routes.computer import SuggestionView
 from tablecam.server.routes.games import GamesView
+from tablecam.server.routes.pictures import AlbumView, PastPicturesView
 from tablecam.server.routes.quick_battle import QuickGamesView
 from tablecam.server.routes.screens import ScreenAddresses
 from tablecam.server.screens.highlights import Highlights
@@ -38,6 +39,7 @@ DECLARATIONS_PATH = web_folder() / "play" / "views.d.ts"
 
 # The types of whole answers. Those that they hold are found from these.
 _SENT = (
+    AlbumView,
     BoardView,
     DesignView,
     Explanation,
@@ -51,6 +53,7 @@ _SENT = (
     ManualPage,
     Highlights,
     PanelAnswer,
+    PastPicturesView,
     PlanAnswer,
     QuickGamesView,
     RollRequest,

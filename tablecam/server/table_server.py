@@ -32,6 +32,8 @@ from tablecam.server.computer.evenness import Evenness
 from tablecam.server.computer.opponent import Opponent
 from tablecam.server.keys import Keys
 from tablecam.server.model_watcher import ModelWatcher
+from tablecam.server.photographer import Photographer
+from tablecam.server.reporter import Reporter
 from tablecam.server.screens.audience import Audience
 from tablecam.server.seats import SeatBook
 from tablecam.server.streams import Streams
@@ -94,6 +96,8 @@ class TableServer:
         self.changing = threading.RLock()
         """Held while the game, the seats or the keys change."""
         self.opponent = Opponent(self)
+        self.photographer = Photographer(self)
+        self.reporter = Reporter(self.saved_games)
         self.evenness = Evenness(self.streams.announce)
         self.follow_game()
 
@@ -146,6 +150,9 @@ class TableServer:
             self.notice, self.shared_measurement, self.seats.requests = "", None, {}
             self.offers_a_copy = False
             earlier.store.close()
+            if match.now.revision == 0 and not earlier.album.is_on:
+                with suppress(TablecamError):  # Whoever turned pictures off does not expect them back.
+                    match.album.switch(is_on=False)
             self.follow_game()
 
     def resume_game(self, game_id: str) -> None:
@@ -205,6 +212,7 @@ class TableServer:
         """Bring the tracker, the simulated table and every screen up to date with the game."""
         now = self.match.now
         try:
+            self.photographer.follow(self.match)
             if self.demo_table:
                 self.demo_table.follow(now.game_id, now.rules, now.state)
             self.tracking.set_tags(tag_specs(now.state, self.tracking.table))
@@ -218,6 +226,8 @@ class TableServer:
         self.opponent.close()
         self.model_watcher.close()
         self.evenness.close()
+        self.photographer.close()
+        self.reporter.close()
         self.streams.close()
         self.closing.close()
         self.tracking.close()

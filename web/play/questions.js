@@ -1,6 +1,7 @@
 // Keeping the server's answers in step with what the player is looking at.
 
 import { get, messageOf, post } from "../lib/http.js";
+import { albumPath } from "./dialogs/pictures.js";
 import { game, proposal, store, update } from "./store.js";
 import { complain } from "./toast.js";
 
@@ -63,7 +64,11 @@ function currentQuestion() {
     };
   }
   if (mode.is === "replaying") {
-    const fetch = async () => ({ pastBoard: await get(`/ui/past/${mode.revision}`) });
+    const fetch = async () => {
+      const paths = [`/ui/past/${mode.revision}`, albumPath(`/at/${mode.revision}`)];
+      const [pastBoard, pastPictures] = await Promise.all(paths.map(get));
+      return { pastBoard, pastPictures };
+    };
     return { subject: "the past", about: mode.revision, fetch };
   }
   const plan = mode.is === "planning" ? { unit: mode.unit, ...mode.pose } : proposedPlan();

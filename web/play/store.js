@@ -49,6 +49,8 @@ export const store = {
   planAnswer: null,
   /** @type {Board | null} */
   pastBoard: null,
+  /** @type {import("./types").PastPictures | null} Those of `pastBoard`'s moment. */
+  pastPictures: null,
   /** @type {Room["showing"]} */
   showing: null,
   /** The map that the player chose to look at, or "" for the one on the table. */

@@ -11,6 +11,16 @@ export interface Actor {
   at: [number, number] | null;
 }
 
+export interface Album {
+  is_on: boolean;
+  table_pictures: number;
+  close_ups: CloseUp[];
+  most_close_ups: number;
+  most_caption_characters: number;
+  used_mb: number;
+  budget_mb: number;
+}
+
 export interface Attacked {
   type: "attack";
   unit: Actor;
@@ -57,6 +67,14 @@ export interface Card {
 export interface Chance {
   label: string;
   value: number;
+}
+
+export interface CloseUp {
+  id: number;
+  url: string;
+  caption: string;
+  author: string;
+  may_change: boolean;
 }
 
 export interface Damaged {
@@ -224,6 +242,12 @@ export interface Inspection {
   facts: Record<string, unknown>;
 }
 
+export interface KeptTable {
+  url: string;
+  bounds_mm: [number, number, number, number];
+  map: string;
+}
+
 export interface LengthUnit {
   symbol: string;
   plural: string;
@@ -364,6 +388,11 @@ export interface Panel {
 export interface PanelAnswer {
   revision: number;
   panel: Panel | null;
+}
+
+export interface PastPictures {
+  table: KeptTable | null;
+  close_ups: CloseUp[];
 }
 
 export interface Picture {

@@ -6,8 +6,9 @@ from flask import Blueprint, Response, request
 
 from tablecam.games import rules_for, rules_ids
 from tablecam.model import Model
+from tablecam.play.exports import MAX_EXPORT_BYTES
 from tablecam.play.gamefile import ready_files
-from tablecam.play.saved_games import MAX_EXPORT_BYTES, SavedGame
+from tablecam.play.saved_games import SavedGame
 from tablecam.rules.protocol import AnyRules
 from tablecam.rules.state import Name
 from tablecam.server.access import current_server, host_only

@@ -1,43 +1,28 @@
 """Any player's photo of the table, or of a part of it."""
 
-import threading
-
-from flask import Blueprint, Response, request
+from flask import Blueprint, Response
 
 from tablecam.server.access import current_server, current_visitor, players_only
 from tablecam.server.encoding import json_response
 from tablecam.server.setup.fleet_heights import fleet_heights, record_in_game
 from tablecam.server.setup.parts import current_parts
-from tablecam.server.streams import FullError
+from tablecam.server.uploads import uploaded_photo
 from tablecam.vision.observation import Observation
-from tablecam.vision.pictures import MAX_PICTURE_BYTES, decode_picture, shrink
 
 blueprint = Blueprint("photo", __name__)
 
 _MOST_SIDE_PX = 4608  # More pixels than this add time, but no tags.
-
-# A photo takes hundreds of megabytes while it is decoded, so few may wait and one is worked on.
-_places_in_line = threading.BoundedSemaphore(4)
-_measuring = threading.Lock()
 
 
 @blueprint.post("/ui/photo")
 @players_only
 def photo() -> Response:
     server, parts = current_server(), current_parts()
-    request.max_content_length = MAX_PICTURE_BYTES
-    if not _places_in_line.acquire(blocking=False):
-        raise FullError("Other photos are being measured. Send yours again in a moment.")
-    try:
-        content = request.get_data(cache=False)
-        with _measuring:
-            bgr = shrink(decode_picture(content, "The photo"), _MOST_SIDE_PX)
-            tags_before = server.tracking.table_view.tags
-            result = parts.photos.take(bgr)
-            observation, measured = result.observation, result.measured
-            record_in_game(server, measured, tags_before, current_visitor().name(server))
-    finally:
-        _places_in_line.release()
+    with uploaded_photo(_MOST_SIDE_PX) as bgr:
+        tags_before = server.tracking.table_view.tags
+        result = parts.photos.take(bgr)
+        observation, measured = result.observation, result.measured
+        record_in_game(server, measured, tags_before, current_visitor().name(server))
     server.tracking.catch_up()
     warnings = observation.warnings if observation else ()
     done = _outcome(observation, len(measured))

@@ -14,6 +14,7 @@ from tablecam.vision.lens import Lens
 from tablecam.vision.live.builder import TableViewBuilder
 from tablecam.vision.live.camera_reader import CameraReader
 from tablecam.vision.live.table_view import NO_TABLE, TableView
+from tablecam.vision.live.top_down import TablePicture
 from tablecam.vision.observation import Observation
 from tablecam.vision.solving.evidence import View
 from tablecam.vision.sources.frames import Frame, FrameSource
@@ -123,9 +124,14 @@ class TrackingThread:
             time.sleep(_BUSY_INTERVAL_S)
         self.catch_up()
 
+    @property
+    def table_picture(self) -> TablePicture | None:
+        """The newest picture of the table, which costs nothing until its JPEG is asked for."""
+        return self._builder.picture
+
     def table_jpeg(self) -> bytes | None:
         """The table from above, covering exactly `table_view.bounds_mm`, with the greatest y at the top."""
-        picture = self._builder.picture
+        picture = self.table_picture
         return picture.jpeg() if picture else None
 
     def close(self) -> None:

@@ -15,6 +15,7 @@ import { openComputer } from "./computer.js";
 import { openForces } from "./forces.js";
 import { openGames } from "./games.js";
 import { openLog } from "./log.js";
+import { reportChoices } from "./pictures.js";
 import { openPlayers, openSeat } from "./players.js";
 import { openQuickBattle } from "./quick.js";
 import { openScreens } from "./screens.js";
@@ -53,6 +54,7 @@ function playItems() {
     item("Log", openLog),
     item("Help", openHelp),
     item("TV and projector", openScreens),
+    reportChoices().map(({ label, run }) => item(label, run)),
     game().computer && isPlayer() && item("Computer opponent", openComputer),
     panels.map((title) => item(title, () => openPanel(title))),
     redo !== null && actionButton("Redo", () => act({ type: "redo" }), { title: redo }),

@@ -26,8 +26,8 @@ const pictures = new PictureLoader(() => update());
 export function drawMap() {
   aim();
   const { mode, table, preferences, offline } = store;
-  const picture =
-    showsTable() && preferences.showsPicture ? pictures.newest(table.picture, offline !== "") : null;
+  const isLive = showsTable() && preferences.showsPicture;
+  const picture = isLive ? pictures.newest(table.picture, offline !== "") : keptPicture();
   mapView.draw({
     board: board(),
     mapName: shownMap(),
@@ -40,6 +40,13 @@ export function drawMap() {
     unitProps: asControl,
     extras,
   });
+}
+
+/** While stepping back, the picture that the game kept of that time. */
+function keptPicture() {
+  const { mode, pastBoard, pastPictures, preferences } = store;
+  const kept = mode.is === "replaying" && pastBoard && preferences.showsPicture && pastPictures?.table;
+  return kept && kept.map === shownMap() ? { url: kept.url, boundsMm: kept.bounds_mm } : null;
 }
 
 /** @param {Unit} unit */

@@ -4,6 +4,7 @@ import { h } from "../../lib/dom.js";
 import { post } from "../../lib/http.js";
 import { attempt } from "../dialog.js";
 import { openLog } from "../dialogs/log.js";
+import { reportChoices } from "../dialogs/pictures.js";
 import { entryText } from "../entries.js";
 import { icon } from "../icons.js";
 import { named, sideColour, statList } from "../parts.js";
@@ -48,7 +49,7 @@ export function endingSheet() {
 
 /** @returns {Choice[]} */
 function lookingBack() {
-  return [{ label: "Read the log", run: openLog }];
+  return [...reportChoices(), { label: "Read the log", run: openLog }];
 }
 
 /** @param {string[]} winners */

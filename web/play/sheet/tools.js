@@ -4,6 +4,7 @@ import { h } from "../../lib/dom.js";
 import { post } from "../../lib/http.js";
 import { bearingDeg, distance } from "../../map/geometry.js";
 import { attempt } from "../dialog.js";
+import { closeUpFigure } from "../dialogs/pictures.js";
 import { entryText } from "../entries.js";
 import { icon } from "../icons.js";
 import { gameLength, tapeNote } from "../lengths.js";
@@ -73,6 +74,7 @@ export function replaySheet({ revision }) {
   const go = (wanted) => setMode({ is: "replaying", revision: wanted });
   const slider = { type: "range", min: 0, max: newest, value: revision, "aria-label": "Moment" };
   const past = store.pastBoard;
+  const closeUps = (past && store.pastPictures?.close_ups.map((closeUp) => closeUpFigure(closeUp))) ?? [];
   const controls = h(
     "div",
     { class: "row" },
@@ -95,6 +97,7 @@ export function replaySheet({ revision }) {
       controls,
       past &&
         h("div", { role: "status" }, past.last ? entryText(past.last) : h("p", {}, "The start of the game.")),
+      closeUps.length > 0 && h("div", { class: "close-ups" }, closeUps),
     ],
   };
 }
