@@ -20,6 +20,7 @@ from tablecam.report.drawing.scene import Scene, busiest_maps
 from tablecam.report.luck import Luck, luck_of_sides, upsets
 from tablecam.report.photos import Photos
 from tablecam.report.records import ONLOOKER, Chronicle, Side, Span, UnitRecord, joined
+from tablecam.report.story import Highlight
 from tablecam.report.words import listed, percent
 from tablecam.rules.state import AnyState
 from tablecam.rules.wording import counted
@@ -87,7 +88,7 @@ class Chapter:
     label: str
     headline: str
     maps: list[Figure]
-    highlights: list[story.Highlight]
+    highlights: list[Highlight]
     tally: str
     log: list[str]
     close_ups: list[Figure] = field(default_factory=list)
@@ -110,7 +111,7 @@ class Contents:
     turning_figure: Figure | None
     chart: Figure | None
     luck: list[Luck]
-    upsets: list[tuple[str, story.Highlight]]
+    upsets: list[tuple[str, Highlight]]
     credit: str
 
     @property
@@ -148,7 +149,7 @@ def contents_of(export: Export) -> Contents:
         turning_figure=_turning_figure(export, chronicle, photos, turning),
         chart=Figure("strength", "Each side's strength, round by round", chart) if was_harm_done else None,
         luck=luck,
-        upsets=[(title, story.Highlight.of(blow)) for title, blow in upsets(chronicle)],
+        upsets=[(title, Highlight.of(blow)) for title, blow in upsets(chronicle)],
         credit=rules.credit,
     )
     figures, bytes_left = contents.figures, PICTURES_BUDGET_BYTES

@@ -16,11 +16,11 @@ Form = Literal["html", "zip", "gif"]
 
 def make_report(export_file: bytes, source: str, form: Form) -> bytes:
     """`source` names the export in messages."""
-    exported = read_export(export_file, source)
+    is_a_save = export_file.startswith(b"SQLite format")
+    exported = None if is_a_save else read_export(export_file, source)
     if exported is None:
         raise InputError(
-            f"{source} is not an exported game, so it has no log to report on. "
-            "Export one under Games, or with `tablecam simulate --save`."
+            f"{source} is not an exported game. Export one under Games, or with `tablecam simulate --save`."
         )
     export, _ = exported
     if form == "gif":

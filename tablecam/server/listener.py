@@ -16,7 +16,7 @@ from cheroot import wsgi
 from cheroot.server import HTTPConnection
 
 from tablecam.errors import TablecamError
-from tablecam.play.saved_games import MAX_EXPORT_BYTES
+from tablecam.play.exports import MAX_EXPORT_BYTES
 from tablecam.server.streams import MAX_STREAMS
 from tablecam.server.table_server import TableServer
 

@@ -3,7 +3,8 @@ import re
 import pytest
 
 OPEN_TO_PLAYERS = re.compile(
-    r"/$|/screen|/tv/|/api/|/ui/(screen/|events|actions|inspect|plan|show|panel|log|past|picture|"
+    r"/$|/screen|/tv/|/report|/api/|/ui/(screen/|events|actions|inspect|plan|show|panel|log|past|"
+    r"picture(?!.*/(switch|remove-all))|"
     r"forces|design|fleet|tags|seat$|seat/answers|computer|demo|photo|print|rematch)"
 )
 NOTE = {"revision": 0, "request_id": "a", "type": "note", "text": "Hello"}
