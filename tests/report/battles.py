@@ -15,13 +15,21 @@ _request_numbers = count()
 
 
 def duel(red="red", vega="Vega", rook="Rook", name="Duel"):
-    """Red's one corvette against blue's two battered ones, all at rest, with red to play."""
+    """Red's one corvette against blue's two battered, unarmed ones, all at rest, with red to play."""
     lasers = {"kind": "corvette", "weapons": [{"kind": "laser", "count": 4}]}
     return game(
         "deep-space",
         {**lasers, "id": "v", "name": vega, "side": red, "at": [10, 20], "tag": 11},
-        {**lasers, "id": "r", "name": rook, "side": "blue", "at": [30, 20], "tag": 12, "damage": 2},
-        {**lasers, "id": "k", "name": "Kite", "side": "blue", "at": [40, 30], "tag": 13, "damage": 2},
+        {"kind": "corvette", "id": "r", "name": rook, "side": "blue", "at": [30, 20], "tag": 12, "damage": 2},
+        {
+            "kind": "corvette",
+            "id": "k",
+            "name": "Kite",
+            "side": "blue",
+            "at": [40, 30],
+            "tag": 13,
+            "damage": 2,
+        },
         name=name,
         turn={"round": 1, "phase": "battle", "side": red, "order": [red, "blue"]},
     )

@@ -92,4 +92,4 @@ def test_luck_is_the_exact_tail_of_the_attacks_odds():
     harmful = sum((icepool.d6 <= n for n in sixths), icepool.Die([0]))
     assert luck.as_good == pytest.approx(float(harmful.probability(">=", 4)))
     assert luck.as_bad == pytest.approx(float(harmful.probability("<=", 4)))
-    assert (luck.verdict, luck.explanation) == ("Lucky", "The chance of doing this well was 8%.")
+    assert (luck.verdict, luck.explanation) == ("Lucky", "The chance of doing this well was 9%.")
