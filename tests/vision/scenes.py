@@ -25,13 +25,36 @@ class Tag:
     size_mm: float = 36.0
     height_mm: float = 0.0
     inverted: bool = False
+    lean: complex = 0
+    """The direction on the table in which it rises, as long as its slope."""
+    curl_mm: float = 0.0
+    """How far its left and right edges are lifted."""
+    margin_cells: float = 1.0
 
     def points(self, local: Floats) -> Floats:
         """(N, 3) from (N, 2) in sides, x to the printed tag's right and y down."""
         angle = math.radians(self.heading_deg)
         right, down = (math.sin(angle), -math.cos(angle)), (-math.cos(angle), -math.sin(angle))
-        places = (self.x_mm, self.y_mm) + self.size_mm * local @ np.array([right, down])
-        return np.column_stack([places, np.full(len(local), self.height_mm)])
+        level = self.size_mm * local @ np.array([right, down])
+        uphill = np.array([self.lean.real, self.lean.imag])
+        rises_mm = level @ uphill
+        places = np.add((self.x_mm, self.y_mm), level) - np.outer(rises_mm, uphill) / 2
+        return np.column_stack([places, self.height_mm + rises_mm + self.curl_mm * (2 * local[:, 0]) ** 2])
+
+
+@dataclass(frozen=True)
+class Plate:
+    """A flat piece of plastic: a hull under a tag, or a wing over one."""
+
+    outline: tuple[tuple[float, float], ...]
+    """In the frame of `tag`, as for `Tag.points`."""
+    tag: Tag
+    lift_mm: float
+    reflectance: float
+
+    @property
+    def height_mm(self) -> float:
+        return self.tag.height_mm + self.lift_mm
 
 
 @dataclass(frozen=True)
@@ -81,6 +104,7 @@ class Scene:
     shadow: tuple[float, float] | None = None
     """Right of a slanting edge through this pixel, the light is a fifth."""
     covered: frozenset[int] = field(default_factory=frozenset)
+    plates: tuple[Plate, ...] = ()
 
     def table(self, *, lens: bool = False, **settings: object) -> Table:
         anchors = [{"id": a.id, "at": (a.x_mm, a.y_mm), "size": a.size_mm} for a in self.anchors]
@@ -140,9 +164,12 @@ def usual_scene(stands: int = 12, seed: int = 1, width_mm: float = 800, depth_mm
 @lru_cache(maxsize=8)
 def _clean_picture(scene: Scene) -> Picture:
     light = np.full(scene.view.size[::-1], TABLE, np.float32)
-    for tag in sorted((*scene.anchors, *scene.stands), key=lambda tag: tag.height_mm):
-        if tag.id not in scene.covered:
-            _draw(light, tag, scene)
+    for thing in sorted((*scene.anchors, *scene.stands, *scene.plates), key=lambda thing: thing.height_mm):
+        if isinstance(thing, Plate):
+            pixels = scene.view.project(thing.tag.points(np.array(thing.outline)))
+            cv2.fillPoly(light, [np.rint(pixels).astype(np.int32)], thing.reflectance)
+        elif thing.id not in scene.covered:
+            _draw(light, thing, scene)
     if scene.shadow:
         rows, columns = np.indices(light.shape, np.float32)
         past_edge = columns - scene.shadow[0] + 0.4 * (rows - scene.shadow[1])
@@ -181,7 +208,10 @@ def _draw(light: Floats, tag: Tag, scene: Scene) -> None:
         - 0.5
         for axis in weights.T
     )
-    opaque = cv2.merge([texture, np.ones_like(texture)])
+    from_edge_texels = np.minimum(np.arange(len(texture)), np.arange(len(texture))[::-1])
+    uncut = np.clip(from_edge_texels + 1 - (1 - tag.margin_cells) * texels, 0, 1).astype(np.float32)
+    paper = np.outer(uncut, uncut)
+    opaque = cv2.merge([texture * paper, paper])
     fine = cv2.remap(opaque, u.astype(np.float32), v.astype(np.float32), cv2.INTER_LINEAR)
     patch = cv2.resize(fine, (right - left, bottom - top), interpolation=cv2.INTER_AREA)
     light[top:bottom, left:right] = light[top:bottom, left:right] * (1 - patch[..., 1]) + patch[..., 0]

@@ -27,6 +27,7 @@ _TRIES_AT_ONE_PLACE = 2
 _MOST_FITS = 1500
 _RESHAPING_SIGMA = 0.015  # of a followed tag's size and stretch, from one fit to the next
 _CLEAN_MISFIT, _AS_BEFORE_RATIO = 0.05, 1.3
+_EVEN_LIGHT_RATIO = 0.8  # of misfits; thin margins give 0.5 to 0.7
 _SMALLEST_TRIMMED_CELL_PX = 4  # without its outer edge, a smaller pattern is too easily imitated
 _LIKENESS_OF_A_STRANGER, _LIKENESS_OF_A_REREADING = 0.8, 0.9
 
@@ -139,13 +140,14 @@ class Detector:
         )
         if best is None or not is_inside(best.corners, picture):
             return None
+        measured = self._by_inner_edges(picture, guess, best) if best.shaded else best
         tag = Detection(
             guess.id,
-            best.corners,
+            measured.corners,
             self.mirrored,
             best.inverted,
             best.trimmed,
-            best.noise_px,
+            measured.noise_px,
             best.blur_px,
             misfit=best.misfit,
             shaded=best.shaded,
@@ -156,6 +158,15 @@ class Detector:
             return tag
         is_wanted = guess.id in self.expected_ids and standards.plausible.is_met(best)
         return replace(tag, doubtful=True) if is_wanted else None
+
+    def _by_inner_edges(self, picture: Picture, guess: Guess, shaded: PatternFit) -> PatternFit:
+        """A thin margin passes for a shadow, and the fit that allows for one comes out 3% too small.
+
+        Without the margin, such a tag fits well in even light, which one in a real shadow does not.
+        """
+        start = guess._replace(corners=shaded.corners, blur_px=shaded.blur_px, trimmed=True)
+        inner = fit_pattern(picture, start, self._book.ink[guess.id])
+        return inner if inner and inner.misfit < _EVEN_LIGHT_RATIO * shaded.misfit else shaded
 
     def _with_allowances(self, picture: Picture, guess: Guess, first: PatternFit | None) -> list[PatternFit]:
         """The first fit and, unless it is clean, fits that allow for a shadow or a bad margin. Best first."""

@@ -15,7 +15,8 @@ from tablecam.vision.solving.solution import Solution
 Lack = Literal["unseen", "one view", "same direction", "moved"]
 
 _WORST_HEIGHT_ERROR_MM = 10.0  # a brick: beyond that, counting bricks is better
-_SIZE_SLACK, _SIZE_SIGMAS = 0.008, 4.0
+_SIZE_SLACK, _SIZE_SIGMAS = 0.004, 3.5
+_WORST_SIDE_ERROR_PX = 0.4
 _ANOTHER_SIZE = 0.15  # printed sizes differ by a fifth or more
 _STANDING_BACK_MM, _PHONE_HEIGHT_MM = 400.0, 900.0  # from the anchors, and above the table
 _AMPLE_PARALLAX = 1.0
@@ -34,7 +35,10 @@ def lack_of(solution: Solution, tag: Readings, agreed: Agreed) -> Lack | None:
     if stated_mm := first_of(tag).size_mm:
         printed = solution.rig.shared[[PRINT_SCALE, STAND_SCALE]].sum()
         off_size = abs(math.log(placement.size_mm / stated_mm) - printed)
-        if _SIZE_SLACK + _SIZE_SIGMAS * placement.size_sigma < off_size < _ANOTHER_SIZE:
+        # Several that slid would teach the fit that sizes are noisy, and so hide each other.
+        largest_px = max(reading.side_px for reading in tag.values())
+        noise = min(_SIZE_SIGMAS * placement.size_sigma, _WORST_SIDE_ERROR_PX / largest_px)
+        if _SIZE_SLACK + noise < off_size < _ANOTHER_SIZE:
             return "moved"
     return None
 

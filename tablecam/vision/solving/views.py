@@ -3,6 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import combinations
 
@@ -18,7 +19,7 @@ from tablecam.vision.solving.evidence import Readings, Squares, TagEvidence, Vie
 from tablecam.vision.solving.landmarks import place_view
 from tablecam.vision.solving.placement import place, with_learnt_slips
 from tablecam.vision.solving.solution import Solution
-from tablecam.vision.solving.strays import without_a_stray_anchor
+from tablecam.vision.solving.strays import view_by_view, with_anchors_checked
 from tablecam.vision.solving.surface import Surface
 from tablecam.vision.table import Table
 
@@ -40,7 +41,7 @@ class Solved:
 
     @classmethod
     def checked(cls, fit: Fit) -> "Solved":
-        return cls.of(*without_a_stray_anchor(fit))
+        return cls.of(*with_anchors_checked(fit))
 
 
 def empty_rig(table: Table, print_sigma: float = PRINT_SIGMA) -> Rig:
@@ -82,11 +83,17 @@ def solve_views(
 
 
 def solve_alone(table: Table, empty: Rig, name: str, view: View, known: Iterable[TrackedTag]) -> Fit:
-    """One view by its anchors or, if they are too few, by them and the `known` tags."""
+    """One view by its anchors or, if they are too few or one is misread, by them and the `known` tags."""
     known, anchors = list(known), {tag.id: tag for tag in view.tags if tag.place is not None}
     if known and lie_in_a_line(list(anchors.values())):
         return place_view(empty, name, view, known)
-    return anchor_view(table, empty, name, view)
+    try:
+        return anchor_view(table, empty, name, view)
+    except InputError:
+        if known:
+            with suppress(InputError):  # What is wrong with the anchors says more.
+                return place_view(empty, name, view, known)
+        raise
 
 
 def join(parts: Sequence[tuple[Rig, Sequence[Readings]]]) -> Solved:
@@ -105,22 +112,20 @@ def _adjust_together(rig: Rig, readings: Iterable[Readings]) -> Fit:
         for name, reading in tag.items():
             # A stand that served as a landmark needs its place no longer: the views now share it.
             by_id[reading.id][name] = reading if reading.is_anchor else replace(reading, place=None)
-    tags = _split(list(by_id.values()), [not _roughly_agree(rig, tag) for tag in by_id.values()])
+    whole = [dict(sorted(tag.items(), key=lambda each: each[1].place is None)) for tag in by_id.values()]
+    tags = _split(whole, [not _roughly_agree(rig, tag) for tag in whole])
     fit = adjust(adjust_roughly(rig, tags).rig, tags)
     disputed = [placement.views_disagree for placement in place(Solution.of(fit), tags)]
     return adjust(fit.rig, _split(tags, disputed)) if any(disputed) else fit
 
 
 def _split(tags: Sequence[Readings], disputed: Sequence[bool]) -> list[Readings]:
-    """A disputed tag counts once for each view. An anchor keeps its stated place in the first only."""
-    kept: list[Readings] = []
-    for tag, is_disputed in zip(tags, disputed, strict=True):
-        if not is_disputed:
-            kept.append(tag)
-            continue
-        (first_name, first), *others = tag.items()
-        kept += [{first_name: first}, *({name: replace(reading, place=None)} for name, reading in others)]
-    return kept
+    """A disputed tag counts once for each view."""
+    return [
+        part
+        for tag, is_disputed in zip(tags, disputed, strict=True)
+        for part in (view_by_view(tag, next(iter(tag))) if is_disputed else [tag])
+    ]
 
 
 def _roughly_agree(rig: Rig, tag: Readings) -> bool:

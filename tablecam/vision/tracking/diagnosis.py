@@ -107,7 +107,7 @@ def _too_small(
             would_be = np.maximum(would_be, np.abs(Squares.through(counter_clockwise).forward))
         sides_px |= {tag.id: side for tag, side in zip(missing, would_be.tolist(), strict=True)}
     needed_px = _READABLE_CELL_PX * codebook(table.dictionary).cells
-    if small := {tag_id: side for tag_id, side in sorted(sides_px.items()) if side < needed_px - 0.5}:
+    if small := {tag_id: side for tag_id, side in sorted(sides_px.items()) if side < needed_px - 1}:
         yield advice.too_small(small, min(small.values()), needed_px)
 
 

@@ -74,7 +74,8 @@ class Identities:
 
 def _is_half_covered(reading: TagEvidence, track: Track, solution: SolvedCamera) -> bool:
     """A pattern squeezed into the part of a tag that an arm leaves free fits badly, and is out of shape."""
-    if not reading.doubtful and reading.centre_sigma_px < 2 * track.reading.centre_sigma_px:
+    is_as_good = track.reading.doubtful or reading.centre_sigma_px < 2 * track.reading.centre_sigma_px
+    if is_as_good and not reading.doubtful:
         return False
     _, (forward,), (stretch,) = Squares.seen_by(solution.camera, [reading])
     change = abs(abs(forward / track.fix.forward) - 1) + abs(stretch - track.fix.stretch)

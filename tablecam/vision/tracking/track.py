@@ -59,6 +59,9 @@ class Track:
             self.restart(reading, fix)
             self.moved_s, self.resting = time_s, False
             return
+        if self.reading.doubtful and not reading.doubtful:  # A cover may have pulled the earlier fits aside.
+            self.restart(reading, fix)
+            return
         sharper = (
             self.reading.centre_sigma_px / max(reading.centre_sigma_px, self._pull_px(reading, fix) / 3)
         ) ** 2
@@ -66,9 +69,8 @@ class Track:
         self.looks = min(self.looks + 1, _MOST_LOOKS)
         core = self.reading.core + share * (reading.core - self.reading.core)
         noise_px = self.reading.noise_px + share * (reading.noise_px - self.reading.noise_px)
-        doubtful = reading.doubtful and self.reading.doubtful
-        covered = reading.covered and self.reading.covered
-        self.reading = replace(self.reading, core=core, noise_px=noise_px, doubtful=doubtful, covered=covered)
+        covered = self.reading.covered and not reading.is_clear
+        self.reading = replace(self.reading, core=core, noise_px=noise_px, covered=covered)
         self.fix = Fix(*(old + share * (new - old) for old, new in zip(self.fix, fix, strict=True)))
 
     def restart(self, reading: TagEvidence, fix: Fix) -> None:
