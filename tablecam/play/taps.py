@@ -68,7 +68,7 @@ def inspect(
     answer: TapAnswer = {"revision": revision, "offers": offers}
     if target is None and selection.spot is None:
         answer["card"] = rules.card(state, unit, viewer)
-        answer["shapes"] = rules.unit_shapes(state, unit) if _is_shown(rules, state, unit) else ()
+        answer["shapes"] = tuple(rules.unit_shapes(state, unit)) if _is_shown(rules, state, unit) else ()
         answer["best_shot"] = _shot_to_take(rules, state, viewer, unit)
     elif target is not None and _share_a_map(rules, state, unit, target):
         answer["measurement"] = rules.measure(state, unit, target)
@@ -95,7 +95,7 @@ def weigh_move(
     return {
         "revision": revision,
         "move": move,
-        "shapes": rules.move_shapes(state, unit) if _is_shown(rules, state, unit) else (),
+        "shapes": tuple(rules.move_shapes(state, unit)) if _is_shown(rules, state, unit) else (),
         "best_shot": _best_threat(rules, future, [(moved, enemy) for enemy in enemies]),
         "best_reply": _best_threat(rules, future, [(enemy, moved) for enemy in enemies]),
     }

@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterator
+from inspect import getmembers, getmodule, isclass
+from types import ModuleType
 from typing import Any, ClassVar, Generic, NamedTuple
 
 from tablecam.errors import TablecamError
 from tablecam.model import Model
 from tablecam.rules.legality import Objection, Verdict
-from tablecam.rules.state import S
+from tablecam.rules.state import Name, S, U
 from tablecam.rules.umpire import IllegalError, RefusedError, RollNeededError, TooCloseError, Umpire
 
 
@@ -90,3 +92,61 @@ class Action(Model, Generic[S]):
 
 
 AnyAction = Action[Any]
+
+
+class UnitAction(Action[S], Generic[S, U]):
+    """An action of one unit. Fill in `objections_for` and `apply_to`, which are handed that unit."""
+
+    unit: Name
+
+    def actor(self, state: S) -> U:
+        """Override it to refuse units of the wrong kind."""
+        unit: U = state.unit(self.unit)
+        return unit
+
+    def objections_for(self, state: S, unit: U, /) -> Iterator[Objection]:
+        return iter(())
+
+    def apply_to(self, state: S, unit: U, umpire: Umpire, /) -> S:
+        raise NotImplementedError(f"{type(self).__name__} needs an `apply_to` method.")
+
+    def objections(self, state: S) -> Iterator[Objection]:
+        return self.objections_for(state, self.actor(state))
+
+    def apply(self, state: S, umpire: Umpire) -> S:
+        return self.apply_to(state, self.actor(state), umpire)
+
+
+class PairAction(Action[S], Generic[S, U]):
+    """The same for an action between two units, which `pair` finds."""
+
+    unit: Name
+
+    def pair(self, state: S) -> tuple[U, U]:
+        raise NotImplementedError(f"{type(self).__name__} needs a `pair` method.")
+
+    def objections_for(self, state: S, unit: U, other: U, /) -> Iterator[Objection]:
+        return iter(())
+
+    def apply_to(self, state: S, unit: U, other: U, umpire: Umpire, /) -> S:
+        raise NotImplementedError(f"{type(self).__name__} needs an `apply_to` method.")
+
+    def objections(self, state: S) -> Iterator[Objection]:
+        return self.objections_for(state, *self.pair(state))
+
+    def apply(self, state: S, umpire: Umpire) -> S:
+        return self.apply_to(state, *self.pair(state), umpire)
+
+
+class TargetAction(PairAction[S, U], Generic[S, U]):
+    target: Name
+
+    def pair(self, state: S) -> tuple[U, U]:
+        return state.unit(self.unit), state.unit(self.target)
+
+
+def actions_in(*modules: ModuleType) -> tuple[type[AnyAction], ...]:
+    """Every action that these modules define. Mere bases are private, or have names that end in `Action`."""
+    classes = [kind for each in modules for _, kind in getmembers(each, isclass) if getmodule(kind) is each]
+    actions = (kind for kind in classes if issubclass(kind, Action))
+    return tuple(kind for kind in actions if not re.fullmatch(r"_.*|.*Action", kind.__name__))

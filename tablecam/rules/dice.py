@@ -71,6 +71,10 @@ class Dice:
         return self.count * self.sides + self.bonus
 
     @property
+    def mean(self) -> float:
+        return (self.lowest + self.highest) / 2
+
+    @property
     def distribution(self) -> "Distribution":
         return pool(self.count, self.sides) + self.bonus
 

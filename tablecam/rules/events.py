@@ -26,7 +26,7 @@ class Actor(_Stored):
     at: Point | None
 
     @classmethod
-    def of(cls, unit: Unit) -> Self:
+    def of(cls, unit: "Unit | Actor") -> Self:
         return cls(id=unit.id, name=unit.name, side=unit.side, map=unit.map, at=unit.at)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from inspect import isclass
 from types import NoneType, UnionType
-from typing import Annotated, Literal, Union, get_args, get_origin
+from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
 from pydantic.fields import FieldInfo
 from pydantic_core import to_jsonable_python
@@ -65,23 +65,33 @@ def number(name: str, label: str, lowest: int, highest: int, help: str = "") -> 
     return Input(name, label, "number", help, lowest, highest, whole=True)
 
 
-def choice(name: str, label: str, label_by_value: Mapping[str, str], *, many: bool = False) -> Input:
-    options = tuple(Option(value, text) for value, text in label_by_value.items())
-    return Input(name, label, "choices" if many else "choice", options=options)
+def choice(name: str, label: str, options: Mapping[Any, str] | Iterable[str], *, many: bool = False) -> Input:
+    """`options` has a label for each value, or else words that are their own labels."""
+    labels = options if isinstance(options, Mapping) else {word: word for word in options}
+    listed = tuple(Option(value, text) for value, text in labels.items())
+    return Input(name, label, "choices" if many else "choice", options=listed)
 
 
-def inputs_for(model: type[Model], names: Iterable[str] | None = None) -> tuple[Input, ...]:
+def inputs_for(
+    model: type[Model], names: Iterable[str | Input] | None = None, **changes: Mapping[str, Any]
+) -> tuple[Input, ...]:
     """A form for a model's fields, from their types, limits, titles and descriptions.
 
-    `options.altitude` names one field of a group.
+    `options.altitude` names one field of a group, and an `Input` among the names is taken as it is.
+    `speed={"is_rare": True}` changes one field's input.
     `Field(json_schema_extra={"widget": "grid"})` picks a widget that the type does not imply.
     """
-    fields = model.model_fields
+    fields, inputs = model.model_fields, {}
     parts_wanted: dict[str, list[str]] = {}
-    for dotted_name in fields if names is None else names:
-        name, _, part = dotted_name.partition(".")
-        parts_wanted.setdefault(name, []).append(part)
-    return tuple(_with_only(parts, _input_for(name, fields[name])) for name, parts in parts_wanted.items())
+    for wanted in fields if names is None else names:
+        if isinstance(wanted, Input):
+            inputs[wanted.name] = wanted
+        else:
+            name, _, part = wanted.partition(".")
+            parts_wanted.setdefault(name, []).append(part)
+            plain = _with_only(parts_wanted[name], _input_for(name, fields[name]))
+            inputs[name] = replace(plain, **changes.get(name, {}))
+    return tuple(inputs.values())
 
 
 def _with_only(part_names: list[str], group: Input) -> Input:

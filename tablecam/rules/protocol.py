@@ -23,6 +23,7 @@ from tablecam.rules.turns import Presence, Turns
 from tablecam.rules.umpire import Umpire
 from tablecam.rules.verdicts import Inspection, Measurement, MoveVerdict, Odds, OddsQuery, Placement, Verdict
 from tablecam.rules.views import Card, Offer, Panel, Selection, Status, Token, Viewer
+from tablecam.rules.wording import look_up
 
 IN_PLACE_MM = 12.7
 IN_PLACE_DEG = 8.0
@@ -54,6 +55,8 @@ class Rules(Generic[S, U]):
     """The flags of `tablecam odds` that mean something in this game. The others are refused for you."""
     setting_names: ClassVar[Sequence[str]] = ("scale",)
     """The state's fields that the Game settings form edits: house rules, budgets, limits."""
+    designs: ClassVar[Mapping[str, Mapping[str, object]]] = {"Unit": {}}
+    """Starting points for a new unit, by name, each as a game file would have it."""
 
     def for_game(self, state: S) -> "Rules[S, U]":
         """These rules as one game has them. That differs only where the state holds its own rules."""
@@ -92,7 +95,9 @@ class Rules(Generic[S, U]):
     @property
     def phases(self) -> Sequence[str]:
         """Every value that `turn.phase` may have. Empty if the game does not say."""
-        return (SET_UP, *(phase.name for phase in self.turns.phases)) if self.turns else ()
+        if self.turns is None:
+            return ()
+        return (SET_UP, *(phase.name for phase in self.turns.phases), *self.turns.other_phases)
 
     def presence(self, state: S, unit: U) -> Presence:
         if self.turns:
@@ -109,7 +114,7 @@ class Rules(Generic[S, U]):
 
     def templates(self, state: S) -> Mapping[str, Mapping[str, object]]:
         """Starting points for a new unit, by label, each as a game file would have it."""
-        return {"Unit": {"name": "Unit"}}
+        return {name: {"name": name, **design} for name, design in self.designs.items()}
 
     def design_inputs(self, state: S, unit: U) -> Sequence[Input]:
         """The form that builds this unit. It is asked for again after each edit."""
@@ -118,7 +123,7 @@ class Rules(Generic[S, U]):
 
     def as_built(self, unit: U) -> U:
         """The unit as a fleet file keeps it: with no damage and no trace of a turn."""
-        return unit
+        return unit.as_built()
 
     def inspect_unit(self, state: S, unit: U) -> Inspection:
         return Inspection()
@@ -145,15 +150,15 @@ class Rules(Generic[S, U]):
     def card(self, state: S, unit: U, viewer: Viewer) -> Card:
         return Card()
 
-    def map_shapes(self, state: S, viewer: Viewer, map_name: str) -> Sequence[Shape]:
+    def map_shapes(self, state: S, viewer: Viewer, map_name: str) -> Iterable[Shape]:
         """What is always drawn: a grid, drift ghosts, held ground. Terrain is drawn for you."""
         return ()
 
-    def unit_shapes(self, state: S, unit: U) -> Sequence[Shape]:
+    def unit_shapes(self, state: S, unit: U) -> Iterable[Shape]:
         """What a tap on a placed unit draws: its arcs, and where it may end its move."""
         return ()
 
-    def move_shapes(self, state: S, unit: U) -> Sequence[Shape]:
+    def move_shapes(self, state: S, unit: U) -> Iterable[Shape]:
         """What stays drawn while a move is planned, or when a stand is put down illegally."""
         return self.unit_shapes(state, unit)
 
@@ -193,7 +198,7 @@ class Rules(Generic[S, U]):
         """Sides that only the host hands out, such as a game master's."""
         return ()
 
-    def panels(self, state: S, viewer: Viewer) -> Sequence[Panel]:
+    def panels(self, state: S, viewer: Viewer) -> Iterable[Panel]:
         return ()
 
     # Moving
@@ -232,12 +237,20 @@ class Rules(Generic[S, U]):
     # Shooting
 
     def measure(self, state: S, unit: U, target: U | Point) -> Measurement:
-        """By default, between the nearest points of the hulls."""
+        """By default, between the nearest points of their outlines."""
         if isinstance(target, tuple):
-            ends, error = nearest_points(state.hull(unit), shapely.Point(target)), unit.error
+            ends, error = nearest_points(state.outline(unit), shapely.Point(target)), unit.error
         else:
-            ends, error = nearest_points(state.hull(unit), state.hull(target)), range_error(unit, target)
-        return Measurement(math.dist(*ends), error, ends)
+            ends, error = (
+                nearest_points(state.outline(unit), state.outline(target)),
+                range_error(unit, target),
+            )
+        plain = Measurement(math.dist(*ends), error, ends)
+        return plain if isinstance(target, tuple) else self.with_sight(state, unit, target, plain)
+
+    def with_sight(self, state: S, unit: U, target: U, measured: Measurement) -> Measurement:
+        """A range between two units, with what else lies between them: line of sight, say."""
+        return measured
 
     def shots(self, state: S, attacker: U, target: U) -> Sequence[Odds]:
         """The odds of each of the attacker's weapons, as the page shows them."""
@@ -258,10 +271,7 @@ class Rules(Generic[S, U]):
         shots = {odds.label: odds for odds in self.shots(state, attacker, target)}
         if not shots:
             raise InputError(f"{attacker.name} has no weapons in {self.title}, so there are no odds to give.")
-        for label, odds in shots.items():
-            if normalise_key(label) == normalise_key(query.weapon):
-                return odds
-        raise InputError(f"{attacker.name} has no {query.weapon!r:.60}. {suggestion(query.weapon, shots)}")
+        return look_up(query.weapon, shots, f"{attacker.name} has no")
 
 
 AnyRules = Rules[Any, Any]

@@ -7,8 +7,8 @@ from typing import Literal
 import shapely
 from shapely import Geometry
 
-from tablecam.geometry.hulls import vertices
-from tablecam.geometry.plane import Point
+from tablecam.geometry.hulls import vertices, wedge
+from tablecam.geometry.plane import Point, Pose
 
 Tone = Literal["plain", "faint", "info", "good", "warn", "bad"]
 ModelKind = Literal["ship", "station", "figure", "vehicle", "missile", "rock"]
@@ -42,6 +42,19 @@ def line(
     points: Iterable[Point], tone: Tone, label: str = "", *, dashed: bool = False, side: str = ""
 ) -> Shape:
     return Shape("line", (_rounded(points),), tone, label, dashed, side)
+
+
+def ring(centre: Point, radius: float, tone: Tone, label: str = "", *, side: str = "") -> Shape:
+    return outline(shapely.Point(centre).buffer(radius), tone, label, dashed=True, side=side)
+
+
+def arc(body: Geometry, axis: Pose, half_deg: float, reach: float, tone: Tone, label: str = "") -> Shape:
+    """All that lies within `reach` of a body, and within `half_deg` of an axis. 180 is all round."""
+    all_round = shapely.buffer(body, reach, quad_segs=16)
+    if half_deg >= 180:
+        return outline(all_round, tone, label)
+    past_reach = 2 * (reach + shapely.length(body))
+    return outline(all_round & wedge(axis, half_deg, past_reach), tone, label)
 
 
 def lines(paths: Iterable[Iterable[Point]], tone: Tone) -> Shape:

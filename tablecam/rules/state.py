@@ -106,6 +106,17 @@ class Unit(Model):
     def pose(self) -> Pose:
         return Pose(self.position, self.heading)
 
+    def is_friend_of(self, other: "Unit") -> bool:
+        """Neutral units are no one's friends."""
+        return bool(self.side) and self.side == other.side
+
+    def with_defaults(self, *names: str) -> Self:
+        return self.but(**{name: type(self).model_fields[name].default for name in names})
+
+    def as_built(self) -> Self:
+        """As a fleet file keeps it: with no damage and no trace of a turn."""
+        return self
+
 
 class Terrain(Model):
     """An area drawn on the map. The game says which kinds there are and what they do."""
@@ -301,6 +312,10 @@ class State(Model, Generic[U]):
     def hull(self, unit: U) -> Geometry:
         return hulls.hull(unit.pose, *self.model_size(unit))
 
+    def outline(self, unit: U) -> Geometry:
+        """What ranges are measured to."""
+        return self.hull(unit)
+
     def game_from_table(self, pose_mm: Pose) -> Pose:
         x_mm, y_mm = Pose(self.layout.origin_mm, self.layout.rotation_deg).to_local(pose_mm.at)
         heading_deg = (pose_mm.heading_deg - self.layout.rotation_deg) % 360
@@ -318,6 +333,17 @@ class State(Model, Generic[U]):
         width_mm, depth_mm = self.layout.size_mm
         corners_mm = ((0.0, 0.0), (width_mm, 0.0), (width_mm, depth_mm), (0.0, depth_mm))
         return [self.game_from_table(Pose(corner, 0)).at for corner in corners_mm]
+
+    @property
+    def table_centre(self) -> Point:
+        width_mm, depth_mm = self.layout.size_mm
+        return self.game_from_table(Pose((width_mm / 2, depth_mm / 2), 0)).at
+
+    def edge_margin(self, at: Point) -> float:
+        """How far inside the table's edge a point is, in game distances. Negative outside."""
+        x_mm, y_mm = self.table_from_game(Pose(at, 0)).at
+        width_mm, depth_mm = self.layout.size_mm
+        return min(x_mm, y_mm, width_mm - x_mm, depth_mm - y_mm) / self.mm_per_unit
 
     def fitted(self, meant_by_tapped: Mapping[Point, Point]) -> Self:
         """This state with its map shifted, turned and scaled so that tapped points become the ones meant."""

@@ -43,6 +43,8 @@ class Turns(Generic[S, U]):
     """The heading of the game's manual that objections about timing cite."""
     phases: ClassVar[Sequence[Phase]] = (Phase("battle"),)
     """Those of one round, in order."""
+    other_phases: ClassVar[Sequence[str]] = ()
+    """The names of any that come before the first round or after the last."""
     most_quiet_rounds: ClassVar[int] = 10
     """After this many rounds in which no one is harmed, points decide, so that every game can end."""
 
@@ -87,8 +89,7 @@ class Turns(Generic[S, U]):
     def start_objections(self, state: S) -> Iterator[Objection]:
         if self.needs_an_opponent(state) and len(self.sides_fighting(state)) < 2:
             yield Objection("A battle needs two sides with a unit each. Add them under Forces.", self.rule)
-        unplaced = [unit.name for unit in state.units if not unit.at and self.presence(state, unit).on_map]
-        if unplaced:
+        if unplaced := self._unplaced(state):
             yield Objection(f"Not on the table yet: {', '.join(unplaced[:_MOST_NAMES_LISTED])}.", self.rule)
 
     def end_turn_objections(self, state: S, side: str) -> Iterator[Objection]:
@@ -182,6 +183,13 @@ class Turns(Generic[S, U]):
             return state.result or "Setting up"
         return self._turn_began(state).words().removesuffix(".")
 
+    def reminders(self, state: S) -> Iterator[str]:
+        """What the game is waiting for, to go under the headline."""
+        if unplaced := self._unplaced(state):
+            yield f"To put on the table: {', '.join(unplaced)}"
+        if state.turn.done:
+            yield f"Waiting for {' and '.join(self.sides_to_act(state))}"
+
     def start(self, state: S, umpire: Umpire) -> S:
         umpire.say("The battle begins.")
         fresh = state.but(result="", winners=(), conceded=(), turn=Turn(order=state.turn.order))
@@ -265,6 +273,9 @@ class Turns(Generic[S, U]):
     def _turn_began(self, state: S) -> TurnBegan:
         phase = self.phase(state).name if len(self.phases) > 1 else ""
         return TurnBegan(round=state.turn.round, phase=phase, side=state.turn.side)
+
+    def _unplaced(self, state: S) -> list[str]:
+        return [unit.name for unit in state.units if not unit.at and self.presence(state, unit).on_map]
 
 
 def roll_for_order(sides: Sequence[str], dice: Dice, umpire: Umpire) -> tuple[str, ...]:

@@ -11,10 +11,11 @@ from random import Random
 from typing import Literal
 
 from tablecam.errors import InputError, TablecamError
+from tablecam.geometry.plane import Point
 from tablecam.rules.dice import Dice
-from tablecam.rules.events import Attacked, Damaged, Event, Lost
+from tablecam.rules.events import Actor, Attacked, Damaged, Event, Lost, Moved
 from tablecam.rules.legality import Limit, Objection, within
-from tablecam.rules.state import LengthUnit
+from tablecam.rules.state import LengthUnit, Unit
 
 _ROLL_OFF_WINS_ON = 4
 _JUST_PAST = 1e-6
@@ -102,6 +103,32 @@ class Umpire:
         """Add an event to the log entry, with its sentence."""
         self._recorded.append((event, len(self.rolls)))
         self.say(event.words())
+
+    def record_move(self, unit: Unit, path: Sequence[Point], how: str, heading: float | None = None) -> None:
+        """By default it ends with the heading that `unit` has."""
+        heading = unit.heading if heading is None else heading % 360
+        self.record(Moved(unit=Actor.of(unit), path=tuple(path), heading=heading, how=how))
+
+    def record_attack(
+        self,
+        unit: Unit | Actor,
+        target: Unit | Actor,
+        weapon: str,
+        chance: float,
+        range: str = "",
+        verb: str = "fires",
+    ) -> None:
+        """Before its dice are rolled. `Attacked` says what each value means."""
+        unit, target = Actor.of(unit), Actor.of(target)
+        self.record(Attacked(unit=unit, target=target, weapon=weapon, chance=chance, range=range, verb=verb))
+
+    def record_damage(
+        self, unit: Unit | Actor, amount: int, what: str = "damage", left: int | None = None
+    ) -> None:
+        self.record(Damaged(unit=Actor.of(unit), amount=amount, what=what, left=left))
+
+    def record_loss(self, unit: Unit, fate: str) -> None:
+        self.record(Lost(unit=Actor.of(unit), fate=fate))
 
     @property
     def events(self) -> list[Event]:

@@ -1,5 +1,6 @@
 """What a game shows and offers to a seat. All of it is plain data that the page draws as it is given."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
@@ -25,6 +26,7 @@ class Viewer:
 
 
 HOST = Viewer(is_host=True)
+Rank = Literal["urgent", "main", "usual", "rare"]
 
 
 @dataclass(frozen=True)
@@ -44,7 +46,7 @@ class Offer:
     action: AnyAction
     inputs: tuple[Input, ...] = ()
     detail: str = ""
-    rank: Literal["urgent", "main", "usual", "rare"] = "usual"
+    rank: Rank = "usual"
     """`urgent` is a prompt that the game waits for, shown above all else; `rare` hides under More."""
     rolls_dice: bool = False
     """Show the choice between typing dice and having them rolled. `checked` works it out."""
@@ -73,6 +75,11 @@ class Stat:
     label: str
     value: str
     tone: Tone = "plain"
+
+
+def stats_of(values: Mapping[str, object]) -> tuple[Stat, ...]:
+    """Plain stats, from a value for each label."""
+    return tuple(Stat(label[:1].upper() + label[1:], str(value)) for label, value in values.items())
 
 
 @dataclass(frozen=True)

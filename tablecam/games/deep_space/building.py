@@ -7,13 +7,6 @@ from collections.abc import Iterator
 from tablecam.games.deep_space import tables
 from tablecam.games.deep_space.craft import Craft, Weapon
 from tablecam.games.deep_space.state import Battle
-from tablecam.rules.state import Unit
-
-_DESIGN_FIELDS = (
-    *Unit.model_fields,
-    *("kind", "civilian", "station_class", "dp", "armor", "equipment", "crew", "pilot", "marines"),
-    *("extra_cp", "count", "squadron", "returns_fire", "shoots_missiles"),
-)
 
 
 def packs(weapon: Weapon) -> int:
@@ -68,10 +61,9 @@ def passengers(craft: Craft) -> int:
 
 def stores_volume(craft: Craft) -> int:
     """The cargo space that the missiles left in the hold take up."""
-    stored = [
-        (tables.MISSILES[w.kind], w) for w in craft.weapons if w.mount == "hold" and w.kind in tables.MISSILES
-    ]
-    return sum(m.volume * math.ceil(max(0, w.working - w.used) / m.pack) for m, w in stored)
+    stores = (weapon for weapon in craft.weapons if weapon.mount == "hold" and weapon.kind in tables.MISSILES)
+    left = ((tables.MISSILES[store.kind], max(0, store.working - store.used)) for store in stores)
+    return sum(missile.volume * math.ceil(count / missile.pack) for missile, count in left)
 
 
 def cargo_used(craft: Craft) -> int:
@@ -93,12 +85,6 @@ def launchers_for(craft: Craft, kind: str) -> list[Weapon]:
     sizes = ["large-launcher"] if missile.is_large else list(tables.LAUNCHERS)
     launchers = [weapon for weapon in craft.weapons if weapon.kind in sizes and weapon.working]
     return [weapon for weapon in launchers if missile.is_guided or weapon.facing == "forward"]
-
-
-def as_built(unit: Craft) -> Craft:
-    weapons = tuple(weapon.but(lost=0, used=0) for weapon in unit.weapons)
-    design = {name: getattr(unit, name) for name in _DESIGN_FIELDS}
-    return Craft.model_construct(**design, weapons=weapons, aboard=unit.aboard.as_built())
 
 
 def loads(craft: Craft) -> dict[str, tuple[int, int]]:

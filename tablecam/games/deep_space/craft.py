@@ -22,6 +22,11 @@ MAX_CLIMB = 100
 Count = Annotated[int, Field(ge=0, le=10_000)]
 
 _KIND_BY_CIVILIAN_NAME = {normalise_key(hull.title): kind for kind, hull in tables.CIVILIAN_HULLS.items()}
+_DESIGN_FIELDS = (
+    *Unit.model_fields,
+    *("kind", "civilian", "station_class", "dp", "armor", "equipment", "crew", "pilot", "marines"),
+    *("extra_cp", "count", "squadron", "returns_fire", "shoots_missiles"),
+)
 
 
 class Weapon(Model):
@@ -201,6 +206,11 @@ class Craft(Unit):
         return self.hull.max_dp if self.dp is None else self.dp
 
     @property
+    def steps_a_turn(self) -> int:
+        """How far the bow may swing in one turn, and the course likewise."""
+        return tables.FIGHTER_STEPS_A_TURN if self.kind == "fighter" else tables.STEPS_A_TURN
+
+    @property
     def armor_dice(self) -> Dice:
         return Dice(self.hull.max_armor_dice, 10) if self.armor is None else self.armor
 
@@ -255,6 +265,14 @@ class Craft(Unit):
     def noting(self, **deeds: object) -> Self:
         """This craft with its record of the turn brought up to date."""
         return self.but(this_turn=self.this_turn.but(**deeds))
+
+    def with_aboard(self, **changes: object) -> Self:
+        return self.but(aboard=self.aboard.but(**changes))
+
+    def as_built(self) -> Self:
+        in_play = (name for name in type(self).model_fields if name not in _DESIGN_FIELDS)
+        weapons = tuple(weapon.but(lost=0, used=0) for weapon in self.weapons)
+        return self.with_defaults(*in_play).but(weapons=weapons, aboard=self.aboard.as_built())
 
     def with_weapon(self, row: int, weapon: Weapon) -> Self:
         return self.but(weapons=(*self.weapons[:row], weapon, *self.weapons[row + 1 :]))

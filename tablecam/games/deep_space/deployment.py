@@ -12,16 +12,15 @@ from tablecam.games.deep_space.rulebook import Rule
 from tablecam.games.deep_space.state import Battle
 from tablecam.geometry.hulls import EPSILON
 from tablecam.geometry.plane import Pose, turn_deg
-from tablecam.rules.action import Action
+from tablecam.rules.action import UnitAction
 from tablecam.rules.legality import Objection, within
-from tablecam.rules.state import Heading, Name, Position
+from tablecam.rules.state import Heading, Position
 from tablecam.rules.umpire import Umpire
 
 
-class Deploy(Action[Battle]):
+class Deploy(UnitAction[Battle, Craft]):
     """Put a craft on the map, under way along its bow unless it is given another course."""
 
-    unit: Name
     at: Position
     heading: Heading = 0
     speed: int = Field(0, ge=0, le=MAX_SPEED, title="Starting speed")
@@ -41,14 +40,12 @@ class Deploy(Action[Battle]):
         motion = {"speed": float(self.speed), "course": course % 360, "altitude": self.altitude}
         return craft.but(at=self.at, heading=self.heading % 360, **motion)
 
-    def objections(self, state: Battle) -> Iterator[Objection]:
-        craft = state.unit(self.unit)
+    def objections_for(self, state: Battle, craft: Craft) -> Iterator[Objection]:
         if craft.at is not None and not state.in_set_up:
             yield Objection(f"{craft.name} is in play already.", Rule.DEPLOYMENT)
         yield from placement_objections(state, self.deployed(craft))
 
-    def apply(self, state: Battle, umpire: Umpire) -> Battle:
-        craft = state.unit(self.unit)
+    def apply_to(self, state: Battle, craft: Craft, umpire: Umpire) -> Battle:
         umpire.say(f"{craft.name} deploys " + (f"at speed {self.speed}." if self.speed else "at rest."))
         return state.with_units(self.deployed(craft))
 

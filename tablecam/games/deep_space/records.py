@@ -49,10 +49,8 @@ class Party(Model):
     @classmethod
     def expand_shorthand(cls, data: dict[str, Any]) -> dict[str, Any]:
         if isinstance(name := data.get("weapon"), str):
-            known = {
-                normalise_key(weapon.name).removeprefix("example_"): weapon
-                for weapon in figures.PERSONAL_WEAPONS
-            }
+            weapons = figures.PERSONAL_WEAPONS
+            known = {normalise_key(weapon.name).removeprefix("example_"): weapon for weapon in weapons}
             data["weapon"] = known.get(normalise_key(name).removeprefix("example_"))
             if name and data["weapon"] is None:
                 raise ValueError(f"give the figures of the weapon {name!r:.60}. {suggestion(name, known)}")

@@ -1,11 +1,10 @@
 """Deep Space's battle, as the protocol asks for it."""
 
-from collections.abc import Sequence
-from inspect import getmembers, getmodule, isclass
-from types import MappingProxyType, ModuleType
+from collections.abc import Iterable, Sequence
+from types import MappingProxyType
 from typing import ClassVar
 
-from tablecam.games.deep_space import building, deployment, orders, scale
+from tablecam.games.deep_space import deployment, orders, scale
 from tablecam.games.deep_space.combat import firing
 from tablecam.games.deep_space.craft import Craft
 from tablecam.games.deep_space.missiles import launching
@@ -15,7 +14,7 @@ from tablecam.games.deep_space.state import Battle
 from tablecam.games.deep_space.tactics import BattleTactics
 from tablecam.games.deep_space.turns import BattleTurns
 from tablecam.geometry.plane import Pose
-from tablecam.rules.action import Action, AnyAction
+from tablecam.rules.action import actions_in
 from tablecam.rules.protocol import IN_PLACE_DEG, Rules
 from tablecam.rules.shapes import Shape
 from tablecam.rules.verdicts import Inspection
@@ -25,13 +24,6 @@ _IN_PLACE_TOLERANCES = 1.1
 """The smallest bend ends right at the edge of the tolerance, and its stand must still count as in place."""
 _SET_UP_SETTINGS = ("budget", "max_start_speed", "deploy_gap", "microscale")
 _LASTING_SETTINGS = ("last_round", "last_fleet_wins", "scale", "options")
-
-
-def actions_in(*modules: ModuleType) -> tuple[type[AnyAction], ...]:
-    """Every action that these modules define, but for those that are only the base of others."""
-    classes = [kind for each in modules for _, kind in getmembers(each, isclass) if getmodule(kind) is each]
-    bases = {base for kind in classes for base in kind.__bases__}
-    return tuple(kind for kind in classes if issubclass(kind, Action) and kind not in bases)
 
 
 class DeepSpaceRules(Rules[Battle, Craft]):
@@ -46,9 +38,8 @@ class DeepSpaceRules(Rules[Battle, Craft]):
     setting_names: ClassVar[Sequence[str]] = (*_SET_UP_SETTINGS, *_LASTING_SETTINGS)
     actions = actions_in(scale, deployment, moves, docking, tractors, firing, orders, launching)
 
-    templates = staticmethod(shipyard.templates)
+    designs = shipyard.DESIGNS
     design_inputs = staticmethod(shipyard.design_inputs)
-    as_built = staticmethod(building.as_built)
     inspect_side = staticmethod(shipyard.inspect_side)
     token = staticmethod(cards.token)
     unit_shapes = staticmethod(overlays.unit_shapes)
@@ -60,7 +51,7 @@ class DeepSpaceRules(Rules[Battle, Craft]):
     unit_offers = staticmethod(offers.unit_offers)
     target_offers = staticmethod(offers.target_offers)
     spot_offers = staticmethod(offers.spot_offers)
-    measure = staticmethod(shots.measure)
+    with_sight = staticmethod(shots.with_sight)
     odds = staticmethod(shots.answer)
     shots = staticmethod(shots.shots)
     best_of = staticmethod(threats.best_of)
@@ -77,8 +68,8 @@ class DeepSpaceRules(Rules[Battle, Craft]):
     def card(self, state: Battle, unit: Craft, viewer: Viewer) -> Card:
         return cards.card(state, unit)
 
-    def map_shapes(self, state: Battle, viewer: Viewer, map_name: str) -> Sequence[Shape]:
-        return list(overlays.map_shapes(state, map_name))
+    def map_shapes(self, state: Battle, viewer: Viewer, map_name: str) -> Iterable[Shape]:
+        return overlays.map_shapes(state, map_name)
 
     def panels(self, state: Battle, viewer: Viewer) -> Sequence[Panel]:
         return [status.fleets_panel(state)]

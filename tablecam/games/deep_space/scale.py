@@ -39,9 +39,8 @@ class SetScale(Action[Battle]):
         def stretched(point: Point) -> Point:
             return (point[0] * stretch, point[1] * stretch)
 
-        umpire.say(
-            f"One game inch is now {self.scale:.3g} in of table. Ranges: {self.ranges.replace('-', ' ')}."
-        )
+        ranges = self.ranges.replace("-", " ")
+        umpire.say(f"One game inch is now {self.scale:.3g} in of table. Ranges: {ranges}.")
         return state.but(
             scale=self.scale,
             options=state.options.but(ranges=self.ranges),
@@ -59,9 +58,8 @@ def advice(state: Battle) -> Advice:
     room, table = longest + _TURNS_OF_ROOM * pace, max(state.layout.size_mm) / INCH_MM
     label = next((label for label, scale in _SCALES.items() if table / scale >= room), [*_SCALES][-1])
     scale = _SCALES[label]
-    reason = (
-        f"The fleets need {room:.0f} in; at {label} to the inch the table is {table / scale:.0f} in long."
-    )
+    length = table / scale
+    reason = f"The fleets need {room:.0f} in; at {label} to the inch the table is {length:.0f} in long."
     longest_model = max((ship.length for ship in ships), default=0) / scale
     if scale < 1 and longest_model > longest / 2:
         reason += f" A model would span {longest_model:.0f} in, so scale the hulls too."

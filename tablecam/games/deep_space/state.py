@@ -129,9 +129,9 @@ class Battle(State[Craft]):
     def model_size(self, unit: Craft) -> tuple[float, float]:
         return super().model_size(unit) if self.options.ranges == "models" else (unit.length, unit.width)
 
-    def outline(self, craft: Craft) -> Geometry:
+    def outline(self, unit: Craft) -> Geometry:
         """What ranges and arcs are measured to. It is always the hull that blocks sight lines."""
-        return hulls.hull(craft.pose, 0, 0) if self.options.ranges == "centres" else self.hull(craft)
+        return hulls.hull(unit.pose, 0, 0) if self.options.ranges == "centres" else self.hull(unit)
 
     def footprint(self, craft: Craft) -> Geometry:
         """The room that its model takes on the table, whatever ranges are measured to."""

@@ -9,7 +9,7 @@ from tablecam.games.deep_space.craft import Craft
 from tablecam.games.deep_space.movement import piloting
 from tablecam.games.deep_space.movement.docking import Undock
 from tablecam.games.deep_space.movement.moves import Move
-from tablecam.games.deep_space.movement.plans import Allowance, Flight
+from tablecam.games.deep_space.movement.plans import Flight
 from tablecam.games.deep_space.page.shots import POINTLESS_BELOW
 from tablecam.games.deep_space.state import Battle
 from tablecam.geometry.plane import Point
@@ -49,7 +49,7 @@ class BattleTactics(Tactics[Battle, Craft]):
         action = move.actions[0]
         if not isinstance(action, Move):
             return super().moved(state, unit, move)
-        return Flight.of(unit, Allowance.of(state, unit), action).moved
+        return action.flown_by(state, unit).moved
 
     def move_worth(self, state: Battle, unit: Craft, move: Plan) -> float:
         return piloting.worth(state, self.moved(state, unit, move), self.enemies(state, unit))

@@ -9,7 +9,6 @@ from tablecam.games.deep_space.craft import Craft
 from tablecam.games.deep_space.records import Affiliation
 from tablecam.games.deep_space.state import Battle
 from tablecam.games.deep_space_campaign import sides
-from tablecam.games.deep_space_campaign.npcs import GameMasterAction
 from tablecam.rules.action import Action
 from tablecam.rules.legality import Objection, impossible
 from tablecam.rules.state import Name
@@ -63,7 +62,7 @@ class Enlist(Action[Battle]):
         return sides.with_account(state, account)
 
 
-class DeclareWar(GameMasterAction):
+class DeclareWar(sides.GameMasterAction):
     planet: Name
     enemy: Name
     at_war: bool = Field(True, title="At war (off makes peace)")

@@ -10,7 +10,6 @@ from tablecam.games.deep_space.tables import DOCKING_RANGE
 from tablecam.games.deep_space_campaign import market, npcs, ports, sides, stations
 from tablecam.games.deep_space_campaign.ledger import Ledger
 from tablecam.geometry.plane import advance, bearing_deg
-from tablecam.rules.events import Actor, Moved
 from tablecam.rules.umpire import Umpire
 
 
@@ -67,8 +66,7 @@ def _run_freighter(state: Battle, ship_id: str, umpire: Umpire) -> Battle:
     ship = ship.but(at=(host or ship).at, docked_to="")
     flown = _flown_towards(state, ship, port, umpire)
     if flown.speed:
-        path, how = (ship.position, flown.position), f"flies towards {port.name}"
-        umpire.record(Moved(unit=Actor.of(flown), path=path, heading=flown.heading, how=how))
+        umpire.record_move(flown, (ship.position, flown.position), f"flies towards {port.name}")
     return state.with_units(flown)
 
 

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from pydantic import Field
 
-from tablecam.errors import InputError, suggestion
 from tablecam.games.deep_space import figures
 from tablecam.games.deep_space.craft import Craft
 from tablecam.games.deep_space.figures import FigureKind
@@ -13,12 +12,12 @@ from tablecam.games.deep_space.state import Battle
 from tablecam.games.deep_space_campaign import market, people, ports, sides, tables
 from tablecam.games.deep_space_campaign.ledger import BANK, Ledger, funds_objections
 from tablecam.games.deep_space_campaign.work import Work
-from tablecam.games.deep_space_campaign.yard import YardOrder
-from tablecam.rules.action import Action
+from tablecam.games.deep_space_campaign.yard import DockAction, YardAction
 from tablecam.rules.legality import Objection, impossible
 from tablecam.rules.minifigs import Weapon
 from tablecam.rules.state import Name
 from tablecam.rules.umpire import RefusedError, Umpire
+from tablecam.rules.wording import look_up
 
 JETPACK = "Jetpack"
 
@@ -27,12 +26,8 @@ def has_heard_the_story(state: Battle, craft: Craft) -> bool:
     return craft.aboard.drink_round is not None and state.turn.round > craft.aboard.drink_round
 
 
-class _AtTheBar(Action[Battle]):
-    unit: Name
-    dock: Name
-
-    def objections(self, state: Battle) -> Iterator[Objection]:
-        craft, dock = ports.own_vessel(state, self.unit), ports.vessel(state, self.dock)
+class _AtTheBar(DockAction):
+    def objections_for(self, state: Battle, craft: Craft, dock: Craft) -> Iterator[Objection]:
         if not ports.has_bar(dock):
             yield impossible(f"{dock.name} has no bar. A spacedock of class 1 or more has.")
         yield from ports.business_objections(state, craft, dock)
@@ -45,23 +40,20 @@ class Hire(_AtTheBar):
     count: Headcount = Field(1, title="How many")
     hacker: bool = Field(False, title="With the hacking specialty (+1)")
 
-    def objections(self, state: Battle) -> Iterator[Objection]:
-        yield from super().objections(state)
-        craft = state.unit(self.unit)
+    def objections_for(self, state: Battle, craft: Craft, dock: Craft) -> Iterator[Objection]:
+        yield from super().objections_for(state, craft, dock)
         yield from ports.computer_objections(state, craft)
         if self.kind == "pilot" and not (self.count == 1 and has_heard_the_story(state, craft)):
             unmoved = "Pilots are hired one at a time: buy one a drink, and listen to him for a whole turn."
             yield Objection(unmoved, "Hiring")
         yield from funds_objections(state, craft.side, BANK, self.count * self._party.cost_each)
 
-    def apply(self, state: Battle, umpire: Umpire) -> Battle:
-        craft, party = state.unit(self.unit), self._party
-        if self.kind == "pilot":
-            craft = craft.but(aboard=craft.aboard.but(drink_round=None))
-        umpire.say(f"{craft.name} hires {people.describe(party)} at {state.unit(self.dock).name}.")
+    def apply_to(self, state: Battle, craft: Craft, dock: Craft, umpire: Umpire) -> Battle:
+        party, who = self._party, people.describe(self._party)
+        umpire.say(f"{craft.name} hires {who} at {dock.name}.")
+        craft = craft.with_aboard(drink_round=None) if self.kind == "pilot" else craft
         state = state.with_units(people.joined_by(craft, party))
-        ledger = Ledger(umpire, "hiring", people.describe(party))
-        return ledger.pay(state, craft.side, BANK, party.count * party.cost_each)
+        return Ledger(umpire, "hiring", who).pay(state, craft.side, BANK, party.count * party.cost_each)
 
     @property
     def _party(self) -> Party:
@@ -71,9 +63,8 @@ class Hire(_AtTheBar):
 class BuyADrink(_AtTheBar):
     """Stand a fighter pilot a bottle: one from the hold, or else one from the bar."""
 
-    def objections(self, state: Battle) -> Iterator[Objection]:
-        yield from super().objections(state)
-        craft, dock = state.unit(self.unit), state.unit(self.dock)
+    def objections_for(self, state: Battle, craft: Craft, dock: Craft) -> Iterator[Objection]:
+        yield from super().objections_for(state, craft, dock)
         if craft.aboard.cargo.alcohol:
             return
         price, landlord = market.asking_price(dock, "alcohol"), sides.owner(state, dock)
@@ -83,8 +74,7 @@ class BuyADrink(_AtTheBar):
         yield from funds_objections(state, craft.side, landlord, price)
         yield from market.supply_objections(dock, "alcohol", 1)
 
-    def apply(self, state: Battle, umpire: Umpire) -> Battle:
-        craft, dock = state.unit(self.unit), state.unit(self.dock)
+    def apply_to(self, state: Battle, craft: Craft, dock: Craft, umpire: Umpire) -> Battle:
         umpire.say(f"{craft.name}'s captain buys a pilot a drink. Stay docked: he can be hired next round.")
         source = craft if craft.aboard.cargo.alcohol else dock
         if source is dock:
@@ -97,31 +87,27 @@ class BuyADrink(_AtTheBar):
 
 def _weapon_named(state: Battle, name: str) -> Weapon:
     weapons = {weapon.name: weapon for weapon in state.campaign.personal_weapons}
-    if name not in weapons:
-        raise InputError(f"There is no personal weapon called {name!r}. {suggestion(name, weapons)}")
-    return weapons[name]
+    return look_up(name, weapons, "There is no personal weapon called")
 
 
 def can_embark(state: Battle, craft: Craft) -> bool:
     return state.in_set_up or craft.at is None or sides.is_npc_side(state, craft.side)
 
 
-class Embark(Action[Battle]):
+class Embark(ports.VesselAction):
     """Put figures aboard while forces are built. They count in the vessel's CP cost."""
 
-    unit: Name
     kind: FigureKind = "marine"
     count: Headcount = Field(1, title="How many")
     weapon: Name = ""
     jetpack: bool = Field(False, title="With a jetpack (+1 CP)", description="A marine has one anyway.")
     hacker: bool = Field(False, title="With the hacking specialty (+1 CP)")
 
-    def objections(self, state: Battle) -> Iterator[Objection]:
-        if not can_embark(state, ports.vessel(state, self.unit)):
+    def objections_for(self, state: Battle, craft: Craft) -> Iterator[Objection]:
+        if not can_embark(state, craft):
             yield Objection("Once play has begun, people are hired in a bar.", "Hiring")
 
-    def apply(self, state: Battle, umpire: Umpire) -> Battle:
-        craft = state.unit(self.unit)
+    def apply_to(self, state: Battle, craft: Craft, umpire: Umpire) -> Battle:
         weapon = _weapon_named(state, self.weapon) if self.weapon else None
         jetpack = self.jetpack and self.kind != "marine"
         party = Party(kind=self.kind, count=self.count, weapon=weapon, jetpack=jetpack, hacker=self.hacker)
@@ -129,19 +115,17 @@ class Embark(Action[Battle]):
         return state.with_units(people.joined_by(craft, party))
 
 
-class Dismiss(Action[Battle]):
-    unit: Name
+class Dismiss(ports.BusinessAction):
     party: Text
     count: Headcount = Field(1, title="How many")
 
-    def apply(self, state: Battle, umpire: Umpire) -> Battle:
-        craft = ports.own_vessel(state, self.unit)
+    def apply_to(self, state: Battle, craft: Craft, umpire: Umpire) -> Battle:
         party = people.pick(craft, craft.side, self.party, self.count)
         umpire.say(f"{craft.name} dismisses {people.describe(party)}.")
         return state.with_units(people.left_by(craft, party))
 
 
-class Equip(YardOrder):
+class Equip(YardAction):
     """Have a spacedock make a personal weapon or a jetpack for each of some figures."""
 
     party: Text

@@ -12,8 +12,7 @@ from tablecam.games.deep_space.state import Battle
 from tablecam.games.deep_space.tables import MISSILES
 from tablecam.games.deep_space_campaign import people, ports, sides
 from tablecam.games.deep_space_campaign.ledger import Ledger
-from tablecam.games.deep_space_campaign.npcs import GameMasterAction
-from tablecam.rules.action import Action
+from tablecam.rules.action import Action, UnitAction
 from tablecam.rules.legality import Objection, impossible
 from tablecam.rules.state import Name
 from tablecam.rules.umpire import RefusedError, Umpire
@@ -107,25 +106,24 @@ def _waiting(state: Battle) -> Deal:
     return state.books.deal
 
 
-class OfferGoods(Action[Battle]):
-    unit: Name
+class OfferGoods(UnitAction[Battle, Craft]):
     station: Name
     kind: Literal["troops", "weapons", "missiles"]
     item: Text
     count: Headcount = Field(1, le=100, title="How many")
     price: Amount = Field(10, title="Credits for the lot")
 
-    def objections(self, state: Battle) -> Iterator[Objection]:
+    def objections_for(self, state: Battle, craft: Craft) -> Iterator[Objection]:
         if state.books.deal:
             yield impossible("Another offer is waiting for its answer.")
         yield from _deal_objections(state, self._deal(state))
 
-    def apply(self, state: Battle, umpire: Umpire) -> Battle:
+    def apply_to(self, state: Battle, craft: Craft, umpire: Umpire) -> Battle:
         deal = self._deal(state)
         umpire.say(describe(state, deal))
         if state.campaign.game_master:
             return sides.with_books(state, deal=deal)
-        return _counted(state, deal.but(ayes=(state.unit(self.unit).side,)), umpire)
+        return _counted(state, deal.but(ayes=(craft.side,)), umpire)
 
     def _deal(self, state: Battle) -> Deal:
         terms = self.model_dump(exclude={"unit", "station"})
@@ -153,7 +151,7 @@ class Vote(Action[Battle]):
         return _counted(state, deal.but(noes=(*deal.noes, self.side)), umpire)
 
 
-class RuleOnOffer(GameMasterAction):
+class RuleOnOffer(sides.GameMasterAction):
     agree: bool
 
     def objections(self, state: Battle) -> Iterator[Objection]:

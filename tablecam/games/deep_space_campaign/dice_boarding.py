@@ -10,7 +10,6 @@ from tablecam.games.deep_space.timing import out_of_turn
 from tablecam.games.deep_space_campaign import npcs, ports, prizes, sides
 from tablecam.rules.action import Action
 from tablecam.rules.dice import MAX_DICE, Dice
-from tablecam.rules.events import Actor, Attacked, Lost
 from tablecam.rules.legality import Objection, impossible
 from tablecam.rules.state import Name
 from tablecam.rules.umpire import Umpire
@@ -56,8 +55,7 @@ class BoardByDice(Action[Battle]):
     def apply(self, state: Battle, umpire: Umpire) -> Battle:
         ship, prize = state.unit(self.unit), state.unit(self.target)
         chance = 1 - chances(state, ship, prize).repelled
-        unit, target = Actor.of(ship), Actor.of(prize)
-        umpire.record(Attacked(unit=unit, target=target, weapon="boarders", chance=chance, verb="sends"))
+        umpire.record_attack(ship, prize, "boarders", chance, verb="sends")
         attack = umpire.roll(f"{ship.name}'s troops", troops(state, ship))
         defence = umpire.roll(f"{prize.name}'s troops", troops(state, prize))
         umpire.say(f"The boarders roll {attack} against {defence}.")
@@ -69,7 +67,7 @@ class BoardByDice(Action[Battle]):
         state = sides.with_aboard(state, prize.id, troops_spent=True)
         if attack > defence:
             return prizes.capture(state, prize.id, ship.side, umpire)
-        umpire.record(Lost(unit=Actor.of(prize), fate="is wrecked from within, with its cargo there to take"))
+        umpire.record_loss(prize, "is wrecked from within, with its cargo there to take")
         state = state.with_units(state.unit(prize.id).but(damage=prize.hull.hp))
         return prizes.award_bounty(state, prize.id, ship.side, umpire)
 

@@ -15,7 +15,6 @@ from tablecam.games.deep_space.timing import out_of_turn
 from tablecam.games.deep_space_campaign import npcs, people, ports, prizes, sides, tables
 from tablecam.rules.action import Action
 from tablecam.rules.dice import Dice
-from tablecam.rules.events import Actor, Damaged
 from tablecam.rules.legality import Objection, within
 from tablecam.rules.minifigs import RULE, Attack, Inches, Outcome, SkillModifier
 from tablecam.rules.state import Name
@@ -88,17 +87,17 @@ def _strike(state: Battle, craft: Craft, party: Party, target: Target, bonus: in
 
 def _harmed(craft: Craft, target: Target, outcome: Outcome, umpire: Umpire) -> Craft:
     if target.party:
-        umpire.record(Damaged(unit=Actor.of(craft), amount=1, what=f"casualty: {target.label}"))
+        umpire.record_damage(craft, 1, f"casualty: {target.label}")
         return people.left_by(craft, target.party.but(count=1), dead=True)
     if target.key == CONSOLE:
-        umpire.record(Damaged(unit=Actor.of(craft), amount=1, what="hit, and loses a console"))
+        umpire.record_damage(craft, 1, "hit, and loses a console")
         return craft.but(consoles_lost=craft.consoles_lost + 1)
     # Overkill: a block for each whole multiple of the armor roll that the damage beats.
     standing = craft.aboard.engine_blocks - craft.aboard.engine_blocks_lost
     broken = min(standing, (outcome.damage - 1) // outcome.armor)
-    umpire.record(Damaged(unit=Actor.of(craft), amount=broken, what="engine damage", left=standing - broken))
-    aboard = craft.aboard.but(engine_blocks_lost=craft.aboard.engine_blocks_lost + broken)
-    return craft.but(engine_lost=craft.engine_lost or broken == standing, aboard=aboard)
+    umpire.record_damage(craft, broken, "engine damage", left=standing - broken)
+    craft = craft.with_aboard(engine_blocks_lost=craft.aboard.engine_blocks_lost + broken)
+    return craft.but(engine_lost=craft.engine_lost or broken == standing)
 
 
 def _after_the_fight(state: Battle, unit_id: str, side: str, umpire: Umpire) -> Battle:

@@ -33,11 +33,8 @@ class CampaignHooks(Hooks):
 
     def undocking_objections(self, state: Battle, guest: Craft) -> Iterator[Objection]:
         """The limits on passengers are lifted only while a ship is docked or boarded."""
-        if (
-            state.campaign.is_on
-            and building.cargo_used(guest) > guest.hull.cargo
-            and not people.is_boarded(guest)
-        ):
+        is_overloaded = building.cargo_used(guest) > guest.hull.cargo
+        if state.campaign.is_on and is_overloaded and not people.is_boarded(guest):
             yield Objection(f"{guest.name} has more passengers and cargo than it can carry.", "Passengers")
 
     def attacked(self, state: Battle, target_id: str, by_side: str, umpire: Umpire) -> Battle:

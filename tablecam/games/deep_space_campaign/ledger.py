@@ -5,15 +5,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Literal
 
-from tablecam.games.deep_space.records import (
-    COMMODITIES,
-    MAX_AMOUNT,
-    MAX_LEDGER_LINES,
-    Account,
-    Commodity,
-    LedgerLine,
-    LedgerTotal,
-)
+from tablecam.games.deep_space import records
+from tablecam.games.deep_space.records import COMMODITIES, Account, Commodity, LedgerLine, LedgerTotal
 from tablecam.games.deep_space.state import Battle
 from tablecam.games.deep_space_campaign import sides
 from tablecam.rules.legality import Objection, impossible
@@ -63,8 +56,8 @@ class Ledger:
         held = craft.aboard.cargo.of(good) + change
         if held < 0:
             raise RefusedError(f"{craft.name} does not have {-change} {good}.")
-        if held > MAX_AMOUNT:
-            raise RefusedError(f"No hold takes more than {MAX_AMOUNT} {good}.")
+        if held > records.MAX_AMOUNT:
+            raise RefusedError(f"No hold takes more than {records.MAX_AMOUNT} {good}.")
         state = sides.with_aboard(state, craft.id, cargo=craft.aboard.cargo.but(**{good: held}))
         return self._post(state, sides.owner(state, craft), craft.name, good, change)
 
@@ -80,8 +73,8 @@ class Ledger:
         if sides.is_npc_side(state, side):
             return state
         account = sides.account(state, side)
-        if account.credits + change > MAX_AMOUNT:
-            raise RefusedError(f"No account holds more than {MAX_AMOUNT} credits.")
+        if account.credits + change > records.MAX_AMOUNT:
+            raise RefusedError(f"No account holds more than {records.MAX_AMOUNT} credits.")
         state = sides.with_account(state, account.but(credits=account.credits + change))
         return self._post(state, side, "", CREDITS, change)
 
@@ -91,18 +84,15 @@ class Ledger:
         reader = side or sides.npc_side(state)
         account = sides.account(state, reader)
         self.umpire.say(f"{vessel or side}: {change:+d} {good} ({self.reason}).", only_for=[reader])
-        if len(account.ledger) >= MAX_LEDGER_LINES:
+        if len(account.ledger) >= records.MAX_LEDGER_LINES:
             account = _brought_forward(account)
         line = LedgerLine(state.turn.round, vessel, good, change, self.reason, self.note[:200])
         return sides.with_account(state, account.but(ledger=(*account.ledger, line)))
 
 
 def funds_objections(state: Battle, payer: str, payee: str, credits: int) -> Iterator[Objection]:
-    if (
-        payer != payee
-        and not sides.is_npc_side(state, payer)
-        and sides.account(state, payer).credits < credits
-    ):
+    draws_on_an_account = payer != payee and not sides.is_npc_side(state, payer)
+    if draws_on_an_account and sides.account(state, payer).credits < credits:
         yield impossible(f"{payer} cannot pay {credits} credits.")
 
 
@@ -119,7 +109,7 @@ def holdings(state: Battle, side: str) -> dict[str, int]:
 
 def _brought_forward(account: Account) -> Account:
     """Fold the older half of the lines into totals, so that months of trade cost no more than an evening."""
-    half = MAX_LEDGER_LINES // 2
+    half = records.MAX_LEDGER_LINES // 2
     sums = _summed((*account.brought_forward, *account.ledger[:half]))
     brought_forward = tuple(LedgerTotal(*key, change) for key, change in sums.items())
     return account.but(ledger=account.ledger[half:], brought_forward=brought_forward)

@@ -9,7 +9,7 @@ from tablecam.games.deep_space.records import MAX_AMOUNT, Commodity, Goods, Quan
 from tablecam.games.deep_space.state import Battle
 from tablecam.games.deep_space_campaign import ports, sides, stations, tables
 from tablecam.games.deep_space_campaign.ledger import BANK, Ledger, funds_objections
-from tablecam.rules.action import Action
+from tablecam.rules.action import Action, PairAction
 from tablecam.rules.dice import Dice
 from tablecam.rules.legality import Limit, Objection, impossible
 from tablecam.rules.state import Name, range_error
@@ -101,25 +101,27 @@ def scan(state: Battle, scanner: Craft, ship: Craft, umpire: Umpire) -> bool:
     return found
 
 
-class _Exchange(Action[Battle]):
-    unit: Name
+class _WithAPartner(PairAction[Battle, Craft]):
     partner: Name
-    good: Commodity = "ore"
-    amount: Quantity = 1
 
-    def _parties(self, state: Battle) -> tuple[Craft, Craft]:
+    def pair(self, state: Battle) -> tuple[Craft, Craft]:
         craft, partner = ports.own_vessel(state, self.unit), ports.vessel(state, self.partner)
         if craft.id == partner.id:
             raise RefusedError(f"Choose a vessel other than {craft.name}.")
         return craft, partner
 
+
+class _Exchange(_WithAPartner):
+    good: Commodity = "ore"
+    amount: Quantity = 1
+
     def _shift_objections(self, state: Battle, giver: Craft, taker: Craft) -> Iterator[Objection]:
-        yield from ports.contact_objections(state, *self._parties(state))
+        yield from ports.contact_objections(state, *self.pair(state))
         yield from _stock_objections(giver, self.good, self.amount)
         yield from ports.room_objections(taker, self.amount)
 
     def _trade(self, state: Battle, seller: Craft, buyer: Craft, price: int, umpire: Umpire) -> Battle:
-        craft, port = self._parties(state)
+        craft, port = self.pair(state)
         umpire.say(f"{craft.name} trades with {port.name}.")
         ledger = Ledger(umpire, "trade", f"{self.amount} {self.good}, {craft.name} at {port.name}")
         state = ledger.carry(state, seller.id, buyer.id, self.good, self.amount)
@@ -129,8 +131,7 @@ class _Exchange(Action[Battle]):
 class Buy(_Exchange):
     """Buy at the partner's posted price."""
 
-    def objections(self, state: Battle) -> Iterator[Objection]:
-        craft, port = self._parties(state)
+    def objections_for(self, state: Battle, craft: Craft, port: Craft) -> Iterator[Objection]:
         yield from ports.trade_objections(state, craft, port)
         if not (price := asking_price(port, self.good)):
             yield impossible(f"{port.name} does not sell {self.good}.")
@@ -138,8 +139,7 @@ class Buy(_Exchange):
         yield from ports.room_objections(craft, self.amount)
         yield from supply_objections(port, self.good, self.amount)
 
-    def apply(self, state: Battle, umpire: Umpire) -> Battle:
-        craft, port = self._parties(state)
+    def apply_to(self, state: Battle, craft: Craft, port: Craft, umpire: Umpire) -> Battle:
         state = make_up_stock(state, port.id, self.good, self.amount, umpire)
         return self._trade(state, port, craft, asking_price(port, self.good), umpire)
 
@@ -147,8 +147,7 @@ class Buy(_Exchange):
 class Sell(_Exchange):
     """Sell at the partner's posted price, or alcohol on the black market."""
 
-    def objections(self, state: Battle) -> Iterator[Objection]:
-        craft, port = self._parties(state)
+    def objections_for(self, state: Battle, craft: Craft, port: Craft) -> Iterator[Objection]:
         price = bid(state, port, self.good, craft.side)
         yield from ports.trade_objections(state, craft, port)
         yield from _stock_objections(craft, self.good, self.amount)
@@ -161,8 +160,7 @@ class Sell(_Exchange):
         yield from ports.room_objections(port, self.amount)
         yield from funds_objections(state, sides.owner(state, port), craft.side, price * self.amount)
 
-    def apply(self, state: Battle, umpire: Umpire) -> Battle:
-        craft, port = self._parties(state)
+    def apply_to(self, state: Battle, craft: Craft, port: Craft, umpire: Umpire) -> Battle:
         if not is_black_market(port, self.good):
             return self._trade(state, craft, port, bid(state, port, self.good, craft.side), umpire)
         umpire.say(f"{craft.name} trades with {port.name}.")
@@ -180,70 +178,59 @@ def is_open_to(state: Battle, holder: Craft, side: str) -> bool:
 class Load(_Exchange):
     """Take goods from a vessel of one's own, or from a wreck."""
 
-    def objections(self, state: Battle) -> Iterator[Objection]:
-        craft, holder = self._parties(state)
+    def objections_for(self, state: Battle, craft: Craft, holder: Craft) -> Iterator[Objection]:
         if not is_open_to(state, holder, craft.side):
             yield impossible(f"The cargo of {holder.name} is not yours to take. Buy it, or capture it.")
         yield from self._shift_objections(state, holder, craft)
 
-    def apply(self, state: Battle, umpire: Umpire) -> Battle:
-        craft, holder = self._parties(state)
+    def apply_to(self, state: Battle, craft: Craft, holder: Craft, umpire: Umpire) -> Battle:
         return shift(state, holder, craft, self.good, self.amount, umpire)
 
 
 class Unload(_Exchange):
     """Hand goods over for nothing."""
 
-    def objections(self, state: Battle) -> Iterator[Objection]:
-        return self._shift_objections(state, *self._parties(state))
+    def objections_for(self, state: Battle, craft: Craft, partner: Craft) -> Iterator[Objection]:
+        return self._shift_objections(state, craft, partner)
 
-    def apply(self, state: Battle, umpire: Umpire) -> Battle:
-        return shift(state, *self._parties(state), self.good, self.amount, umpire)
+    def apply_to(self, state: Battle, craft: Craft, partner: Craft, umpire: Umpire) -> Battle:
+        return shift(state, craft, partner, self.good, self.amount, umpire)
 
 
-class MakeGoods(Action[Battle]):
+class MakeGoods(ports.BusinessAction):
     """A spacedock turns its ore into food or alcohol."""
 
-    unit: Name
     good: Commodity = "food"
     amount: Quantity = 1
 
-    def objections(self, state: Battle) -> Iterator[Objection]:
-        dock = ports.own_vessel(state, self.unit)
+    def objections_for(self, state: Battle, dock: Craft) -> Iterator[Objection]:
         if not can_make(dock, self.good) or dock.is_wrecked:
             yield impossible(f"{dock.name} cannot make {self.good}: food takes a spacedock, alcohol a bar.")
         yield from stations.production_objections(dock, self.amount * tables.ORE_FOR_SMALL_GOODS)
 
-    def apply(self, state: Battle, umpire: Umpire) -> Battle:
-        dock = state.unit(self.unit)
+    def apply_to(self, state: Battle, dock: Craft, umpire: Umpire) -> Battle:
         umpire.say(f"{dock.name} works some ore.")
         return make_up_stock(state, dock.id, self.good, dock.aboard.cargo.of(self.good) + self.amount, umpire)
 
 
-class Pay(Action[Battle]):
-    unit: Name
-    partner: Name
+class Pay(_WithAPartner):
     credits: Quantity = 1
 
-    def objections(self, state: Battle) -> Iterator[Objection]:
-        craft, partner = ports.own_vessel(state, self.unit), ports.vessel(state, self.partner)
+    def objections_for(self, state: Battle, craft: Craft, partner: Craft) -> Iterator[Objection]:
         yield from ports.contact_objections(state, craft, partner)
         yield from ports.payment_objections(state, craft, partner)
         yield from funds_objections(state, craft.side, sides.owner(state, partner), self.credits)
 
-    def apply(self, state: Battle, umpire: Umpire) -> Battle:
-        payer, partner = state.unit(self.unit).side, state.unit(self.partner)
-        payee = sides.owner(state, partner)
+    def apply_to(self, state: Battle, craft: Craft, partner: Craft, umpire: Umpire) -> Battle:
+        payer, payee = craft.side, sides.owner(state, partner)
         umpire.say(f"{payer} pays {payee or partner.name}.")
         return Ledger(umpire, "trade", f"{payer} pays {payee}").pay(state, payer, payee, self.credits)
 
 
-class SetPrices(Action[Battle]):
-    unit: Name
+class SetPrices(ports.BusinessAction):
     prices: Tariff = Field(Tariff(), title="Prices")
 
-    def apply(self, state: Battle, umpire: Umpire) -> Battle:
-        craft = ports.own_vessel(state, self.unit)
+    def apply_to(self, state: Battle, craft: Craft, umpire: Umpire) -> Battle:
         umpire.say(f"{craft.name} posts new prices.")
         return sides.with_aboard(state, craft.id, tariff=self.prices)
 

@@ -5,29 +5,27 @@ from typing import Literal
 
 from pydantic import Field
 
-from tablecam.errors import InputError, suggestion
 from tablecam.games.deep_space.craft import Craft
 from tablecam.games.deep_space.records import Amount, Mission, Party
 from tablecam.games.deep_space.state import Battle
 from tablecam.games.deep_space_campaign import people, ports, prizes, sides
 from tablecam.games.deep_space_campaign.ledger import BANK, Ledger
-from tablecam.games.deep_space_campaign.npcs import GameMasterAction
-from tablecam.model import normalise_key
-from tablecam.rules.action import Action
+from tablecam.rules.action import Action, PairAction
 from tablecam.rules.legality import Objection, impossible
 from tablecam.rules.state import Name
 from tablecam.rules.umpire import Umpire
+from tablecam.rules.wording import look_up, same_name
 
 _RULE = "Missions"
 
 
 def is_called(craft: Craft, name: str) -> bool:
-    return normalise_key(name) in (normalise_key(craft.id), normalise_key(craft.name))
+    return same_name(name, craft.id) or same_name(name, craft.name)
 
 
 def is_marked(craft: Craft, target: str) -> bool:
     """Whether this is the vessel to be killed, still in one piece, or has the person aboard."""
-    is_aboard = any(normalise_key(party.name) == normalise_key(target) for party in craft.aboard.people)
+    is_aboard = any(same_name(party.name, target) for party in craft.aboard.people)
     return is_aboard or (is_called(craft, target) and not craft.is_wrecked)
 
 
@@ -52,9 +50,7 @@ def can_give_up_objects(state: Battle, holder: Craft, side: str) -> bool:
 
 def _find(state: Battle, title: str) -> Mission:
     open_missions = {mission.title: mission for mission in state.books.missions if not mission.done}
-    if title not in open_missions:
-        raise InputError(f"There is no open mission called {title!r}. {suggestion(title, open_missions)}")
-    return open_missions[title]
+    return look_up(title, open_missions, "There is no open mission called")
 
 
 def _with_mission(state: Battle, changed: Mission) -> Battle:
@@ -73,7 +69,7 @@ def _rewarded(state: Battle, mission: Mission, umpire: Umpire) -> Battle:
     return _with_mission(state, mission.but(done=True))
 
 
-class PostMission(GameMasterAction):
+class PostMission(sides.GameMasterAction):
     title: Name = Field("New mission", min_length=1)
     giver: Name
     kind: Literal["fetch", "assassinate", "other"] = "other"
@@ -113,53 +109,50 @@ class PostMission(GameMasterAction):
         return state.with_units(people.joined_by(holder, Party(kind="crewman", name=self.target)))
 
 
-class _WithTheGiver(Action[Battle]):
-    unit: Name
+class _WithTheGiver(PairAction[Battle, Craft]):
     mission: Name
 
-    def objections(self, state: Battle) -> Iterator[Objection]:
-        craft = ports.own_vessel(state, self.unit)
-        giver = ports.vessel(state, _find(state, self.mission).giver)
+    def pair(self, state: Battle) -> tuple[Craft, Craft]:
+        return ports.own_vessel(state, self.unit), ports.vessel(state, _find(state, self.mission).giver)
+
+    def objections_for(self, state: Battle, craft: Craft, giver: Craft) -> Iterator[Objection]:
         if craft.id == giver.id:
             yield impossible(f"{giver.name} cannot do its own mission.")
         yield from ports.business_objections(state, craft, giver)
 
 
 class AcceptMission(_WithTheGiver):
-    def objections(self, state: Battle) -> Iterator[Objection]:
-        yield from super().objections(state)
+    def objections_for(self, state: Battle, craft: Craft, giver: Craft) -> Iterator[Objection]:
+        yield from super().objections_for(state, craft, giver)
         if taker := _find(state, self.mission).taken_by:
             yield Objection(f"{taker} has taken that mission.", _RULE)
 
-    def apply(self, state: Battle, umpire: Umpire) -> Battle:
-        side = state.unit(self.unit).side
-        umpire.say(f"{side} takes the mission {self.mission}.")
-        return _with_mission(state, _find(state, self.mission).but(taken_by=side))
+    def apply_to(self, state: Battle, craft: Craft, giver: Craft, umpire: Umpire) -> Battle:
+        umpire.say(f"{craft.side} takes the mission {self.mission}.")
+        return _with_mission(state, _find(state, self.mission).but(taken_by=craft.side))
 
 
 class ClaimReward(_WithTheGiver):
-    def objections(self, state: Battle) -> Iterator[Objection]:
-        yield from super().objections(state)
-        craft, mission = state.unit(self.unit), _find(state, self.mission)
-        yield from ports.payment_objections(state, craft, state.unit(mission.giver))
+    def objections_for(self, state: Battle, craft: Craft, giver: Craft) -> Iterator[Objection]:
+        yield from super().objections_for(state, craft, giver)
+        yield from ports.payment_objections(state, craft, giver)
+        mission, standing = _find(state, self.mission), (each for each in state.units if not each.destroyed)
         if mission.taken_by != craft.side:
             yield Objection(f"{craft.side} has not taken that mission.", _RULE)
         if mission.kind == "other":
             yield Objection("The game master says when this mission is done.", _RULE)
-        elif mission.kind == "fetch":
-            if mission.target not in craft.aboard.objects:
-                yield Objection(f"{craft.name} does not have {mission.target}.", _RULE)
-        elif any(is_marked(each, mission.target) for each in state.units if not each.destroyed):
+        if mission.kind == "fetch" and mission.target not in craft.aboard.objects:
+            yield Objection(f"{craft.name} does not have {mission.target}.", _RULE)
+        if mission.kind == "assassinate" and any(is_marked(each, mission.target) for each in standing):
             yield Objection(f"{mission.target} is still alive.", _RULE)
 
-    def apply(self, state: Battle, umpire: Umpire) -> Battle:
-        craft, mission = state.unit(self.unit), _find(state, self.mission)
-        if mission.kind == "fetch":
+    def apply_to(self, state: Battle, craft: Craft, giver: Craft, umpire: Umpire) -> Battle:
+        if (mission := _find(state, self.mission)).kind == "fetch":
             state = _without_object(state, craft, mission.target)
         return _rewarded(state, mission.but(taken_by=craft.side), umpire)
 
 
-class CloseMission(GameMasterAction):
+class CloseMission(sides.GameMasterAction):
     mission: Name
     succeeded: bool = Field(True, title="It was done: pay the reward")
 

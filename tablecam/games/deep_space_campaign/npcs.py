@@ -16,19 +16,12 @@ from tablecam.rules.state import MAX_SIDES, Name
 from tablecam.rules.umpire import Umpire
 
 
-class GameMasterAction(Action[Battle]):
-    """For the seat that holds the NPCs' side, and for the host."""
-
-    def acting_side(self, state: Battle) -> str:
-        return sides.npc_side(state)
-
-
 def garrisoned(state: Battle, craft: Craft) -> Craft:
     """An NPC begins with a trooper and a gyro rifle for each crewman, unless it was given troopers."""
     is_due = state.campaign.role_playing and craft.is_vessel and sides.is_npc(state, craft)
     if not is_due or craft.aboard.garrisoned:
         return craft
-    craft = craft.but(aboard=craft.aboard.but(garrisoned=True))
+    craft = craft.with_aboard(garrisoned=True)
     if not craft.crew_aboard or any(party.kind == "trooper" for party in craft.aboard.own_people):
         return craft
     return people.joined_by(craft, Party(kind="trooper", count=craft.crew_aboard, weapon=figures.GYRO_RIFLE))
@@ -66,8 +59,7 @@ def bystanders(state: Battle, npc: Craft) -> list[str]:
 
 def review_defence(state: Battle, npc: Craft, umpire: Umpire) -> Battle:
     """An NPC that was attacked stands down once all is quiet."""
-    attacked_round = npc.aboard.attacked_round
-    if attacked_round is None:
+    if (attacked_round := npc.aboard.attacked_round) is None:
         return state
     is_quiet = state.turn.round - attacked_round >= tables.QUIET_ROUNDS and not people.is_boarded(npc)
     return _handed_to(state, npc, "", umpire) if is_quiet or npc.is_wrecked else state
@@ -76,9 +68,8 @@ def review_defence(state: Battle, npc: Craft, umpire: Umpire) -> Battle:
 def _handed_to(state: Battle, npc: Craft, player: str, umpire: Umpire) -> Battle:
     if not npc.is_wrecked:
         umpire.say(f"{player} runs the defence of {npc.name}." if player else f"{npc.name} stands down.")
-    aboard = npc.aboard.but(lent=bool(player), attacked_round=state.turn.round if player else None)
-    handed = npc.but(side=player or sides.owner(state, npc), aboard=aboard)
-    return state.but(sides=state.all_sides).with_units(handed)
+    handed = npc.with_aboard(lent=bool(player), attacked_round=state.turn.round if player else None)
+    return state.but(sides=state.all_sides).with_units(handed.but(side=player or sides.owner(state, npc)))
 
 
 class HandOverDefence(Action[Battle]):
@@ -105,7 +96,7 @@ class HandOverDefence(Action[Battle]):
         return _handed_to(state, state.unit(self.npc), self.to, umpire)
 
 
-class Pardon(GameMasterAction):
+class Pardon(sides.GameMasterAction):
     npc: Name
 
     def apply(self, state: Battle, umpire: Umpire) -> Battle:
@@ -114,7 +105,7 @@ class Pardon(GameMasterAction):
         return sides.with_aboard(state, npc.id, barred=())
 
 
-class SendForOre(GameMasterAction):
+class SendForOre(sides.GameMasterAction):
     """Put an NPC ship on the ore run for a station, or take it off."""
 
     npc: Name
@@ -131,7 +122,7 @@ class SendForOre(GameMasterAction):
         return sides.with_aboard(state, ship.id, home=home.id if home else "")
 
 
-class Award(GameMasterAction):
+class Award(sides.GameMasterAction):
     """Give a player credits, or fine one."""
 
     player: Name

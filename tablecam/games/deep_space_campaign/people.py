@@ -6,14 +6,13 @@ A craft counts its plain crewmen, its pilot and the marines that it was built wi
 
 from collections.abc import Iterator
 
-from tablecam.errors import InputError, suggestion
 from tablecam.games.deep_space import figures
 from tablecam.games.deep_space.craft import Craft
 from tablecam.games.deep_space.records import MAX_FIGURES, MAX_PARTIES, Party
-from tablecam.model import normalise_key
 from tablecam.rules.dice import Dice
 from tablecam.rules.legality import Objection
 from tablecam.rules.umpire import RefusedError, Umpire
+from tablecam.rules.wording import look_up
 
 CREWMAN = Party(kind="crewman")
 PILOT = Party(kind="pilot")
@@ -44,12 +43,8 @@ def is_boarded(craft: Craft) -> bool:
 
 
 def find(craft: Craft, side: str, label: str) -> Party:
-    parties = parties_of(craft, side)
-    found = next((party for party in parties if normalise_key(party.label) == normalise_key(label)), None)
-    if found is None:
-        hint = suggestion(label, (party.label for party in parties))
-        raise InputError(f"{side} has no {label!r:.80} aboard {craft.name}. {hint}")
-    return found
+    parties = {party.label: party for party in reversed(parties_of(craft, side))}  # The first of a label.
+    return look_up(label, parties, f"Aboard {craft.name}, {side} has no")
 
 
 def pick(craft: Craft, side: str, label: str, count: int) -> Party:
@@ -110,7 +105,7 @@ def readiness_objections(craft: Craft, party: Party, count: int, rule: str) -> I
 
 
 def having_acted(craft: Craft, party: Party, count: int) -> Craft:
-    return craft.but(aboard=craft.aboard.but(acted=(*craft.aboard.acted, *[deed(party)] * count)))
+    return craft.with_aboard(acted=(*craft.aboard.acted, *[deed(party)] * count))
 
 
 def survivors(party: Party, damage: Dice, cause: str, umpire: Umpire) -> int:
@@ -142,4 +137,4 @@ def _relisted(craft: Craft, alike: Party, change: int) -> Craft:
     others = tuple(party for party in craft.aboard.people if _as_stored(craft, party) != alike)
     if len(others) >= MAX_PARTIES:
         raise RefusedError(f"No vessel takes more than {MAX_PARTIES} different parties.")
-    return craft.but(aboard=craft.aboard.but(people=(*others, alike.but(count=count)) if count else others))
+    return craft.with_aboard(people=(*others, alike.but(count=count)) if count else others)

@@ -8,6 +8,7 @@ from tablecam.games.deep_space.combat import ranging
 from tablecam.games.deep_space.craft import Craft
 from tablecam.games.deep_space.state import Battle
 from tablecam.games.deep_space_campaign import sides, tables
+from tablecam.rules.action import UnitAction
 from tablecam.rules.legality import Objection, impossible
 from tablecam.rules.umpire import RefusedError
 
@@ -64,6 +65,16 @@ def vessel(state: Battle, unit_id: str) -> Craft:
     if craft.is_gone or not craft.is_vessel:
         raise RefusedError(f"{craft.name} is {'gone' if craft.is_gone else 'not a ship or a station'}.")
     return craft
+
+
+class VesselAction(UnitAction[Battle, Craft]):
+    def actor(self, state: Battle) -> Craft:
+        return vessel(state, self.unit)
+
+
+class BusinessAction(UnitAction[Battle, Craft]):
+    def actor(self, state: Battle) -> Craft:
+        return own_vessel(state, self.unit)
 
 
 def contact_objections(state: Battle, craft: Craft, other: Craft) -> Iterator[Objection]:

@@ -9,7 +9,6 @@ from tablecam.games.deep_space.timing import out_of_turn
 from tablecam.games.deep_space_campaign import people, ports, sides, tables
 from tablecam.games.deep_space_campaign.ledger import BANK, Ledger
 from tablecam.rules.action import Action
-from tablecam.rules.events import Actor, Lost
 from tablecam.rules.legality import Objection, impossible
 from tablecam.rules.state import MAX_SIDES, Name
 from tablecam.rules.umpire import Umpire
@@ -43,7 +42,7 @@ def capture(state: Battle, unit_id: str, side: str, umpire: Umpire) -> Battle:
     if prize.is_wrecked:
         umpire.say(f"{side} claims the wreck of {prize.name}.")
     else:
-        umpire.record(Lost(unit=Actor.of(prize), fate=f"is captured by {side}"))
+        umpire.record_loss(prize, f"is captured by {side}")
     if ports.has_computer(prize):
         state = drain(state, prize.id, side, umpire)
     ledger = Ledger(umpire, "capture", prize.name)
@@ -98,8 +97,8 @@ def _under_new_flag(prize: Craft, side: str) -> Craft:
     put_off = [p for p in people.parties_of(prize, prize.side) if p.kind != "crewman" and not p.name]
     for party in (*boarders, *put_off):
         prize = people.left_by(prize, party)
-    aboard = prize.aboard.but(**Aboard().model_dump(include=_BUSINESS_FIELDS | _NPC_FIELDS))
-    prize = prize.but(side=side, squadron="", aboard=aboard).noting(moved=True)
+    prize = prize.with_aboard(**Aboard().model_dump(include=_BUSINESS_FIELDS | _NPC_FIELDS))
+    prize = prize.but(side=side, squadron="").noting(moved=True)
     for party in boarders:
         prize = people.joined_by(prize, party)
     return prize
@@ -126,16 +125,15 @@ class TakeOver(Action[Battle]):
         return capture(state, self.vessel, self.side, umpire)
 
 
-class Surrender(Action[Battle]):
-    unit: Name
+class Surrender(ports.VesselAction):
     to: Name
 
-    def objections(self, state: Battle) -> Iterator[Objection]:
-        if not _is_prize_for(state, ports.vessel(state, self.unit), self.to):
+    def objections_for(self, state: Battle, craft: Craft) -> Iterator[Objection]:
+        if not _is_prize_for(state, craft, self.to):
             yield impossible("A vessel can surrender only to another side.")
 
-    def apply(self, state: Battle, umpire: Umpire) -> Battle:
-        umpire.say(f"{state.unit(self.unit).name} surrenders.")
+    def apply_to(self, state: Battle, craft: Craft, umpire: Umpire) -> Battle:
+        umpire.say(f"{craft.name} surrenders.")
         return capture(state, self.unit, self.to, umpire)
 
 

@@ -6,18 +6,16 @@ from functools import partial
 
 from pydantic import Field
 
-from tablecam.errors import InputError, suggestion
 from tablecam.games.deep_space.craft import Craft
 from tablecam.games.deep_space.records import Headcount, Party, Text
 from tablecam.games.deep_space.state import Battle
 from tablecam.games.deep_space.tables import EQUIPMENT, MISSILES, EquipmentKind
 from tablecam.games.deep_space.timing import out_of_turn
 from tablecam.games.deep_space_campaign import people, ports, tables
-from tablecam.rules.action import Action
 from tablecam.rules.dice import Dice
 from tablecam.rules.legality import Objection, impossible
-from tablecam.rules.state import Name
 from tablecam.rules.umpire import Umpire
+from tablecam.rules.wording import look_up
 
 COMPUTER, ENGINE_BLOCKS = "Computer", "Engine blocks"
 
@@ -45,10 +43,9 @@ def faults(craft: Craft) -> list[Fault]:
 
 
 def find_fault(craft: Craft, label: str) -> Fault:
-    found = {fault.label: fault for fault in faults(craft)}
-    if label not in found:
-        raise InputError(f"{craft.name} has no damage called {label!r:.60}. {suggestion(label, found)}")
-    return found[label]
+    return look_up(
+        label, {fault.label: fault for fault in faults(craft)}, f"{craft.name} has no damage called"
+    )
 
 
 def is_within_reach(fault: Fault, mechanik: Party) -> bool:
@@ -62,8 +59,13 @@ def _possible_faults(craft: Craft) -> Iterator[Fault]:
     yield Fault("Hull", craft.damage, lambda each: each.but(damage=each.damage - 1))
     yield Fault("Drive", craft.engine_lost and not is_dismantled, lambda each: each.but(engine_lost=False))
     yield Fault(ENGINE_BLOCKS, aboard.engine_blocks_lost, _with_engine_block, is_inside=True)
-    yield Fault("Consoles", craft.consoles_lost, _with_console, is_inside=True)
-    yield Fault(COMPUTER, aboard.computer_lost, _with_computer, is_inside=True)
+    consoles = craft.consoles_lost
+    yield Fault(
+        "Consoles", consoles, lambda each: each.but(consoles_lost=each.consoles_lost - 1), is_inside=True
+    )
+    yield Fault(
+        COMPUTER, aboard.computer_lost, lambda each: each.with_aboard(computer_lost=False), is_inside=True
+    )
     for row, weapon in enumerate(craft.weapons):
         if weapon.kind not in MISSILES:
             yield Fault(f"{weapon.title} (weapon {row + 1})", weapon.lost, partial(_with_weapon, row))
@@ -74,15 +76,7 @@ def _possible_faults(craft: Craft) -> Iterator[Fault]:
 def _with_engine_block(craft: Craft) -> Craft:
     lost = craft.aboard.engine_blocks_lost
     is_shot_away = craft.engine_lost and lost < craft.aboard.engine_blocks
-    return craft.but(engine_lost=is_shot_away, aboard=craft.aboard.but(engine_blocks_lost=lost - 1))
-
-
-def _with_console(craft: Craft) -> Craft:
-    return craft.but(consoles_lost=craft.consoles_lost - 1)
-
-
-def _with_computer(craft: Craft) -> Craft:
-    return craft.but(aboard=craft.aboard.but(computer_lost=False))
+    return craft.but(engine_lost=is_shot_away).with_aboard(engine_blocks_lost=lost - 1)
 
 
 def _with_weapon(row: int, craft: Craft) -> Craft:
@@ -98,16 +92,14 @@ def without_one(kinds: tuple[EquipmentKind, ...], kind: EquipmentKind) -> tuple[
     return (*kinds[:place], *kinds[place + 1 :])
 
 
-class FieldRepair(Action[Battle]):
+class FieldRepair(ports.VesselAction):
     """Each Mechanik who is set to it mends one point, block or component on a roll of 4 or more."""
 
-    unit: Name
     party: Text
     fault: Text
     count: Headcount = Field(1, title="Mechanix")
 
-    def objections(self, state: Battle) -> Iterator[Objection]:
-        craft = ports.vessel(state, self.unit)
+    def objections_for(self, state: Battle, craft: Craft) -> Iterator[Objection]:
         mechanix = people.pick(craft, craft.side, self.party, self.count)
         fault = find_fault(craft, self.fault)
         if mechanix.kind != "mechanik":
@@ -120,8 +112,7 @@ class FieldRepair(Action[Battle]):
         whole_party = people.find(craft, craft.side, self.party)
         yield from people.readiness_objections(craft, whole_party, self.count, "Repairs")
 
-    def apply(self, state: Battle, umpire: Umpire) -> Battle:
-        craft = state.unit(self.unit)
+    def apply_to(self, state: Battle, craft: Craft, umpire: Umpire) -> Battle:
         mechanix, fault = people.find(craft, craft.side, self.party), find_fault(craft, self.fault)
         mended = min(fault.count, umpire.count_hits("Repair", self.count, Dice(1), tables.MECHANIK_NEEDS))
         umpire.say(f"Mechanix work on {craft.name}. {fault.label}: {mended} of {fault.count} mended.")

@@ -1,10 +1,10 @@
 """The battle's rules with the campaign laid over them. A game that switches none of it on sees none of it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from tablecam.games.deep_space.craft import Craft
-from tablecam.games.deep_space.rules import DeepSpaceRules, actions_in
+from tablecam.games.deep_space.rules import DeepSpaceRules
 from tablecam.games.deep_space.state import Battle
 from tablecam.games.deep_space_campaign import (
     allegiances,
@@ -27,10 +27,11 @@ from tablecam.games.deep_space_campaign.hooks import CampaignBattle
 from tablecam.games.deep_space_campaign.page import cards, offers, panels
 from tablecam.games.deep_space_campaign.tactics import CampaignTactics
 from tablecam.games.deep_space_campaign.turns import TURNS, SitOut
-from tablecam.rules.action import AnyAction
+from tablecam.rules.action import AnyAction, actions_in
 from tablecam.rules.shapes import Shape
 from tablecam.rules.verdicts import Inspection
 from tablecam.rules.views import Card, Offer, Panel, Selection, Status, Viewer
+from tablecam.rules.wording import those_that_apply
 
 
 class CampaignRules(DeepSpaceRules):
@@ -57,7 +58,7 @@ class CampaignRules(DeepSpaceRules):
             "systems": campaign.is_on,
         }
         of_the_battle = (name for name in super().settings(state) if name != "campaign")
-        return [*of_the_battle, *(f"campaign.{name}" for name in applies if applies[name])]
+        return [*of_the_battle, *(f"campaign.{name}" for name in those_that_apply(applies))]
 
     def for_an_empty_seat(self, state: Battle, side: str) -> AnyAction | None:
         sit_out = SitOut(side=side)
@@ -73,7 +74,7 @@ class CampaignRules(DeepSpaceRules):
     def card(self, state: Battle, unit: Craft, viewer: Viewer) -> Card:
         return cards.with_campaign_rows(super().card(state, unit, viewer), state, unit, viewer)
 
-    def map_shapes(self, state: Battle, viewer: Viewer, map_name: str) -> Sequence[Shape]:
+    def map_shapes(self, state: Battle, viewer: Viewer, map_name: str) -> Iterable[Shape]:
         return [*cards.system_shapes(state, map_name), *super().map_shapes(state, viewer, map_name)]
 
     def offers(self, state: Battle, viewer: Viewer, selection: Selection) -> Sequence[Offer]:

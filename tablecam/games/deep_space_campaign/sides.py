@@ -4,12 +4,21 @@ from tablecam.games.deep_space.craft import Craft
 from tablecam.games.deep_space.records import Account, Affiliation
 from tablecam.games.deep_space.state import Battle
 from tablecam.model import normalise_key
+from tablecam.rules.action import Action
+from tablecam.rules.wording import same_name
 
 
 def npc_side(state: Battle) -> str:
     """The side that holds the NPCs, as the game spells it."""
     named = state.campaign.npc_side
-    return next((side for side in state.all_sides if normalise_key(side) == normalise_key(named)), named)
+    return next((side for side in state.all_sides if same_name(side, named)), named)
+
+
+class GameMasterAction(Action[Battle]):
+    """For the seat that holds the NPCs' side, and for the host."""
+
+    def acting_side(self, state: Battle) -> str:
+        return npc_side(state)
 
 
 def owner(state: Battle, craft: Craft) -> str:
@@ -55,7 +64,7 @@ def fleet(state: Battle, side: str) -> list[Craft]:
 
 
 def account(state: Battle, side: str) -> Account:
-    own = (each for each in state.books.accounts if normalise_key(each.side) == normalise_key(side))
+    own = (each for each in state.books.accounts if same_name(each.side, side))
     return next(own, None) or Account(side=side)
 
 
@@ -83,5 +92,4 @@ def with_books(state: Battle, **changes: object) -> Battle:
 
 
 def with_aboard(state: Battle, unit_id: str, **changes: object) -> Battle:
-    craft = state.unit(unit_id)
-    return state.with_units(craft.but(aboard=craft.aboard.but(**changes)))
+    return state.with_units(state.unit(unit_id).with_aboard(**changes))

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterator
 
-from tablecam.errors import InputError, suggestion
 from tablecam.games.deep_space.craft import Craft
 from tablecam.games.deep_space.records import StarSystem
 from tablecam.games.deep_space.state import Battle
@@ -17,6 +16,7 @@ from tablecam.rules.action import Action
 from tablecam.rules.legality import Limit, Objection, impossible
 from tablecam.rules.state import Name
 from tablecam.rules.umpire import Umpire
+from tablecam.rules.wording import look_up
 
 _ARRIVAL_SPACING = 6
 _RULE = "Star systems"
@@ -47,10 +47,8 @@ def landing_range(system: StarSystem, ship: Craft) -> Limit:
 
 
 def _named(state: Battle, name: str) -> StarSystem:
-    if system := system_at(state, name):
-        return system
-    known = (system.name for system in state.campaign.systems)
-    raise InputError(f"There is no star system called {name!r}. {suggestion(name, known)}")
+    systems = {system.name: system for system in state.campaign.systems}
+    return look_up(name, systems, "There is no star system called")
 
 
 def _travel_objections(state: Battle, ship: Craft) -> Iterator[Objection]:
@@ -61,24 +59,22 @@ def _travel_objections(state: Battle, ship: Craft) -> Iterator[Objection]:
         yield Objection(f"{ship.name} has no working drive.", _RULE)
 
 
-class Jump(Action[Battle]):
+class Jump(ports.VesselAction):
     """A ship arrives on the other system's jump line, bound for the planet, with all that it carries."""
 
-    unit: Name
     to: Name
 
-    def objections(self, state: Battle) -> Iterator[Objection]:
-        ship = ports.vessel(state, self.unit)
+    def objections_for(self, state: Battle, ship: Craft) -> Iterator[Objection]:
         yield from _travel_objections(state, ship)
-        if self.to == ship.map:
+        if _named(state, self.to).name == ship.map:
             yield impossible(f"{ship.name} is in that system already.")
         if short := short_of_jump(_named(state, ship.map), ship.position):
             yield Objection(f"{ship.name} is {short:.1f} in short of the jump line.", _RULE)
         if has_jumped(ship):
             yield Objection(f"{ship.name} has jumped this turn.", _RULE)
 
-    def apply(self, state: Battle, umpire: Umpire) -> Battle:
-        ship, there = state.unit(self.unit), _named(state, self.to)
+    def apply_to(self, state: Battle, ship: Craft, umpire: Umpire) -> Battle:
+        there = _named(state, self.to)
         umpire.say(f"{ship.name} jumps from {_named(state, ship.map).planet} to {there.planet}.")
         state = sides.with_aboard(state, ship.id, acted=(*ship.aboard.acted, _DEED))
         for craft in (state.unit(ship.id), *state.carried_by(ship)):
@@ -105,13 +101,10 @@ def _crew_wanted(ship: Craft) -> int:
     return max(0, ship.hull.crew - ship.crew_aboard)
 
 
-class Land(Action[Battle]):
+class Land(ports.VesselAction):
     """Any planet resupplies any ship, with troops, crewmen and missiles. It takes the ship's turn."""
 
-    unit: Name
-
-    def objections(self, state: Battle) -> Iterator[Objection]:
-        ship = ports.vessel(state, self.unit)
+    def objections_for(self, state: Battle, ship: Craft) -> Iterator[Objection]:
         yield from _travel_objections(state, ship)
         yield from landing_range(_named(state, ship.map), ship).objections()
         if ship.speed:
@@ -120,13 +113,12 @@ class Land(Action[Battle]):
             yield from ports.computer_objections(state, ship)
             yield from funds_objections(state, ship.side, BANK, price)
 
-    def apply(self, state: Battle, umpire: Umpire) -> Battle:
-        ship = state.unit(self.unit)
+    def apply_to(self, state: Battle, ship: Craft, umpire: Umpire) -> Battle:
         planet, price = _named(state, ship.map).planet, resupplying(state, ship)
         umpire.say(f"{ship.name} lands on {planet} and resupplies.")
         if wanted := _crew_wanted(ship):
             ship = people.joined_by(ship, people.CREWMAN.but(count=wanted))
-        ship = work.rearmed(ship).but(speed=0, aboard=ship.aboard.but(troops_spent=False))
+        ship = work.rearmed(ship).but(speed=0).with_aboard(troops_spent=False)
         state = state.with_units(ship.noting(moved=True, start_speed=0))
         return Ledger(umpire, "resupply", planet).pay(state, ship.side, BANK, price)
 

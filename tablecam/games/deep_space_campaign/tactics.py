@@ -21,7 +21,7 @@ class CampaignTactics(BattleTactics):
         """Cargo, credits and what a station has saved up are secret."""
         secrets = {"cargo": Goods(), "saved_production": 0, "bottles": 0, "computer_lost": False}
         others = (craft for craft in state.units if sides.owner(state, craft) != side)
-        state = state.with_units(*(craft.but(aboard=craft.aboard.but(**secrets)) for craft in others))
+        state = state.with_units(*(craft.with_aboard(**secrets) for craft in others))
         blank = {"credits": 0, "ledger": (), "brought_forward": ()}
         accounts = (each if each.side == side else each.but(**blank) for each in state.books.accounts)
         return sides.with_books(state, accounts=tuple(accounts))
@@ -41,9 +41,8 @@ class CampaignTactics(BattleTactics):
             return super().enemies(state, unit)
         if sides.is_npc(state, unit):
             return npcs.attackers_of(state, unit)
-        return [enemy for enemy in state.enemies_of(unit) if not sides.is_npc(state, enemy)][
-            : gunnery.ENEMIES_WEIGHED
-        ]
+        players = [enemy for enemy in state.enemies_of(unit) if not sides.is_npc(state, enemy)]
+        return players[: gunnery.ENEMIES_WEIGHED]
 
     def orders(self, state: Battle, unit: Craft) -> Iterable[Plan]:
         likely = (offer for offer in self._boarding_offers(state, unit) if offer.action.verdict(state).allows)

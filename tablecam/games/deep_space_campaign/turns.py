@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import ClassVar
 
 from tablecam.games.deep_space.combat import guns
-from tablecam.games.deep_space.craft import Craft, TurnRecord
+from tablecam.games.deep_space.craft import Craft
 from tablecam.games.deep_space.state import Battle
 from tablecam.games.deep_space.tables import OVERSPEED_CREW_DAMAGE, SAFE_SPEED
 from tablecam.games.deep_space.turns import BattleTurns
@@ -63,7 +63,7 @@ class CampaignTurns(BattleTurns):
         for craft in sides.vessels(state):
             state = npcs.review_defence(state, craft, umpire)
         dead = [craft.id for craft in state.units if craft.kind == "minifig" and craft.is_wrecked]
-        rested = [craft.but(aboard=craft.aboard.but(acted=())) for craft in state.units if craft.aboard.acted]
+        rested = [craft.with_aboard(acted=()) for craft in state.units if craft.aboard.acted]
         return state.with_units(*rested).without_units(*dead)
 
     def on_turn_passed_over(self, state: Battle, umpire: Umpire) -> Battle:
@@ -119,7 +119,7 @@ class NewEvening(Action[Battle]):
     def apply(self, state: Battle, umpire: Umpire) -> Battle:
         evening = state.books.evening + 1
         umpire.say(f"Evening {evening} begins. Fleets, damage, cargo and credits are as they were left.")
-        state = state.with_units(*(craft.but(aboard=craft.aboard.but(bottles=0)) for craft in state.units))
+        state = state.with_units(*(craft.with_aboard(bottles=0) for craft in state.units))
         if state.result:
             units = tuple(_before_round_one(craft) for craft in state.units if not craft.is_missile)
             state = state.but(result="", winners=(), turn=Turn(), units=units)
@@ -142,8 +142,8 @@ def _work_a_turn(state: Battle, unit_id: str, umpire: Umpire) -> Battle:
 
 def _before_round_one(craft: Craft) -> Craft:
     attacked_round = None if craft.aboard.attacked_round is None else 0
-    aboard = craft.aboard.but(acted=(), drink_round=None, attacked_round=attacked_round)
-    craft = guns.reloaded(craft).but(this_turn=TurnRecord(), aboard=aboard, turns_away=0)
+    craft = craft.with_aboard(acted=(), drink_round=None, attacked_round=attacked_round)
+    craft = guns.reloaded(craft).with_defaults("this_turn", "turns_away")
     if craft.withdrawn:
         return craft.but(withdrawn=False, at=None, speed=0, docked_to="", towed_by="")
     return craft

@@ -6,7 +6,6 @@ from typing import ClassVar, Literal
 
 from pydantic import Field
 
-from tablecam.errors import InputError, suggestion
 from tablecam.games.deep_space import building
 from tablecam.games.deep_space import tables as battle
 from tablecam.games.deep_space.craft import MAX_DP, Craft, Weapon
@@ -18,27 +17,31 @@ from tablecam.games.deep_space.tables import EquipmentKind, Facing, Mount, Weapo
 from tablecam.games.deep_space_campaign import ports, repairs, tables, work
 from tablecam.games.deep_space_campaign.repairs import Fault
 from tablecam.games.deep_space_campaign.work import Work
-from tablecam.rules.action import Action
+from tablecam.rules.action import PairAction
 from tablecam.rules.dice import Dice
 from tablecam.rules.legality import Objection, within
 from tablecam.rules.state import Name
 from tablecam.rules.umpire import RefusedError, Umpire
+from tablecam.rules.wording import look_up
 
 
-class YardOrder(Action[Battle]):
+class DockAction(PairAction[Battle, Craft]):
+    dock: Name
+
+    def pair(self, state: Battle) -> tuple[Craft, Craft]:
+        return ports.own_vessel(state, self.unit), ports.vessel(state, self.dock)
+
+
+class YardAction(DockAction):
     """Each order says what comes out of the yard, and what work that takes. This checks it and bills it."""
 
     TAKES_A_SPACEDOCK: ClassVar[bool] = True
-
-    unit: Name
-    dock: Name
 
     def product(self, state: Battle, craft: Craft) -> tuple[Craft, Work]:
         """The changed vessel, or a new one. It refuses an order that makes no sense for `craft`."""
         raise NotImplementedError
 
-    def objections(self, state: Battle) -> Iterator[Objection]:
-        craft, dock = ports.own_vessel(state, self.unit), ports.vessel(state, self.dock)
+    def objections_for(self, state: Battle, craft: Craft, dock: Craft) -> Iterator[Objection]:
         product, job = self.product(state, craft)
         if craft.is_wrecked and not isinstance(self, Refurbish):
             yield Objection(f"{craft.name} is a wreck. Refurbish it first.", "Salvage")
@@ -55,12 +58,12 @@ class YardOrder(Action[Battle]):
         after = state.with_units(product)
         yield from job.objections(after, after.unit(craft.id), after.unit(dock.id))
 
-    def apply(self, state: Battle, umpire: Umpire) -> Battle:
-        product, job = self.product(state, state.unit(self.unit))
-        return job.settle(state.with_units(product), product, state.unit(self.dock), umpire)
+    def apply_to(self, state: Battle, craft: Craft, dock: Craft, umpire: Umpire) -> Battle:
+        product, job = self.product(state, craft)
+        return job.settle(state.with_units(product), product, dock, umpire)
 
 
-class Repair(YardOrder):
+class Repair(YardAction):
     TAKES_A_SPACEDOCK: ClassVar[bool] = False
 
     faults: tuple[Text, ...] = Field(min_length=1, max_length=100)
@@ -70,14 +73,14 @@ class Repair(YardOrder):
         return _mended(craft, chosen), Work("repairs", jobs=sum(fault.jobs for fault in chosen))
 
 
-class Rearm(YardOrder):
+class Rearm(YardAction):
     def product(self, state: Battle, craft: Craft) -> tuple[Craft, Work]:
         if not work.rearming(craft).cp:
             raise RefusedError(f"{craft.name} has all its missiles.")
         return work.rearmed(craft), work.rearming(craft)
 
 
-class FitWeapon(YardOrder):
+class FitWeapon(YardAction):
     kind: WeaponKind = Field("laser", title="Weapon")
     mount: Mount = "turret"
     count: int = Field(1, ge=1, le=100, title="How many")
@@ -90,7 +93,7 @@ class FitWeapon(YardOrder):
         return _armed(craft, weapon), Work(f"{self.count} × {weapon.title}", ore, cp)
 
 
-class FitEquipment(YardOrder):
+class FitEquipment(YardAction):
     kind: EquipmentKind = Field("sensors", title="Equipment")
 
     def product(self, state: Battle, craft: Craft) -> tuple[Craft, Work]:
@@ -99,7 +102,7 @@ class FitEquipment(YardOrder):
         return craft.but(equipment=(*craft.equipment, self.kind)), job
 
 
-class Remount(YardOrder):
+class Remount(YardAction):
     """Move one weapon to another mount, or take it off."""
 
     row: int = Field(0, ge=0, title="Weapon")
@@ -125,7 +128,7 @@ class Remount(YardOrder):
         return changed, Work(f"{weapon.title} {verb}", jobs=1)
 
 
-class RemoveEquipment(YardOrder):
+class RemoveEquipment(YardAction):
     kind: EquipmentKind = Field(title="Equipment")
 
     def product(self, state: Battle, craft: Craft) -> tuple[Craft, Work]:
@@ -137,7 +140,7 @@ class RemoveEquipment(YardOrder):
         return craft.but(equipment=kept, equipment_lost=lost), Work(f"{title} removed", jobs=1)
 
 
-class Upgrade(YardOrder):
+class Upgrade(YardAction):
     more_dp: int = Field(0, ge=0, le=24, title="More drive points")
     more_armor: int = Field(0, ge=0, le=5, title="More armor dice")
 
@@ -150,7 +153,7 @@ class Upgrade(YardOrder):
         return craft.but(dp=craft.drive_points + self.more_dp, armor=armor), job
 
 
-class BuildVessel(YardOrder):
+class BuildVessel(YardAction):
     """A bare hull with no crew, docked at the yard. Weapons and equipment are fitted afterwards."""
 
     name: Name = Field("New ship", min_length=1)
@@ -159,16 +162,14 @@ class BuildVessel(YardOrder):
     armor_dice: int | None = Field(None, ge=0, le=5, title="Armor dice", description="Blank for the most.")
 
     def product(self, state: Battle, craft: Craft) -> tuple[Craft, Work]:
-        hulls, name = bare_hulls(), state.free_name(self.name)
-        if self.hull not in hulls:
-            raise InputError(f"There is no hull called {self.hull!r}. {suggestion(self.hull, hulls)}")
+        hull, name = look_up(self.hull, bare_hulls(), "There is no hull called"), state.free_name(self.name)
         armor = None if self.armor_dice is None else Dice(self.armor_dice, 10)
-        built = hulls[self.hull].but(id=name, name=name, side=craft.side, dp=self.dp, armor=armor)
+        built = hull.but(id=name, name=name, side=craft.side, dp=self.dp, armor=armor)
         job = work.building_work(state, built, f"a new {built.hull.title.lower()}")
         return docking.berthed(built, state.unit(self.dock)), job
 
 
-class Refurbish(YardOrder):
+class Refurbish(YardAction):
     """Put a wreck back into service, for what it took to build."""
 
     def product(self, state: Battle, craft: Craft) -> tuple[Craft, Work]:
@@ -176,30 +177,26 @@ class Refurbish(YardOrder):
         if not craft.is_wrecked or craft.id == dock.id:
             raise RefusedError(f"{craft.name} is not a wreck that {dock.name} can work on.")
         whole = _mended(work.rearmed(craft), repairs.faults(craft))
-        whole = whole.but(ships_lost=0, stand=None, aboard=whole.aboard.but(bounty_paid=False))
+        whole = whole.but(ships_lost=0, stand=None).with_aboard(bounty_paid=False)
         whole = whole if state.host_of(dock) else docking.berthed(whole, dock)
         return whole, work.building_work(state, whole, "refurbishing")
 
-    def objections(self, state: Battle) -> Iterator[Objection]:
-        wreck, dock = state.unit(self.unit), state.unit(self.dock)
+    def objections_for(self, state: Battle, wreck: Craft, dock: Craft) -> Iterator[Objection]:
         if not is_at_the_yard(state, wreck, dock):
             tow = f"Tow {wreck.name} to within {battle.DOCKING_RANGE} in of {dock.name}, and stop there."
             yield Objection(tow, "Salvage")
-        yield from super().objections(state)
+        yield from super().objections_for(state, wreck, dock)
 
 
 @cache
 def bare_hulls() -> dict[str, Craft]:
     """All that a spacedock can build, by title."""
     bare = Craft(id="Hull", name="Hull", crew=0)
-    hulls = [
-        *(bare.but(kind=kind, civilian=True) for kind in battle.CIVILIAN_HULLS),
-        *(bare.but(kind=kind) for kind in battle.MILITARY_HULLS),
-        *(bare.but(kind=kind, station_class=size) for kind in battle.STATION_HULLS for size in range(5)),
-    ]
-    return {
-        each.hull.title + (f", class {each.station_class}" if each.is_station else ""): each for each in hulls
-    }
+    civilian = (bare.but(kind=kind, civilian=True) for kind in battle.CIVILIAN_HULLS)
+    military = (bare.but(kind=kind) for kind in battle.MILITARY_HULLS)
+    ships = {ship.hull.title: ship for ship in (*civilian, *military)}
+    stations = (bare.but(kind=kind, station_class=size) for kind in battle.STATION_HULLS for size in range(5))
+    return ships | {f"{each.hull.title}, class {each.station_class}": each for each in stations}
 
 
 def is_at_the_yard(state: Battle, wreck: Craft, dock: Craft) -> bool:

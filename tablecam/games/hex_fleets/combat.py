@@ -3,15 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from tablecam.games.hex_fleets import tables
 from tablecam.games.hex_fleets.state import Battle, Ship
 from tablecam.games.hex_fleets.tables import BAND_LIMITS, BANDS, CLASSES, MOUNTS, Band, Weapon
 from tablecam.geometry.plane import Point, Pose
 from tablecam.rules.dice import Dice, Distribution
-from tablecam.rules.events import Actor, Lost
-from tablecam.rules.legality import Limit, Objection, Verdict, arc_objections, impossible
+from tablecam.rules.legality import Objection, Verdict, arc_objections, impossible
 from tablecam.rules.umpire import Umpire
 from tablecam.rules.wording import counted
 
@@ -71,6 +70,10 @@ class Volley:
     mounts: int
     shield_chance: float
 
+    @classmethod
+    def at(cls, target: Ship, weapon: Weapon, distance: float, mounts: int) -> Self:
+        return cls(band_at(weapon, distance), mounts, shield_chance(target))
+
     def effect(self, face: int, shields_up: bool) -> Effect:
         hits = tables.LOWEST_HIT <= face <= self.band.highest_hit
         if face == tables.CRITICAL_FACE or (hits and not shields_up):
@@ -92,22 +95,18 @@ class Volley:
     @property
     def explode(self) -> float:
         fatal = tables.CRITICALS.count("hyperdrive") / len(tables.CRITICALS)
-        return sum(
-            chance * (1 - (1 - self._critical(up) * fatal) ** self.mounts)
-            for chance, up in self._shield_states
-        )
+        survivals = ((chance, 1 - self._critical(up) * fatal) for chance, up in self._shield_states)
+        return sum(chance * (1 - of_one_shot**self.mounts) for chance, of_one_shot in survivals)
 
     def worth(self, target: Ship) -> float:
         """An explosion outweighs any shield damage, which only breaks ties."""
-        return (
-            0 if target.is_doomed else self.explode + self.mounts * self.hit * self.band.shield_damage / 1000
-        )
+        shield_damage = self.mounts * self.hit * self.band.shield_damage
+        return 0 if target.is_doomed else self.explode + shield_damage / 1000
 
     @cached_property
     def shield_damage(self) -> Distribution:
-        return Distribution.mixture(
-            (chance, self._one_mounts_damage(up).times(self.mounts)) for chance, up in self._shield_states
-        )
+        by_state = ((chance, self._one_mounts_damage(up)) for chance, up in self._shield_states)
+        return Distribution.mixture((chance, damage.times(self.mounts)) for chance, damage in by_state)
 
     @property
     def _shield_states(self) -> list[tuple[float, bool]]:
@@ -139,15 +138,10 @@ def hindrances(
     for ship in (attacker, target):
         if ship.is_away:
             yield Objection(f"{ship.name} is not on the table.", RULE)
-    distance = state.distance(attacker.position, target.position)
-    error = state.distance_error(attacker.error, target.error)
-    *inner_edges, furthest = (
-        Limit(distance, error, most, state.length_unit, RULE, "Out of range") for most in BAND_LIMITS[weapon]
-    )
+    *inner_edges, furthest = (state.range_limit(attacker, target, most, RULE) for most in BAND_LIMITS[weapon])
     yield from furthest.objections()
-    yield from arc_objections(
-        outside_arc_deg(state, attacker, weapon, attacker.pose, target.position), 0, "front arc", RULE
-    )
+    outside_deg = outside_arc_deg(state, attacker, weapon, attacker.pose, target.position)
+    yield from arc_objections(outside_deg, 0, "front arc", RULE)
     for edge in inner_edges:
         if edge.answer == "close":
             yield Objection(f"At the edge of a range band, {edge.unit.show(edge.most)}.", RULE, "close")
@@ -170,7 +164,7 @@ def is_threatened(state: Battle, ship: Ship) -> bool:
 def take_hits(ship: Ship, umpire: Umpire) -> Ship:
     """The round's fire takes effect."""
     if ship.is_doomed:
-        umpire.record(Lost(unit=Actor.of(ship), fate="explodes"))
+        umpire.record_loss(ship, "explodes")
         return ship.but(exploded=True)
     for system in ship.criticals:
         if system != "hyperdrive":

@@ -6,7 +6,7 @@ from tablecam.games.hex_fleets.combat import zero_note
 from tablecam.games.hex_fleets.state import MOVE, Battle, Ship
 from tablecam.games.hex_fleets.tables import HYPERDRIVE_DIE
 from tablecam.games.hex_fleets.turns import TURNS
-from tablecam.rules.action import Action
+from tablecam.rules.action import Action, UnitAction
 from tablecam.rules.hexes.moves import RULE, HexMove
 from tablecam.rules.legality import Objection, impossible
 from tablecam.rules.state import Name
@@ -75,13 +75,11 @@ class Move(HexMove[Battle]):
         return state.with_units(ship.but(at=end.at, heading=end.heading_deg, moved=has_moved))
 
 
-class Hyperdrive(Action[Battle]):
+class Hyperdrive(UnitAction[Battle, Ship]):
     """Try to jump off the table, or to come back. A ship that comes back is then put down anywhere."""
 
-    unit: Name
-
-    def objections(self, state: Battle) -> Iterator[Objection]:
-        ship, rule = state.unit(self.unit), "Hyperdrive"
+    def objections_for(self, state: Battle, ship: Ship) -> Iterator[Objection]:
+        rule = "Hyperdrive"
         if ship.exploded:
             yield impossible(f"{ship.name} has exploded.", rule)
         yield from TURNS.out_of_turn(state, ship.side, MOVE)
@@ -94,8 +92,8 @@ class Hyperdrive(Action[Battle]):
         elif ship.moved:
             yield Objection(f"{ship.name} has moved this round.", rule)
 
-    def apply(self, state: Battle, umpire: Umpire) -> Battle:
-        ship = state.unit(self.unit).but(tried_hyperdrive=True)
+    def apply_to(self, state: Battle, ship: Ship, umpire: Umpire) -> Battle:
+        ship = ship.but(tried_hyperdrive=True)
         engines = ship.left("engines")
         if 0 < hyperdrive_chance(ship) < 1:
             works = umpire.roll(f"{ship.name}'s hyperdrive, {engines} or less", HYPERDRIVE_DIE) <= engines
@@ -106,8 +104,7 @@ class Hyperdrive(Action[Battle]):
             return state.with_units(ship)
         if ship.in_hyperspace:
             umpire.say(f"{ship.name} comes back from hyperspace. Put it down anywhere.")
-            return state.with_units(
-                ship.but(in_hyperspace=False, rounds_away=0, returned=True, moved=True, at=None)
-            )
+            back = ship.with_defaults("in_hyperspace", "rounds_away", "at")
+            return state.with_units(back.but(returned=True, moved=True))
         umpire.say(f"{ship.name} jumps to hyperspace. Take it off the table.")
         return state.with_units(ship.but(in_hyperspace=True))

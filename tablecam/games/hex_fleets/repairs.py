@@ -7,7 +7,7 @@ from pydantic import Field
 from tablecam.games.hex_fleets.combat import zero_note
 from tablecam.games.hex_fleets.state import MOST_POINTS, MOVE, REPAIRS, Battle, Ship
 from tablecam.games.hex_fleets.tables import CLASSES, FLEET_REPAIR_DIE, REPAIR_ORDER, SYSTEMS, System
-from tablecam.rules.action import Action
+from tablecam.rules.action import Action, UnitAction
 from tablecam.rules.legality import Objection, impossible
 from tablecam.rules.state import Name
 from tablecam.rules.umpire import Umpire
@@ -48,13 +48,11 @@ def spend_remaining_points(state: Battle, ships: list[Ship], umpire: Umpire) -> 
     return state
 
 
-class Repair(Action[Battle]):
-    unit: Name
+class Repair(UnitAction[Battle, Ship]):
     system: System
     points: int = Field(1, ge=1, le=MOST_POINTS)
 
-    def objections(self, state: Battle) -> Iterator[Objection]:
-        ship = state.unit(self.unit)
+    def objections_for(self, state: Battle, ship: Ship) -> Iterator[Objection]:
         if self.points > ship.damage(self.system):
             yield impossible(f"{ship.name} has {ship.damage(self.system)} damage to its {self.system}.", RULE)
         if not ship.left("crew") and self.system != "crew":
@@ -62,8 +60,7 @@ class Repair(Action[Battle]):
         elif self.points > (spare := points_for(state, ship, self.system)):
             yield Objection(f"{ship.name} has {counted(spare, 'repair point')} for its {self.system}.", RULE)
 
-    def apply(self, state: Battle, umpire: Umpire) -> Battle:
-        ship = state.unit(self.unit)
+    def apply_to(self, state: Battle, ship: Ship, umpire: Umpire) -> Battle:
         umpire.say(f"{ship.name} repairs its {self.system} by {self.points}.")
         ship = ship.changed_by(self.system, self.points)
         if state.turn.phase != REPAIRS:
@@ -96,9 +93,8 @@ class RepairFleet(Action[Battle]):
     side: Name
 
     def objections(self, state: Battle) -> Iterator[Objection]:
-        if not any(
-            points_for(state, ship, system) for ship in state.units_of(self.side) for system in SYSTEMS
-        ):
+        ships = state.units_of(self.side)
+        if not any(points_for(state, ship, system) for ship in ships for system in SYSTEMS):
             yield impossible(f"{self.side} has nothing that it can repair.", RULE)
 
     def apply(self, state: Battle, umpire: Umpire) -> Battle:

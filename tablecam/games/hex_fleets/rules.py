@@ -1,24 +1,26 @@
 """Hex Fleets, as the page and the terminal ask for it."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import chain
+from types import MappingProxyType
 
-from tablecam.games.hex_fleets import firing, movement, repairs
+from tablecam.games.hex_fleets import firing, movement, repairs, turns
 from tablecam.games.hex_fleets.page import cards, offers
-from tablecam.games.hex_fleets.page.odds import reach_shapes, volley_odds, weapon_named
-from tablecam.games.hex_fleets.state import FIRE, MOVE, REPAIRS, Battle, Ship
-from tablecam.games.hex_fleets.tables import CLASSES
+from tablecam.games.hex_fleets.page.odds import WEAPON_BY_WORD, reach_shapes, volley_odds
+from tablecam.games.hex_fleets.state import FIRE, MOVE, Battle, Ship
+from tablecam.games.hex_fleets.tables import CLASSES, MOUNTS
 from tablecam.games.hex_fleets.tactics import FleetTactics
-from tablecam.games.hex_fleets.turns import TURNS, ChooseFirstMover, NextBattle
+from tablecam.games.hex_fleets.turns import TURNS
 from tablecam.rules import shapes
+from tablecam.rules.action import actions_in
 from tablecam.rules.forms import Input, inputs_for
 from tablecam.rules.hexes.fitting import GRID_ACTIONS
 from tablecam.rules.hexes.protocol import HexRules
 from tablecam.rules.shapes import Shape
 from tablecam.rules.verdicts import MoveVerdict, Odds, OddsQuery, Placement
 from tablecam.rules.views import Offer, Panel, Viewer
+from tablecam.rules.wording import look_up
 
 
 class HexFleets(HexRules[Battle, Ship]):
@@ -27,15 +29,12 @@ class HexFleets(HexRules[Battle, Ship]):
     credit = "The space game of Lone Warrior #138 (Solo Wargamers Association, 2002)"
     state_type = Battle
     move_type = movement.Move
-    turns = TURNS
     tactics_type = FleetTactics
     setting_names = ()
     odds_flags = ("count",)
-    actions = (
-        *GRID_ACTIONS,
-        *(ChooseFirstMover, NextBattle, movement.RollMovement, movement.Move, movement.Hyperdrive),
-        *(firing.Fire, repairs.Repair, repairs.RollFleetRepairs, repairs.RepairFleet),
-    )
+    actions = (*GRID_ACTIONS, *actions_in(turns, movement, firing, repairs))
+    turns = TURNS
+    designs = MappingProxyType({cards.class_name(kind): {"kind": kind} for kind in CLASSES})
 
     inspect_unit = staticmethod(cards.inspect_ship)
     inspect_side = staticmethod(cards.inspect_fleet)
@@ -45,37 +44,23 @@ class HexFleets(HexRules[Battle, Ship]):
     side_offers = staticmethod(offers.side_offers)
     unit_offers = staticmethod(offers.ship_offers)
 
-    @property
-    def phases(self) -> Sequence[str]:
-        return (*super().phases, REPAIRS)
-
-    def templates(self, state: Battle) -> Mapping[str, Mapping[str, object]]:
-        return {cards.class_name(kind): {"name": cards.class_name(kind), "kind": kind} for kind in CLASSES}
-
     def design_inputs(self, state: Battle, unit: Ship) -> Sequence[Input]:
         usual = CLASSES[unit.kind]
-        figures = {
-            f"built_{part}": getattr(usual, part) for part in ("torpedoes", "pulsars", "engines", "crew")
-        }
+        figures = {f"built_{part}": getattr(usual, part) for part in (*MOUNTS.values(), "engines", "crew")}
         figures["movement"] = str(usual.movement)
-        changes = (
-            replace(field, default=figures[field.name], is_rare=True) for field in inputs_for(Ship, figures)
-        )
-        return (*inputs_for(Ship, ["name", "kind", "length", "width"]), *changes)
-
-    def as_built(self, unit: Ship) -> Ship:
-        return unit.as_built()
+        changes = {name: {"default": figure, "is_rare": True} for name, figure in figures.items()}
+        return inputs_for(Ship, ["name", "kind", "length", "width", *figures], **changes)
 
     def panels(self, state: Battle, viewer: Viewer) -> Sequence[Panel]:
         return (cards.status_tables(state), *super().panels(state, viewer))
 
-    def unit_shapes(self, state: Battle, unit: Ship) -> Sequence[Shape]:
-        arcs = (reach_shapes(state, unit, w, every_band=state.turn.phase == FIRE) for w in unit.weapons)
-        return (*chain.from_iterable(arcs), *self.move_shapes(state, unit))
+    def unit_shapes(self, state: Battle, unit: Ship) -> Iterator[Shape]:
+        for weapon in unit.weapons:
+            yield from reach_shapes(state, unit, weapon, every_band=state.turn.phase == FIRE)
+        yield from self.move_shapes(state, unit)
 
     def move_shapes(self, state: Battle, unit: Ship) -> Sequence[Shape]:
-        reach = movement.reach(unit)
-        if state.turn.phase != MOVE or unit.moved or not reach:
+        if state.turn.phase != MOVE or unit.moved or not (reach := movement.reach(unit)):
             return ()
         region = state.region(unit.position, reach)
         if movement.must_roll(unit):
@@ -84,11 +69,9 @@ class HexFleets(HexRules[Battle, Ship]):
 
     def judge_move(self, state: Battle, unit: Ship, placement: Placement) -> MoveVerdict:
         move, dice = super().judge_move(state, unit, placement), unit.movement_dice
-        warnings = [
-            f"{other.name} is in that hex too."
-            for other in state.units
-            if other.id != unit.id and other.is_present and state.in_one_hex(other.position, move.end.at)
-        ]
+        others = (other for other in state.units if other.id != unit.id and other.is_present)
+        sharing = (other for other in others if state.in_one_hex(other.position, move.end.at))
+        warnings = [f"{other.name} is in that hex too." for other in sharing]
         need = math.ceil(state.distance(unit.position, move.end.at))
         if unit.move_roll is None and need > dice.lowest:
             roll = Offer(f"Roll movement, {dice}", movement.RollMovement(unit=unit.id), rank="main")
@@ -101,8 +84,9 @@ class HexFleets(HexRules[Battle, Ship]):
         volleys = []
         for weapon in [] if attacker.is_friend_of(target) else attacker.weapons:
             bands = tuple(reach_shapes(state, attacker, weapon, every_band=True))
-            volleys.append(replace(volley_odds(state, attacker, target, weapon), shapes=bands))
+            volleys.append(replace(volley_odds(state, attacker, target, weapon, None), shapes=bands))
         return volleys
 
     def odds(self, state: Battle, attacker: Ship, target: Ship, query: OddsQuery) -> Odds:
-        return volley_odds(state, attacker, target, weapon_named(query.weapon), query.count)
+        weapon = look_up(query.weapon, WEAPON_BY_WORD, "There is no weapon called")
+        return volley_odds(state, attacker, target, weapon, query.count)

@@ -5,16 +5,8 @@ from typing import Annotated, ClassVar, Self
 
 from pydantic import Field, field_validator
 
-from tablecam.games.hex_fleets.tables import (
-    CLASSES,
-    MOST_ROUNDS_AWAY,
-    MOUNTS,
-    SYSTEMS,
-    Critical,
-    Kind,
-    System,
-    Weapon,
-)
+from tablecam.games.hex_fleets import tables
+from tablecam.games.hex_fleets.tables import CLASSES, MOUNTS, SYSTEMS, Critical, Kind, System, Weapon
 from tablecam.rules.dice import Dice
 from tablecam.rules.hexes.map import HexState, HexUnit
 from tablecam.rules.state import Name
@@ -81,7 +73,7 @@ class Ship(HexUnit):
 
     @property
     def has_withdrawn(self) -> bool:
-        return self.in_hyperspace and self.rounds_away >= MOST_ROUNDS_AWAY
+        return self.in_hyperspace and self.rounds_away >= tables.MOST_ROUNDS_AWAY
 
     @property
     def is_present(self) -> bool:
@@ -92,11 +84,13 @@ class Ship(HexUnit):
         return "hyperdrive" in self.criticals
 
     @property
+    def shields_after_hits(self) -> int:
+        """Once this round's fire takes effect."""
+        return max(0, self.left("shields") - self.shield_hits)
+
+    @property
     def weapons(self) -> list[Weapon]:
         return [weapon for weapon, mounts in MOUNTS.items() if self.left(mounts)]
-
-    def is_friend_of(self, other: "Ship") -> bool:
-        return bool(self.side) and self.side == other.side
 
     def full(self, system: System) -> int:
         built: int | None = getattr(self, f"built_{system}", None)
@@ -120,13 +114,10 @@ class Ship(HexUnit):
         return max(0, self.left(MOUNTS[weapon]) - self.fired.count(weapon))
 
     def for_a_new_round(self) -> Self:
-        return self._with_defaults(*_ROUND_FIELDS)
+        return self.with_defaults(*_ROUND_FIELDS)
 
     def as_built(self) -> Self:
-        return self._with_defaults(*_ROUND_FIELDS, *SYSTEMS, "exploded", "in_hyperspace", "rounds_away")
-
-    def _with_defaults(self, *names: str) -> Self:
-        return self.but(**{name: Ship.model_fields[name].default for name in names})
+        return self.with_defaults(*_ROUND_FIELDS, *SYSTEMS, "exploded", "in_hyperspace", "rounds_away")
 
 
 _ROUND_FIELDS = (

@@ -61,9 +61,7 @@ class FleetTactics(HexTactics[Battle, Ship]):
             distance = state.distance(unit.position, enemy.position)
             for weapon in filter(unit.mounts_ready, MOUNTS):
                 fire = Fire(unit=unit.id, target=enemy.id, weapon=weapon, mounts=unit.mounts_ready(weapon))
-                volley = combat.Volley(
-                    combat.band_at(weapon, distance), fire.mounts, combat.shield_chance(enemy)
-                )
+                volley = combat.Volley.at(enemy, weapon, distance, fire.mounts)
                 yield Plan((fire,), target=enemy.id, worth=volley.worth(enemy))
 
     def orders(self, state: Battle, unit: Ship) -> Iterator[Plan]:
@@ -71,7 +69,7 @@ class FleetTactics(HexTactics[Battle, Ship]):
         for attack in self.attacks(state, unit):
             (fire,), target = attack.actions, state.unit(attack.target)
             assert isinstance(fire, Fire)
-            shields = target.left("shields") - target.shield_hits if target.shields_up else 0
+            shields = target.shields_after_hits if target.shields_up else 0
             mounts = min(fire.mounts, max(1, math.ceil(shields / BANDS[0].shield_damage)))
             worth = _shot_worth(state, fire.weapon, state.distance(unit.position, target.position), target)
             yield Plan((fire.but(mounts=mounts),), target=target.id, worth=worth)
@@ -83,7 +81,7 @@ class FleetTactics(HexTactics[Battle, Ship]):
         for enemy in enemies:
             distance, will_move = state.distance(end.at, enemy.position), enemy.side in yet_to_move
             if will_move:
-                distance -= (enemy.movement_dice.lowest + enemy.movement_dice.highest) / 2
+                distance -= enemy.movement_dice.mean
             for weapon in dealt:
                 if not combat.outside_arc_deg(state, unit, weapon, end, enemy.position):
                     worth = unit.left(MOUNTS[weapon]) * _shot_worth(state, weapon, distance, enemy)
@@ -122,7 +120,7 @@ def _worth_by_target(state: Battle) -> dict[str, dict[Band, float]]:
     worth = {}
     for ship in state.units:
         has_generator = ship.generator and "generator" not in ship.criticals
-        shields = max(0, ship.left("shields") - ship.shield_hits) if has_generator else 0
+        shields = ship.shields_after_hits if has_generator else 0
         mounts = sum(max(0, ship.left(system) - ship.criticals.count(system)) for system in MOUNTS.values())
         chance = combat.shield_chance(ship)
         worth[ship.id] = {band: (_HULL_WORTH + mounts) * _progress(band, shields, chance) for band in BANDS}

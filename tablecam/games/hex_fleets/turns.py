@@ -7,7 +7,6 @@ from tablecam.games.hex_fleets.repairs import crew_points_earned, spend_remainin
 from tablecam.games.hex_fleets.state import FIRE, MOVE, REPAIRS, Battle, Ship
 from tablecam.games.hex_fleets.tables import MOST_ROUNDS_AWAY
 from tablecam.rules.action import Action
-from tablecam.rules.events import Actor, Lost
 from tablecam.rules.legality import Objection, impossible
 from tablecam.rules.state import Name, Turn
 from tablecam.rules.turns import Phase, Presence, Turns
@@ -18,6 +17,7 @@ from tablecam.rules.wording import counted
 class FleetTurns(Turns[Battle, Ship]):
     rule = "The round"
     phases = (Phase(MOVE, ending="End movement"), Phase(FIRE, together=True, ending="Done firing"))
+    other_phases = (REPAIRS,)
 
     def presence(self, state: Battle, unit: Ship) -> Presence:
         if unit.exploded or unit.has_withdrawn or unit.side in state.withdrawn:
@@ -27,9 +27,8 @@ class FleetTurns(Turns[Battle, Ship]):
     def waits_for(self, state: Battle, side: str) -> bool:
         if state.turn.phase != FIRE:
             return super().waits_for(state, side)
-        return side not in state.done_firing and any(
-            combat.has_a_shot(state, s) for s in state.units_of(side)
-        )
+        has_a_shot = any(combat.has_a_shot(state, ship) for ship in state.units_of(side))
+        return has_a_shot and side not in state.done_firing
 
     def points(self, state: Battle, side: str) -> float:
         return sum(ship.is_present and state.is_on_table(ship.position) for ship in state.units_of(side))
@@ -91,7 +90,7 @@ TURNS = FleetTurns()
 def _away_for(rounds: int, ship: Ship, umpire: Umpire) -> Ship:
     ship = ship.but(in_hyperspace=True, rounds_away=rounds)
     if ship.has_withdrawn:
-        umpire.record(Lost(unit=Actor.of(ship), fate="withdraws from the battle"))
+        umpire.record_loss(ship, "withdraws from the battle")
     return ship
 
 
@@ -118,7 +117,5 @@ class NextBattle(Action[Battle]):
         umpire.say("The survivors set up for another battle.")
         survivors = (ship.for_a_new_round() for ship in state.units if not ship.exploded)
         ships = tuple(ship.but(in_hyperspace=False, rounds_away=0) for ship in survivors)
-        fresh = state.but(
-            turn=Turn(), result="", winners=(), conceded=(), withdrawn=(), fleet_repair_points={}
-        )
-        return fresh.but(sides=state.all_sides, units=ships)
+        fresh = state.but(turn=Turn(), result="", winners=(), conceded=(), withdrawn=())
+        return fresh.but(sides=state.all_sides, units=ships, fleet_repair_points={})

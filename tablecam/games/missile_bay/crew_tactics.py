@@ -52,15 +52,13 @@ def repairs(ship: Ship) -> Iterator[Plan]:
 
 def _strength(people: Sequence[Character]) -> float:
     """Lanchester's square law: how hard they hit, times how long they last."""
-    return sum(fight_check(p).chance for p in people) * sum(p.hit_points - p.damage for p in people)
+    return sum(fight_check(p).chance for p in people) * sum(p.hit_points_left for p in people)
 
 
 def _fights(ship: Ship, side: str) -> Iterator[Plan]:
     """Everyone goes for the foe who does the most harm for the hit points left."""
-    foes = {place: p for place, p in enumerate(ship.crew) if p.is_fit and ship.side_of(p) != side}
-    ranked = sorted(
-        foes, key=lambda at: (foes[at].hit_points - foes[at].damage) / fight_check(foes[at]).chance
-    )
+    foes = ship.foes_of(side)
+    ranked = sorted(foes, key=lambda at: foes[at].hit_points_left / fight_check(foes[at]).chance)
     for place, person in enumerate(ship.crew):
         for foe in ranked if person.can_act and ship.side_of(person) == side else []:
             module, reason = ship.module_of(foes[foe]), f"{person.name} fights for {ship.name}."

@@ -9,7 +9,6 @@ from tablecam.games.missile_bay.pieces import Body, Piece, Ship
 from tablecam.games.missile_bay.state import Engagement
 from tablecam.games.missile_bay.tables import PHASES, SHIP_CRASH_DAMAGE, SURVIVAL_DIFFICULTY
 from tablecam.geometry.plane import Point, advance
-from tablecam.rules.events import Actor, Lost, Moved
 from tablecam.rules.hexes.map import hexes
 from tablecam.rules.umpire import Umpire
 
@@ -36,15 +35,13 @@ def drift_path(state: Engagement, ship: Ship) -> tuple[Point, ...]:
 
 def bodies_on_the_way(state: Engagement, piece: Piece, path: Sequence[Point]) -> list[Body]:
     entered = (body for start, step in pairwise(path) for body in state.bodies_entered(piece, start, step))
-    return [body for body in entered if body.kind != "relay-station"]
+    return [body for body in entered if body.is_in_the_way]
 
 
 def drift_all(state: Engagement, umpire: Umpire) -> Engagement:
     for ship in state.every(Ship):
         if steps := len(path := drift_path(state, ship)) - 1:
-            umpire.record(
-                Moved(unit=Actor.of(ship), path=path, heading=ship.heading, how=f"drifts {hexes(steps)}")
-            )
+            umpire.record_move(ship, path, f"drifts {hexes(steps)}")
             state = travel(state, ship, path, umpire)
     return state
 
@@ -57,7 +54,7 @@ def travel(state: Engagement, ship: Ship, path: Sequence[Point], umpire: Umpire)
             break
         if body.kind == "star":
             ship = ship.but(at=body.at, wrecked=True, crew=())
-            umpire.record(Lost(unit=Actor.of(ship), fate=f"is lost in {body.name}, with all hands"))
+            umpire.record_loss(ship, f"is lost in {body.name}, with all hands")
             return state.with_units(ship)
         check = skill_check(ship.piloting if ship.is_manned else 0, SURVIVAL_DIFFICULTY)
         if check.passes(f"{ship.name} passing {body.name}", umpire):

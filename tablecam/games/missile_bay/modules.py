@@ -38,10 +38,8 @@ class ModuleGrid:
     @cached_property
     def names(self) -> dict[Cell, str]:
         """Every module, from bow to stern."""
-        cells = (
-            Cell(r, c) for r, row in enumerate(self.rows) for c, symbol in enumerate(row) if symbol == FILLED
-        )
-        return {cell: cell.name for cell in cells}
+        cells = (Cell(row, column) for row, text in enumerate(self.rows) for column in range(len(text)))
+        return {cell: cell.name for cell in cells if self.rows[cell.row][cell.column] == FILLED}
 
     @cached_property
     def cells(self) -> dict[str, Cell]:
@@ -52,20 +50,16 @@ class ModuleGrid:
         """The modules with an edge on open space. A hole inside the hull is not open space."""
 
         def is_space(cell: Cell) -> bool:
-            return (
-                -1 <= cell.row <= len(self.rows)
-                and -1 <= cell.column <= self.width
-                and cell not in self.names
-            )
+            is_near = -1 <= cell.row <= len(self.rows) and -1 <= cell.column <= self.width
+            return is_near and cell not in self.names
 
         space = _flood(Cell(-1, -1), is_space)
         return [name for cell, name in self.names.items() if not space.isdisjoint(cell.beside(_EDGES))]
 
     @property
     def is_one_piece(self) -> bool:
-        return not self.names or len(_flood(next(iter(self.names)), self.names.__contains__)) == len(
-            self.names
-        )
+        first = next(iter(self.names), None)
+        return first is None or _flood(first, self.names.__contains__) == set(self.names)
 
     def first_in_lane(self, face: Face, lanes_from_middle: int) -> str | None:
         """The module that a missile meets. Lanes count toward starboard, or toward the stern."""

@@ -4,12 +4,10 @@ from collections.abc import Iterator
 
 from tablecam.games.missile_bay.drift import hexes_left, travel
 from tablecam.games.missile_bay.pieces import Piece, Ship, Speed
-from tablecam.games.missile_bay.state import Engagement
+from tablecam.games.missile_bay.state import Engagement, ShipAction
 from tablecam.games.missile_bay.tables import SPEED_CHANGE_A_ROUND
-from tablecam.rules.action import Action
 from tablecam.rules.hexes.moves import RULE, HexMove
 from tablecam.rules.legality import Objection
-from tablecam.rules.state import Name
 from tablecam.rules.umpire import Umpire
 
 
@@ -21,9 +19,6 @@ class Move(HexMove[Engagement]):
         yield from _helm_objections(state.unit(self.unit))
         yield from super().hindrances(state)
 
-    def objections(self, state: Engagement) -> Iterator[Objection]:
-        return self.hindrances(state)
-
     def apply(self, state: Engagement, umpire: Umpire) -> Engagement:
         moved = self.event(state)
         umpire.record(moved)
@@ -33,18 +28,15 @@ class Move(HexMove[Engagement]):
         return state.with_units(piece.but(at=moved.path[-1]))
 
 
-class SetSpeed(Action[Engagement]):
-    unit: Name
+class SetSpeed(ShipAction):
     speed: Speed
 
-    def objections(self, state: Engagement) -> Iterator[Objection]:
-        ship = state.the(Ship, self.unit)
+    def objections_for(self, state: Engagement, ship: Ship) -> Iterator[Objection]:
         yield from _helm_objections(ship)
         if abs(self.speed - ship.speed) > SPEED_CHANGE_A_ROUND:
             yield Objection(f"Speed changes by {SPEED_CHANGE_A_ROUND} a round.", RULE)
 
-    def apply(self, state: Engagement, umpire: Umpire) -> Engagement:
-        ship = state.the(Ship, self.unit)
+    def apply_to(self, state: Engagement, ship: Ship, umpire: Umpire) -> Engagement:
         umpire.say(f"{ship.name} will have speed {self.speed} next round.")
         return state.with_units(ship.but(next_speed=None if self.speed == ship.speed else self.speed))
 

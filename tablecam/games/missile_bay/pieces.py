@@ -7,15 +7,9 @@ from typing import Annotated, Literal, Self
 from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo, field_validator
 
 from tablecam.errors import InputError, suggestion
+from tablecam.games.missile_bay import tables
 from tablecam.games.missile_bay.modules import EMPTY, FILLED, LARGEST_GRID, ModuleGrid, grid_of
-from tablecam.games.missile_bay.tables import (
-    MISSILES,
-    USUAL_HULL_A_MODULE,
-    BodyKind,
-    Countermeasure,
-    MissileKind,
-    MissileType,
-)
+from tablecam.games.missile_bay.tables import MISSILES, BodyKind, Countermeasure, MissileKind, MissileType
 from tablecam.model import Model, literal_values, normalise_key
 from tablecam.rules.dice import Dice
 from tablecam.rules.hexes.map import HexUnit
@@ -58,6 +52,10 @@ class Character(Model):
     def can_act(self) -> bool:
         return self.is_fit and not self.acted
 
+    @property
+    def hit_points_left(self) -> int:
+        return self.hit_points - self.damage
+
     def hurt(self, points: int) -> Self:
         return self.but(damage=min(self.hit_points, self.damage + points))
 
@@ -74,10 +72,7 @@ class Ship(HexUnit):
         json_schema_extra={"widget": "grid"},
     )
     bays: tuple[ModuleName, ...] = Field(
-        (),
-        max_length=50,
-        title="Missile bays",
-        description="With none ticked, the first module.",
+        (), max_length=50, title="Missile bays", description="With none ticked, the first module."
     )
     speed: Speed = Field(0, description="Hexes a round, and what a missile must roll to hit.")
     hull_limit: int | None = Field(None, ge=1, le=MOST_DAMAGE, description="This much hull damage wrecks it.")
@@ -104,9 +99,8 @@ class Ship(HexUnit):
     def _is_a_grid(cls, rows: tuple[str, ...]) -> tuple[str, ...]:
         for row in rows:
             if len(row) > LARGEST_GRID or set(row) - {FILLED, EMPTY}:
-                raise ValueError(
-                    f"{row!r:.40} should be up to {LARGEST_GRID} of '{FILLED}' (module) and '{EMPTY}' (none)."
-                )
+                symbols = f"'{FILLED}' (module) and '{EMPTY}' (none)"
+                raise ValueError(f"{row!r:.40} should be up to {LARGEST_GRID} of {symbols}.")
         return rows
 
     @property
@@ -124,7 +118,7 @@ class Ship(HexUnit):
     @property
     def hull_left(self) -> int:
         """With no limit, it is counted down from the usual one, and may go below 0."""
-        return (self.hull_limit or USUAL_HULL_A_MODULE * len(self.grid.cells)) - self.hull_damage
+        return (self.hull_limit or tables.USUAL_HULL_A_MODULE * len(self.grid.cells)) - self.hull_damage
 
     @property
     def own_crew(self) -> dict[int, Character]:
@@ -142,10 +136,14 @@ class Ship(HexUnit):
 
     @property
     def is_boarded(self) -> bool:
-        return any(person.is_fit and self.side_of(person) != self.side for person in self.crew)
+        return bool(self.foes_of(self.side))
 
     def side_of(self, person: Character) -> str:
         return person.side or self.side
+
+    def foes_of(self, side: str) -> dict[int, Character]:
+        """The fit people of other sides, by their places in `crew`."""
+        return {at: each for at, each in enumerate(self.crew) if each.is_fit and self.side_of(each) != side}
 
     def name_of(self, person: Character) -> str:
         """Both sides may have a Pilot aboard."""
@@ -177,8 +175,8 @@ class Ship(HexUnit):
 
     def as_built(self) -> Self:
         crew = tuple(person.rested().but(damage=0, side="") for person in self.own_crew.values())
-        whole = self.but(crew=crew, hull_damage=0, broken=(), wrecked=False, abandoned=False)
-        return whole.but(next_speed=None, hexes_moved=0, bays_used=(), used=(), dodging=False)
+        whole = self.but(crew=crew).with_defaults("hull_damage", "broken", "wrecked", "abandoned")
+        return whole.with_defaults("next_speed", "hexes_moved", "bays_used", "used", "dodging")
 
 
 class Missile(HexUnit):
@@ -221,6 +219,11 @@ class Body(HexUnit):
     """Something that stays put and fills its hex."""
 
     kind: BodyKind
+
+    @property
+    def is_in_the_way(self) -> bool:
+        """Whether things that enter its hex may crash."""
+        return self.kind != "relay-station"
 
 
 class Spacewalker(HexUnit):

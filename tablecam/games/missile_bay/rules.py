@@ -1,6 +1,6 @@
 """Missile Bay, as the page and the terminal ask for it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from heapq import nlargest
 
@@ -15,6 +15,7 @@ from tablecam.games.missile_bay.turns import TURNS
 from tablecam.geometry.hulls import wedge
 from tablecam.geometry.plane import Pose, advance
 from tablecam.rules import shapes
+from tablecam.rules.action import actions_in
 from tablecam.rules.hexes.fitting import GRID_ACTIONS
 from tablecam.rules.hexes.protocol import HexRules
 from tablecam.rules.shapes import Shape
@@ -42,18 +43,8 @@ class MissileBay(HexRules[Engagement, Piece]):
         "hit_location",
     )
     odds_flags = ("mount",)
-    actions = (
-        *GRID_ACTIONS,
-        *(
-            movement.Move,
-            movement.SetSpeed,
-            launching.Launch,
-            launching.Steer,
-            defence.Counter,
-            defence.Dodge,
-        ),
-        *(scans.Scan, scans.AnswerScan, crew.Repair, crew.Walk, crew.Fight, crew.StepOutside),
-    )
+    actions = (*GRID_ACTIONS, *actions_in(movement, launching, defence, scans, crew))
+    designs = shipyard.DESIGNS
 
     design_inputs = staticmethod(shipyard.design_inputs)
     inspect_unit = staticmethod(shipyard.inspect_ship)
@@ -68,44 +59,29 @@ class MissileBay(HexRules[Engagement, Piece]):
     shots = staticmethod(every_shot)
     odds = staticmethod(answer)
 
-    def templates(self, state: Engagement) -> Mapping[str, Mapping[str, object]]:
-        return shipyard.TEMPLATES
-
-    def as_built(self, unit: Piece) -> Piece:
-        return unit.as_built() if isinstance(unit, Ship) else unit
-
-    def map_shapes(self, state: Engagement, viewer: Viewer, map_name: str) -> Sequence[Shape]:
-        drawn = list(super().map_shapes(state, viewer, map_name))
+    def map_shapes(self, state: Engagement, viewer: Viewer, map_name: str) -> Iterator[Shape]:
+        yield from super().map_shapes(state, viewer, map_name)
         for piece in (piece for piece in state.units if piece.at and piece.map == map_name):
             match piece:
-                case Body() if piece.kind != "relay-station":
-                    drawn.append(
-                        shapes.area(
-                            state.region(piece.position, 0), "bad" if piece.kind == "star" else "warn"
-                        )
+                case Body(is_in_the_way=True):
+                    yield shapes.area(
+                        state.region(piece.position, 0), "bad" if piece.kind == "star" else "warn"
                     )
-                case Missile() if not piece.held and len(route := flight.forecast(state, piece)) > 1:
-                    drawn.append(shapes.arrow(route, "warn", dashed=True, side=piece.side))
+                case Missile(held=False) if len(route := flight.forecast(state, piece)) > 1:
+                    yield shapes.arrow(route, "warn", dashed=True, side=piece.side)
                 case Ship() if state.is_under_way and len(path := drift.drift_path(state, piece)) > 1:
-                    drawn.append(
-                        shapes.outline(state.region(path[-1], 0), "faint", dashed=True, side=piece.side)
-                    )
-        return drawn
+                    yield shapes.outline(state.region(path[-1], 0), "faint", dashed=True, side=piece.side)
 
-    def unit_shapes(self, state: Engagement, unit: Piece) -> Sequence[Shape]:
-        if not isinstance(unit, Ship) or unit.is_wreck:
-            return ()
-        centre = state.centre(unit.position)
-        ends = {"bow": Pose(centre, unit.heading), "stern": Pose(centre, unit.heading + 180)}
-        arcs = {face: wedge(pose, state.end_arc_deg, _FACE_WEDGE_HEXES) for face, pose in ends.items()}
-        return (
-            *(shapes.outline(arc, "info", face) for face, arc in arcs.items()),
-            *self.move_shapes(state, unit),
-        )
+    def unit_shapes(self, state: Engagement, unit: Piece) -> Iterator[Shape]:
+        if isinstance(unit, Ship) and not unit.is_wreck:
+            for face, off_bow_deg in (("bow", 0), ("stern", 180)):
+                axis = Pose(state.centre(unit.position), unit.heading + off_bow_deg)
+                yield shapes.outline(wedge(axis, state.end_arc_deg, _FACE_WEDGE_HEXES), "info", face)
+            yield from self.move_shapes(state, unit)
 
-    def move_shapes(self, state: Engagement, unit: Piece) -> Sequence[Shape]:
-        left = drift.hexes_left(state, unit) if state.is_under_way else 0
-        return (shapes.area(state.region(unit.position, left), "good", f"move {left}"),) if left else ()
+    def move_shapes(self, state: Engagement, unit: Piece) -> Iterator[Shape]:
+        if state.is_under_way and (left := drift.hexes_left(state, unit)):
+            yield shapes.area(state.region(unit.position, left), "good", f"move {left}")
 
     def judge_move(self, state: Engagement, unit: Piece, placement: Placement) -> MoveVerdict:
         move = super().judge_move(state, unit, placement)
@@ -115,12 +91,8 @@ class MissileBay(HexRules[Engagement, Piece]):
             for body in drift.bodies_on_the_way(state, unit, path)
         ]
         ahead = advance(move.end.at, move.end.heading_deg, 1)
-        if (
-            isinstance(unit, Ship)
-            and unit.speed
-            and state.is_on_table(move.end.at)
-            and not state.is_on_table(ahead)
-        ):
+        faces_the_edge = state.is_on_table(move.end.at) and not state.is_on_table(ahead)
+        if faces_the_edge and isinstance(unit, Ship) and unit.speed:
             dangers.append("It faces the edge, and will drift off the table unless you turn it.")
         return replace(move, warnings=(*move.warnings, *dangers))
 

@@ -9,6 +9,7 @@ from tablecam.games.missile_bay.pieces import Body, Energy, Missile, Piece, Ship
 from tablecam.games.missile_bay.tables import CHECK_DICE, PHASES
 from tablecam.geometry.plane import Point
 from tablecam.model import Model
+from tablecam.rules.action import UnitAction
 from tablecam.rules.hexes.map import HexState
 from tablecam.rules.state import MAX_SIDES, Name, numbered
 from tablecam.rules.umpire import RefusedError
@@ -74,13 +75,8 @@ class Engagement(HexState[Piece]):
         return numbered(wanted, [*hunted, *(word for piece in self.units for word in (piece.id, piece.name))])
 
     def bodies_entered(self, mover: Piece, start: Point, end: Point) -> list[Body]:
-        return [
-            body
-            for body in self.every(Body)
-            if body.map == mover.map
-            and self.in_one_hex(end, body.position)
-            and not self.in_one_hex(start, body.position)
-        ]
+        reached = (b for b in self.every(Body) if b.map == mover.map and self.in_one_hex(end, b.position))
+        return [body for body in reached if not self.in_one_hex(start, body.position)]
 
     def target_of(self, missile: Missile) -> Piece | None:
         """What it is after, if that is still there."""
@@ -91,3 +87,13 @@ class Engagement(HexState[Piece]):
 
     def manned_ships(self, side: str) -> list[Ship]:
         return [ship for ship in self.units_of(side) if isinstance(ship, Ship) and ship.is_manned]
+
+
+class ShipAction(UnitAction[Engagement, Ship]):
+    def actor(self, state: Engagement) -> Ship:
+        return state.the(Ship, self.unit)
+
+
+class MissileAction(UnitAction[Engagement, Missile]):
+    def actor(self, state: Engagement) -> Missile:
+        return state.the(Missile, self.unit)

@@ -44,9 +44,7 @@ class BayTactics(HexTactics[Engagement, Piece]):
         chased = next((f"{unit.name} runs from {missile.name}." for missile in _aimed_at(state, unit)), "")
         for end in self.free_spots(state, unit, ends):
             move = Move(unit=unit.id, to=end, heading=ends[end])
-            if not any(
-                body.kind == "star" for body in drift.bodies_on_the_way(state, unit, move.path(state))
-            ):
+            if all(body.kind != "star" for body in drift.bodies_on_the_way(state, unit, move.path(state))):
                 reason = f"{unit.name} can drift on as it is." if end == drift_end else chased
                 yield Plan(() if end == drift_end else (move,), Pose(end, ends[end]), reason=reason)
 

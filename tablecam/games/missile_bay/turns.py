@@ -6,7 +6,6 @@ from tablecam.games.missile_bay.combat.flight import fly_all
 from tablecam.games.missile_bay.drift import bodies_on_the_way, drift_all, drift_path, hexes_left
 from tablecam.games.missile_bay.pieces import Missile, Piece, Ship, Spacewalker
 from tablecam.games.missile_bay.state import PHASE_NAMES, Engagement
-from tablecam.rules.events import Actor, Lost
 from tablecam.rules.legality import Objection
 from tablecam.rules.turns import Phase, Presence, Turns
 from tablecam.rules.umpire import Umpire
@@ -24,16 +23,13 @@ class BayTurns(Turns[Engagement, Piece]):
     def can_fight_on(self, state: Engagement, side: str) -> bool:
         """With a manned ship, or with boarders who could yet take one."""
         ships = (ship for ship in state.units if isinstance(ship, Ship) and not ship.is_wreck)
-        return (
-            bool(state.manned_ships(side))
-            or any(person.is_fit and person.side == side for ship in ships for person in ship.crew)
-            or any(m.side == side and m.kind == "boarding" and m.pilots for m in state.every(Missile))
-        )
+        boarders = (person for ship in ships for person in ship.crew if person.is_fit and person.side == side)
+        in_flight = (m for m in state.every(Missile) if m.side == side and m.kind == "boarding" and m.pilots)
+        return any(state.manned_ships(side)) or any(boarders) or any(in_flight)
 
     def points(self, state: Engagement, side: str) -> float:
-        return sum(
-            ship.hull_left for ship in state.manned_ships(side) if ship.at and state.is_on_table(ship.at)
-        )
+        on_the_table = (ship for ship in state.manned_ships(side) if ship.at and state.is_on_table(ship.at))
+        return sum(ship.hull_left for ship in on_the_table)
 
     def points_in_words(self, points: float) -> str:
         return f"{points:g} hull left on the table"
@@ -88,7 +84,7 @@ def _with_captures(state: Engagement, umpire: Umpire) -> Engagement:
         standing = {ship.side_of(person) for person in ship.crew if person.is_fit}
         if not ship.is_manned and not ship.is_wreck and len(standing) == 1:
             (side,) = standing
-            umpire.record(Lost(unit=Actor.of(ship), fate=f"is taken by {side}"))
+            umpire.record_loss(ship, f"is taken by {side}")
             captors = tuple(person.but(side="") for person in ship.crew if person.side == side)
             captured.append(ship.but(side=side, crew=captors, abandoned=False, dodging=False))
     # A side that loses its last ship must not vanish from the game with it.

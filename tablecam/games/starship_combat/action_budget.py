@@ -21,10 +21,8 @@ def action_penalty(state: Battle, ship: Ship) -> Dice:
 
 def actions_left(state: Battle, ship: Ship) -> int | None:
     """`None` while the number is still open."""
-    record = ship.this_round
-    if state.house_rules.declare_actions and record.has_rolled:
-        return max(0, record.declared - record.actions)
-    return None
+    is_fixed = state.house_rules.declare_actions and ship.this_round.has_rolled
+    return max(0, ship.this_round.declared - ship.this_round.actions) if is_fixed else None
 
 
 def moves_left(state: Battle, ship: Ship) -> int:
@@ -49,17 +47,11 @@ def is_free_to_act(state: Battle, ship: Ship) -> bool:
     return not any(untimely(state, ship)) and state.can_act(ship)
 
 
-def declaring(ship: Ship, actions: int) -> Ship:
-    return ship.but(this_round=ship.this_round.but(declared=actions))
-
-
 def after_actions(ship: Ship, count: int = 1, *, moves: bool = False) -> Ship:
     record = ship.this_round
-    moves_made = record.moves + (count if moves else 0)
-    return ship.but(this_round=record.but(actions=record.actions + count, moves=moves_made))
+    return ship.noting(actions=record.actions + count, moves=record.moves + (count if moves else 0))
 
 
 def after_skill_roll(ship: Ship) -> Ship:
     """One more action is taken, and the round's number is fixed at what the roll paid for."""
-    record = ship.this_round.but(declared=min(actions_paid_for(ship), MAX_ACTIONS), has_rolled=True)
-    return after_actions(ship.but(this_round=record))
+    return after_actions(ship.noting(declared=min(actions_paid_for(ship), MAX_ACTIONS), has_rolled=True))

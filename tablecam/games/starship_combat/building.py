@@ -2,8 +2,6 @@
 
 from collections.abc import Mapping
 
-from tablecam.games.starship_combat.ship import Markers, RoundRecord, Ship
-
 _LASERS = {"kind": "laser", "count": 2, "fire_control": "2D", "damage": "5D", "range": [5, 12, 25]}
 _FIGHTER = {"scale": "starfighter", "hull": "2D", "space": 10, "troops": False, "weapons": [_LASERS]}
 _BATTERY = {"kind": "cannon", "arc": "turret", "count": 6, "fire_control": "2D", "damage": "5D"}
@@ -25,19 +23,7 @@ _FROM_THE_SOURCE: Mapping[str, Mapping[str, object]] = {
     "Sovereign class": {"real_length_m": 15_000},
     "Eclipse class": {"real_length_m": 17_500},
 }
-TEMPLATES = {
-    **{name: {"name": name, **design} for name, design in _OWN_DESIGNS.items()},
+DESIGNS = {
+    **_OWN_DESIGNS,
     **{f"{name} (unarmed)": {"name": name, **design} for name, design in _FROM_THE_SOURCE.items()},
 }
-
-
-def as_built(unit: Ship) -> Ship:
-    return unit.but(
-        hull_damage=0,
-        system_damage=0,
-        fighters_lost=0,
-        markers=Markers(),
-        taken_from="",
-        rounds_away=0,
-        this_round=RoundRecord(),
-    )

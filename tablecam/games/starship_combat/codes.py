@@ -23,9 +23,14 @@ def written(dice: Dice) -> str:
     return f"{dice.count}D" + (f"{dice.bonus:+d}" if dice.bonus else "")
 
 
+def added(*codes: Dice) -> Dice:
+    """Dice add to dice and pips to pips, which never carry. Penalties take dice away."""
+    return Dice(sum(code.count for code in codes), 6, sum(code.bonus for code in codes))
+
+
 def total(*codes: Dice) -> Dice:
-    """Dice add to dice and pips to pips, which never carry. Penalties take dice away, down to none."""
-    return Dice(max(0, sum(code.count for code in codes)), 6, sum(code.bonus for code in codes))
+    """The same, down to no dice."""
+    return added(*codes).plus(dice=0)
 
 
 def _read_code(value: object) -> Dice:

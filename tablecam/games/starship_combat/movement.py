@@ -8,10 +8,9 @@ from tablecam.games.starship_combat.ship import Ship
 from tablecam.games.starship_combat.state import Battle
 from tablecam.games.starship_combat.tables import MAX_ACTIONS, Rule
 from tablecam.geometry.plane import Pose
-from tablecam.rules.action import Action
-from tablecam.rules.events import Actor, Moved
+from tablecam.rules.action import UnitAction
 from tablecam.rules.legality import Objection, impossible
-from tablecam.rules.state import Heading, Name, Position
+from tablecam.rules.state import Heading, Position
 from tablecam.rules.umpire import Umpire
 from tablecam.rules.wording import counted
 
@@ -19,10 +18,9 @@ TYPED_SLACK = Slack(0.01, 0.1)
 """Enough for a position typed to two decimals."""
 
 
-class Move(Action[Battle]):
+class Move(UnitAction[Battle, Ship]):
     """Go to a pose by the cheapest route."""
 
-    unit: Name
     at: Position
     heading: Heading = 0
 
@@ -30,21 +28,18 @@ class Move(Action[Battle]):
     def to(cls, ship: Ship, end: Pose) -> "Move":
         return cls(unit=ship.id, at=end.at, heading=end.heading_deg)
 
-    def objections(self, state: Battle) -> Iterator[Objection]:
-        ship = state.unit(self.unit)
+    def objections_for(self, state: Battle, ship: Ship) -> Iterator[Objection]:
         if ship.at is None:
             yield impossible(f"{ship.name} is not on the table.", Rule.MOVING)
         yield from untimely(state, ship)
         yield from route_objections(state, ship, self._route(ship))
 
-    def apply(self, state: Battle, umpire: Umpire) -> Battle:
-        ship, heading = state.unit(self.unit), self.heading % 360
+    def apply_to(self, state: Battle, ship: Ship, umpire: Umpire) -> Battle:
         route = self._route(ship)
-        path = tuple(route.path) if route else (ship.position, self.at)
-        how = f"moves: {route.description}" if route else "is moved"
-        umpire.record(Moved(unit=Actor.of(ship), path=path, heading=heading, how=how))
+        path = route.path if route else [ship.position, self.at]
+        umpire.record_move(ship, path, f"moves: {route.description}" if route else "is moved", self.heading)
         moved = after_actions(ship, min(route.actions, MAX_ACTIONS) if route else 1, moves=True)
-        return state.with_units(moved.but(at=self.at, heading=heading))
+        return state.with_units(moved.but(at=self.at, heading=self.heading % 360))
 
     def _route(self, ship: Ship) -> Route | None:
         return cheapest_route(ship.pose, Pose(self.at, self.heading % 360), ship.space, TYPED_SLACK)

@@ -5,56 +5,45 @@ from typing import Literal
 
 from pydantic import Field
 
-from tablecam.games.starship_combat.action_budget import (
-    action_penalty,
-    after_actions,
-    after_skill_roll,
-    declaring,
-    unfit,
-    untimely,
-)
+from tablecam.games.starship_combat import action_budget
+from tablecam.games.starship_combat.action_budget import after_actions, after_skill_roll, unfit, untimely
 from tablecam.games.starship_combat.codes import DiePool
 from tablecam.games.starship_combat.ship import Markers, Ship
 from tablecam.games.starship_combat.state import Battle
 from tablecam.games.starship_combat.tables import MAX_ACTIONS, Difficulty, Rule
-from tablecam.rules.action import Action
+from tablecam.rules.action import TargetAction, UnitAction
 from tablecam.rules.dice import Dice
-from tablecam.rules.events import Actor, Lost
 from tablecam.rules.legality import Limit, Objection, impossible
-from tablecam.rules.state import Name, range_error
+from tablecam.rules.state import range_error
 from tablecam.rules.umpire import Umpire
-from tablecam.rules.wording import counted
+from tablecam.rules.wording import counted, those_that_apply
 
 Skill = Literal["command", "tactics", "piloting"]
 
 
-class Declare(Action[Battle]):
-    unit: Name
+class Declare(UnitAction[Battle, Ship]):
     actions: int = Field(2, ge=1, le=MAX_ACTIONS, title="Actions this round, in all")
 
-    def objections(self, state: Battle) -> Iterator[Objection]:
-        if (ship := state.unit(self.unit)).this_round.has_rolled:
+    def objections_for(self, state: Battle, ship: Ship) -> Iterator[Objection]:
+        if ship.this_round.has_rolled:
             yield Objection(f"{ship.name} has rolled already this round.", Rule.ACTIONS)
 
-    def apply(self, state: Battle, umpire: Umpire) -> Battle:
-        ship = state.unit(self.unit)
+    def apply_to(self, state: Battle, ship: Ship, umpire: Umpire) -> Battle:
         umpire.say(f"{ship.name} declares {counted(self.actions, 'action')}.")
-        return state.with_units(declaring(ship, self.actions))
+        return state.with_units(ship.noting(declared=self.actions))
 
 
-class RollSkill(Action[Battle]):
+class RollSkill(UnitAction[Battle, Ship]):
     """One action: a roll whose difficulty and outcome the players agree."""
 
-    unit: Name
     skill: Skill = "command"
     difficulty: Difficulty = 15
 
-    def objections(self, state: Battle) -> Iterator[Objection]:
-        yield from untimely(state, state.unit(self.unit))
-        yield from unfit(state, state.unit(self.unit))
+    def objections_for(self, state: Battle, ship: Ship) -> Iterator[Objection]:
+        yield from untimely(state, ship)
+        yield from unfit(state, ship)
 
-    def apply(self, state: Battle, umpire: Umpire) -> Battle:
-        ship = state.unit(self.unit)
+    def apply_to(self, state: Battle, ship: Ship, umpire: Umpire) -> Battle:
         rolled = skill_roll(state, ship, self.skill).make(umpire, self.skill.capitalize())
         outcome = "passed" if rolled >= self.difficulty else "failed"
         who = ship.commander or ship.name
@@ -62,24 +51,18 @@ class RollSkill(Action[Battle]):
         return state.with_units(after_skill_roll(ship))
 
 
-class SetMarkers(Action[Battle]):
-    unit: Name
+class SetMarkers(UnitAction[Battle, Ship]):
     markers: Markers = Markers()
 
-    def apply(self, state: Battle, umpire: Umpire) -> Battle:
-        ship = state.unit(self.unit)
+    def apply_to(self, state: Battle, ship: Ship, umpire: Umpire) -> Battle:
         umpire.say(f"{ship.name}'s markers: {', '.join(marker_names(self.markers)) or 'none'}.")
         return state.with_units(ship.but(markers=self.markers))
 
 
-class TakeShip(Action[Battle]):
+class TakeShip(TargetAction[Battle, Ship]):
     """One action: troops take over a disabled ship alongside. It stays disabled, as a prize."""
 
-    unit: Name
-    target: Name
-
-    def objections(self, state: Battle) -> Iterator[Objection]:
-        ship, prize = state.unit(self.unit), state.unit(self.target)
+    def objections_for(self, state: Battle, ship: Ship, prize: Ship) -> Iterator[Objection]:
         if ship.side == prize.side or not (state.share_a_map(ship, prize) and state.is_in_play(prize)):
             yield impossible("Troops can take only another side's ship on the same map.", Rule.BOARDING)
         yield from untimely(state, ship)
@@ -92,9 +75,8 @@ class TakeShip(Action[Battle]):
         reach = state.house_rules.boarding_range
         yield from Limit(gap, error, reach, state.length_unit, Rule.BOARDING, "Too far to cross").objections()
 
-    def apply(self, state: Battle, umpire: Umpire) -> Battle:
-        ship, prize = state.unit(self.unit), state.unit(self.target)
-        umpire.record(Lost(unit=Actor.of(prize), fate=f"is taken by troops from {ship.name}"))
+    def apply_to(self, state: Battle, ship: Ship, prize: Ship, umpire: Umpire) -> Battle:
+        umpire.record_loss(prize, f"is taken by troops from {ship.name}")
         first_side = prize.taken_from or prize.side
         taken = prize.but(side=ship.side, taken_from="" if first_side == ship.side else first_side)
         return state.but(sides=state.all_sides).with_units(after_actions(ship), taken)
@@ -106,13 +88,13 @@ def skill_roll(state: Battle, ship: Ship, skill: Skill) -> DiePool:
         "tactics": [ship.tactics],
         "piloting": [ship.piloting, ship.maneuverability, Dice(-ship.markers.maneuverability)],
     }
-    return state.roll(*codes[skill], action_penalty(state, ship))
+    return state.roll(*codes[skill], action_budget.action_penalty(state, ship))
 
 
-def marker_names(markers: Markers) -> list[str]:
+def marker_names(markers: Markers) -> tuple[str, ...]:
     names = {
         "Ionized" + (f" × {markers.ionized}" if markers.ionized > 1 else ""): markers.ionized,
         f"−{markers.maneuverability}D maneuverability": markers.maneuverability,
         f"−{markers.moves} moves": markers.moves,
     }
-    return [name for name, count in names.items() if count]
+    return those_that_apply(names)

@@ -1,7 +1,5 @@
 """Starship Combat behind the protocol."""
 
-from collections.abc import Mapping
-
 from tablecam.games.starship_combat import building
 from tablecam.games.starship_combat.action_budget import after_actions
 from tablecam.games.starship_combat.combat.firing import Fire
@@ -10,6 +8,7 @@ from tablecam.games.starship_combat.orders import Declare, RollSkill, SetMarkers
 from tablecam.games.starship_combat.page import cards, moves, shipyard
 from tablecam.games.starship_combat.page.odds import asked_odds, every_shot
 from tablecam.games.starship_combat.page.offers import ship_offers, target_offers
+from tablecam.games.starship_combat.routes import Slack
 from tablecam.games.starship_combat.ship import Ship
 from tablecam.games.starship_combat.state import Battle
 from tablecam.games.starship_combat.tactics import BattleTactics
@@ -30,7 +29,7 @@ class StarshipCombat(Rules[Battle, Ship]):
     odds_flags = ("mount", "count")
     setting_names = ("last_round", "wild_die", "scale", "house_rules")
 
-    as_built = staticmethod(building.as_built)
+    designs = building.DESIGNS
     design_inputs = staticmethod(shipyard.design_inputs)
     inspect_unit = staticmethod(shipyard.inspect_ship)
     inspect_side = staticmethod(shipyard.inspect_fleet)
@@ -46,13 +45,11 @@ class StarshipCombat(Rules[Battle, Ship]):
     shots = staticmethod(every_shot)
     odds = staticmethod(asked_odds)
 
-    def templates(self, state: Battle) -> Mapping[str, Mapping[str, object]]:
-        return building.TEMPLATES
-
     def propose_move(self, state: Battle, unit: Ship, placement: Placement) -> MoveVerdict:
         if state.in_set_up or unit.at is None:
             return self.free_move(state, unit, placement)
-        return moves.judge_by_hand(state, unit, placement)
+        slack = Slack(moves.HAND_SLACK_MM / state.mm_per_unit + placement.error, moves.HAND_SLACK_DEG)
+        return moves.judge(state, unit, placement, slack)
 
     def after_move(self, state: Battle, unit: Ship, move: MoveVerdict) -> Ship:
         """Its moves count against the shot that follows."""

@@ -142,3 +142,11 @@ class Ship(Unit):
 
     def gunners(self, weapon: Weapon) -> int:
         return weapon.count * self.fighters_left
+
+    def as_built(self) -> Self:
+        whole = self.with_defaults("hull_damage", "system_damage", "fighters_lost", "markers")
+        return whole.with_defaults("taken_from", "rounds_away", "this_round")
+
+    def noting(self, **deeds: object) -> Self:
+        """This ship with its record of the round brought up to date."""
+        return self.but(this_round=self.this_round.but(**deeds))

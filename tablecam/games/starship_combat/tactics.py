@@ -57,14 +57,13 @@ class BattleTactics(Tactics[Battle, Ship]):
 
     def moves_towards(self, state: Battle, unit: Ship, goal: Point) -> Iterator[Plan]:
         """Each with a declaration of the batteries that will then be worth firing."""
-        enemies = self._nearest_enemies(state, unit)
+        enemies = self.enemies(state, unit)[:_ENEMIES_WEIGHED]
         for route in _flyable(state, unit, list(_approaches(state, unit, enemies[:_ENEMIES_STEERED_BY]))):
             actions = unit.this_round.actions + route.actions
             worth, batteries = forecast(state).best_round(_at_the_end_of(unit, route), enemies, actions)
             declares = batteries > 1 and state.house_rules.declare_actions and not unit.this_round.has_rolled
-            yield _plan(
-                unit, route, worth, Declare(unit=unit.id, actions=actions + batteries) if declares else None
-            )
+            declare = Declare(unit=unit.id, actions=actions + batteries) if declares else None
+            yield _plan(unit, route, worth, declare)
 
     def attacks(self, state: Battle, unit: Ship) -> Iterator[Plan]:
         ready = [index for index in range(len(unit.weapons)) if state.gunners_ready(unit, index)]
@@ -75,7 +74,7 @@ class BattleTactics(Tactics[Battle, Ship]):
                     yield Plan((Fire.of(aim, volley),), target=enemy.id, worth=volley.mean_damage)
 
     def move_worth(self, state: Battle, unit: Ship, move: Plan) -> float:
-        moved, enemies = self.moved(state, unit, move), self._nearest_enemies(state, unit)
+        moved, enemies = self.moved(state, unit, move), self.enemies(state, unit)[:_ENEMIES_WEIGHED]
         next_round = forecast(state).best_round(moved, enemies, 0)[0]
         risked = sum(forecast(state).best_round(enemy, [moved], 0)[0] for enemy in enemies)
         caution = _CAUTION if state.turn.quiet_rounds < _PATIENCE_ROUNDS else 0
@@ -85,12 +84,8 @@ class BattleTactics(Tactics[Battle, Ship]):
     def attack_worth(self, state: Battle, unit: Ship, attack: Plan) -> float:
         (fire,) = attack.actions
         assert isinstance(fire, Fire)
-        return harm_worth(
-            state, state.unit(attack.target), attack.worth, ion=unit.weapons[fire.weapon].is_ion
-        )
-
-    def _nearest_enemies(self, state: Battle, ship: Ship) -> list[Ship]:
-        return self.enemies(state, ship)[:_ENEMIES_WEIGHED]
+        is_ion = unit.weapons[fire.weapon].is_ion
+        return harm_worth(state, state.unit(attack.target), attack.worth, ion=is_ion)
 
     def _boardings(self, state: Battle, ship: Ship) -> Iterator[Plan]:
         for prize in state.units:

@@ -6,7 +6,6 @@ from tablecam.games.starship_combat.codes import DiePool
 from tablecam.games.starship_combat.ship import RoundRecord, Ship
 from tablecam.games.starship_combat.state import Battle
 from tablecam.games.starship_combat.tables import Rule
-from tablecam.rules.events import Actor, Lost
 from tablecam.rules.turns import Presence, Turns
 from tablecam.rules.umpire import Umpire
 
@@ -63,9 +62,8 @@ class BattleTurns(Turns[Battle, Ship]):
         return state.but(units=tuple(ship.but(this_round=RoundRecord()) for ship in state.units))
 
     def on_round_end(self, state: Battle, umpire: Umpire) -> Battle:
-        return state.with_units(
-            *(_absence_counted(state, ship, umpire) for ship in state.units if state.can_act(ship))
-        )
+        fighting = filter(state.can_act, state.units)
+        return state.with_units(*(_absence_counted(state, ship, umpire) for ship in fighting))
 
     def on_end(self, state: Battle, umpire: Umpire) -> Battle:
         for side in state.all_sides:
@@ -104,5 +102,5 @@ def _absence_counted(state: Battle, ship: Ship, umpire: Umpire) -> Ship:
     is_away = bool(ship.side) and state.is_off_the_table(ship) and not any(ship.this_round.fired)
     ship = ship.but(rounds_away=ship.rounds_away + 1 if is_away else 0)
     if state.health(ship).has_withdrawn:
-        umpire.record(Lost(unit=Actor.of(ship), fate="has stayed off the table, and withdraws"))
+        umpire.record_loss(ship, "has stayed off the table, and withdraws")
     return ship

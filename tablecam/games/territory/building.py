@@ -1,16 +1,14 @@
 """Building a force: each piece's stats and price, and the scenario's limits."""
 
-from collections.abc import Iterator, Mapping
-from typing import get_args
+from collections.abc import Iterator
 
 from tablecam.games.territory import tables
 from tablecam.games.territory.state import Piece, Territory
-from tablecam.games.territory.tables import Rule, TroopKind, Weapon
+from tablecam.games.territory.tables import Rule, Weapon
 from tablecam.rules.dice import Dice
 from tablecam.rules.legality import Objection
 from tablecam.rules.minifigs import HANDS, Profile
 
-_FIGURE_SIZE = {"length": 4, "width": 4}
 OWN_STATS = ("move_inches", "skill", "armor", "cost")
 
 
@@ -32,7 +30,7 @@ def skill(state: Territory, piece: Piece) -> Dice:
     """A vehicle shoots with the Skill of a pilot aboard, if that is better than its own."""
     pilots = [rider for rider in state.passengers(piece) if rider.kind == "pilot"]
     skills = (profile(state, each).skill for each in (piece, *pilots))
-    return max(skills, key=lambda dice: dice.lowest + dice.highest)
+    return max(skills, key=lambda dice: dice.mean)
 
 
 def seats(state: Territory, vehicle: Piece) -> int:
@@ -116,22 +114,3 @@ def force_problems(state: Territory, side: str) -> Iterator[str]:
 def force_objections(state: Territory) -> Iterator[Objection]:
     for side in state.all_sides:
         yield from (Objection(f"{side}: {problem}", Rule.FORCES) for problem in force_problems(state, side))
-
-
-def templates() -> Mapping[str, Mapping[str, object]]:
-    sidearm = {"weapons": ["Example pistol"], **_FIGURE_SIZE}
-    designs: dict[str, dict[str, object]] = {
-        "Officer": {"kind": "officer", "radio": True, **sidearm},
-        **{kind.capitalize(): {"kind": kind, **sidearm} for kind in get_args(TroopKind)},
-        "Rifleman": {"weapons": ["Example rifle"], **_FIGURE_SIZE},
-        "Tank hunter": {"weapons": ["Example bazooka"], **_FIGURE_SIZE},
-        "Bike": _vehicle(1, 6, 3),
-        "Gun car": _vehicle(2, 10, 6, weapons=["Example machine gun"]),
-        "Signals truck": _vehicle(3, 14, 6, aerial=True),
-        "Tank": _vehicle(4, 16, 10, weapons=["Example cannon"]),
-    }
-    return {name: {"name": name, **design} for name, design in designs.items()}
-
-
-def _vehicle(vehicle_class: int, length: int, width: int, **gear: object) -> dict[str, object]:
-    return {"kind": "vehicle", "vehicle_class": vehicle_class, "length": length, "width": width, **gear}

@@ -12,9 +12,9 @@ from tablecam.games.territory.tables import FIELD_STUDS, Rule
 from tablecam.games.territory.turns import TURNS
 from tablecam.geometry.lengths import BRICK_MM
 from tablecam.geometry.plane import Point, Pose, bearing_deg
-from tablecam.rules.action import Action
+from tablecam.rules.action import Action, TargetAction, UnitAction
 from tablecam.rules.legality import Objection, impossible
-from tablecam.rules.state import Heading, Name, Position
+from tablecam.rules.state import Heading, Position
 from tablecam.rules.umpire import Umpire
 
 _CORNERS: tuple[Point, ...] = ((0, 0), (FIELD_STUDS, 0), (FIELD_STUDS, FIELD_STUDS), (0, FIELD_STUDS))
@@ -65,39 +65,33 @@ def _on_the_new_grid(old: Territory, new: Territory, at: Point, heading_deg: flo
     return new.game_from_table(old.table_from_game(Pose(at, heading_deg)))
 
 
-class CallSight(Action[Territory]):
+class CallSight(TargetAction[Territory, Piece]):
     """Say what one piece really sees of another. The call holds while both stay put."""
 
-    unit: Name
-    target: Name
     sight: Sight
 
     def acting_side(self, state: Territory) -> str:
         return ""
 
-    def apply(self, state: Territory, umpire: Umpire) -> Territory:
-        attacker, target = state.unit(self.unit), state.unit(self.target)
+    def apply_to(self, state: Territory, attacker: Piece, target: Piece, umpire: Umpire) -> Territory:
         call = SightCall(ends=sight.ends_of_sight(state, attacker, target), sight=self.sight)
         others = [other for other in state.sight_calls if other.ends != call.ends]
         umpire.say(f"Sight from {attacker.name} to {target.name} is called {self.sight}.")
         return state.but(sight_calls=(*others[-_SIGHT_CALLS_KEPT:], call))
 
 
-class SetRoof(Action[Territory]):
+class SetRoof(UnitAction[Territory, Piece]):
     """Say how high a figure stands, so that the camera reads its tag in the right place."""
 
-    unit: Name
     bricks: float = Field(ge=0, le=100, title="Height in bricks", description="Three plates make a brick.")
 
-    def apply(self, state: Territory, umpire: Umpire) -> Territory:
-        piece = state.unit(self.unit)
+    def apply_to(self, state: Territory, piece: Piece, umpire: Umpire) -> Territory:
         where = f"on a roof, {self.bricks:g} bricks up" if self.bricks else "on the ground"
         umpire.say(f"{piece.name} is {where}.")
         # With its move still to come, the shift in its tag is simply part of that move.
         is_recorded = piece.has_acted or any(TURNS.out_of_turn(state, piece.side))
-        raised = piece.raised_to(round(self.bricks * BRICK_MM, 3)).but(
-            misplaced=is_recorded and bool(piece.tags)
-        )
+        is_misplaced = is_recorded and bool(piece.tags)
+        raised = piece.raised_to(round(self.bricks * BRICK_MM, 3)).but(misplaced=is_misplaced)
         return state.with_units(raised).but(last_roof_bricks=self.bricks or state.last_roof_bricks)
 
 
@@ -109,42 +103,35 @@ def is_height_shift(state: Territory, piece: Piece, to: Point) -> bool:
     return math.dist(piece.at, to) * state.mm_per_unit <= _MOST_SHIFT_PER_HEIGHT * height_mm
 
 
-class CorrectPlace(Action[Territory]):
+class CorrectPlace(UnitAction[Territory, Piece]):
     """Record where a piece stood all along, now that its height is known."""
 
-    unit: Name
     at: Position
     heading: Heading = 0
 
-    def objections(self, state: Territory) -> Iterator[Objection]:
-        if not is_height_shift(state, state.unit(self.unit), self.at):
+    def objections_for(self, state: Territory, piece: Piece) -> Iterator[Objection]:
+        if not is_height_shift(state, piece, self.at):
             yield Objection("No change of height explains that.", Rule.ROOFS)
 
-    def apply(self, state: Territory, umpire: Umpire) -> Territory:
-        piece = state.unit(self.unit)
+    def apply_to(self, state: Territory, piece: Piece, umpire: Umpire) -> Territory:
         umpire.say(f"{piece.name}'s place is corrected for its height.")
         return movement.relocated(state, piece, self.at, self.heading)
 
 
-class CallStraddle(Action[Territory]):
+class CallStraddle(UnitAction[Territory, Piece]):
     """Say whether a figure has a foot on each of two plates. The call holds until it moves."""
 
-    unit: Name
     straddles: bool
 
     def acting_side(self, state: Territory) -> str:
         return ""
 
-    def objections(self, state: Territory) -> Iterator[Objection]:
-        figure = state.unit(self.unit)
+    def objections_for(self, state: Territory, figure: Piece) -> Iterator[Objection]:
         if figure.is_vehicle or not state.is_fielded(figure) or not field.plates_under(figure):
             yield impossible(f"{figure.name} is no figure standing on the field.", Rule.PLATES)
 
-    def apply(self, state: Territory, umpire: Umpire) -> Territory:
-        figure = state.unit(self.unit).but(straddles=self.straddles)
+    def apply_to(self, state: Territory, figure: Piece, umpire: Umpire) -> Territory:
+        figure = figure.but(straddles=self.straddles)
         verb = "straddles" if self.straddles else "stands wholly on"
         umpire.say(f"{figure.name} {verb} {field.plate_names(field.plates_under(figure))}.")
         return state.with_units(figure)
-
-
-ACTIONS = (FitField, CallSight, SetRoof, CorrectPlace, CallStraddle)

@@ -11,9 +11,8 @@ from tablecam.games.territory.shot import Shot
 from tablecam.games.territory.state import DEPLOYING, Arrival, Piece, Territory
 from tablecam.games.territory.tables import Rule
 from tablecam.games.territory.turns import TURNS, with_order_rolled
-from tablecam.rules.action import Action, AnyAction
+from tablecam.rules.action import Action, AnyAction, UnitAction
 from tablecam.rules.dice import Dice
-from tablecam.rules.events import Actor, Moved
 from tablecam.rules.legality import Objection, impossible
 from tablecam.rules.state import MAIN_MAP, Heading, Name, Position
 from tablecam.rules.umpire import Umpire
@@ -38,11 +37,8 @@ class StartDeployment(Action[Territory]):
         return state.but(units=units, arrival=None, turn=state.turn.but(phase=DEPLOYING))
 
 
-class RollPlate(Action[Territory]):
-    unit: Name
-
-    def objections(self, state: Territory) -> Iterator[Objection]:
-        piece = state.unit(self.unit)
+class RollPlate(UnitAction[Territory, Piece]):
+    def objections_for(self, state: Territory, piece: Piece) -> Iterator[Objection]:
         if not state.is_deploying or piece not in waiting(state, piece.side):
             yield impossible(f"{piece.name} is not waiting to deploy.", Rule.DEPLOYMENT)
         if newcomer(state, landed=False) or ambushes(state):
@@ -50,8 +46,8 @@ class RollPlate(Action[Territory]):
         if piece.side != (side := side_to_deploy(state)):
             yield Objection(f"It is {side}'s turn to deploy.", Rule.DEPLOYMENT)
 
-    def apply(self, state: Territory, umpire: Umpire) -> Territory:
-        piece = state.unit(self.unit).but(map=MAIN_MAP)
+    def apply_to(self, state: Territory, piece: Piece, umpire: Umpire) -> Territory:
+        piece = piece.but(map=MAIN_MAP)
         column, row = (umpire.roll(f"{piece.name}: {axis}", Dice(1)) - 1 for axis in ("column", "row"))
         umpire.say(f"{piece.name} arrives on {field.plate_name((column, row))}.")
         spot = spots.best_spot(state, piece, spots.spots_on((column, row)))
@@ -59,16 +55,14 @@ class RollPlate(Action[Territory]):
         return state.but(arrival=Arrival(unit=piece.id, plate=(column, row)))
 
 
-class Land(Action[Territory]):
+class Land(UnitAction[Territory, Piece]):
     """Choose the arriving unit's spot on its plate."""
 
-    unit: Name
     at: Position
     heading: Heading = 0
 
-    def objections(self, state: Territory) -> Iterator[Objection]:
-        piece = state.unit(self.unit)
-        if (arrival := self._arrival(state)) is None:
+    def objections_for(self, state: Territory, piece: Piece) -> Iterator[Objection]:
+        if (arrival := _arrival_of(state, piece)) is None:
             reason = "It stays put until the battle begins." if piece.at else "Roll for its plate first."
             yield Objection(reason, Rule.DEPLOYMENT)
         elif field.plate_at(self.at) != arrival.plate:
@@ -76,35 +70,29 @@ class Land(Action[Territory]):
         elif self.at != piece.at:  # The spot that the roll gave it stands: a plate may have no open ground.
             yield from movement.bars_to_standing(state, piece, self.at)
 
-    def apply(self, state: Territory, umpire: Umpire) -> Territory:
-        piece, arrival = state.unit(self.unit), self._arrival(state)
+    def apply_to(self, state: Territory, piece: Piece, umpire: Umpire) -> Territory:
+        arrival = _arrival_of(state, piece)
         state = movement.relocated(state, piece, self.at, self.heading)
-        landed, how = Actor.of(state.unit(piece.id)), f"lands on {field.place_name(self.at)}"
-        umpire.record(Moved(unit=landed, path=(self.at,), heading=self.heading % 360, how=how))
+        umpire.record_move(state.unit(piece.id), [self.at], f"lands on {field.place_name(self.at)}")
         if arrival is None:
             return state
         sides = state.turn_order
         following = sides[(sides.index(piece.side) + 1) % len(sides)] if piece.side in sides else ""
-        return _went_on(
-            state.but(arrival=arrival.but(landed=True), turn=state.turn.but(side=following)), umpire
-        )
-
-    def _arrival(self, state: Territory) -> Arrival | None:
-        return state.arrival if newcomer(state, landed=False) is state.unit(self.unit) else None
+        state = state.but(arrival=arrival.but(landed=True), turn=state.turn.but(side=following))
+        return _went_on(state, umpire)
 
 
 class FireOnArrival(combat.Fire):
-    def untimely(self, shot: Shot) -> Iterator[Objection]:
-        arrival = shot.state.arrival
-        if arrival is None or newcomer(shot.state, landed=True) is not shot.target:
+    def untimely(self, state: Territory, attacker: Piece, target: Piece) -> Iterator[Objection]:
+        if state.arrival is None or newcomer(state, landed=True) is not target:
             reason = "Only a unit that has just landed may be attacked, and it cannot fire back."
             yield Objection(reason, Rule.DEPLOYMENT)
-        elif shot.attacker.id in arrival.done:
-            yield Objection(f"{shot.attacker.name} has had its chance.", Rule.DEPLOYMENT)
+        elif attacker.id in state.arrival.done:
+            yield Objection(f"{attacker.name} has had its chance.", Rule.DEPLOYMENT)
 
-    def apply(self, state: Territory, umpire: Umpire) -> Territory:
-        shot = self.shot(state)
-        return _went_on(_done(combat.resolved(shot, umpire), [shot.attacker]), umpire)
+    def apply_to(self, state: Territory, attacker: Piece, target: Piece, umpire: Umpire) -> Territory:
+        state = combat.resolved(Shot(state, attacker, target, self.weapon), umpire)
+        return _went_on(_done(state, [attacker]), umpire)
 
 
 class HoldFire(Action[Territory]):
@@ -137,9 +125,6 @@ class DeployTheRest(Action[Territory]):
         return _went_on(state, umpire)
 
 
-ACTIONS = (StartDeployment, RollPlate, Land, FireOnArrival, HoldFire, DeployTheRest)
-
-
 def usual_step(state: Territory, side: str, *, fire: bool) -> AnyAction:
     """What a side that deployment waits for does, if it has no wishes. It takes no shot that needs a tape."""
     if piece := newcomer(state, landed=False):
@@ -148,6 +133,10 @@ def usual_step(state: Territory, side: str, *, fire: bool) -> AnyAction:
         sure_shots = (FireOnArrival.of(shot) for shot in shots if fire and shot.verdict.answer == "yes")
         return next(sure_shots, HoldFire(side=side))
     return RollPlate(unit=waiting(state, side)[0].id)
+
+
+def _arrival_of(state: Territory, piece: Piece) -> Arrival | None:
+    return state.arrival if newcomer(state, landed=False) is piece else None
 
 
 def _done(state: Territory, pieces: list[Piece]) -> Territory:

@@ -50,10 +50,6 @@ def plate_at(point: Point) -> Plate | None:
     return (column, row)
 
 
-def is_on_edge(plate: Plate) -> bool:
-    return len(neighbours(plate)) < 4
-
-
 def gap_to_line(point: Point) -> float:
     """The distance to the nearest line between two plates."""
     return min(_nearest_line(along)[1] for along in point)
@@ -106,9 +102,8 @@ def holdings_of(fielded: Iterable[Piece]) -> Holdings:
             if len(plates) == 1:
                 claims[plates[0]] = piece.side
     occupied = {plate: side for plate, side in claims.items() if present[plate] == {side}}
-    ringed = {
-        plate: side for plate in PLATES if plate not in with_figures and (side := _ringed_by(plate, occupied))
-    }
+    empty = (plate for plate in PLATES if plate not in with_figures)
+    ringed = {plate: side for plate in empty if (side := _ringed_by(plate, occupied))}
     surrounded = {plate: side for plate, side in ringed.items() if present[plate] <= {side}}
     denied = (with_figures | ringed.keys()) - occupied.keys() - surrounded.keys()
     return Holdings(occupied, surrounded, sorted(denied))

@@ -5,7 +5,7 @@ All three rest on `Ground._costs_along`, so the region that is drawn and the ver
 
 import math
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
@@ -14,10 +14,11 @@ from numpy.typing import NDArray
 from shapely import Geometry
 
 from tablecam.games.territory.state import Piece, Territory
+from tablecam.geometry import hulls
 from tablecam.geometry.hulls import EPSILON, vertices
 from tablecam.geometry.plane import Point
 from tablecam.rules.caching import once_per_state
-from tablecam.rules.state import MAIN_MAP, Terrain
+from tablecam.rules.state import MAIN_MAP
 
 Array = NDArray[np.float64]
 
@@ -34,19 +35,13 @@ _SMOOTH_STUDS = 0.25
 """With these four, the rim of a drawn region lies within a tenth of a stud of the truth."""
 
 
-@lru_cache(maxsize=8)
-def _outlines(terrain: tuple[Terrain, ...]) -> tuple[tuple[str, Geometry], ...]:
-    drawn = (area for area in terrain if area.map == MAIN_MAP)
-    return tuple((area.kind, shapely.Polygon(area.outline)) for area in drawn)
+def areas(state: Territory, *kinds: str) -> list[Geometry]:
+    return [outline for kind, outline in _terrain(state) if kind in kinds]
 
 
 @once_per_state
-def _terrain(state: Territory) -> tuple[tuple[str, Geometry], ...]:
-    return _outlines(state.terrain)
-
-
-def areas(state: Territory, *kinds: str) -> list[Geometry]:
-    return [outline for kind, outline in _terrain(state) if kind in kinds]
+def _terrain(state: Territory) -> list[tuple[str, Geometry]]:
+    return [(area.kind, hulls.polygon(area.outline)) for area in state.terrain if area.map == MAIN_MAP]
 
 
 def barriers(state: Territory, piece: Piece) -> list[Geometry]:

@@ -14,10 +14,9 @@ from tablecam.games.territory.state import MAX_WAYPOINTS, Piece, Territory
 from tablecam.games.territory.tables import STUDS_PER_INCH, Rule
 from tablecam.games.territory.turns import TURNS
 from tablecam.geometry.plane import Point
-from tablecam.rules.action import Action
-from tablecam.rules.events import Actor, Moved
+from tablecam.rules.action import UnitAction
 from tablecam.rules.legality import Limit, Objection, Verdict, impossible
-from tablecam.rules.state import MAX_DISTANCE, Heading, Length, Name, Position
+from tablecam.rules.state import MAX_DISTANCE, Heading, Length, Position
 from tablecam.rules.umpire import Umpire
 from tablecam.rules.wording import counted
 
@@ -118,39 +117,32 @@ class Journey:
             yield from self.limit.objections()
 
 
-class Move(Action[Territory]):
-    unit: Name
+class Move(UnitAction[Territory, Piece]):
     to: Position
     heading: Heading = 0
     error: Length = 0
     """How far the camera may be off about the move's length."""
 
-    def objections(self, state: Territory) -> Iterator[Objection]:
-        piece = state.unit(self.unit)
+    def objections_for(self, state: Territory, piece: Piece) -> Iterator[Objection]:
         if not state.is_fielded(piece):
             yield impossible(f"{piece.name} is not standing on the field.", Rule.MOVING)
         yield from TURNS.out_of_turn(state, piece.side)
         yield from Journey(state, piece, self.to, self.error).objections()
 
-    def apply(self, state: Territory, umpire: Umpire) -> Territory:
-        piece = state.unit(self.unit)
+    def apply_to(self, state: Territory, piece: Piece, umpire: Umpire) -> Territory:
         journey = Journey(state, piece, self.to, self.error)
         cost = max(0, umpire.settle(journey.limit))
         how = f"moves {state.length_unit.show(cost)}, to {field.place_name(self.to)}"
-        umpire.record(
-            Moved(unit=Actor.of(piece), path=journey.route.points, heading=self.heading % 360, how=how)
-        )
+        umpire.record_move(piece, journey.route.points, how, self.heading)
         return relocated(state, piece.but(moved=min(piece.moved + cost, MAX_DISTANCE)), self.to, self.heading)
 
 
-class SetWaypoints(Action[Territory]):
+class SetWaypoints(UnitAction[Territory, Piece]):
     """Say which way a piece's next move goes. It costs nothing until the move is confirmed."""
 
-    unit: Name
     waypoints: tuple[Position, ...] = Field((), max_length=MAX_WAYPOINTS)
 
-    def apply(self, state: Territory, umpire: Umpire) -> Territory:
-        piece = state.unit(self.unit)
+    def apply_to(self, state: Territory, piece: Piece, umpire: Umpire) -> Territory:
         umpire.say(f"{piece.name} has {counted(len(self.waypoints), 'waypoint')}.")
         return state.with_units(piece.but(waypoints=self.waypoints))
 

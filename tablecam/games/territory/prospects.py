@@ -76,10 +76,10 @@ class Prospects:
             return 0
         gaps = {plate: math.dist(field.plate_centre(plate), moved.position) for plate in field.PLATES}
         near = (plate for plate in gaps if gaps[plate] < _PLATES_IN_VIEW_STUDS)
-        worths = (
-            _PLATE_IN_VIEW * self._lead(moved, (plate,)) - _PULL_PER_STUD * gaps[plate] for plate in near
+        outlooks = (
+            _PLATE_IN_VIEW * self._lead(moved, (each,)) - _PULL_PER_STUD * gaps[each] for each in near
         )
-        outlook = max(worths, default=0)
+        outlook = max(outlooks, default=0)
         if enemies and (moved.weapons or moved.is_vehicle):
             reach = max((weapon.reach_studs for weapon in moved.weapons), default=0)
             outlook -= _PULL_PER_STUD * max(0, math.dist(moved.position, enemies[0].position) - reach)
@@ -90,7 +90,8 @@ class Prospects:
         if (piece.id, plates) not in self._leads:
             if len(plates) == 1:
                 piece = piece.put_at(field.plate_centre(plates[0]), 0)
-            held = field.holdings_of([*self._others(piece), piece])
+            others = (other for other in self._fielded if other.id != piece.id)
+            held = field.holdings_of([*others, piece])
             holders = held.occupied | held.surrounded
             lead = sum(1 if side == piece.side else -_DENIED_TO_HELD for side in holders.values())
             for empty in set(field.PLATES).difference(holders, held.denied) if self._rounds_left > 1 else ():
@@ -127,9 +128,6 @@ class Prospects:
         if key not in self._kill_chances:
             self._kill_chances[key] = 0 if seen == "blocked" else shot.attack_if(seen).kill_chance
         return self._kill_chances[key]
-
-    def _others(self, piece: Piece) -> list[Piece]:
-        return [other for other in self._fielded if other.id != piece.id]
 
 
 prospects = once_per_state(Prospects)

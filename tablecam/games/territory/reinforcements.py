@@ -9,7 +9,7 @@ from tablecam.games.territory.state import Piece, Plate, Territory
 from tablecam.games.territory.tables import Rule, TroopKind, Weapon
 from tablecam.games.territory.turns import TURNS
 from tablecam.geometry.plane import Point
-from tablecam.rules.action import Action
+from tablecam.rules.action import UnitAction
 from tablecam.rules.legality import Objection, impossible
 from tablecam.rules.state import MAIN_MAP, Name, Position
 from tablecam.rules.umpire import Umpire
@@ -23,7 +23,8 @@ def fallen(state: Territory, side: str) -> list[Piece]:
 
 
 def entry_plates(state: Territory, side: str) -> list[Plate]:
-    return [plate for plate in field.holdings(state).of(side) if field.is_on_edge(plate)]
+    """Those that it holds on the field's edge."""
+    return [plate for plate in field.holdings(state).of(side) if len(field.neighbours(plate)) < 4]
 
 
 def armoury(state: Territory, side: str) -> dict[str, Weapon]:
@@ -40,16 +41,16 @@ def entry_spot(state: Territory, troop: Piece) -> Point | None:
     return nearest and spots.best_spot(state, troop.but(map=MAIN_MAP), spots.spots_on(nearest))
 
 
-class Reinforce(Action[Territory]):
-    unit: Name
+class Reinforce(UnitAction[Territory, Piece]):
     """The fallen troop that the new one replaces."""
+
     at: Position
     kind: TroopKind | None = None
     radio: bool | None = None
     weapon: Name = SAME_WEAPONS
 
-    def objections(self, state: Territory) -> Iterator[Objection]:
-        old, rule = state.unit(self.unit), Rule.REINFORCEMENTS
+    def objections_for(self, state: Territory, old: Piece) -> Iterator[Objection]:
+        rule = Rule.REINFORCEMENTS
         if not old.dead:
             yield impossible(f"{old.name} is alive, and a force never grows past its starting number.", rule)
         if self.weapon not in (known := _weapon_choices(state, old)):
@@ -66,8 +67,8 @@ class Reinforce(Action[Territory]):
         if (price := building.price(state, recruit)) > (score := state.score(old.side)):
             yield Objection(f"It costs {price} points, and {old.side} has {score}.", rule)
 
-    def apply(self, state: Territory, umpire: Umpire) -> Territory:
-        recruit = self._recruit(state, state.unit(self.unit))
+    def apply_to(self, state: Territory, old: Piece, umpire: Umpire) -> Territory:
+        recruit = self._recruit(state, old)
         side, price = recruit.side, building.price(state, recruit)
         umpire.say(f"{side} pays {price} points for a new {recruit.kind}: {recruit.name}.")
         return state.with_units(recruit).with_score(side, state.score(side) - price)

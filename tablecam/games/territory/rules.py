@@ -1,22 +1,27 @@
 """Territory behind the protocol that the page and the terminal speak."""
 
-from collections.abc import Mapping, Sequence
-
-from tablecam.errors import InputError, suggestion
-from tablecam.games.territory import building, combat, corrections, deployment, movement, vehicles
+from tablecam.games.territory import (
+    combat,
+    corrections,
+    deployment,
+    movement,
+    reinforcements,
+    turns,
+    vehicles,
+)
 from tablecam.games.territory.page import cards, overlays, proposals, shipyard, side_offers, unit_offers
-from tablecam.games.territory.page.odds import every_shot, measure, odds_of
-from tablecam.games.territory.reinforcements import Reinforce
+from tablecam.games.territory.page.odds import every_shot, odds_of, with_sight
 from tablecam.games.territory.shot import shots
-from tablecam.games.territory.state import DEPLOYING, Piece, Territory
+from tablecam.games.territory.state import Piece, Territory
 from tablecam.games.territory.tables import TERRAIN_KINDS
 from tablecam.games.territory.tactics import TerritoryTactics
-from tablecam.games.territory.turns import TURNS, CallTime
+from tablecam.games.territory.turns import TURNS
 from tablecam.geometry.plane import Pose
-from tablecam.model import normalise_key
+from tablecam.rules.action import actions_in
 from tablecam.rules.protocol import Rules
 from tablecam.rules.state import MAIN_MAP
 from tablecam.rules.verdicts import MoveVerdict, Odds, OddsQuery, Placement
+from tablecam.rules.wording import look_up
 
 
 class TerritoryRules(Rules[Territory, Piece]):
@@ -24,22 +29,13 @@ class TerritoryRules(Rules[Territory, Piece]):
     title = "Territory"
     credit = "A Brikwars scenario by Benjamin Whytcross (LUGNET, 2005). BrikWars is by Mike Rayhawk."
     state_type = Territory
-    turns = TURNS
     tactics_type = TerritoryTactics
-    actions = (
-        *deployment.ACTIONS,
-        *corrections.ACTIONS,
-        movement.SetWaypoints,
-        movement.Move,
-        vehicles.GetIn,
-        vehicles.GetOut,
-        combat.Fire,
-        Reinforce,
-        CallTime,
-    )
+    actions = actions_in(deployment, corrections, movement, vehicles, combat, reinforcements, turns)
+    turns = TURNS
     surface = "plates"
     terrain_kinds = TERRAIN_KINDS
     odds_flags = ()
+    designs = shipyard.DESIGNS
     setting_names = (
         "ending",
         "criticals",
@@ -65,18 +61,8 @@ class TerritoryRules(Rules[Territory, Piece]):
     spot_offers = staticmethod(unit_offers.for_spot)
     unit_offers = staticmethod(unit_offers.for_unit)
     judge_move = staticmethod(proposals.judge)
-    measure = staticmethod(measure)
+    with_sight = staticmethod(with_sight)
     shots = staticmethod(every_shot)
-
-    @property
-    def phases(self) -> Sequence[str]:
-        return (*super().phases, DEPLOYING)
-
-    def templates(self, state: Territory) -> Mapping[str, Mapping[str, object]]:
-        return building.templates()
-
-    def as_built(self, unit: Piece) -> Piece:
-        return unit.rested().raised_to(0).but(dead=False, aboard="", straddles=None)
 
     def is_in_place(self, state: Territory, unit: Piece, stand: Pose) -> bool:
         """A figure may face any way."""
@@ -89,8 +75,5 @@ class TerritoryRules(Rules[Territory, Piece]):
 
     def odds(self, state: Territory, attacker: Piece, target: Piece, query: OddsQuery) -> Odds:
         """Unlike the page, the terminal also gives the odds against a friend."""
-        for shot in shots(state, attacker, target):
-            if normalise_key(shot.weapon.name) == normalise_key(query.weapon):
-                return odds_of(shot)
-        names = (weapon.name for weapon in attacker.weapons)
-        raise InputError(f"{attacker.name} has no {query.weapon!r:.60}. {suggestion(query.weapon, names)}")
+        by_weapon = {shot.weapon.name: shot for shot in reversed(shots(state, attacker, target))}
+        return odds_of(look_up(query.weapon, by_weapon, f"{attacker.name} has no"))

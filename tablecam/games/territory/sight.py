@@ -28,21 +28,15 @@ class _Models(NamedTuple):
     vehicle_hulls: shapely.STRtree
 
 
-def body(state: Territory, piece: Piece) -> Geometry:
-    """What ranges are measured to: a vehicle's outline, or a figure's centre whatever its base."""
-    model = state.carrier(piece) or piece
-    return state.hull(model) if model.is_vehicle else shapely.Point(model.position)
-
-
 def gap(state: Territory, first: Piece, second: Piece) -> float:
     if not any(piece.is_vehicle or piece.aboard for piece in (first, second)):
         return math.dist(first.position, second.position)
-    return float(shapely.distance(body(state, first), body(state, second)))
+    return float(shapely.distance(state.outline(first), state.outline(second)))
 
 
 def within(state: Territory, piece: Piece, studs: float) -> shapely.Polygon:
     """Every place within that range of the piece."""
-    return shapely.buffer(body(state, piece), studs, quad_segs=16)
+    return shapely.buffer(state.outline(piece), studs, quad_segs=16)
 
 
 def fielded_near(state: Territory, piece: Piece, studs: float) -> Iterator[Piece]:

@@ -3,9 +3,9 @@
 from collections import defaultdict
 from typing import Annotated, Any, ClassVar, Literal, Self
 
+import shapely
 from pydantic import Field, model_validator
 
-from tablecam.errors import InputError, suggestion
 from tablecam.games.territory import tables
 from tablecam.games.territory.tables import HouseStats, Kind, Limits, Weapon
 from tablecam.geometry.lengths import STUD_MM, Millimetres
@@ -15,6 +15,7 @@ from tablecam.rules.caching import once_per_state
 from tablecam.rules.dice import Dice
 from tablecam.rules.minifigs import Inches
 from tablecam.rules.state import MAIN_MAP, Length, LengthUnit, MapPlacement, Name, Position, State, Unit
+from tablecam.rules.wording import look_up, same_name
 
 DEPLOYING = "deploy"
 MAX_WEAPONS = 8
@@ -28,7 +29,8 @@ Plate = tuple[int, int]
 Sight = Literal["clear", "cover", "blocked"]
 
 _PlateIndex = Annotated[int, Field(ge=0, lt=tables.PLATES_ACROSS)]
-_HOUSE = "Leave empty for the house stat."
+_HOUSE_STAT = Field(description="Leave empty for the house stat.", json_schema_extra=RARE)
+_Penalty = Annotated[int, Field(ge=-20, le=0, json_schema_extra=RARE)]
 
 
 class Piece(Unit):
@@ -40,15 +42,11 @@ class Piece(Unit):
     vehicle_class: int = Field(2, ge=1, le=20, title="Class")
     aerial: bool = Field(False, description="10 CP, instead of weapons. It relays the officer's orders.")
     weapons: tuple[Weapon, ...] = Field((), max_length=MAX_WEAPONS)
-    move_inches: Inches | None = Field(
-        None, title="Move (inches)", description=_HOUSE, json_schema_extra=RARE
-    )
-    skill: Dice | None = Field(None, description=_HOUSE, json_schema_extra=RARE)
-    armor: Dice | None = Field(None, description=_HOUSE, json_schema_extra=RARE)
-    cost: int | None = Field(
-        None, ge=0, le=10_000, title="Cost without gear (CP)", description=_HOUSE, json_schema_extra=RARE
-    )
-    seats: int | None = Field(None, ge=0, le=100, description=_HOUSE, json_schema_extra=RARE)
+    move_inches: Annotated[Inches | None, _HOUSE_STAT] = Field(None, title="Move (inches)")
+    skill: Annotated[Dice | None, _HOUSE_STAT] = None
+    armor: Annotated[Dice | None, _HOUSE_STAT] = None
+    cost: Annotated[int | None, _HOUSE_STAT] = Field(None, ge=0, le=10_000, title="Cost without gear (CP)")
+    seats: Annotated[int | None, _HOUSE_STAT] = Field(None, ge=0, le=100)
 
     aboard: Name = Field("", description="The vehicle that it rides in.")
     got_out_of: Name = Field("", title="Got out of", description="The vehicle that it left this turn.")
@@ -95,6 +93,9 @@ class Piece(Unit):
     def rested(self) -> Self:
         return self.but(moved=0, waypoints=(), fired=(), spent=False, got_out_of="", misplaced=False)
 
+    def as_built(self) -> Self:
+        return self.rested().raised_to(0).with_defaults("dead", "aboard", "straddles")
+
     def put_at(self, at: Point, heading_deg: float) -> Self:
         """The piece in a new place, which ends any plan or call made at the old one."""
         return self.but(at=at, heading=heading_deg % 360, waypoints=(), straddles=None, misplaced=False)
@@ -107,11 +108,8 @@ class Piece(Unit):
 
 
 def _example(name: str) -> Weapon:
-    for weapon in tables.EXAMPLE_WEAPONS:
-        if normalise_key(weapon.name) == normalise_key(name):
-            return weapon
-    known = suggestion(name, (weapon.name for weapon in tables.EXAMPLE_WEAPONS))
-    raise InputError(f"{name!r:.60} is no example weapon, so give its stats in braces. {known}")
+    examples = {weapon.name: weapon for weapon in tables.EXAMPLE_WEAPONS}
+    return look_up(name, examples, "Give its stats in braces, as there is no example weapon called")
 
 
 class Arrival(Model):
@@ -147,15 +145,9 @@ class Territory(State[Piece]):
     ending: Ending = Field(Ending(), title="End after (0 for no limit)")
     limits: Limits = Field(Limits(), title="Force limits", json_schema_extra=RARE)
     house: HouseStats = Field(HouseStats(), title="House stats at tech level 5", json_schema_extra=RARE)
-    criticals: bool = Field(
-        False, title="Criticals", description="On Skill, a natural 1 fails and a 6 adds a die."
-    )
-    cover_modifier: int = Field(
-        -2, ge=-20, le=0, title="Skill against a target in cover", json_schema_extra=RARE
-    )
-    one_hand_modifier: int = Field(
-        -2, ge=-20, le=0, title="Skill with a radio and a two-handed weapon", json_schema_extra=RARE
-    )
+    criticals: bool = Field(False, description="On Skill, a natural 1 fails and a 6 adds a die.")
+    cover_modifier: _Penalty = Field(-2, title="Skill against a target in cover")
+    one_hand_modifier: _Penalty = Field(-2, title="Skill with a radio and a two-handed weapon")
     fire_out_of_command: bool = Field(True, title="Units out of command may still attack")
     vehicles_need_crew: bool = Field(False, title="Vehicles need a figure aboard to move or attack")
 
@@ -170,9 +162,7 @@ class Territory(State[Piece]):
     @model_validator(mode="after")
     def _terrain_is_quick_to_cross(self) -> Self:
         if sum(len(area.outline) for area in self.terrain) > MAX_TERRAIN_CORNERS:
-            raise ValueError(
-                f"terrain has at most {MAX_TERRAIN_CORNERS} corners in all. Simplify or erase some."
-            )
+            raise ValueError(f"terrain has at most {MAX_TERRAIN_CORNERS} corners in all. Simplify some.")
         return self
 
     @property
@@ -184,14 +174,10 @@ class Territory(State[Piece]):
         return not (self.in_set_up or self.is_deploying or self.result)
 
     def score(self, side: str) -> int:
-        return sum(
-            points for name, points in self.scores.items() if normalise_key(name) == normalise_key(side)
-        )
+        return sum(points for name, points in self.scores.items() if same_name(name, side))
 
     def with_score(self, side: str, points: int) -> Self:
-        others = {
-            name: kept for name, kept in self.scores.items() if normalise_key(name) != normalise_key(side)
-        }
+        others = {name: kept for name, kept in self.scores.items() if not same_name(name, side)}
         return self.but(scores={**others, side: min(max(points, 0), MAX_SCORE)})
 
     def is_out(self, piece: Piece) -> bool:
@@ -208,6 +194,11 @@ class Territory(State[Piece]):
 
     def lacks_crew(self, piece: Piece) -> bool:
         return piece.is_vehicle and self.vehicles_need_crew and not self.passengers(piece)
+
+    def outline(self, unit: Piece) -> shapely.Geometry:
+        """What ranges are measured to: a vehicle's hull, or a figure's centre whatever its base."""
+        model = self.carrier(unit) or unit
+        return self.hull(model) if model.is_vehicle else shapely.Point(model.position)
 
     def where(self, piece: Piece) -> Point | None:
         """A living piece's place on the battle's map. A passenger's is its vehicle's."""

@@ -62,11 +62,8 @@ class TerritoryTactics(Tactics[Territory, Piece]):
             lacks_orders = not piece.moved and not command.in_command(state, piece)
             return bool(state.carrier(piece)), lacks_orders, piece.kind == "officer", piece.aerial
 
-        present = (piece for piece in state.units_of(side) if state.where(piece))
-        return [
-            piece.but(at=state.where(piece)) if piece.aboard else piece
-            for piece in sorted(present, key=place_in_line)
-        ]
+        line = sorted((piece for piece in state.units_of(side) if state.where(piece)), key=place_in_line)
+        return [piece.but(at=state.where(piece)) if piece.aboard else piece for piece in line]
 
     def orders(self, state: Territory, unit: Piece) -> Iterator[Plan]:
         """Replace a fallen troop if it has time to earn its price."""

@@ -5,7 +5,7 @@ from typing import ClassVar
 
 from tablecam.games.territory import arrivals, building
 from tablecam.games.territory.field import PLATES, holdings
-from tablecam.games.territory.state import Piece, Territory
+from tablecam.games.territory.state import DEPLOYING, Piece, Territory
 from tablecam.games.territory.tables import Rule
 from tablecam.rules.action import Action
 from tablecam.rules.dice import Dice
@@ -22,6 +22,7 @@ _LONGEST_TURN_S = 30 * 60
 
 class TerritoryTurns(Turns[Territory, Piece]):
     rule = Rule.TURNS
+    other_phases = (DEPLOYING,)
 
     def presence(self, state: Territory, unit: Piece) -> Presence:
         if state.is_out(unit):

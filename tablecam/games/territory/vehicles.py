@@ -9,8 +9,7 @@ from tablecam.games.territory.state import Piece, Territory
 from tablecam.games.territory.tables import STUDS_PER_INCH, Rule
 from tablecam.games.territory.turns import TURNS
 from tablecam.geometry.plane import Point
-from tablecam.rules.action import Action
-from tablecam.rules.events import Actor, Moved
+from tablecam.rules.action import UnitAction
 from tablecam.rules.legality import Limit, Objection, impossible
 from tablecam.rules.state import Name, Position, range_error
 from tablecam.rules.umpire import Umpire
@@ -22,14 +21,13 @@ _STEP_OUT_STUDS = 3
 _SPOTS_ROUND = 16
 
 
-class GetIn(Action[Territory]):
+class GetIn(UnitAction[Territory, Piece]):
     """Board a vehicle. Before the battle that is free, from anywhere."""
 
-    unit: Name
     vehicle: Name
 
-    def objections(self, state: Territory) -> Iterator[Objection]:
-        figure, vehicle = state.unit(self.unit), state.unit(self.vehicle)
+    def objections_for(self, state: Territory, figure: Piece) -> Iterator[Objection]:
+        vehicle = state.unit(self.vehicle)
         if figure.is_vehicle or not vehicle.is_vehicle or figure.side != vehicle.side:
             yield impossible("Only a figure can get in, and only into its own side's vehicle.", Rule.VEHICLES)
         are_near = state.in_set_up or (state.is_fielded(figure) and state.is_fielded(vehicle))
@@ -41,23 +39,21 @@ class GetIn(Action[Territory]):
             yield from _has_no_whole_turn(state, figure)
             yield from reach_to_door(state, figure, vehicle, range_error(figure, vehicle)).objections()
 
-    def apply(self, state: Territory, umpire: Umpire) -> Territory:
-        figure, vehicle = state.unit(self.unit), state.unit(self.vehicle)
+    def apply_to(self, state: Territory, figure: Piece, umpire: Umpire) -> Territory:
+        vehicle = state.unit(self.vehicle)
         _tell(umpire, figure, figure.at, vehicle.at, f"gets into {vehicle.name}")
         riding = figure.raised_to(0).but(aboard=vehicle.id, at=vehicle.at, stand=None, straddles=None)
         return state.with_units(riding.but(waypoints=(), spent=not state.in_set_up))
 
 
-class GetOut(Action[Territory]):
+class GetOut(UnitAction[Territory, Piece]):
     """Leave a vehicle. Given again while the vehicle is still beside it, this only changes the spot."""
 
-    unit: Name
     at: Position | None = None
     """If empty, a good spot beside the vehicle."""
 
-    def objections(self, state: Territory) -> Iterator[Objection]:
-        figure = state.unit(self.unit)
-        if (vehicle := _vehicle_left(state, figure)) is None:
+    def objections_for(self, state: Territory, figure: Piece) -> Iterator[Objection]:
+        if (vehicle := state.carrier(figure) or just_left(state, figure)) is None:
             yield impossible(f"{figure.name} is in no vehicle.", Rule.VEHICLES)
         elif vehicle.at is None and not state.in_set_up:
             yield impossible(f"{vehicle.name} has yet to arrive.", Rule.VEHICLES)
@@ -68,9 +64,8 @@ class GetOut(Action[Territory]):
             yield from movement.bars_to_standing(state, out, out.position)
             yield from reach_to_door(state, out, vehicle).objections()
 
-    def apply(self, state: Territory, umpire: Umpire) -> Territory:
-        figure = state.unit(self.unit)
-        vehicle = _vehicle_left(state, figure)
+    def apply_to(self, state: Territory, figure: Piece, umpire: Umpire) -> Territory:
+        vehicle = state.carrier(figure) or just_left(state, figure)
         assert vehicle
         at = vehicle.at and (self.at or spot_beside(state, figure, vehicle))
         _tell(umpire, figure, vehicle.at, at, f"gets out of {vehicle.name}")
@@ -112,10 +107,6 @@ def spot_beside(state: Territory, figure: Piece, vehicle: Piece) -> Point:
     return spots.best_spot(state, figure, spots_beside(state, figure, vehicle))
 
 
-def _vehicle_left(state: Territory, figure: Piece) -> Piece | None:
-    return state.carrier(figure) or just_left(state, figure)
-
-
 def _on_foot(figure: Piece, vehicle: Piece, at: Point) -> Piece:
     return figure.put_at(at, vehicle.heading).but(aboard="", map=vehicle.map, stand=None, error=0)
 
@@ -130,6 +121,6 @@ def _has_no_whole_turn(state: Territory, figure: Piece) -> Iterator[Objection]:
 def _tell(umpire: Umpire, figure: Piece, start: Point | None, end: Point | None, how: str) -> None:
     """Before deployment there may be no places, and so no move to record."""
     if start and end:
-        umpire.record(Moved(unit=Actor.of(figure), path=(start, end), heading=figure.heading, how=how))
+        umpire.record_move(figure, (start, end), how)
     else:
         umpire.say(f"{figure.name} {how}.")

@@ -9,6 +9,7 @@ from pydantic import Field, TypeAdapter, ValidationError
 
 from tablecam.geometry.hexes import Hex, nearest_line
 from tablecam.geometry.plane import Point, Pose, advance, bearing_deg, turn_deg
+from tablecam.rules.legality import Limit
 from tablecam.rules.state import MAX_DISTANCE, LengthUnit, State, Unit
 
 USUAL_HEX_MM = 50.0
@@ -80,6 +81,13 @@ class HexState(State[H], Generic[H]):
         """How far a distance between points with these errors may be off. Counted hexes are exact."""
         return 0.0 if self.grid else math.hypot(*errors)
 
+    def range_limit(self, unit: H, target: H, most: int, rule: str) -> Limit:
+        distance, error = (
+            self.distance(unit.position, target.position),
+            self.distance_error(unit.error, target.error),
+        )
+        return Limit(distance, error, most, self.length_unit, rule, "Out of range")
+
     def in_one_hex(self, first: Point, second: Point) -> bool:
         return self.distance(first, second) <= 0.5
 
@@ -115,14 +123,7 @@ class HexState(State[H], Generic[H]):
 
     def is_on_table(self, point: Point, inside_by: float = -0.5) -> bool:
         """By default a model may overhang the edge, so long as some of its hex is on the table."""
-        x_mm, y_mm = self.table_from_game(Pose(point, 0)).at
-        (width_mm, depth_mm), margin_mm = self.layout.size_mm, inside_by * self.mm_per_unit
-        return margin_mm < x_mm < width_mm - margin_mm and margin_mm < y_mm < depth_mm - margin_mm
-
-    @property
-    def table_centre(self) -> Point:
-        width_mm, depth_mm = self.layout.size_mm
-        return self.game_from_table(Pose((width_mm / 2, depth_mm / 2), 0)).at
+        return self.edge_margin(point) > inside_by
 
 
 AnyHexState = HexState[Any]

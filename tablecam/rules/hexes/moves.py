@@ -46,6 +46,9 @@ class HexMove(Action[G], Generic[G]):
         error = self.error if reach else 0  # With no move left, there is nothing for a tape to settle.
         yield from Limit(self.distance(state), error, reach, state.length_unit, RULE).objections()
 
+    def objections(self, state: G) -> Iterator[Objection]:
+        return self.hindrances(state)
+
     def event(self, state: G) -> Moved:
         end, distance = self.end(state), self.distance(state)
         how = f"moves {hexes(distance)}{state.at_place('to', end.at)}" if distance else "turns on the spot"

@@ -1,6 +1,6 @@
 """What hex games answer alike: the drawn grid, range in steps, and stands that snap or sit on a line."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import lru_cache
 from typing import Generic
@@ -27,10 +27,10 @@ class HexRules(Rules[G, H], Generic[G, H]):
     surface = "hex"
     move_type: type[HexMove[G]]
 
-    def map_shapes(self, state: G, viewer: Viewer, map_name: str) -> Sequence[Shape]:
+    def map_shapes(self, state: G, viewer: Viewer, map_name: str) -> Iterable[Shape]:
         return _grid(tuple(state.table_corners)) if state.grid else ()
 
-    def panels(self, state: G, viewer: Viewer) -> Sequence[Panel]:
+    def panels(self, state: G, viewer: Viewer) -> Iterable[Panel]:
         return (grid_panel(state),)
 
     def point_from_coordinates(self, coordinates: Point) -> Point:

@@ -4,7 +4,6 @@ from tablecam.games.deep_space import tables
 from tablecam.games.deep_space.craft import Craft
 from tablecam.games.deep_space.state import Battle
 from tablecam.rules.dice import Dice, Distribution
-from tablecam.rules.events import Actor, Damaged, Lost
 from tablecam.rules.umpire import Umpire
 
 ENGINE = "engine"
@@ -51,7 +50,7 @@ def strike(
     if target.kind == "asteroid" or target.destroyed:
         return state
     if target.is_wrecked:
-        umpire.record(Damaged(unit=Actor.of(target), amount=1, what="last hit, and the wreck breaks up"))
+        umpire.record_damage(target, 1, "last hit, and the wreck breaks up")
         return destroy(state, target, umpire, by_side)
     armor = max(0, umpire.roll(f"{target.name}'s armor", armor_of(target, component=bool(component))))
     score = f"Damage {damage} against armor {armor}"
@@ -61,7 +60,7 @@ def strike(
     if component:
         umpire.say(f"{score}.")
         part = components_of(target)[component].lower()
-        umpire.record(Damaged(unit=Actor.of(target), amount=1, what=f"hit, and loses its {part}"))
+        umpire.record_damage(target, 1, f"hit, and loses its {part}")
         return state.with_units(_without_component(target, component))
     is_overkill = damage > _OVERKILL_TIMES_ARMOR * armor
     is_outright = is_overkill and (target.hp == 1 or state.options.overkill_on_any_blow)
@@ -70,18 +69,17 @@ def strike(
 
 
 def shoot_down(state: Battle, salvo: Craft, hits: int, umpire: Umpire) -> Battle:
-    left = state.strength(salvo) - hits
-    what = "hit" if hits == 1 else "hits"
+    left, what = state.strength(salvo) - hits, "hit" if hits == 1 else "hits"
     if left > 0:
-        umpire.record(Damaged(unit=Actor.of(salvo), amount=hits, what=what, left=left))
+        umpire.record_damage(salvo, hits, what, left=left)
         return state.with_units(salvo.but(count=left, ships_lost=0))
-    umpire.record(Damaged(unit=Actor.of(salvo), amount=hits, what=f"{what}, and is shot down"))
+    umpire.record_damage(salvo, hits, f"{what}, and is shot down")
     return state.without_units(salvo.id)
 
 
 def destroy(state: Battle, target: Craft, umpire: Umpire, by_side: str = "") -> Battle:
     if not target.is_wrecked:
-        umpire.record(Lost(unit=Actor.of(target), fate="is destroyed"))
+        umpire.record_loss(target, "is destroyed")
     umpire.say(f"Take {target.name} off the table.")
     state = state.HOOKS.destroyed(state, target.id, by_side, umpire)
     remains = state.find(target.id)
@@ -106,7 +104,7 @@ def after_casualties(craft: Craft, dice: Dice, umpire: Umpire) -> Craft:
 
 def _lose_hp(state: Battle, target: Craft, umpire: Umpire, by_side: str, *, is_outright: bool) -> Battle:
     lost = target.hp if is_outright else 1
-    umpire.record(Damaged(unit=Actor.of(target), amount=lost, left=target.hp - lost or None))
+    umpire.record_damage(target, lost, left=target.hp - lost or None)
     if lost < target.hp:
         return state.with_units(target.but(damage=target.damage + lost))
     if (ships := state.strength(target)) > 1:
@@ -114,7 +112,7 @@ def _lose_hp(state: Battle, target: Craft, umpire: Umpire, by_side: str, *, is_o
         return state.with_units(target.but(damage=0, ships_lost=target.ships_lost + 1))
     if is_outright or not target.is_vessel:
         return destroy(state, target, umpire, by_side)
-    umpire.record(Lost(unit=Actor.of(target), fate="is wrecked"))
+    umpire.record_loss(target, "is wrecked")
     if not state.campaign.has_minifigs:  # The campaign rolls for everyone on its roster.
         target = after_casualties(target, tables.WRECK_CREW_DAMAGE, umpire)
     state = state.with_units(target.but(damage=target.hull.hp, banked_dp=0, target=""))

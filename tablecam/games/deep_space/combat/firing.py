@@ -15,46 +15,43 @@ from tablecam.games.deep_space.rulebook import Rule
 from tablecam.games.deep_space.state import Battle
 from tablecam.games.deep_space.tables import GunKind
 from tablecam.games.deep_space.timing import out_of_turn
-from tablecam.rules.action import Action
+from tablecam.rules.action import TargetAction
 from tablecam.rules.dice import Dice
-from tablecam.rules.events import Actor, Attacked
 from tablecam.rules.legality import Objection, impossible
 from tablecam.rules.state import Name
 from tablecam.rules.umpire import Umpire
 from tablecam.rules.wording import counted
 
 
-class Fire(Action[Battle]):
-    unit: Name
-    target: Name
+class Fire(TargetAction[Battle, Craft]):
     weapon: GunKind
     count: int | None = Field(None, ge=1, le=MAX_VOLLEY, title="How many guns", description="Blank for all.")
     component: Name = ""
     use_sensors: bool = Field(True, title="Use sensors on this target")
     with_squadron: bool = False
 
-    def objections(self, state: Battle) -> Iterator[Objection]:
-        attacker, target = state.unit(self.unit), state.unit(self.target)
+    def objections_for(self, state: Battle, attacker: Craft, target: Craft) -> Iterator[Objection]:
         if self.weapon not in guns.gun_kinds(attacker):
             yield impossible(f"{attacker.name} has no {tables.GUNS[self.weapon].title.lower()}.")
         if self.component and self.component not in damage.components_of(target):
             yield impossible(f"{target.name} has no such component left. Choose another.")
         yield from _timing_objections(state, attacker, target, self.weapon)
-        yield from self._shot(state, ranging.measure(state, attacker, target)).objections
+        yield from self._shot(state, attacker, target, ranging.measure(state, attacker, target)).objections
         if self.with_squadron and self.weapon not in guns.joint_volleys(state, attacker, target):
             yield impossible("A squadron attack takes two ships whose guns bear, and that have not tried.")
 
-    def apply(self, state: Battle, umpire: Umpire) -> Battle:
-        attacker, target = state.unit(self.unit), state.unit(self.target)
+    def apply_to(self, state: Battle, attacker: Craft, target: Craft, umpire: Umpire) -> Battle:
         if self.with_squadron:
             volley = guns.joint_volleys(state, attacker, target, use_sensors=self.use_sensors)[self.weapon]
         else:
-            volley = self._shot(state, ranging.measure_range(state, attacker, target)).volley
+            volley = self._shot(
+                state, attacker, target, ranging.measure_range(state, attacker, target)
+            ).volley
         return draw_return_fire(fire(state, volley, umpire, self.component), attacker, target, umpire)
 
-    def _shot(self, state: Battle, gap: Gap) -> Shot:
+    def _shot(self, state: Battle, attacker: Craft, target: Craft, gap: Gap) -> Shot:
         order = Order(self.weapon, None, self.count, bool(self.component), self.use_sensors)
-        return guns.aim(state, state.unit(self.unit), state.unit(self.target), order, gap)
+        return guns.aim(state, attacker, target, order, gap)
 
 
 def _timing_objections(state: Battle, attacker: Craft, target: Craft, weapon: str) -> Iterator[Objection]:
@@ -91,8 +88,7 @@ def record_attack(state: Battle, attacker: Craft, volley: Volley, verb: str, ump
     if not attacker.is_missile:
         weapon = volley.weapons
         distance = state.length_unit.show(ranging.range_between(state, attacker, volley.target))
-    unit, target, chance = Actor.of(attacker), Actor.of(volley.target), volley.breach_chance
-    umpire.record(Attacked(unit=unit, target=target, weapon=weapon, chance=chance, range=distance, verb=verb))
+    umpire.record_attack(attacker, volley.target, weapon, volley.breach_chance, distance, verb)
 
 
 def roll_volley(state: Battle, volley: Volley, umpire: Umpire) -> tuple[Battle, int, Dice]:

@@ -159,22 +159,19 @@ def crew_bonuses(craft: Craft) -> list[Bonus]:
 def _batteries(state: Battle, craft: Craft, order: Order) -> list[Battery]:
     """The guns that have yet to fire, one battery for each mount, the harder-hitting first."""
     bonus = sum(bonus.value for bonus in crew_bonuses(craft))
-    batteries = []
+    kind, batteries = order.weapon, []
     for mount in ("fixed", "turret", "hold"):
-        rows = tuple(
-            row for row, gun in enumerate(craft.weapons) if (gun.kind, gun.mount) == (order.weapon, mount)
-        )
+        rows = tuple(row for row, gun in enumerate(craft.weapons) if gun.kind == kind and gun.mount == mount)
         if rows and order.mount in (None, mount):
             count = sum(state.ready(craft, craft.weapons[row]) for row in rows)
-            batteries.append(Battery(craft, count, damage_of(craft, order.weapon, mount), bonus, rows))
+            batteries.append(Battery(craft, count, damage_of(craft, kind, mount), bonus, rows))
     return batteries
 
 
 def _bears(state: Battle, battery: Battery, target: Craft) -> bool:
-    mount = battery.shooter.weapons[battery.rows[0]].mount
-    return mount == "turret" or (
-        mount == "fixed" and ranging.bears(state, battery.shooter, target, tables.FIXED_ARC_DEG)
-    )
+    ship = battery.shooter
+    mount = ship.weapons[battery.rows[0]].mount
+    return ranging.bears(state, ship, target, tables.FIXED_ARC_DEG) if mount == "fixed" else mount == "turret"
 
 
 def _first(count: int, batteries: Iterable[Battery]) -> tuple[Battery, ...]:

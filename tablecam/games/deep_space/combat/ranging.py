@@ -50,11 +50,9 @@ def range_between(state: Battle, first: Craft, second: Craft) -> float:
     return math.hypot(gap, rise(state, first, second))
 
 
-def bears(
-    state: Battle, attacker: Craft, target: Craft, half_angle_deg: float, facing_deg: float = 0
-) -> bool:
-    """Whether some part of the target lies within an arc, seen from the attacker's centre."""
-    muzzle = Pose(attacker.position, attacker.heading + facing_deg)
+def bears(state: Battle, ship: Craft, target: Craft, half_angle_deg: float, facing_deg: float = 0) -> bool:
+    """Whether some part of the target lies within an arc, seen from the ship's centre."""
+    muzzle = Pose(ship.position, ship.heading + facing_deg)
     return within(hulls.off_bow_deg(muzzle, state.outline(target)), 0, half_angle_deg) == "yes"
 
 

@@ -118,10 +118,10 @@ class Volley:
         if not self.is_joint:
             return self.batteries
         ships = {battery.shooter.id: battery.shooter.name for battery in self.batteries}
-        joined = [
-            ship for ship, name in ships.items() if umpire.count_hits(f"{name} joins", 1, _D6, JOINS_ON)
-        ]
-        umpire.say(f"Joining in: {', '.join(ships[ship] for ship in joined) or 'nobody'}.")
+        joined = {
+            id: name for id, name in ships.items() if umpire.count_hits(f"{name} joins", 1, _D6, JOINS_ON)
+        }
+        umpire.say(f"Joining in: {', '.join(joined.values()) or 'nobody'}.")
         return tuple(battery for battery in self.batteries if battery.shooter.id in joined)
 
     def roll_to_hit(self, umpire: Umpire, pooled: int = 0) -> tuple[int, Dice]:

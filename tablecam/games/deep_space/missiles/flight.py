@@ -11,7 +11,6 @@ from tablecam.games.deep_space.missiles import fuses, guidance
 from tablecam.games.deep_space.missiles.guidance import Forecast, Run
 from tablecam.games.deep_space.rulebook import Rule
 from tablecam.games.deep_space.state import Battle
-from tablecam.rules.events import Actor, Moved
 from tablecam.rules.umpire import Umpire
 
 _NEAR_MISS = 2
@@ -19,10 +18,8 @@ _NEAR_MISS = 2
 
 
 def waiting_to_fly(state: Battle, side: str) -> list[Craft]:
-    fleet = (
-        craft for craft in state.units_of(side) if craft.is_flown_by_program and state.is_in_space(craft)
-    )
-    return [craft for craft in fleet if not craft.this_turn.moved and not state.tug_of(craft)]
+    due = (craft for craft in state.units_of(side) if craft.is_flown_by_program and not craft.this_turn.moved)
+    return [craft for craft in due if state.is_in_space(craft) and not state.tug_of(craft)]
 
 
 def has_missiles_to_fly(state: Battle, side: str) -> bool:
@@ -55,8 +52,7 @@ def fly(state: Battle, run: Run, umpire: Umpire) -> Battle:
         return state.without_units(missile.id)
     flying = flying.but(at=run.end)
     if flying.speed:
-        path, how = (missile.position, run.end), f"flies {flying.speed:.0f} in"
-        umpire.record(Moved(unit=Actor.of(flying), path=path, heading=flying.heading, how=how))
+        umpire.record_move(flying, (missile.position, run.end), f"flies {flying.speed:.0f} in")
     is_armed = flying.is_missile and fuses.is_clear_of_launcher(state, flying)
     return state.with_units(flying.but(launcher="") if is_armed else flying)
 
@@ -75,10 +71,8 @@ def salvo_volley(state: Battle, missile: Craft, target: Craft, sighting: Sightin
 def final_run(state: Battle, run: Run, target: Craft) -> Volley:
     """The attack that a run makes, seen from the missile as it begins that run."""
     missile = run.missile
-    bonuses = [
-        accuracy.movement(state, missile, target),
-        *accuracy.jamming(state, target, against_missile=True),
-    ]
+    bonuses = [accuracy.movement(state, missile, target)]
+    bonuses += accuracy.jamming(state, target, against_missile=True)
     if missile.aim:
         bonuses.append(Bonus("From the launch: sensors, crew, earlier rockets", missile.aim, Rule.LAUNCH))
     return salvo_volley(state, missile.but(at=run.end), target, Sighting(tuple(bonuses)))

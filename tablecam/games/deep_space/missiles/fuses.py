@@ -14,7 +14,6 @@ from tablecam.games.deep_space.state import Battle
 from tablecam.geometry import hulls
 from tablecam.geometry.plane import Point
 from tablecam.rules.dice import Dice
-from tablecam.rules.events import Actor, Attacked
 from tablecam.rules.legality import within
 from tablecam.rules.umpire import Umpire
 
@@ -70,7 +69,7 @@ def passing(state: Battle, mover: Craft, path: Sequence[Point], missile: Craft) 
     """If a path comes within reach of an armed detector: how near, and the mover as it then stands."""
     if not missile.is_missile or state.launcher_of(missile) or not _is_sensed(state, missile, mover):
         return None
-    passes = (_closest_pass(state, mover, missile, start, stop) for start, stop in pairwise(path))
+    passes = (_closest_pass(state, mover, missile, leg) for leg in pairwise(path))
     closest = min(passes, key=lambda found: found[0], default=None)
     return closest if closest and within(closest[0], 0, missile.warhead.fuse_range) == "yes" else None
 
@@ -101,9 +100,7 @@ def try_fuse(state: Battle, missile: Craft, passer: Craft, gap: float, umpire: U
 def go_off_beside(state: Battle, missile: Craft, victim: Craft, umpire: Umpire) -> Battle:
     """The whole salvo explodes, with no roll to hit."""
     dice = missile.warhead.damage.times(state.strength(missile))
-    chance = damage.chance_to_harm(dice.distribution, victim)
-    unit, target = Actor.of(missile), Actor.of(victim)
-    umpire.record(Attacked(unit=unit, target=target, weapon="", chance=chance, verb="bursts"))
+    umpire.record_attack(missile, victim, "", damage.chance_to_harm(dice.distribution, victim), verb="bursts")
     return blast(state, missile, dice, victim, umpire)
 
 
@@ -132,12 +129,10 @@ def _is_sensed(state: Battle, missile: Craft, craft: Craft) -> bool:
     return not is_known and craft.id not in missile.fuse_tested
 
 
-def _closest_pass(
-    state: Battle, mover: Craft, missile: Craft, start: Point, stop: Point
-) -> tuple[float, Craft]:
+def _closest_pass(state: Battle, mover: Craft, missile: Craft, leg: Sequence[Point]) -> tuple[float, Craft]:
     """The least gap on one straight stretch, and the mover as it then stands."""
     # Seen from the mover's start, it is the missile that moves, the opposite way.
-    x, y = missile.position
+    (x, y), (start, stop) = missile.position, leg
     seen = shapely.LineString([(x, y), (x + start[0] - stop[0], y + start[1] - stop[1])])
     here, there = hulls.nearest_points(seen, state.outline(mover.but(at=start)))
     passing = mover.but(at=(start[0] + x - here[0], start[1] + y - here[1]))

@@ -59,9 +59,7 @@ class Forecast:
 
 
 def fuel_left(missile: Craft) -> float:
-    if not missile.is_missile:
-        return math.inf
-    return max(0.0, tables.MISSILES[missile.kind].fuel - missile.fuel_used)
+    return max(0.0, missile.warhead.fuel - missile.fuel_used) if missile.is_missile else math.inf
 
 
 def burn_left(missile: Craft) -> float:
@@ -70,7 +68,7 @@ def burn_left(missile: Craft) -> float:
 
 
 def is_guided(missile: Craft) -> bool:
-    return not missile.is_missile or tables.MISSILES[missile.kind].is_guided
+    return not missile.is_missile or missile.warhead.is_guided
 
 
 def next_run(state: Battle, missile: Craft, target: Craft | None) -> Run:
@@ -106,8 +104,7 @@ def run_at(state: Battle, missile: Craft, velocity: complex, target: Craft | Non
 
 def forecast(state: Battle, missile: Craft) -> Forecast:
     target = state.target_of(missile)
-    if target:
-        target = _at_next_move_of(state, missile, target)
+    target = target and _at_next_move_of(state, missile, target)
     runs = [next_run(state, missile, target)]
     while target and not runs[-1].arrives and len(runs) < TURNS_FORESEEN and not is_spent(runs[-1], target):
         target = _drifted(target, 1)

@@ -47,14 +47,12 @@ def missile_kinds(craft: Craft) -> list[str]:
     return [kind for kind in dict.fromkeys(kinds) if kind != "mine"]
 
 
-def stocked_rows(state: Battle, ship: Craft, order: Order) -> list[int]:
+def stocked_rows(state: Battle, ship: Craft, order: Order) -> tuple[int, ...]:
     """The rows that have such missiles left, those on hardpoints first."""
-    stocked = (
-        row
-        for row, store in enumerate(ship.weapons)
-        if store.kind == order.weapon and order.mount in (None, store.mount) and state.ready(ship, store)
-    )
-    return sorted(stocked, key=lambda row: ship.weapons[row].mount == "hold")
+    stores = {row: store for row, store in enumerate(ship.weapons) if store.kind == order.weapon}
+    wanted = (row for row, store in stores.items() if order.mount in (None, store.mount))
+    stocked = (row for row in wanted if state.ready(ship, stores[row]))
+    return tuple(sorted(stocked, key=lambda row: stores[row].mount == "hold"))
 
 
 def launch_arcs(ship: Craft, store: Weapon) -> list[tuple[float, float]]:

@@ -10,7 +10,7 @@ from tablecam.games.deep_space.rulebook import Rule
 from tablecam.games.deep_space.state import Battle
 from tablecam.games.deep_space.steps import steps_between
 from tablecam.games.deep_space.timing import out_of_turn
-from tablecam.rules.action import Action
+from tablecam.rules.action import TargetAction, UnitAction
 from tablecam.rules.legality import Objection, impossible
 from tablecam.rules.state import Name
 from tablecam.rules.umpire import Umpire
@@ -19,12 +19,8 @@ _CLEARANCE = 1
 _RINGS_TRIED = 4
 
 
-class Dock(Action[Battle]):
-    unit: Name
-    target: Name
-
-    def objections(self, state: Battle) -> Iterator[Objection]:
-        craft, other = state.unit(self.unit), state.unit(self.target)
+class Dock(TargetAction[Battle, Craft]):
+    def objections_for(self, state: Battle, craft: Craft, other: Craft) -> Iterator[Objection]:
         if craft.id == other.id or not (craft.is_vessel and other.is_vessel):
             yield impossible("It takes two ships or stations to dock.")
         if state.host_of(craft) or state.host_of(other):
@@ -44,8 +40,8 @@ class Dock(Action[Battle]):
             yield Objection(f"{guest.name} has undocked this turn.", Rule.DOCKING)
         yield from state.HOOKS.docking_objections(state, host)
 
-    def apply(self, state: Battle, umpire: Umpire) -> Battle:
-        guest, host = _guest_and_host(state.unit(self.unit), state.unit(self.target))
+    def apply_to(self, state: Battle, craft: Craft, other: Craft, umpire: Umpire) -> Battle:
+        guest, host = _guest_and_host(craft, other)
         umpire.say(f"{guest.name} is docked to {host.name}. Take its model off, or leave it alongside.")
         its_own_guests = (unit for unit in state.units if unit.docked_to == guest.id)
         guests = [guest.noting(changed_dock=True), *its_own_guests]
@@ -54,14 +50,13 @@ class Dock(Action[Battle]):
         return state.HOOKS.docked(state, guest.id, host.id, umpire)
 
 
-class Undock(Action[Battle]):
+class Undock(UnitAction[Battle, Craft]):
     """Either party may cast off: `unit` is the one that does, and `guest` the one that comes out."""
 
-    unit: Name
     guest: Name
 
-    def objections(self, state: Battle) -> Iterator[Objection]:
-        craft, guest = state.unit(self.unit), state.unit(self.guest)
+    def objections_for(self, state: Battle, craft: Craft) -> Iterator[Objection]:
+        guest = state.unit(self.guest)
         if not state.host_of(guest):
             yield impossible(f"{guest.name} is not docked.")
         if craft.id not in (guest.id, guest.docked_to):
@@ -71,7 +66,7 @@ class Undock(Action[Battle]):
             yield Objection(f"{guest.name} docked this turn.", Rule.DOCKING)
         yield from state.HOOKS.undocking_objections(state, guest)
 
-    def apply(self, state: Battle, umpire: Umpire) -> Battle:
+    def apply_to(self, state: Battle, craft: Craft, umpire: Umpire) -> Battle:
         guest = state.unit(self.guest)
         host = state.unit(guest.docked_to)
         umpire.say(f"{guest.name} undocks from {host.name}.")
@@ -98,9 +93,8 @@ def alongside(state: Battle, guest: Craft, host: Craft) -> Craft:
     offsets = [(0, beside), (0, -beside), (-in_line, 0), (in_line, 0)]
     spots = [(ring * ahead, ring * left) for ring in range(1, _RINGS_TRIED + 1) for ahead, left in offsets]
     placed = [guest.but(at=host.pose.to_world(spot)) for spot in spots]
-    return min(
-        placed, key=lambda c: (state.is_crowded(c, taken, _CLEARANCE / 2), edges.is_off_table(state, c))
-    )
+    on_the_table_first = sorted(placed, key=lambda craft: edges.is_off_table(state, craft))
+    return min(on_the_table_first, key=lambda craft: state.is_crowded(craft, taken, _CLEARANCE / 2))
 
 
 def _guest_and_host(craft: Craft, other: Craft) -> tuple[Craft, Craft]:

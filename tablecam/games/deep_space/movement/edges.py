@@ -6,8 +6,7 @@ from tablecam.games.deep_space.craft import Craft
 from tablecam.games.deep_space.movement.plans import left_to_fly, why_adrift
 from tablecam.games.deep_space.state import Battle
 from tablecam.geometry.hulls import EPSILON
-from tablecam.geometry.plane import Point, Pose, advance
-from tablecam.rules.events import Actor, Lost
+from tablecam.geometry.plane import advance
 from tablecam.rules.umpire import Umpire
 
 TURNS_TO_WITHDRAW = 3
@@ -16,17 +15,10 @@ ENGAGED_WITHIN = tables.GUNS["laser"].range
 """A fight that has drifted off the table goes on."""
 
 
-def edge_margin(state: Battle, at: Point) -> float:
-    """How far inside the table's edge a point is, in game inches. Negative outside."""
-    x_mm, y_mm = state.table_from_game(Pose(at, 0)).at
-    width_mm, depth_mm = state.layout.size_mm
-    return min(x_mm, y_mm, width_mm - x_mm, depth_mm - y_mm) / state.mm_per_unit
-
-
 def is_off_table(state: Battle, craft: Craft, further: float = 0) -> bool:
     """Whether it is, or would be this much further along its course."""
     at = advance(craft.position, craft.course, further)
-    return craft.map == state.map_on_table and edge_margin(state, at) < -EPSILON
+    return craft.map == state.map_on_table and state.edge_margin(at) < -EPSILON
 
 
 def is_drifting_off(state: Battle, ship: Craft) -> bool:
@@ -48,7 +40,7 @@ def count_turns_away(state: Battle, side: str, umpire: Umpire) -> Battle:
         if turns_away >= TURNS_TO_WITHDRAW:
             for craft in (ship, *state.carried_by(ship)):
                 if craft.is_afloat:
-                    umpire.record(Lost(unit=Actor.of(craft), fate="has stayed away, and so has withdrawn"))
+                    umpire.record_loss(craft, "has stayed away, and so has withdrawn")
                 changed.append(craft.but(withdrawn=True, turns_away=0))
         elif turns_away != ship.turns_away and not any(craft.id == ship.id for craft in changed):
             changed.append(ship.but(turns_away=turns_away))

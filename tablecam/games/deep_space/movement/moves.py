@@ -8,66 +8,51 @@ from pydantic import Field
 from tablecam.games.deep_space.combat import ranging
 from tablecam.games.deep_space.craft import Craft
 from tablecam.games.deep_space.missiles import flight, fuses, guidance
-from tablecam.games.deep_space.movement.plans import (
-    Allowance,
-    Flight,
-    Plan,
-    left_to_fly,
-    must_drift,
-    steps_a_turn,
-)
+from tablecam.games.deep_space.movement.plans import Allowance, Plan, left_to_fly, must_drift
 from tablecam.games.deep_space.rulebook import Rule
 from tablecam.games.deep_space.state import Battle
 from tablecam.games.deep_space.timing import out_of_turn
 from tablecam.geometry.plane import Point
-from tablecam.rules.action import Action
-from tablecam.rules.events import Actor, Moved
+from tablecam.rules.action import Action, UnitAction
 from tablecam.rules.legality import Objection, impossible, within
 from tablecam.rules.state import Name, Position
 from tablecam.rules.umpire import Umpire
 
 
-class Move(Plan, Action[Battle]):
-    unit: Name
-
-    def objections(self, state: Battle) -> Iterator[Objection]:
-        craft = state.unit(self.unit)
+class Move(Plan, UnitAction[Battle, Craft]):
+    def objections_for(self, state: Battle, craft: Craft) -> Iterator[Objection]:
         if craft.is_missile:
             yield impossible(f"{craft.name} is a missile: it is steered, and flies no plan.")
         yield from out_of_turn(state, craft.side)
         yield from control_objections(state, craft)
-        yield from Flight.of(craft, Allowance.of(state, craft), self).objections()
+        yield from self.flown_by(state, craft).objections()
 
-    def apply(self, state: Battle, umpire: Umpire) -> Battle:
-        return fly(state, state.unit(self.unit), self, umpire)
+    def apply_to(self, state: Battle, craft: Craft, umpire: Umpire) -> Battle:
+        return fly(state, craft, self, umpire)
 
 
-class Steer(Action[Battle]):
+class Steer(UnitAction[Battle, Craft]):
     """Fly a mine or a guided missile by hand for one turn."""
 
-    unit: Name
     to: Position
 
-    def objections(self, state: Battle) -> Iterator[Objection]:
-        missile = state.unit(self.unit)
+    def objections_for(self, state: Battle, missile: Craft) -> Iterator[Objection]:
         if not missile.is_missile:
             yield impossible(f"{missile.name} is not a missile or a mine.")
         yield from out_of_turn(state, missile.side)
         yield from steering(state, missile, self.to)[1]
 
-    def apply(self, state: Battle, umpire: Umpire) -> Battle:
-        run, _ = steering(state, state.unit(self.unit), self.to)
+    def apply_to(self, state: Battle, missile: Craft, umpire: Umpire) -> Battle:
+        run, _ = steering(state, missile, self.to)
         return flight.fly(state, run, umpire)
 
 
-class BankDp(Action[Battle]):
+class BankDp(UnitAction[Battle, Craft]):
     """Put this turn's unspent DP towards a course change that one turn cannot pay for."""
 
-    unit: Name
     steps: int = Field(1, ge=1, le=6, title="Steps of the course change")
 
-    def objections(self, state: Battle) -> Iterator[Objection]:
-        craft = state.unit(self.unit)
+    def objections_for(self, state: Battle, craft: Craft) -> Iterator[Objection]:
         cost = self.steps * int(craft.speed)
         if not Allowance.of(state, craft).dp:
             yield impossible(f"{craft.name} has no drive points left.")
@@ -77,11 +62,10 @@ class BankDp(Action[Battle]):
         yield from control_objections(state, craft)
         if cost <= craft.drive_points:
             yield Objection(f"That costs {cost} drive points, which one turn can pay.", Rule.BANKING)
-        if self.steps > steps_a_turn(craft):
+        if self.steps > craft.steps_a_turn:
             yield Objection("No course turns that far in one turn.", Rule.COURSE)
 
-    def apply(self, state: Battle, umpire: Umpire) -> Battle:
-        craft = state.unit(self.unit)
+    def apply_to(self, state: Battle, craft: Craft, umpire: Umpire) -> Battle:
         cost = self.steps * int(craft.speed)
         saved = min(Allowance.of(state, craft).dp, cost - craft.banked_dp)
         craft = craft.but(banked_dp=craft.banked_dp + saved)
@@ -129,9 +113,9 @@ def is_free_to_move(state: Battle, craft: Craft) -> bool:
 
 
 def fly(state: Battle, craft: Craft, plan: Plan, umpire: Umpire) -> Battle:
-    flown = Flight.of(craft, Allowance.of(state, craft), plan)
+    flown = plan.flown_by(state, craft)
     moved = flown.moved
-    umpire.record(Moved(unit=Actor.of(moved), path=flown.path, heading=flown.heading, how=flown.in_words()))
+    umpire.record_move(moved, flown.path, flown.in_words(), flown.heading)
     if not plan.for_next_turn and (to_go := round(left_to_fly(moved, moved.speed), 1)):
         umpire.say(f"It has {to_go:g} in still to fly.")
     if moved.altitude != craft.altitude:

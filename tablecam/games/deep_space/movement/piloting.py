@@ -16,7 +16,7 @@ from tablecam.games.deep_space.movement.plans import Allowance, Flight, Plan, mu
 from tablecam.games.deep_space.movement.solver import STRAIGHT_DEG
 from tablecam.games.deep_space.state import Battle
 from tablecam.games.deep_space.steps import STEP_DEG, bend_steps
-from tablecam.geometry.plane import Point, Pose, advance, bearing_deg, turn_deg
+from tablecam.geometry.plane import Point, advance, bearing_deg, turn_deg
 
 _BENDS_DEG = (0, 40, -40, 67, -67, 112, -112)
 """67 and 112 are the most that one step and two pay for."""
@@ -61,7 +61,7 @@ def flights_at_random(state: Battle, ship: Craft, random: Random, count: int) ->
     safe = safest(state, ship, flights)
     if safe and not _overshoot(state, safe[0]):
         return safe
-    return safest(state, ship, flights_about(state, ship, _middle(state)))
+    return safest(state, ship, flights_about(state, ship, state.table_centre))
 
 
 def flights_about(state: Battle, ship: Craft, goal: Point) -> list[Flight]:
@@ -162,12 +162,7 @@ def _overshoot(state: Battle, flight: Flight) -> float:
     braking_distance = edges.stopping_distance(flight.speed, flight.craft.drive_points)
     stop = advance(flight.end.at, flight.course, braking_distance)
     margin = _EDGE_MARGIN_MM / state.mm_per_unit
-    return sum(max(0, margin - edges.edge_margin(state, at)) for at in (flight.end.at, stop))
-
-
-def _middle(state: Battle) -> Point:
-    width_mm, depth_mm = state.layout.size_mm
-    return state.game_from_table(Pose((width_mm / 2, depth_mm / 2), 0)).at
+    return sum(max(0, margin - state.edge_margin(at)) for at in (flight.end.at, stop))
 
 
 def _blasts_risked(state: Battle, ship: Craft) -> int:

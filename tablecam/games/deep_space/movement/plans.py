@@ -19,9 +19,6 @@ from tablecam.rules.legality import Objection
 from tablecam.rules.state import Heading, Length
 from tablecam.rules.wording import counted
 
-STEPS_A_TURN = 5
-FIGHTER_STEPS_A_TURN = 6
-
 
 class Plan(Model):
     """One stretch of a move, with at most one bend. The empty plan drifts."""
@@ -44,6 +41,9 @@ class Plan(Model):
     )
     for_next_turn: bool = Field(False, title="Thrust after the last leg, to count from next turn")
 
+    def flown_by(self, state: Battle, craft: Craft) -> "Flight":
+        return Flight.of(craft, Allowance.of(state, craft), self)
+
 
 @dataclass(frozen=True)
 class Allowance:
@@ -64,7 +64,7 @@ class Allowance:
     def of(cls, state: Battle, craft: Craft) -> Self:
         done = craft.this_turn
         start_speed = int(craft.speed if done.start_speed is None else done.start_speed)
-        dp, steps = (0, 0) if why_adrift(craft) else (craft.drive_points, steps_a_turn(craft))
+        dp, steps = (0, 0) if why_adrift(craft) else (craft.drive_points, craft.steps_a_turn)
         return cls(
             dp=max(0, dp - done.dp_spent),
             banked_dp=craft.banked_dp,
@@ -86,11 +86,6 @@ class Allowance:
     def covers(self, thrust: int, course_steps: int, bow_steps: int) -> bool:
         within_steps = course_steps <= self.course_steps and bow_steps <= self.bow_steps
         return within_steps and self.bill(thrust, course_steps, bow_steps)[0] <= self.dp
-
-
-def steps_a_turn(craft: Craft) -> int:
-    """How far the bow may swing in one turn, and the course likewise."""
-    return FIGHTER_STEPS_A_TURN if craft.kind == "fighter" else STEPS_A_TURN
 
 
 def why_adrift(craft: Craft) -> str:

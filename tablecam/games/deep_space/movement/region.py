@@ -106,14 +106,13 @@ def _fans(craft: Craft, allowance: Allowance, speeds: range) -> Iterator[Geometr
         thrust, length = speed - int(craft.speed), left_to_fly(craft, speed)
         if not length:
             return  # There is no path left to bend.
-        paid = [
-            s.span for s in slices[_sign(thrust)] if allowance.covers(thrust, s.course_steps, s.bow_steps)
-        ]
+        ranges = slices[_sign(thrust)]
+        paid = [each.span for each in ranges if allowance.covers(thrust, each.course_steps, each.bow_steps)]
         left, right = _merged(s for s in paid if s[0] >= 0), _merged(s for s in paid if s[0] < 0)
         for low, high in (*left, *right):
             rim = _arc(length, (low + _MARGIN_DEG, high - _MARGIN_DEG))
             yield shapely.LineString([(length, 0), *rim]).convex_hull
-        if len(paid) == len(slices[_sign(thrust)]):
+        if len(paid) == len(ranges):
             return  # A whole disc, which holds the fans of every lower speed.
 
 

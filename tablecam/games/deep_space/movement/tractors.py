@@ -15,21 +15,18 @@ from tablecam.games.deep_space.state import Battle
 from tablecam.games.deep_space.timing import out_of_turn
 from tablecam.geometry.hulls import nearest_points
 from tablecam.geometry.plane import advance, bearing_deg
-from tablecam.rules.action import Action
+from tablecam.rules.action import TargetAction
 from tablecam.rules.legality import Objection, impossible
-from tablecam.rules.state import Length, Name
+from tablecam.rules.state import Length
 from tablecam.rules.umpire import Umpire
 
 
-class Tractor(Action[Battle]):
+class Tractor(TargetAction[Battle, Craft]):
     """Take something in tow. If it keeps pace already, pull it closer too."""
 
-    unit: Name
-    target: Name
     pull: Length = Field(0, le=tables.TRACTOR_RANGE, title="Pull it closer by")
 
-    def objections(self, state: Battle) -> Iterator[Objection]:
-        ship, load = state.unit(self.unit), state.unit(self.target)
+    def objections_for(self, state: Battle, ship: Craft, load: Craft) -> Iterator[Objection]:
         if ship.id == load.id or ship in state.carried_by(load):
             yield impossible(f"{ship.name} cannot tow itself, nor what it is carried by.")
         yield from out_of_turn(state, ship.side)
@@ -47,8 +44,8 @@ class Tractor(Action[Battle]):
         elif can_resist and load.speed:
             yield Objection("A beam catches only friends, wrecks and things at rest.", Rule.TRACTOR)
 
-    def apply(self, state: Battle, umpire: Umpire) -> Battle:
-        ship, load = state.unit(self.unit).noting(used_tractor=True), state.unit(self.target)
+    def apply_to(self, state: Battle, ship: Craft, load: Craft, umpire: Umpire) -> Battle:
+        ship = ship.noting(used_tractor=True)
         held = load.but(towed_by=ship.id, course=ship.course, speed=ship.speed)
         if keeps_pace(ship, load):
             held = _pulled(state, ship, held, self.pull, umpire)
@@ -60,18 +57,13 @@ class Tractor(Action[Battle]):
         return carry_along(state.with_units(ship, held), load, held)
 
 
-class Release(Action[Battle]):
-    unit: Name
-    target: Name
-
-    def objections(self, state: Battle) -> Iterator[Objection]:
-        ship, load = state.unit(self.unit), state.unit(self.target)
+class Release(TargetAction[Battle, Craft]):
+    def objections_for(self, state: Battle, ship: Craft, load: Craft) -> Iterator[Objection]:
         if load.towed_by != ship.id:
             yield impossible(f"{ship.name} is not towing {load.name}.")
         yield from out_of_turn(state, ship.side)
 
-    def apply(self, state: Battle, umpire: Umpire) -> Battle:
-        ship, load = state.unit(self.unit), state.unit(self.target)
+    def apply_to(self, state: Battle, ship: Craft, load: Craft, umpire: Umpire) -> Battle:
         umpire.say(f"{ship.name} lets go of {load.name}.")
         return state.with_units(load.but(towed_by="", speed=0.0 if load.is_station else load.speed))
 

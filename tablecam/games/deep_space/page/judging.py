@@ -8,7 +8,7 @@ from tablecam.games.deep_space import deployment, tables
 from tablecam.games.deep_space.craft import Craft
 from tablecam.games.deep_space.missiles import fuses
 from tablecam.games.deep_space.movement import edges, moves, piloting, solver
-from tablecam.games.deep_space.movement.plans import Allowance, Flight, Plan, left_to_fly, why_adrift
+from tablecam.games.deep_space.movement.plans import Flight, Plan, left_to_fly, why_adrift
 from tablecam.games.deep_space.page import overlays
 from tablecam.games.deep_space.rulebook import Rule
 from tablecam.games.deep_space.state import Battle
@@ -40,6 +40,7 @@ def judge(state: Battle, unit: Craft, placement: Placement) -> MoveVerdict:
         return _judge_steering(state, unit, placement)
     flight, objections = _explained(state, unit, placement)
     objections = [*moves.control_objections(state, unit), *objections]
+    cost = {"dp": flight.dp, "banked_dp_used": flight.banked_dp}
     verdict, passed = Verdict.of(objections, Rule.STAND), _missiles_passed(state, flight)
     return MoveVerdict(
         verdict,
@@ -52,13 +53,7 @@ def judge(state: Battle, unit: Craft, placement: Placement) -> MoveVerdict:
         shapes=tuple(_evidence(flight, passed, verdict.tone)),
         headline=_headline(flight, verdict),
         figure=_figure(flight),
-        facts={
-            "dp": flight.dp,
-            "banked_dp_used": flight.banked_dp,
-            "speed": flight.speed,
-            "course": flight.course,
-            "at": flight.end.at,
-        },
+        facts={**cost, "speed": flight.speed, "course": flight.course, "at": flight.end.at},
     )
 
 
@@ -70,7 +65,7 @@ def judge_deployment(state: Battle, unit: Craft, placement: Placement) -> MoveVe
         evidence.append(shapes.arrow([at, advance(at, deployed.course, unit.speed)], verdict.tone))
     if state.deploy_gap and not verdict.allows:
         for enemy in state.enemies_of(unit):
-            evidence.append(overlays.range_ring(state, enemy, state.deploy_gap, "bad"))
+            evidence.append(overlays.arc(state, enemy, state.deploy_gap, "bad"))
     confirm = Offer("Confirm", deploy, deployment_inputs(state), rank="main", asks_first=False)
     summary = f"Deploy at speed {unit.speed:g}" if unit.speed else "Deploy at rest"
     headline = f"{unit.name} {'starts' if verdict.allows else 'cannot start'} here"
@@ -80,7 +75,7 @@ def judge_deployment(state: Battle, unit: Craft, placement: Placement) -> MoveVe
 def after_move(state: Battle, unit: Craft, move: MoveVerdict) -> Craft:
     action = move.confirm.action if move.confirm else None
     if isinstance(action, moves.Move):
-        return Flight.of(unit, Allowance.of(state, unit), action).moved
+        return action.flown_by(state, unit).moved
     if isinstance(action, deployment.Deploy):
         return action.deployed(unit)
     return unit.but(at=move.end.at, heading=move.end.heading_deg)
@@ -199,10 +194,8 @@ def _details(flight: Flight) -> Iterator[str]:
 
 def _warnings(flight: Flight, missiles_passed: list[Craft]) -> Iterator[str]:
     if flight.speed > tables.SAFE_SPEED:
-        yield (
-            f"Above speed {tables.SAFE_SPEED}: {tables.OVERSPEED_HULL_DAMAGE} damage to the ship and "
-            f"{tables.OVERSPEED_CREW_DAMAGE} to everyone aboard, each turn."
-        )
+        harm = f"{tables.OVERSPEED_HULL_DAMAGE} damage to the ship and {tables.OVERSPEED_CREW_DAMAGE}"
+        yield f"Above speed {tables.SAFE_SPEED}: {harm} to everyone aboard, each turn."
     for missile in missiles_passed:
         yield f"It passes within {missile.warhead.fuse_range} in of {missile.name}, which may go off."
 
@@ -214,7 +207,7 @@ def _evidence(flight: Flight, missiles_passed: list[Craft], tone: Tone) -> Itera
         onward = advance(flight.end.at, flight.course, flight.speed)
         yield shapes.line([flight.end.at, onward], "faint", dashed=True)
     for missile in missiles_passed:
-        yield overlays.ring(missile.position, missile.warhead.fuse_range, "bad")
+        yield shapes.ring(missile.position, missile.warhead.fuse_range, "bad")
 
 
 def _judge_steering(state: Battle, missile: Craft, placement: Placement) -> MoveVerdict:

@@ -9,20 +9,14 @@ from tablecam.games.deep_space.combat import guns, ranging
 from tablecam.games.deep_space.craft import Craft
 from tablecam.games.deep_space.missiles import flight, launching
 from tablecam.games.deep_space.movement import docking, edges, moves, solver, tractors
-from tablecam.games.deep_space.movement.plans import (
-    Allowance,
-    Flight,
-    left_to_fly,
-    must_drift,
-    steps_a_turn,
-    why_adrift,
-)
+from tablecam.games.deep_space.movement.plans import Allowance, left_to_fly, must_drift, why_adrift
 from tablecam.games.deep_space.page import judging
 from tablecam.games.deep_space.state import Battle
 from tablecam.games.deep_space.timing import is_its_turn
 from tablecam.geometry.plane import Point
 from tablecam.rules.forms import choice, inputs_for, number
 from tablecam.rules.views import Offer, Viewer
+from tablecam.rules.wording import those_that_apply
 
 
 def side_offers(state: Battle, viewer: Viewer) -> Iterator[Offer]:
@@ -51,9 +45,8 @@ def unit_offers(state: Battle, unit: Craft) -> Iterator[Offer]:
 
 
 def target_offers(state: Battle, unit: Craft, target: Craft) -> Iterator[Offer]:
-    if not (is_its_turn(state, unit) and unit.at and target.at) or any(
-        ranging.meeting_objections(state, unit, target)
-    ):
+    are_in_space = unit.at and target.at and not any(ranging.meeting_objections(state, unit, target))
+    if not (are_in_space and is_its_turn(state, unit)):
         return
     is_near = ranging.range_between(state, unit, target) <= 2 * tables.DOCKING_RANGE
     if unit.is_afloat and target.is_vessel and is_near:
@@ -69,7 +62,7 @@ def target_offers(state: Battle, unit: Craft, target: Craft) -> Iterator[Offer]:
 
 def spot_offers(state: Battle, unit: Craft, spot: Point) -> Iterator[Offer]:
     if unit.at and is_its_turn(state, unit) and not unit.is_missile and moves.is_free_to_move(state, unit):
-        leg = Flight.of(unit, Allowance.of(state, unit), solver.leg_towards(state, unit, spot))
+        leg = solver.leg_towards(state, unit, spot).flown_by(state, unit)
         if leg.length and leg.is_legal:
             yield judging.flight_offer(state, "Fly a leg to here", leg)
 
@@ -101,7 +94,7 @@ def _manoeuvres(state: Battle, craft: Craft) -> Iterator[Offer]:
 
 
 def _banking(craft: Craft, left: Allowance) -> Iterator[Offer]:
-    costs = {steps: steps * int(craft.speed) for steps in range(1, steps_a_turn(craft) + 1)}
+    costs = {steps: steps * int(craft.speed) for steps in range(1, craft.steps_a_turn + 1)}
     worthwhile = [steps for steps, cost in costs.items() if cost > max(craft.drive_points, craft.banked_dp)]
     if left.dp and worthwhile:
         hint = f"Each costs {craft.speed:g} drive points."
@@ -117,7 +110,7 @@ def _orders(state: Battle, craft: Craft) -> Iterator[Offer]:
         "shoots_missiles": "chaingun" in guns.gun_kinds(craft),
         "squadron": craft.has("comms") or bool(craft.squadron),
     }
-    if names := [name for name, applies in settings.items() if applies]:
+    if names := those_that_apply(settings):
         standing = orders.GiveOrders(unit=craft.id, **{name: getattr(craft, name) for name in settings})
         yield Offer("Standing orders", standing, inputs_for(orders.GiveOrders, names), rank="rare")
     layers = (c.side for c in state.units if c.kind == "mine" or any(w.kind == "mine" for w in c.weapons))

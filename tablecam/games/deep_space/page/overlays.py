@@ -7,15 +7,13 @@ import shapely
 from shapely import Geometry
 
 from tablecam.games.deep_space import tables
-from tablecam.games.deep_space.combat import ranging
 from tablecam.games.deep_space.craft import Craft, TurnRecord
 from tablecam.games.deep_space.missiles import guidance, salvos
 from tablecam.games.deep_space.movement import moves, region
 from tablecam.games.deep_space.movement.plans import left_to_fly, why_adrift
 from tablecam.games.deep_space.state import Battle
 from tablecam.games.deep_space.timing import is_its_turn
-from tablecam.geometry.hulls import wedge
-from tablecam.geometry.plane import Point, Pose, advance
+from tablecam.geometry.plane import Pose, advance
 from tablecam.rules import shapes
 from tablecam.rules.shapes import Shape, Tone
 from tablecam.rules.wording import counted
@@ -24,6 +22,8 @@ _ENDLESS_ARC = 60
 """How far to draw the arc of a weapon that has no limit of range."""
 _LAUNCH_ARC = 18
 _POINT_GHOST = 0.5
+_Arc = tuple[float, float]
+"""Its middle in degrees off the bow, and its half angle."""
 
 
 def map_shapes(state: Battle, map_name: str) -> Iterator[Shape]:
@@ -35,17 +35,16 @@ def map_shapes(state: Battle, map_name: str) -> Iterator[Shape]:
         elif craft.speed:
             yield from _ghost(state, craft)
         if craft.kind == "mine":
-            yield ring(craft.position, craft.warhead.fuse_range, "warn", side=craft.side)
+            yield shapes.ring(craft.position, craft.warhead.fuse_range, "warn", side=craft.side)
 
 
-def unit_shapes(state: Battle, unit: Craft) -> list[Shape]:
-    drawn = reachable(state, unit)
+def unit_shapes(state: Battle, unit: Craft) -> Iterator[Shape]:
+    yield from reachable(state, unit)
     if unit.is_missile and unit.warhead.blast_radius:
-        drawn.append(ring(unit.position, unit.warhead.blast_radius, "bad", "blast"))
-        drawn.append(ring(unit.position, unit.warhead.fuse_range, "warn", "detector"))
+        yield shapes.ring(unit.position, unit.warhead.blast_radius, "bad", "blast")
+        yield shapes.ring(unit.position, unit.warhead.fuse_range, "warn", "detector")
     elif not unit.is_wrecked:
-        drawn += dict.fromkeys(_arcs(state, unit))
-    return drawn
+        yield from dict.fromkeys(_arcs(state, unit))
 
 
 def reachable(state: Battle, unit: Craft) -> list[Shape]:
@@ -65,8 +64,8 @@ def reachable(state: Battle, unit: Craft) -> list[Shape]:
 def launch_arcs(state: Battle, craft: Craft, kind: str, tone: Tone) -> Iterator[Shape]:
     stores = (weapon for weapon in craft.weapons if weapon.kind == kind and state.ready(craft, weapon))
     reach = tables.MISSILES[kind].fuel if state.microscale else _LAUNCH_ARC
-    for middle_deg, half_deg in {arc for store in stores for arc in salvos.launch_arcs(craft, store)}:
-        yield arc(state, craft, middle_deg, half_deg, reach, tone)
+    for way in {way for store in stores for way in salvos.launch_arcs(craft, store)}:
+        yield arc(state, craft, reach, tone, way=way)
 
 
 def flight_path(forecast: guidance.Forecast, side: str = "") -> Shape:
@@ -75,27 +74,13 @@ def flight_path(forecast: guidance.Forecast, side: str = "") -> Shape:
     return shapes.arrow(forecast.path, tone, label, dashed=True, side=side)
 
 
-def ring(centre: Point, radius: float, tone: Tone, label: str = "", side: str = "") -> Shape:
-    disc = shapely.Point(centre).buffer(radius, quad_segs=12)
-    return shapes.outline(disc, tone, label, dashed=True, side=side)
-
-
-def range_ring(state: Battle, craft: Craft, reach: float, tone: Tone, label: str = "") -> Shape:
-    return shapes.outline(_within(state, craft, reach), tone, label)
-
-
 def arc(
-    state: Battle, craft: Craft, middle_deg: float, half_deg: float, reach: float, tone: Tone, label: str = ""
+    state: Battle, craft: Craft, reach: float, tone: Tone, label: str = "", way: _Arc = (0, 180)
 ) -> Shape:
-    """An arc from the centre, cut off at its range from the hull."""
-    reach = reach if math.isfinite(reach) else _ENDLESS_ARC
+    """What lies within range of the hull: by default, all round."""
+    (middle_deg, half_deg), reach = way, reach if math.isfinite(reach) else _ENDLESS_ARC
     muzzle = Pose(craft.position, craft.heading + middle_deg)
-    fan = wedge(muzzle, half_deg, reach + 2 * ranging.reach(state, craft))
-    return shapes.outline(fan.intersection(_within(state, craft, reach)), tone, label)
-
-
-def _within(state: Battle, craft: Craft, reach: float) -> shapely.Geometry:
-    return shapely.buffer(state.outline(craft), reach, quad_segs=12)
+    return shapes.arc(state.outline(craft), muzzle, half_deg, reach, tone, label)
 
 
 def _ghost(state: Battle, craft: Craft) -> Iterator[Shape]:
@@ -106,15 +91,15 @@ def _ghost(state: Battle, craft: Craft) -> Iterator[Shape]:
     if shapely.area(hull := state.hull(ghost)):
         yield shapes.outline(hull, "faint", dashed=True, side=craft.side)
     else:
-        yield ring(ghost.position, _POINT_GHOST / state.scale, "faint", side=craft.side)
+        yield shapes.ring(ghost.position, _POINT_GHOST / state.scale, "faint", side=craft.side)
 
 
 def _arcs(state: Battle, craft: Craft) -> Iterator[Shape]:
     for weapon in (weapon for weapon in craft.weapons if weapon.working):
         if gun := tables.GUNS.get(weapon.kind):
             if weapon.mount == "fixed":
-                yield arc(state, craft, 0, tables.FIXED_ARC_DEG, gun.range, "warn", gun.title.lower())
+                yield arc(state, craft, gun.range, "warn", gun.title.lower(), (0, tables.FIXED_ARC_DEG))
             elif math.isfinite(gun.range):
-                yield range_ring(state, craft, gun.range, "warn", f"{gun.range:g} in")
+                yield arc(state, craft, gun.range, "warn", f"{gun.range:g} in")
     for kind in salvos.missile_kinds(craft):
         yield from launch_arcs(state, craft, kind, "info")

@@ -1,7 +1,6 @@
 """The shipyard's starting points, its form, and its verdict on a design."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
 
 from tablecam.games.deep_space import building, tables
 from tablecam.games.deep_space.craft import Craft, Weapon
@@ -10,47 +9,50 @@ from tablecam.rules.forms import Input, Option, inputs_for
 from tablecam.rules.verdicts import Inspection
 from tablecam.rules.views import Stat
 
-
-def templates(state: Battle) -> Mapping[str, Mapping[str, object]]:
-    ships = {
-        hull.title: {"name": hull.title, "kind": kind, "civilian": hulls is tables.CIVILIAN_HULLS}
-        for hulls in (tables.MILITARY_HULLS, tables.CIVILIAN_HULLS)
-        for kind, hull in hulls.items()
-    }
-    stations = {
-        hulls[1].title: {"name": hulls[1].title, "kind": kind, "station_class": 1}
-        for kind, hulls in tables.STATION_HULLS.items()
-    }
-    return {
-        **ships,
-        **stations,
-        "Asteroid": {"name": "Asteroid", "kind": "asteroid", "length": 4, "width": 4},
-    }
+DESIGNS: Mapping[str, Mapping[str, object]] = {
+    **{hull.title: {"kind": kind, "civilian": False} for kind, hull in tables.MILITARY_HULLS.items()},
+    **{hull.title: {"kind": kind, "civilian": True} for kind, hull in tables.CIVILIAN_HULLS.items()},
+    **{hulls[1].title: {"kind": kind, "station_class": 1} for kind, hulls in tables.STATION_HULLS.items()},
+    "Asteroid": {"kind": "asteroid", "length": 4, "width": 4},
+}
+_ANY_LENGTH = {"widget": "text", "help": 'In inches, or with a unit: "38 studs".'}
+_FIELDS = (
+    *("name", "length", "kind", "station_class", "civilian", "count", "dp", "armor", "weapons", "equipment"),
+    *("crew", "pilot", "marines", "extra_cp", "squadron", "width"),
+)
+_WEAPON_FIELDS = ("kind", "mount", "count", "facing")
 
 
-def design_inputs(state: Battle, unit: Craft) -> list[Input]:
+def design_inputs(state: Battle, unit: Craft) -> tuple[Input, ...]:
     if not unit.is_vessel:
-        return [_input(unit, name) for name in ("name", "length", "width")]
+        return inputs_for(Craft, ["name", "length", "width"], length=_ANY_LENGTH, width=_ANY_LENGTH)
     is_squad = state.microscale and unit.is_ship and unit.hull.size_class == 0
-    wanted = {
-        "name": True,
-        "length": True,
-        "kind": True,
+    applies = {
         "station_class": unit.is_station,
         "civilian": unit.is_ship,
-        "count": is_squad or bool(unit.count),
-        "dp": unit.is_ship or bool(unit.dp),
-        "armor": True,
-        "weapons": True,
-        "equipment": True,
-        "crew": bool(unit.hull.crew or unit.crew),
+        "count": is_squad or unit.count,
+        "dp": unit.is_ship or unit.dp,
+        "crew": unit.hull.crew or unit.crew,
         "pilot": unit.is_fighter or unit.pilot,
-        "marines": True,
-        "extra_cp": True,
-        "squadron": "comms" in unit.equipment or bool(unit.squadron),
-        "width": True,
+        "squadron": "comms" in unit.equipment or unit.squadron,
     }
-    return [_input(unit, name) for name, is_wanted in wanted.items() if is_wanted]
+    hull, most_armor = unit.hull, f"{unit.hull.max_armor_dice}D10"
+    mount = {"default": "fixed"} if unit.is_fighter else {}
+    weapon = inputs_for(Weapon, _WEAPON_FIELDS, kind={"options": tuple(_priced(tables.WEAPONS))}, mount=mount)
+    return inputs_for(
+        Craft,
+        [name for name in _FIELDS if applies.get(name, True)],
+        length=_ANY_LENGTH,
+        width=_ANY_LENGTH,
+        kind={"options": tuple(_hull_options(unit))},
+        dp={"default": hull.max_dp, "help": f"{tables.DP_COST} CP each, up to {hull.max_dp}."},
+        armor={"default": most_armor, "help": f"{tables.ARMOR_DIE_COST} CP a die, and {most_armor} at most."},
+        weapons={"parts": weapon},
+        equipment={"options": tuple(_priced(tables.EQUIPMENT))},
+        crew={"default": hull.crew, "help": f"{tables.CREWMAN_COST} CP each, for {hull.crew} posts."},
+        marines={"is_rare": True},
+        extra_cp={"is_rare": True},
+    )
 
 
 def inspect_unit(state: Battle, craft: Craft) -> Inspection:
@@ -89,43 +91,14 @@ def _notes(state: Battle, craft: Craft) -> Iterator[str]:
             yield f"{weapon.title}: only cargo, since no launcher can fire it from the hold."
 
 
-def _input(craft: Craft, name: str) -> Input:
-    (plain,) = inputs_for(Craft, [name])
-    hull = craft.hull
-    match name:
-        case "length" | "width":
-            return replace(plain, widget="text", help='In inches, or with a unit: "38 studs".')
-        case "kind":
-            ships = tables.CIVILIAN_HULLS if craft.civilian else tables.MILITARY_HULLS
-            options = (
-                Option("", "By the model's length"),
-                *(Option(kind, f"{ship.title} (class {ship.size_class})") for kind, ship in ships.items()),
-                *(Option(kind, hulls[0].title) for kind, hulls in tables.STATION_HULLS.items()),
-            )
-            return replace(plain, options=options)
-        case "dp":
-            return replace(plain, default=hull.max_dp, help=f"{tables.DP_COST} CP each, up to {hull.max_dp}.")
-        case "armor":
-            most = f"{hull.max_armor_dice}D10"
-            return replace(plain, default=most, help=f"{tables.ARMOR_DIE_COST} CP a die, and {most} at most.")
-        case "crew":
-            return replace(
-                plain, default=hull.crew, help=f"{tables.CREWMAN_COST} CP each, for {hull.crew} posts."
-            )
-        case "marines" | "extra_cp":
-            return replace(plain, is_rare=True)
-        case "equipment":
-            return replace(plain, options=_priced(tables.EQUIPMENT))
-        case "weapons":
-            kind, mount, *rest = inputs_for(Weapon, ["kind", "mount", "count", "facing"])
-            mount = replace(mount, default="fixed") if craft.is_fighter else mount
-            return replace(plain, parts=(replace(kind, options=_priced(tables.WEAPONS)), mount, *rest))
-    return plain
+def _hull_options(craft: Craft) -> Iterator[Option]:
+    ships = tables.CIVILIAN_HULLS if craft.civilian else tables.MILITARY_HULLS
+    yield Option("", "By the model's length")
+    yield from (Option(kind, f"{ship.title} (class {ship.size_class})") for kind, ship in ships.items())
+    yield from (Option(kind, hulls[0].title) for kind, hulls in tables.STATION_HULLS.items())
 
 
-def _priced(fittings: Mapping[str, tables.Fitting]) -> tuple[Option, ...]:
-    def label(fitting: tables.Fitting) -> str:
+def _priced(fittings: Mapping[str, tables.Fitting]) -> Iterator[Option]:
+    for kind, fitting in fittings.items():
         pack = f" for {fitting.pack}" if isinstance(fitting, tables.Missile) and fitting.pack > 1 else ""
-        return f"{fitting.title}, {fitting.cost} CP{pack}"
-
-    return tuple(Option(kind, label(fitting)) for kind, fitting in fittings.items())
+        yield Option(kind, f"{fitting.title}, {fitting.cost} CP{pack}")

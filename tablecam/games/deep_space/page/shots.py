@@ -1,12 +1,10 @@
 """The shots that one craft has at another, each with its evidence and the button that fires it."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-import shapely
-
-from tablecam.errors import InputError, suggestion
+from tablecam.errors import InputError
 from tablecam.games.deep_space import tables
 from tablecam.games.deep_space.combat import damage, firing, guns, ranging
 from tablecam.games.deep_space.combat.guns import Order, Shot
@@ -18,28 +16,23 @@ from tablecam.games.deep_space.page import odds, overlays
 from tablecam.games.deep_space.rulebook import Rule
 from tablecam.games.deep_space.state import Battle
 from tablecam.games.deep_space.timing import plays_later_this_round
-from tablecam.geometry import hulls
-from tablecam.geometry.plane import Point
-from tablecam.model import normalise_key
 from tablecam.rules import shapes
 from tablecam.rules.forms import Input, choice, inputs_for, number
 from tablecam.rules.shapes import Shape
 from tablecam.rules.verdicts import Measurement, Odds, OddsQuery, Verdict
 from tablecam.rules.views import Offer
+from tablecam.rules.wording import known_word
 
 POINTLESS_BELOW = 0.005
 
 
-def measure(state: Battle, unit: Craft, target: Craft | Point) -> Measurement:
-    if not isinstance(target, Craft):
-        ends = hulls.nearest_points(state.outline(unit), shapely.Point(target))
-        return Measurement(math.dist(*ends), unit.error, ends)
+def with_sight(state: Battle, unit: Craft, target: Craft, measured: Measurement) -> Measurement:
     gap = ranging.measure(state, unit, target)
     evidence = [shapes.area(outline, "bad") for _, outline in gap.blockers]
     if gap.free_line and gap.free_line != gap.ends:
         evidence.append(shapes.line(gap.free_line, "good", "sight line", dashed=True))
     sight = Verdict.of(gap.sight_objections(), Rule.SIGHT)
-    return Measurement(gap.range, gap.error, gap.ends, sight, tuple(evidence))
+    return replace(measured, range=gap.range, sight=sight, shapes=tuple(evidence))
 
 
 def shots(state: Battle, attacker: Craft, target: Craft) -> list[Odds]:
@@ -63,18 +56,18 @@ def shots(state: Battle, attacker: Craft, target: Craft) -> list[Odds]:
 
 def answer(state: Battle, attacker: Craft, target: Craft, query: OddsQuery) -> Odds:
     """One weapon's odds, whoever's turn it is."""
-    kind = _known(query.weapon, [*tables.GUNS, *tables.MISSILES], "weapon")
-    mount = _known(query.mount, ["turret", "fixed", "hold"], "mount") if query.mount else None
+    kind = known_word(query.weapon, [*tables.GUNS, *tables.MISSILES], "There is no weapon called")
+    mount = query.mount and known_word(query.mount, ["turret", "fixed", "hold"], "There is no mount called")
     if kind == "mine":
         raise InputError("A mine is not aimed, so it has no odds. It goes off when a ship passes by.")
     if attacker.kind == kind:
         return _in_flight(state, attacker, target)
     gap = ranging.measure(state, attacker, target)
-    if not any(weapon.kind == kind and mount in (None, weapon.mount) for weapon in attacker.weapons):
+    if not any(weapon.kind == kind and mount in (None, "", weapon.mount) for weapon in attacker.weapons):
         wanted = f"{kind} ({mount})" if mount else kind
         lacking = Verdict("no", f"{attacker.name} carries no {wanted}.", Rule.BUILDING)
         return Odds(kind, lacking, facts={"range": gap.range, "hit": 0.0, "breach": 0.0})
-    order = Order(kind, mount, query.count, query.component)
+    order = Order(kind, mount or None, query.count, query.component)
     if kind in tables.GUNS:
         return odds.of_shot(guns.aim(state, attacker, target, order, gap))
     return odds.of_salvo(state, salvos.prepare(state, attacker, target, order))
@@ -135,9 +128,9 @@ class _Facing:
     def _evidence(self, shot: Shot, reach: float) -> Iterator[Shape]:
         verdict, first_row = shot.verdict, shot.volley.batteries[0].rows[0]
         if self.attacker.weapons[first_row].mount == "fixed":
-            yield overlays.arc(self.state, self.attacker, 0, tables.FIXED_ARC_DEG, reach, verdict.tone)
+            yield overlays.arc(self.state, self.attacker, reach, verdict.tone, way=(0, tables.FIXED_ARC_DEG))
         elif verdict.rule == Rule.RANGE and math.isfinite(reach):
-            yield overlays.range_ring(self.state, self.attacker, reach, verdict.tone, f"{reach:g} in")
+            yield overlays.arc(self.state, self.attacker, reach, verdict.tone, f"{reach:g} in")
 
 
 def _caution(state: Battle, attacker: Craft, target: Craft) -> str:
@@ -154,9 +147,3 @@ def _in_flight(state: Battle, missile: Craft, target: Craft) -> Odds:
     objections = tuple(ranging.meeting_objections(state, missile, target))
     shot = Shot(volley, ranging.measure_range(state, missile, target), objections)
     return odds.with_forecast(state, odds.of_shot(shot), forecast)
-
-
-def _known(word: str, known: Sequence[str], what: str) -> str:
-    if found := next((choice for choice in known if normalise_key(choice) == normalise_key(word)), None):
-        return found
-    raise InputError(f"There is no {what} called {word!r:.40}. {suggestion(word, known)}")

@@ -29,18 +29,15 @@ def status(state: Battle, viewer: Viewer) -> Status:
 
 
 def fleets_panel(state: Battle) -> Panel:
-    sheets = tuple(
-        Sheet(
-            f"{side}: {building.cp_afloat(state, side)} points afloat",
-            ("Ship", "Hit points", "Speed", "Now"),
-            tuple(_row(state, craft) for craft in state.units_of(side) if craft.is_vessel),
-        )
-        for side in state.turn_order
-    )
+    sheets = []
+    for side in state.turn_order:
+        title = f"{side}: {building.cp_afloat(state, side)} points afloat"
+        rows = tuple(_row(state, craft) for craft in state.units_of(side) if craft.is_vessel)
+        sheets.append(Sheet(title, ("Ship", "Hit points", "Speed", "Now"), rows))
     if state.in_set_up:
         advice = scale.advice(state)
-        return Panel("Fleets", (f"Recommended scale: {advice.label}. {advice.reason}",), sheets)
-    return Panel("Fleets", (f"Order of play: {', '.join(state.turn_order)}.",), sheets)
+        return Panel("Fleets", (f"Recommended scale: {advice.label}. {advice.reason}",), tuple(sheets))
+    return Panel("Fleets", (f"Order of play: {', '.join(state.turn_order)}.",), tuple(sheets))
 
 
 def _reminders(state: Battle, viewer: Viewer) -> Iterator[str]:
@@ -54,16 +51,10 @@ def _reminders(state: Battle, viewer: Viewer) -> Iterator[str]:
     if state.has_attacked and not viewer.commands(state.turn.side):
         lists["May return fire"] = [craft for craft in mine if _may_return_fire(state, craft)]
     yield from (f"{label}: {_names(listed)}" for label, listed in lists.items() if listed)
-    for missile in state.units:
-        if not (missile.is_flown_by_program and state.is_in_space(missile)):
-            continue
+    for missile in (craft for craft in state.units if craft.is_flown_by_program and state.is_in_space(craft)):
         target = state.target_of(missile)
-        if (
-            target
-            and viewer.commands(target.side)
-            and (forecast := guidance.forecast(state, missile)).arrives
-        ):
-            yield f"{missile.name} at {target.name}: {forecast.impact}"
+        if target and viewer.commands(target.side) and (path := guidance.forecast(state, missile)).arrives:
+            yield f"{missile.name} at {target.name}: {path.impact}"
 
 
 def _may_return_fire(state: Battle, craft: Craft) -> bool:

@@ -28,9 +28,7 @@ def has_a_shot(state: Battle, ship: Craft) -> bool:
 
 def best_of(state: Battle, pairs: Pairs) -> Threat | None:
     # Out of its turn, a ship is weighed with its guns ready.
-    ready = [
-        (ship if ship.side == state.turn.side else guns.reloaded(ship), target) for ship, target in pairs
-    ]
+    ready = ((ship if ship.side == state.turn.side else guns.reloaded(ship), foe) for ship, foe in pairs)
     threats = []
     if shot := next(gunnery.shots_in_sight(state, ready), None):
         threats.append((odds.of_shot(shot), shot.volley.leader, shot.volley.target))

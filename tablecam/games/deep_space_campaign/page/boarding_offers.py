@@ -41,10 +41,11 @@ def crossings(state: Battle, craft: Craft, side: str) -> Iterator[Offer]:
 def muster(state: Battle, craft: Craft) -> Iterator[Offer]:
     if bar.can_embark(state, craft):
         weapons = {each.name: f"{each.name}: {each.cost} CP" for each in state.campaign.personal_weapons}
-        kind, count, *extras = inputs_for(bar.Embark, ["kind", "count", "jetpack", "hacker"])
-        form = (kind, count, choice("weapon", "Weapon", {"": "None", **weapons}), *extras)
-        embark = bar.Embark(unit=craft.id)
-        yield Offer("Add minifigs", embark, form, rank="usual" if state.in_set_up else "rare")
+        weapon = choice("weapon", "Weapon", {"": "None", **weapons})
+        form = inputs_for(bar.Embark, ["kind", "count", weapon, "jetpack", "hacker"])
+        yield Offer(
+            "Add minifigs", bar.Embark(unit=craft.id), form, "", "usual" if state.in_set_up else "rare"
+        )
     if (parties := _armed_first(people.parties_of(craft, craft.side))) and not craft.aboard.lent:
         dismiss = bar.Dismiss(unit=craft.id, party=parties[0].label)
         yield Offer("Dismiss minifigs", dismiss, _pick(parties), rank="rare")
@@ -88,8 +89,7 @@ def mending(craft: Craft) -> Iterator[Offer]:
         faults = [fault.label for fault in repairs.faults(craft) if repairs.is_within_reach(fault, party)]
         if party.kind == "mechanik" and faults and (ready := people.ready(craft, party)):
             repair = repairs.FieldRepair(unit=craft.id, party=party.label, fault=faults[0], count=ready)
-            which = choice("fault", "Work on", {each: each for each in faults})
-            form = (which, number("count", "Mechanix", 1, ready))
+            form = (choice("fault", "Work on", faults), number("count", "Mechanix", 1, ready))
             yield Offer(f"Repair with {party.label}", repair, form, "Each mends one on 4+")
 
 

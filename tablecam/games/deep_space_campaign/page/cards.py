@@ -51,14 +51,10 @@ def with_campaign_rows(card: Card, state: Battle, craft: Craft, viewer: Viewer) 
     if not state.campaign.is_on or craft.destroyed or craft.is_missile or craft.kind == "asteroid":
         return card
     is_owner = viewer.commands(sides.owner(state, craft))
+    stats = [*card.stats, *_public_stats(state, craft), *(_private_stats(state, craft) if is_owner else ())]
     return replace(
         card,
-        stats=(
-            *card.stats,
-            *_public_stats(state, craft),
-            *(_private_stats(state, craft) if is_owner else ()),
-            *_purses(state, craft, viewer),
-        ),
+        stats=(*stats, *_purses(state, craft, viewer)),
         tracks=(*card.tracks, *_interior(state, craft)),
         sheets=(*card.sheets, *_roster(state, npcs.garrisoned(state, craft))),
         notes=(*card.notes, *_notes(state, craft), *(_private_notes(state, craft) if is_owner else ())),

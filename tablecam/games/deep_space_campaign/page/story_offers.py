@@ -1,6 +1,6 @@
 """The buttons of the role-playing game: missions, extra purchases, journeys, and the game master's own."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Literal
 
@@ -9,7 +9,7 @@ from tablecam.games.deep_space.state import Battle
 from tablecam.games.deep_space.tables import MISSILES
 from tablecam.games.deep_space_campaign import allegiances, deals, missions, npcs, people, sides, systems
 from tablecam.games.deep_space_campaign.turns import NewEvening
-from tablecam.rules.forms import Input, choice, inputs_for
+from tablecam.rules.forms import choice, inputs_for
 from tablecam.rules.views import Offer
 
 
@@ -85,7 +85,7 @@ def npc_orders(state: Battle, npc: Craft) -> Iterator[Offer]:
     free = [side for side in npcs.bystanders(state, npc) if side != npc.side]
     if free and npc.aboard.attacked_round is not None:
         hand_over = npcs.HandOverDefence(npc=npc.id, to=free[0])
-        yield Offer("Hand its defence to a player", hand_over, (_one_of("to", "Player", free),), rank="rare")
+        yield Offer("Hand its defence to a player", hand_over, (choice("to", "Player", free),), rank="rare")
     if npc.aboard.lent:
         yield Offer("End its defence", npcs.HandOverDefence(npc=npc.id), rank="rare")
     docks = {each.id: each.name for each in sides.fleet(state, npc.side) if each.kind == "spacedock"}
@@ -103,21 +103,21 @@ def new_evening() -> Offer:
 
 def enlisting(state: Battle, side: str) -> Offer:
     planets = {system.planet: system.planet for system in state.campaign.systems}
-    employer = (choice("employer", "Employer, for the Military", {"": "None", **planets}),) if planets else ()
+    employer = [choice("employer", "Employer, for the Military", {"": "None", **planets})] if planets else []
     held, account = sides.affiliation(state, side), sides.account(state, side)
     enlist = allegiances.Enlist(side=side, affiliation=held or "military", employer=account.employer)
-    form = (*inputs_for(allegiances.Enlist, ["affiliation"]), *employer)
+    form = inputs_for(allegiances.Enlist, ["affiliation", *employer])
     return Offer(f"{side}: affiliation", enlist, form, rank="rare")
 
 
 def game_mastering(state: Battle) -> Iterator[Offer]:
     if players := sides.players(state):
-        form = (_one_of("player", "Player", players), *inputs_for(npcs.Award, ["credits", "why"]))
+        form = (choice("player", "Player", players), *inputs_for(npcs.Award, ["credits", "why"]))
         yield Offer("Give or fine credits", npcs.Award(player=players[0]), form)
     if state.campaign.role_playing:
         yield from _mission_control(state)
     if len(planets := [system.planet for system in state.campaign.systems]) > 1:
-        pair = (_one_of("planet", "Planet", planets), _one_of("enemy", "And", planets))
+        pair = (choice("planet", "Planet", planets), choice("enemy", "And", planets))
         war = allegiances.DeclareWar(planet=planets[0], enemy=planets[1])
         yield Offer("Declare war or peace", war, (*pair, *inputs_for(allegiances.DeclareWar, ["at_war"])))
 
@@ -125,14 +125,10 @@ def game_mastering(state: Battle) -> Iterator[Offer]:
 def _mission_control(state: Battle) -> Iterator[Offer]:
     anywhere = {craft.id: craft.name for craft in sides.vessels(state)}
     if givers := {craft.id: craft.name for craft in sides.fleet(state, sides.npc_side(state))}:
-        title, kind, target, reward = inputs_for(missions.PostMission, ["title", "kind", "target", "reward"])
         giver, aboard = choice("giver", "Given by", givers), choice("aboard", "Aboard", anywhere)
-        form, first = (title, giver, kind, target, aboard, reward), next(iter(givers))
+        form = inputs_for(missions.PostMission, ["title", giver, "kind", "target", aboard, "reward"])
+        first = next(iter(givers))
         yield Offer("Post a mission", missions.PostMission(giver=first, aboard=first), form)
     if titles := [mission.title for mission in state.books.missions if not mission.done]:
-        ending = (_one_of("mission", "Mission", titles), *inputs_for(missions.CloseMission, ["succeeded"]))
+        ending = (choice("mission", "Mission", titles), *inputs_for(missions.CloseMission, ["succeeded"]))
         yield Offer("Close a mission", missions.CloseMission(mission=titles[0]), ending)
-
-
-def _one_of(name: str, label: str, words: Iterable[str]) -> Input:
-    return choice(name, label, {word: word for word in words})

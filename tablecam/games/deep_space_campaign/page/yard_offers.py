@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Literal
 
 from tablecam.games.deep_space import figures
 from tablecam.games.deep_space import tables as battle
@@ -10,7 +9,7 @@ from tablecam.games.deep_space.craft import Craft
 from tablecam.games.deep_space.state import Battle
 from tablecam.games.deep_space_campaign import bar, market, people, ports, repairs, sides, tables, work, yard
 from tablecam.games.deep_space_campaign.work import Work
-from tablecam.rules.forms import Input, Option, choice, inputs_for
+from tablecam.rules.forms import Input, choice, inputs_for
 from tablecam.rules.views import Offer
 
 
@@ -49,15 +48,14 @@ def _refits(state: Battle, craft: Craft, dock: Craft) -> Iterator[Offer]:
     where = f"For {craft.name}"
     if (missiles := work.rearming(craft)).cp:
         yield Offer(f"Rearm {craft.name}", yard.Rearm.parse(order), detail=missiles.quote(state, craft, dock))
-    form = (menu("Weapon", battle.WEAPONS), *inputs_for(yard.FitWeapon, ["mount", "count", "facing"]))
+    form = inputs_for(yard.FitWeapon, [menu("Weapon", battle.WEAPONS), "mount", "count", "facing"])
     yield Offer("Fit a weapon", yard.FitWeapon.parse(order), form, where, "rare")
     form = (menu("Equipment", battle.EQUIPMENT),)
     yield Offer("Fit equipment", yard.FitEquipment.parse(order), form, where, "rare")
     odd_job = f"{where}: {Work('', jobs=1).quote(state, craft, dock)}"
     if craft.weapons:
-        rows = tuple(Option(row, weapon.label) for row, weapon in enumerate(craft.weapons))
-        which = Input("row", "Weapon", "choice", options=rows)
-        form = (which, *inputs_for(yard.Remount, ["mount", "facing"]))
+        which = choice("row", "Weapon", {row: weapon.label for row, weapon in enumerate(craft.weapons)})
+        form = inputs_for(yard.Remount, [which, "mount", "facing"])
         yield Offer("Move or remove a weapon", yard.Remount.parse(order), form, odd_job, "rare")
     if craft.equipment:
         fitted = choice("kind", "Equipment", {kind: battle.EQUIPMENT[kind].title for kind in craft.equipment})
@@ -73,33 +71,28 @@ def _refits(state: Battle, craft: Craft, dock: Craft) -> Iterator[Offer]:
 def _new_hull(state: Battle, craft: Craft, dock: Craft) -> Offer:
     jobs = (work.building_work(state, hull, title) for title, hull in yard.bare_hulls().items())
     hulls = choice("hull", "Hull", {job.title: _priced(state, job, craft, dock) for job in jobs})
-    name, *less = inputs_for(yard.BuildVessel, ["name", "dp", "armor_dice"])
+    form = inputs_for(yard.BuildVessel, ["name", hulls, "dp", "armor_dice"])
     build, detail = yard.BuildVessel(unit=craft.id, dock=dock.id), "With no crew or weapons"
-    rank: Literal["usual", "rare"] = "usual" if craft.id == dock.id else "rare"
-    return Offer("Build a ship or station", build, (name, hulls, *less), detail, rank)
+    return Offer("Build a ship or station", build, form, detail, "usual" if craft.id == dock.id else "rare")
 
 
 def _personal_gear(state: Battle, craft: Craft, dock: Craft) -> Iterator[Offer]:
     parties = {party.label: people.describe(party) for party in people.parties_of(craft, craft.side)}
     costs = {weapon.name: weapon.cost for weapon in state.campaign.personal_weapons}
     costs[bar.JETPACK] = figures.SPECIALTY_COST
-    items = {
-        name: _priced(state, Work(name, tables.ORE_FOR_SMALL_GOODS, cp), craft, dock)
-        for name, cp in costs.items()
-    }
+    jobs = (Work(name, tables.ORE_FOR_SMALL_GOODS, cp) for name, cp in costs.items())
+    items = {job.title: _priced(state, job, craft, dock) for job in jobs}
     if parties:
         equip = bar.Equip(unit=craft.id, dock=dock.id, party=next(iter(parties)), item=next(iter(items)))
-        who, item = choice("party", "Who", parties), choice("item", "With", items)
-        form = (who, item, *inputs_for(bar.Equip, ["count"]))
+        form = inputs_for(
+            bar.Equip, [choice("party", "Who", parties), choice("item", "With", items), "count"]
+        )
         yield Offer("Equip minifigs", equip, form, f"For {craft.name}", "rare")
 
 
 def _bar(state: Battle, craft: Craft, dock: Craft) -> Iterator[Offer]:
-    wages: dict[str, str] = {
-        kind: f"{kind.capitalize()}: {profile.cost} credits"
-        for kind, profile in figures.FIGURES.items()
-        if kind != "pilot"
-    }
+    for_hire = {kind: profile for kind, profile in figures.FIGURES.items() if kind != "pilot"}
+    wages = {kind: f"{kind.capitalize()}: {profile.cost} credits" for kind, profile in for_hire.items()}
     form = (choice("kind", "As", wages), *inputs_for(bar.Hire, ["count", "hacker"]))
     hire = Offer("Hire", bar.Hire(unit=craft.id, dock=dock.id), form, f"For {craft.name}, in the bar", "rare")
     yield replace(hire, rank="usual") if craft.crew_missing else hire

@@ -5,8 +5,8 @@ from tablecam.games.hex_fleets.state import FIRE, MOVE, Battle, Ship
 from tablecam.games.hex_fleets.tables import BAND_LIMITS, CLASSES, MOST_ROUNDS_AWAY, MOUNTS, SYSTEMS
 from tablecam.games.hex_fleets.turns import TURNS
 from tablecam.rules.verdicts import Inspection
-from tablecam.rules.views import Card, Panel, Sheet, Stat, Status, Token, Track, Viewer
-from tablecam.rules.wording import counted
+from tablecam.rules.views import Card, Panel, Sheet, Stat, Status, Token, Track, Viewer, stats_of
+from tablecam.rules.wording import counted, those_that_apply
 
 
 def class_name(kind: str) -> str:
@@ -20,60 +20,41 @@ def status(state: Battle, viewer: Viewer) -> Status:
             f"{side} has {counted(n, 'repair point')}" for side, n in state.fleet_repair_points.items()
         )
         return Status(state.result, tuple(to_spend), tuple(scores))
-    unplaced = ", ".join(ship.name for ship in state.units if ship.at is None and not ship.is_away)
-    reminders = [f"To put on the table: {unplaced}"] if unplaced else []
+    reminders = list(TURNS.reminders(state))
     if state.in_set_up:
         return Status("Setting up", tuple(reminders))
     for ship in state.units_of(state.turn.side):
         if TURNS.presence(state, ship).status == "away" and ship.rounds_away == MOST_ROUNDS_AWAY - 1:
             reminders.append(f"{ship.name} must come back this round, or it withdraws")
-    if any(viewer.commands(side) and side not in state.computer_sides for side in state.turn.done):
-        reminders.append(f"Waiting for {' and '.join(TURNS.sides_to_act(state))}")
     doing = "everyone fires" if state.turn.phase == FIRE else f"{state.turn.side} moves"
     return Status(f"Round {state.turn.round}: {doing}", tuple(reminders))
 
 
 def token(state: Battle, unit: Ship) -> Token:
-    shields = max(0, unit.left("shields") - unit.shield_hits)
     return Token(
         "ship" if CLASSES[unit.kind].movement.count else "station",
         badge="doomed" if unit.is_doomed else "exposed" if unit.shields_up is False else "",
         to_do=_to_do(state, unit),
-        health=min(1, shields / unit.full("shields")),
+        health=min(1, unit.shields_after_hits / unit.full("shields")),
         whereabouts=_whereabouts(state, unit),
     )
 
 
 def card(state: Battle, unit: Ship, viewer: Viewer) -> Card:
-    weapons = tuple(
-        (
-            weapon.capitalize(),
-            "front" if combat.fires_ahead_only(unit, weapon) else "all round",
-            *map(str, BAND_LIMITS[weapon]),
-        )
-        for weapon, mounts in MOUNTS.items()
-        if unit.full(mounts) or unit.left(mounts)
-    )
-    bands = Sheet("Weapons", ("Weapon", "Arc", "Short", "Medium", "Long"), weapons)
-    tracks = (
-        Track(system.capitalize(), unit.left(system), max(unit.full(system), unit.left(system)))
-        for system in SYSTEMS
-    )
-    return Card(
-        class_name(unit.kind),
-        _stats(unit),
-        tuple(track for track in tracks if track.full),
-        (bands,) if weapons else (),
-        _notes(state, unit),
-    )
+    rows = []
+    for weapon, mounts in MOUNTS.items():
+        if unit.full(mounts) or unit.left(mounts):
+            arc = "front" if combat.fires_ahead_only(unit, weapon) else "all round"
+            rows.append((weapon.capitalize(), arc, *map(str, BAND_LIMITS[weapon])))
+    sheets = (Sheet("Weapons", ("Weapon", "Arc", "Short", "Medium", "Long"), tuple(rows)),) if rows else ()
+    most = {system: max(unit.full(system), unit.left(system)) for system in SYSTEMS}
+    tracks = tuple(Track(name.capitalize(), unit.left(name), full) for name, full in most.items() if full)
+    return Card(class_name(unit.kind), _stats(unit), tracks, sheets, _notes(state, unit))
 
 
 def status_tables(state: Battle) -> Panel:
     columns = ("Ship", "Shields", "Engines", "Crew", "Torp.", "Puls.", "Gen.")
-    sheets = (
-        Sheet(side, columns, tuple(_status_row(ship) for ship in state.units_of(side)))
-        for side in state.all_sides
-    )
+    sheets = (Sheet(side, columns, tuple(map(_status_row, state.units_of(side)))) for side in state.all_sides)
     return Panel("Status tables", sheets=tuple(sheet for sheet in sheets if sheet.rows))
 
 
@@ -85,32 +66,17 @@ def inspect_ship(state: Battle, unit: Ship) -> Inspection:
     ]
     if unit.kind == "fighter" and unit.full("torpedoes"):
         problems.append("A fighter carries no torpedoes.")
-    usual = CLASSES[unit.kind]
-    is_changed = unit.movement_dice != usual.movement or any(
-        unit.full(s) != getattr(usual, s) for s in SYSTEMS
-    )
-    return Inspection(
-        (
-            Stat("Move", str(unit.movement_dice)),
-            *(Stat(s.capitalize(), str(unit.full(s))) for s in SYSTEMS[:-1]),
-        ),
-        tuple(problems),
-        (f"This differs from the usual {class_name(unit.kind).lower()}.",) if is_changed else (),
-        {system: unit.full(system) for system in SYSTEMS[:-1]},
-    )
+    usual, built = CLASSES[unit.kind], {str(system): unit.full(system) for system in SYSTEMS[:-1]}
+    is_usual = unit.movement_dice == usual.movement and all(built[s] == getattr(usual, s) for s in built)
+    notes = () if is_usual else (f"This differs from the usual {class_name(unit.kind).lower()}.",)
+    return Inspection(stats_of({"Move": unit.movement_dice, **built}), tuple(problems), notes, built)
 
 
 def inspect_fleet(state: Battle, side: str) -> Inspection:
     ships = state.units_of(side)
-    totals = {mounts: sum(ship.full(mounts) for ship in ships) for mounts in MOUNTS.values()}
-    return Inspection(
-        (
-            Stat("Ships", str(len(ships))),
-            *(Stat(mounts.capitalize(), str(total)) for mounts, total in totals.items()),
-        ),
-        notes=("This game has no points: agree on the fleets, or match their mounts.",),
-        facts={"ships": len(ships)},
-    )
+    totals = {str(mounts): sum(ship.full(mounts) for ship in ships) for mounts in MOUNTS.values()}
+    note = "This game has no points: agree on the fleets, or match their mounts."
+    return Inspection(stats_of({"Ships": len(ships), **totals}), notes=(note,), facts={"ships": len(ships)})
 
 
 def _to_do(state: Battle, ship: Ship) -> str:
@@ -138,10 +104,8 @@ def _stats(ship: Ship) -> tuple[Stat, ...]:
 
 
 def _notes(state: Battle, ship: Ship) -> tuple[str, ...]:
-    incoming = [
-        counted(ship.shield_hits, "shield point"),
-        *(f"a critical on the {hit}" for hit in ship.criticals),
-    ]
+    incoming = [counted(ship.shield_hits, "shield point")]
+    incoming += (f"a critical on the {hit}" for hit in ship.criticals)
     is_mendable = any(ship.damage(system) for system in SYSTEMS if system != "crew")
     notes = {
         f"{_whereabouts(state, ship).capitalize()}.": ship.is_away,
@@ -149,7 +113,7 @@ def _notes(state: Battle, ship: Ship) -> tuple[str, ...]:
         f"Damage when the round ends: {', '.join(incoming)}.": ship.shield_hits or ship.criticals,
         f"Its crew can repair {ship.repair_points} this round.": ship.repair_points and is_mendable,
     }
-    return tuple(note for note, applies in notes.items() if applies)
+    return those_that_apply(notes)
 
 
 def _status_row(ship: Ship) -> tuple[str, ...]:

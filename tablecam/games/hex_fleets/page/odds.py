@@ -3,21 +3,13 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from tablecam.errors import InputError, suggestion
 from tablecam.games.hex_fleets import combat
 from tablecam.games.hex_fleets.combat import Volley
 from tablecam.games.hex_fleets.firing import Fire
 from tablecam.games.hex_fleets.state import Battle, Ship
-from tablecam.games.hex_fleets.tables import (
-    BAND_LIMITS,
-    FRONT_HALF_ANGLE_DEG,
-    LOWEST_HIT,
-    MOUNTS,
-    Weapon,
-)
+from tablecam.games.hex_fleets.tables import BAND_LIMITS, FRONT_HALF_ANGLE_DEG, LOWEST_HIT, MOUNTS, Weapon
 from tablecam.geometry.hulls import wedge
 from tablecam.geometry.plane import Pose
-from tablecam.model import normalise_key
 from tablecam.rules import shapes
 from tablecam.rules.forms import number
 from tablecam.rules.shapes import Shape, Tone
@@ -25,22 +17,14 @@ from tablecam.rules.verdicts import Chance, Histogram, Modifier, Odds, Verdict
 from tablecam.rules.views import Offer, Stat
 from tablecam.rules.wording import counted
 
-_WEAPON_BY_WORD: dict[str, Weapon] = {
+WEAPON_BY_WORD: dict[str, Weapon] = {
     **dict.fromkeys(["torpedo", "torpedoes", "photon_torpedo", "photon_torpedoes"], "torpedo"),
     **dict.fromkeys(["pulsar", "pulsars", "pulsar_beam", "pulsar_beams"], "pulsar"),
 }
 _TONES: dict[Weapon, Tone] = {"torpedo": "warn", "pulsar": "info"}
 
 
-def weapon_named(word: str) -> Weapon:
-    if normalise_key(word) not in _WEAPON_BY_WORD:
-        raise InputError(f"There is no weapon called {word!r:.40}. {suggestion(word, MOUNTS)}")
-    return _WEAPON_BY_WORD[normalise_key(word)]
-
-
-def volley_odds(
-    state: Battle, attacker: Ship, target: Ship, weapon: Weapon, mounts: int | None = None
-) -> Odds:
+def volley_odds(state: Battle, attacker: Ship, target: Ship, weapon: Weapon, mounts: int | None) -> Odds:
     """The odds whoever's turn it is, for that many mounts or else for all that are ready."""
     ready = max(1, attacker.mounts_ready(weapon))
     mounts = mounts or ready
@@ -56,8 +40,9 @@ def volley_odds(
     )
     if not verdict.allows:
         return no_chance
-    band = combat.band_at(weapon, distance)
-    volley = Volley(band, mounts, combat.shield_chance(target))
+    volley = Volley.at(target, weapon, distance, mounts)
+    band = volley.band
+    raised = f"Raised shields, for each hit at {band.name} range"
     outlook = "but it is doomed already" if target.is_doomed else f"{volley.explode:.0%} to blow it up"
     return replace(
         no_chance,
@@ -70,12 +55,7 @@ def volley_odds(
             Stat("Each shot", f"{volley.hit:.0%} to hit, {volley.critical:.0%} critical"),
             Stat("Shield points lost", f"{volley.shield_damage.mean:.1f} on average"),
         ),
-        modifiers=(
-            Modifier(
-                f"Raised shields, for each hit at {band.name} range", f"−{band.shield_damage}", "Weapons"
-            ),
-            _shields(target),
-        ),
+        modifiers=(Modifier(raised, f"−{band.shield_damage}", "Weapons"), _shields(target)),
         histogram=Histogram.of("Shields lost", volley.shield_damage, target.left("shields")),
         facts={"range": distance, "hit": volley.hit, "critical": volley.critical, "explode": volley.explode},
     )

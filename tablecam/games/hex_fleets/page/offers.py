@@ -11,7 +11,7 @@ from tablecam.rules.views import Offer, Viewer
 
 def side_offers(state: Battle, viewer: Viewer) -> Iterator[Offer]:
     if state.in_set_up and (sides := state.turn_order):
-        who = choice("first", "Who moves first", {side: side for side in sides})
+        who = choice("first", "Who moves first", sides)
         yield Offer("Choose who moves first", turns.ChooseFirstMover(first=sides[0]), (who,), rank="rare")
     elif state.turn.phase == MOVE:
         if (roll := movement.RollMovement(side=state.turn.side)).ships(state):
@@ -51,8 +51,6 @@ def _hyperdrive(state: Battle, ship: Ship) -> Iterator[Offer]:
     if ship.in_hyperspace:
         yield Offer(f"Bring {ship.name} back", jump, detail=chance)
     else:
-        limit = f"It must be back within {MOST_ROUNDS_AWAY - 1} rounds."
+        detail = f"{chance} It must be back within {MOST_ROUNDS_AWAY - 1} rounds."
         is_in_danger = combat.shield_chance(ship) < 1
-        yield Offer(
-            "Jump to hyperspace", jump, detail=f"{chance} {limit}", rank="usual" if is_in_danger else "rare"
-        )
+        yield Offer("Jump to hyperspace", jump, detail=detail, rank="usual" if is_in_danger else "rare")

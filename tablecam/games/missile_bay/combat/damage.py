@@ -9,7 +9,7 @@ from tablecam.games.missile_bay.pieces import MOST_DAMAGE, Character, Missile, P
 from tablecam.games.missile_bay.state import Engagement
 from tablecam.games.missile_bay.tables import BREAKS_FROM, CREW_DAMAGE, DAMAGE_DIE
 from tablecam.rules.dice import Distribution
-from tablecam.rules.events import Actor, Damaged, Lost
+from tablecam.rules.events import Actor
 from tablecam.rules.umpire import Umpire
 
 
@@ -39,19 +39,18 @@ def detonate(state: Engagement, ship: Ship, struck: str, dice: int, umpire: Umpi
 def damage_hull(ship: Ship, points: int, umpire: Umpire) -> Ship:
     ship = ship.but(hull_damage=min(MOST_DAMAGE, ship.hull_damage + points))
     left = ship.hull_left if ship.hull_limit and not ship.is_wreck else None
-    umpire.record(Damaged(unit=Actor.of(ship), amount=points, what="hull damage", left=left))
+    umpire.record_damage(ship, points, "hull damage", left=left)
     return ship
 
 
 def with_losses(state: Engagement, before: Ship, ship: Ship, umpire: Umpire) -> Engagement:
     """The game with `ship` in it, which may just have been wrecked, or lost the last of its crew."""
     if ship.is_wreck and not before.is_wreck:
-        umpire.record(Lost(unit=Actor.of(ship), fate="is wrecked"))
-        return set_adrift(
-            state.with_units(ship.but(crew=(), speed=0, next_speed=None)), ship, ship.crew, umpire
-        )
+        umpire.record_loss(ship, "is wrecked")
+        wreck = ship.but(crew=(), speed=0, next_speed=None)
+        return set_adrift(state.with_units(wreck), ship, ship.crew, umpire)
     if before.is_manned and not ship.is_manned:
-        umpire.record(Lost(unit=Actor.of(ship), fate="has no crew left, and is out of the fight"))
+        umpire.record_loss(ship, "has no crew left, and is out of the fight")
     return state.with_units(ship)
 
 
@@ -60,7 +59,7 @@ def shoot_down(state: Engagement, missile: Missile, umpire: Umpire) -> Engagemen
     if missile.kind == "beacon":
         umpire.say(f"{missile.name} is unharmed.")
         return state
-    umpire.record(Lost(unit=Actor.of(missile), fate="is destroyed"))
+    umpire.record_loss(missile, "is destroyed")
     return set_adrift(state.without_units(missile.id), missile, missile.passengers, umpire)
 
 
@@ -83,8 +82,7 @@ def person_as_actor(ship: Ship, person: Character) -> Actor:
 
 def wound(ship: Ship, place: int, points: int, umpire: Umpire) -> Ship:
     person = ship.crew[place].hurt(points)
-    left = person.hit_points - person.damage
-    umpire.record(Damaged(unit=person_as_actor(ship, person), amount=points, left=left or None))
+    umpire.record_damage(person_as_actor(ship, person), points, left=person.hit_points_left or None)
     if not person.is_fit:
         umpire.say(f"{ship.name_of(person)} is down.")
     return ship.with_person(place, person)

@@ -7,13 +7,11 @@ from tablecam.games.missile_bay import checks
 from tablecam.games.missile_bay.checks import Attempt
 from tablecam.games.missile_bay.combat.damage import shoot_down
 from tablecam.games.missile_bay.pieces import Body, Missile, Ship
-from tablecam.games.missile_bay.state import Engagement
+from tablecam.games.missile_bay.state import Engagement, ShipAction
 from tablecam.games.missile_bay.tables import DEFENCES, DODGE_CANNON_DIFFICULTY, Countermeasure
 from tablecam.games.missile_bay.turns import TURNS
 from tablecam.geometry.plane import Point, advance, bearing_deg
-from tablecam.rules.action import Action
-from tablecam.rules.events import Actor, Attacked
-from tablecam.rules.legality import Limit, Objection
+from tablecam.rules.legality import Objection
 from tablecam.rules.state import Name, Position
 from tablecam.rules.umpire import Umpire
 
@@ -23,11 +21,8 @@ RULE = "Defence"
 def best_spot_to_steer(state: Engagement, ship: Ship, missile: Missile) -> Point:
     """Into a star if one is in reach, else into an asteroid or a planet, else straight away from the ship."""
     reach = missile.type.hexes_a_phase
-    crashes = [
-        body
-        for body in state.every(Body)
-        if body.kind != "relay-station" and 0 < state.distance(missile.position, body.position) <= reach
-    ]
+    bodies = (body for body in state.every(Body) if body.is_in_the_way)
+    crashes = [body for body in bodies if 0 < state.distance(missile.position, body.position) <= reach]
     if crashes:
         return min(crashes, key=lambda body: body.kind != "star").position
     is_alongside = state.in_one_hex(ship.position, missile.position)
@@ -35,10 +30,9 @@ def best_spot_to_steer(state: Engagement, ship: Ship, missile: Missile) -> Point
     return state.centre(advance(missile.position, away_deg, reach))
 
 
-class Counter(Action[Engagement]):
+class Counter(ShipAction):
     """Turn the cannon, the tractor or the ECM on a missile."""
 
-    unit: Name
     target: Name
     using: Countermeasure
     steer_to: Position | None = None
@@ -58,28 +52,23 @@ class Counter(Action[Engagement]):
             yield Objection("A beacon is as good as indestructible.", RULE)
         if self.using in ship.used:
             yield Objection(f"{ship.name} has used its {defence.name} this round.", RULE)
-        distance = state.distance(ship.position, missile.position)
-        error = state.distance_error(ship.error, missile.error)
-        yield from Limit(distance, error, defence.range, state.length_unit, RULE, "Out of range").objections()
+        yield from state.range_limit(ship, missile, defence.range, RULE).objections()
         yield from checks.crew_objections(ship, defence.gun_energy)
 
-    def objections(self, state: Engagement) -> Iterator[Objection]:
+    def objections_for(self, state: Engagement, ship: Ship) -> Iterator[Objection]:
         yield from TURNS.out_of_turn(state, "")
-        yield from self.hindrances(state, state.the(Ship, self.unit), state.the(Missile, self.target))
+        yield from self.hindrances(state, ship, state.the(Missile, self.target))
 
-    def apply(self, state: Engagement, umpire: Umpire) -> Engagement:
-        ship, missile = state.the(Ship, self.unit), state.the(Missile, self.target)
-        defence, attempt = DEFENCES[self.using], self.attempt(ship, missile)
+    def apply_to(self, state: Engagement, ship: Ship, umpire: Umpire) -> Engagement:
+        missile, defence = state.the(Missile, self.target), DEFENCES[self.using]
+        attempt = self.attempt(ship, missile)
         if self.using == "cannon":
             chance = 0 if missile.kind == "beacon" else attempt.chance
-            umpire.record(
-                Attacked(unit=Actor.of(ship), target=Actor.of(missile), weapon="its cannon", chance=chance)
-            )
+            umpire.record_attack(ship, missile, "its cannon", chance)
         outcome = attempt.roll(f"{defence.skill.capitalize()}, {defence.name}", umpire)
         energy = max(0, ship.gun_energy - defence.gun_energy)
-        state = state.with_units(
-            checks.with_action_spent(ship).but(gun_energy=energy, used=(*ship.used, self.using))
-        )
+        ship = checks.with_action_spent(ship).but(gun_energy=energy, used=(*ship.used, self.using))
+        state = state.with_units(ship)
         success = {"cannon": "hits", "tractor": "holds", "ecm": "turns away"}[self.using]
         verb = {"failed": "misses", "dodged": "is dodged by", "passed": success}[outcome]
         umpire.say(f"{ship.name}'s {defence.name} {verb} {missile.name}.")
@@ -93,13 +82,10 @@ class Counter(Action[Engagement]):
         return state.with_units(missile.but(steered_to=spot))
 
 
-class Dodge(Action[Engagement]):
+class Dodge(ShipAction):
     """The helm stands by to dodge the next missile whose to-hit roll succeeds."""
 
-    unit: Name
-
-    def objections(self, state: Engagement) -> Iterator[Objection]:
-        ship = state.the(Ship, self.unit)
+    def objections_for(self, state: Engagement, ship: Ship) -> Iterator[Objection]:
         yield from TURNS.out_of_turn(state, ship.side)
         if ship.dodging:
             yield Objection(f"{ship.name} is ready to dodge already.", RULE)
@@ -107,7 +93,6 @@ class Dodge(Action[Engagement]):
             yield Objection(f"{ship.name} has dodged this round.", RULE)
         yield from checks.crew_objections(ship)
 
-    def apply(self, state: Engagement, umpire: Umpire) -> Engagement:
-        ship = state.the(Ship, self.unit)
+    def apply_to(self, state: Engagement, ship: Ship, umpire: Umpire) -> Engagement:
         umpire.say(f"{ship.name} stands by to dodge.")
         return state.with_units(checks.with_action_spent(ship).but(dodging=True, used=(*ship.used, "dodge")))

@@ -5,12 +5,11 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from tablecam.games.missile_bay.checks import skill_check
-from tablecam.games.missile_bay.combat.strikes import Strike, attack_event, intercept
+from tablecam.games.missile_bay.combat.strikes import Strike, intercept, record_attack
 from tablecam.games.missile_bay.pieces import Body, Missile, Piece, Ship, Spacewalker
 from tablecam.games.missile_bay.state import Engagement
 from tablecam.games.missile_bay.tables import DODGE_RESCUE_DIFFICULTY, SURVIVAL_DIFFICULTY
 from tablecam.geometry.plane import Point, bearing_deg
-from tablecam.rules.events import Actor, Lost, Moved
 from tablecam.rules.hexes.map import hexes
 from tablecam.rules.umpire import Umpire
 
@@ -23,18 +22,15 @@ def goal_of(state: Engagement, missile: Missile) -> Point | None:
     return missile.steered_to or (target.position if target else missile.destination)
 
 
-def forecast(state: Engagement, missile: Missile) -> list[Point]:
-    """The route from where it is, if nothing moves."""
-    goal = goal_of(state, missile)
-    return [
-        state.centre(missile.position),
-        *(state.route(missile.position, goal, LONGEST_FORECAST) if goal else ()),
-    ]
+def forecast(state: Engagement, missile: Missile, goal: Point | None = None) -> list[Point]:
+    """The route from where it is, to its own goal unless another is given, if nothing moves."""
+    goal = goal or goal_of(state, missile) or missile.position
+    return [state.centre(missile.position), *state.route(missile.position, goal, LONGEST_FORECAST)]
 
 
 def facing_on_arrival(state: Engagement, missile: Missile, goal: Point) -> Missile:
     """The missile where it is, but turned as its last step will leave it, which decides the face attacked."""
-    route = [state.centre(missile.position), *state.route(missile.position, goal, LONGEST_FORECAST)]
+    route = forecast(state, missile, goal)
     return missile.but(heading=bearing_deg(*route[-2:])) if len(route) > 1 else missile
 
 
@@ -52,7 +48,7 @@ def hazards(state: Engagement, missile: Missile, start: Point, end: Point) -> li
     lands = "planet" in aimed_at and missile.kind == "escape-pod"
     if stars or attacks_relay or lands or missile.kind == "beacon":
         return stars
-    return [body for body in entered if body.kind != "relay-station"]
+    return [body for body in entered if body.is_in_the_way]
 
 
 def chances_to_get_past(state: Engagement, missile: Missile) -> Iterator[tuple[Body, float]]:
@@ -75,22 +71,17 @@ def _fly(state: Engagement, missile: Missile, umpire: Umpire) -> Engagement:
     if missile.held:
         umpire.say(f"{missile.name} is held by a tractor.")
         return state
-    goal = goal_of(state, missile)
-    if goal is None:
+    if (goal := goal_of(state, missile)) is None:
         return _lose_target(state, missile, umpire)
-    route, leg = (
-        state.route(missile.position, goal, missile.type.hexes_a_phase),
-        [state.centre(missile.position)],
-    )
+    route = state.route(missile.position, goal, missile.type.hexes_a_phase)
+    leg = [state.centre(missile.position)]
     for step in route:
-        in_the_way, heading = (
-            hazards(state, missile, leg[-1], step),
-            round(bearing_deg(leg[-1], step), 6) % 360,
-        )
+        in_the_way = hazards(state, missile, leg[-1], step)
+        heading = round(bearing_deg(leg[-1], step), 6) % 360
         leg.append(step)
         if in_the_way or step == route[-1]:
             how = f"{'is steered by ECM' if missile.steered_to else 'flies'} {hexes(len(leg) - 1)}"
-            umpire.record(Moved(unit=Actor.of(missile), path=tuple(leg), heading=heading, how=how))
+            umpire.record_move(missile, tuple(leg), how, heading)
             missile, leg = missile.but(at=step, heading=heading), [step]
         if not all(_survives(missile, body, umpire) for body in in_the_way):
             return state.without_units(missile.id)
@@ -129,8 +120,8 @@ def _reach(state: Engagement, missile: Missile, target: Piece, umpire: Umpire) -
         case Missile() if missile.type.damage_dice:
             return intercept(state, missile, target, umpire)
         case Body(kind="relay-station") if missile.type.damage_dice:
-            umpire.record(attack_event(state, missile, target, chance=1))
-            umpire.record(Lost(unit=Actor.of(target), fate="is destroyed"))
+            record_attack(state, missile, target, 1, umpire)
+            umpire.record_loss(target, "is destroyed")
             return state.without_units(missile.id, target.id)
         case Spacewalker() if missile.kind == "rescue-pod" and not missile.passengers:
             return _pick_up(state, missile, target, umpire)

@@ -9,11 +9,10 @@ from tablecam.games.missile_bay import checks
 from tablecam.games.missile_bay.checks import Attempt
 from tablecam.games.missile_bay.combat.damage import with_losses
 from tablecam.games.missile_bay.pieces import MOST_ABOARD, Missile, ModuleName, Ship
-from tablecam.games.missile_bay.state import Engagement
+from tablecam.games.missile_bay.state import Engagement, MissileAction, ShipAction
 from tablecam.games.missile_bay.tables import LAUNCH_GUN_ENERGY, MISSILES, MissileKind
 from tablecam.games.missile_bay.turns import TURNS
 from tablecam.geometry.plane import bearing_deg
-from tablecam.rules.action import Action
 from tablecam.rules.legality import Objection, impossible
 from tablecam.rules.state import Name, Position
 from tablecam.rules.umpire import Umpire
@@ -46,10 +45,9 @@ def can_launch(ship: Ship) -> bool:
     return bool(ready_bays(ship)) and not any(checks.crew_objections(ship, LAUNCH_GUN_ENERGY))
 
 
-class Launch(Action[Engagement]):
+class Launch(ShipAction):
     """Launch at a target or at a spot. With neither, the thing stays in the ship's hex."""
 
-    unit: Name
     kind: MissileKind
     target: Name = ""
     spot: Position | None = None
@@ -101,50 +99,43 @@ class Launch(Action[Engagement]):
             passengers=tuple(ship.person(place).rested() for place in dict.fromkeys(self.passengers)),
         )
 
-    def objections(self, state: Engagement) -> Iterator[Objection]:
+    def objections_for(self, state: Engagement, ship: Ship) -> Iterator[Objection]:
         yield from TURNS.out_of_turn(state, "")
-        yield from self.hindrances(state.the(Ship, self.unit))
+        yield from self.hindrances(ship)
 
-    def apply(self, state: Engagement, umpire: Umpire) -> Engagement:
-        ship = state.the(Ship, self.unit)
+    def apply_to(self, state: Engagement, ship: Ship, umpire: Umpire) -> Engagement:
         name = state.free_name(MISSILES[self.kind].name)
         missile = self.missile(state, ship).but(id=name, name=name)
         how = f"{'remotely ' if self.is_remote(ship) else ''}from {self.bay}"
         launched = self.check(state, ship).passes("Combat, to launch", umpire)
-        ship = checks.with_action_spent(ship, self.bay).but(
-            gun_energy=max(0, ship.gun_energy - LAUNCH_GUN_ENERGY), bays_used=(*ship.bays_used, self.bay)
-        )
+        energy, bays_used = max(0, ship.gun_energy - LAUNCH_GUN_ENERGY), (*ship.bays_used, self.bay)
+        ship = checks.with_action_spent(ship, self.bay).but(gun_energy=energy, bays_used=bays_used)
         if not launched:
             umpire.say(f"{ship.name} fails to launch {how}. The gun energy is spent.")
             return state.with_units(ship)
-        goal = (
-            f" at {state.unit(self.target).name}"
-            if self.target
-            else state.at_place("at", self.spot or ship.position)
-        )
+        at_a_spot = state.at_place("at", self.spot or ship.position)
+        goal = f" at {state.unit(self.target).name}" if self.target else at_a_spot
         riders = " and ".join(person.name for person in missile.passengers)
         umpire.say(f"{ship.name} launches {missile.name} {how}{goal}{riders and f', with {riders}'}.")
         return with_losses(state.with_units(missile), ship, ship.without_people(*self.passengers), umpire)
 
 
-class Steer(Action[Engagement]):
+class Steer(MissileAction):
     """Passengers give their missile or pod a new goal, or pick the module that they will board."""
 
-    unit: Name
     target: Name = ""
     spot: Position | None = None
     module: ModuleName = ""
 
-    def objections(self, state: Engagement) -> Iterator[Objection]:
-        if not (missile := state.the(Missile, self.unit)).pilots:
+    def objections_for(self, state: Engagement, missile: Missile) -> Iterator[Objection]:
+        if not missile.pilots:
             yield Objection(f"No one aboard {missile.name} can steer it.", "Boarding")
         if self.target and self.module:
             target = state.unit(self.target)
             if not isinstance(target, Ship) or self.module not in target.grid.cells:
                 yield impossible(f"{target.name} has no module {self.module}.", "Boarding")
 
-    def apply(self, state: Engagement, umpire: Umpire) -> Engagement:
-        missile = state.the(Missile, self.unit)
+    def apply_to(self, state: Engagement, missile: Missile, umpire: Umpire) -> Engagement:
         if not self.target:
             spot = state.centre(self.spot or missile.position)
             umpire.say(f"{missile.name} changes course{state.at_place('for', spot)}.")
@@ -152,6 +143,5 @@ class Steer(Action[Engagement]):
         target = state.unit(self.target)
         umpire.say(f"{missile.name} makes for {target.name}{self.module and f', module {self.module}'}.")
         chasing = missile.chasing and missile.target == target.id
-        return state.with_units(
-            missile.but(target=target.id, destination=None, aim=self.module, chasing=chasing)
-        )
+        steered = missile.but(target=target.id, destination=None, aim=self.module, chasing=chasing)
+        return state.with_units(steered)

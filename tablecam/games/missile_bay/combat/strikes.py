@@ -11,7 +11,6 @@ from tablecam.games.missile_bay.pieces import Missile, Piece, Ship
 from tablecam.games.missile_bay.state import Engagement, HitLocation
 from tablecam.games.missile_bay.tables import CHECK_DICE
 from tablecam.rules.dice import Dice, Distribution
-from tablecam.rules.events import Actor, Attacked
 from tablecam.rules.umpire import Umpire
 
 
@@ -96,15 +95,14 @@ class Strike:
         state, missile, ship = self.state, self.missile, self.ship
         attempt = to_hit(missile, ship)
         if missile.type.damage_dice:
-            umpire.record(attack_event(state, missile, ship, self.prospect.hit))
+            record_attack(state, missile, ship, self.prospect.hit, umpire)
         outcome = attempt.roll(f"{missile.name} at {ship.name}", umpire)
         if attempt.dodger_piloting is not None and outcome != "failed":
             ship = ship.but(dodging=False)
             state = state.with_units(ship)
         if outcome != "passed":
-            return _chase(
-                state, missile, f"{'is dodged by' if outcome == 'dodged' else 'misses'} {ship.name}", umpire
-            )
+            failure = "is dodged by" if outcome == "dodged" else "misses"
+            return _chase(state, missile, f"{failure} {ship.name}", umpire)
         struck = picked_module(missile, ship) or self._roll_location(umpire)
         if struck is None:
             return _chase(state, missile, f"finds no module of {ship.name} in its lane", umpire)
@@ -129,13 +127,12 @@ def _locations(grid: ModuleGrid, face: Face, table: tuple[HitLocation, ...]) -> 
 
 @lru_cache(maxsize=256)
 def _hull_damage(grid: ModuleGrid, locations: Locations, dice: int) -> Distribution:
-    def damage_in(module: str) -> Distribution:
+    def damage_in(module: str | None) -> Distribution:
+        if module is None:
+            return Distribution.constant(0)
         return hull_damage_distribution(dice, tuple(map(bool, grid.blast(module))))
 
-    miss = Distribution.constant(0)
-    return Distribution.mixture(
-        (chance, damage_in(module) if module else miss) for chance, module in locations
-    )
+    return Distribution.mixture((chance, damage_in(module)) for chance, module in locations)
 
 
 def prospect(state: Engagement, missile: Missile, target: Piece) -> Prospect:
@@ -147,17 +144,16 @@ def prospect(state: Engagement, missile: Missile, target: Piece) -> Prospect:
     return Prospect(float(target.kind == "relay-station" and missile.type.damage_dice > 0))
 
 
-def attack_event(state: Engagement, missile: Missile, target: Piece, chance: float) -> Attacked:
+def record_attack(state: Engagement, missile: Missile, target: Piece, chance: float, umpire: Umpire) -> None:
     """The ship that launched it gets the credit, but the attack comes from where the missile is."""
     launcher = state.find(missile.launcher) or missile
-    unit = Actor(id=launcher.id, name=launcher.name, side=missile.side, map=missile.map, at=missile.at)
-    weapon = f"a {missile.type.name.lower()}"
-    return Attacked(unit=unit, target=Actor.of(target), verb="guides", weapon=weapon, chance=chance)
+    attacker = missile.but(id=launcher.id, name=launcher.name)
+    umpire.record_attack(attacker, target, f"a {missile.type.name.lower()}", chance, verb="guides")
 
 
 def intercept(state: Engagement, missile: Missile, target: Missile, umpire: Umpire) -> Engagement:
     attempt = to_hit(missile, target)
-    umpire.record(attack_event(state, missile, target, 0 if target.kind == "beacon" else attempt.chance))
+    record_attack(state, missile, target, 0 if target.kind == "beacon" else attempt.chance, umpire)
     if not attempt.passes(f"{missile.name} at {target.name}", umpire):
         return _chase(state, missile, f"misses {target.name}", umpire)
     umpire.say(f"{missile.name} hits {target.name}.")
@@ -177,8 +173,6 @@ def _board(missile: Missile, ship: Ship, module: str, umpire: Umpire) -> Ship:
             umpire.say(f"{person.name} is taken prisoner.")
             continue
         umpire.say(f"{person.name} {'comes aboard' if side == ship.side else 'boards'}.")
-        aboard = person.rested().but(
-            module=module, side="" if side == ship.side else side, acted=person is picker
-        )
-        ship = ship.but(crew=(*ship.crew, aboard))
+        aboard = person.rested().but(module=module, side="" if side == ship.side else side)
+        ship = ship.but(crew=(*ship.crew, aboard.but(acted=person is picker)))
     return ship

@@ -1,6 +1,7 @@
 """Stat cards, tokens and the headline, and the check of a ship as built."""
 
 from collections.abc import Iterator
+from typing import get_args
 
 from tablecam.games.missile_bay import checks, drift
 from tablecam.games.missile_bay.combat import flight, launching
@@ -8,10 +9,11 @@ from tablecam.games.missile_bay.modules import EMPTY, FILLED, Cell
 from tablecam.games.missile_bay.page.odds import attack_odds
 from tablecam.games.missile_bay.pieces import Body, Character, Missile, Piece, Ship, Spacewalker
 from tablecam.games.missile_bay.state import Engagement
-from tablecam.games.missile_bay.tables import PHASES, SURVIVAL_DIFFICULTY, BodyKind
+from tablecam.games.missile_bay.tables import PHASES, SURVIVAL_DIFFICULTY, BodyKind, Skill
 from tablecam.games.missile_bay.turns import TURNS
 from tablecam.rules.hexes.map import hexes
-from tablecam.rules.views import Card, Sheet, Stat, Status, Token, Track, Viewer
+from tablecam.rules.views import Card, Sheet, Stat, Status, Token, Track, Viewer, stats_of
+from tablecam.rules.wording import those_that_apply
 
 _BAY, _BROKEN = "M", "x"
 _CRASH = f"Whatever enters this hex must roll {SURVIVAL_DIFFICULTY} or more on 2D6, plus Piloting."
@@ -28,16 +30,12 @@ def status(state: Engagement, viewer: Viewer) -> Status:
         scores = (Stat(side, f"{TURNS.points(state, side):g} hull left") for side in state.all_sides)
         return Status(state.result, stats=tuple(scores))
     if not state.phase_number:
-        waiting = ", ".join(piece.name for piece in state.units if piece.at is None)
-        return Status("Setting up", (f"To put on the table: {waiting}",) if waiting else ())
-    return Status(
-        f"Round {state.turn.round}, phase {state.phase_number} of {PHASES}", tuple(_reminders(state, viewer))
-    )
+        return Status("Setting up", tuple(TURNS.reminders(state)))
+    headline = f"Round {state.turn.round}, phase {state.phase_number} of {PHASES}"
+    return Status(headline, (*TURNS.reminders(state), *_reminders(state)))
 
 
-def _reminders(state: Engagement, viewer: Viewer) -> Iterator[str]:
-    if any(viewer.commands(side) and side not in state.computer_sides for side in state.turn.done):
-        yield f"Waiting for {' and '.join(TURNS.sides_to_act(state))}"
+def _reminders(state: Engagement) -> Iterator[str]:
     for missile in state.every(Missile):
         target = state.target_of(missile)
         if target and missile.hit_dice and _phases_left(state, missile) == 1:
@@ -89,7 +87,7 @@ def _to_do(state: Engagement, ship: Ship) -> str:
         "launch": launching.can_launch(ship),
         "fight": ship.is_boarded and checks.free_hands(ship),
     }
-    return ", ".join(job for job, is_due in jobs.items() if is_due)
+    return ", ".join(those_that_apply(jobs))
 
 
 def card(state: Engagement, unit: Piece, viewer: Viewer) -> Card:
@@ -120,10 +118,7 @@ def _ship_card(state: Engagement, ship: Ship) -> Card:
         tracks.insert(0, Track("Hull", max(0, ship.hull_left), ship.hull_limit))
     else:
         stats.append(Stat("Hull damage", str(ship.hull_damage)))
-    stats += [
-        Stat(skill.capitalize(), str(getattr(ship, skill)))
-        for skill in ("combat", "engineering", "piloting", "science")
-    ]
+    stats += stats_of({skill: getattr(ship, skill) for skill in get_args(Skill)})
     crew = tuple((ship.name_of(person), ship.module_of(person), _health(person)) for person in ship.crew)
     sheets = (
         Sheet("Missile bays", ("Bay", "State"), tuple((bay, _bay_state(ship, bay)) for bay in ship.all_bays)),
@@ -141,7 +136,7 @@ def _ship_card(state: Engagement, ship: Ship) -> Card:
         tuple(stats),
         tuple(tracks),
         tuple(sheet for sheet in sheets if sheet.rows),
-        tuple(note for note, applies in notes.items() if applies),
+        those_that_apply(notes),
         _diagram(ship),
     )
 
@@ -165,7 +160,7 @@ def _bay_state(ship: Ship, bay: str) -> str:
 
 
 def _health(person: Character) -> str:
-    return f"{person.hit_points - person.damage}/{person.hit_points}" if person.is_fit else "down"
+    return f"{person.hit_points_left}/{person.hit_points}" if person.is_fit else "down"
 
 
 def _missile_card(state: Engagement, missile: Missile) -> Card:
@@ -177,14 +172,10 @@ def _missile_card(state: Engagement, missile: Missile) -> Card:
     }
     if (target := state.target_of(missile)) and missile.at is not None:
         odds = attack_odds(state, flight.facing_on_arrival(state, missile, target.position), target)
-        stats += [
-            Stat("Target", target.name),
-            *(Stat(each.label, f"{each.value:.0%}") for each in odds.chances),
-        ]
-        stats += odds.stats
+        chances = (Stat(each.label, f"{each.value:.0%}") for each in odds.chances)
+        stats += [Stat("Target", target.name), *chances, *odds.stats]
         notes[odds.verdict.reason] = odds.verdict.reason
         notes |= {f"{each.label}: {each.value}.": True for each in odds.modifiers}
     riders = tuple((person.name, str(person.piloting), _health(person)) for person in missile.passengers)
     sheets = (Sheet("Passengers", ("Name", "Piloting", "Health"), riders),) if riders else ()
-    shown = tuple(note for note, applies in notes.items() if applies)
-    return Card(missile.type.name, tuple(stats), sheets=sheets, notes=shown)
+    return Card(missile.type.name, tuple(stats), sheets=sheets, notes=those_that_apply(notes))

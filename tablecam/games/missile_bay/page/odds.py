@@ -12,7 +12,7 @@ from tablecam.games.missile_bay.pieces import Missile, Piece, Ship, Spacewalker
 from tablecam.games.missile_bay.state import Engagement
 from tablecam.games.missile_bay.tables import DEFENCES, MISSILES, Countermeasure
 from tablecam.rules import shapes
-from tablecam.rules.forms import Input, Option, choice
+from tablecam.rules.forms import Input, choice
 from tablecam.rules.verdicts import Chance, Histogram, Modifier, Odds, Verdict
 from tablecam.rules.views import Offer, Stat
 from tablecam.rules.wording import counted
@@ -28,19 +28,12 @@ def launch_offer(label: str, launch: Launch, ship: Ship, detail: str = "") -> Of
     inputs = []
     desertion = f"{ship.name} will drift, and be out of the fight."
     if (seats := MISSILES[launch.kind].seats) and ship.own_crew:
-        people = tuple(Option(place, person.name) for place, person in ship.own_crew.items())
-        inputs.append(
-            Input(
-                "passengers",
-                f"Passengers, up to {seats}",
-                "choices",
-                f"If everyone goes, {desertion}",
-                options=people,
-            )
-        )
+        people = {place: person.name for place, person in ship.own_crew.items()}
+        who = choice("passengers", f"Passengers, up to {seats}", people, many=True)
+        inputs.append(replace(who, help=f"If everyone goes, {desertion}"))
     takes_passengers = bool(inputs)
     if len(bays := launching.ready_bays(ship)) > 1:
-        inputs.append(choice("bay", "Bay", {bay: bay for bay in bays}))
+        inputs.append(choice("bay", "Bay", bays))
     if not ship.tracks_crew:
         inputs.append(Input("remote", "Launch remotely", "toggle"))
     is_deserted = launch.passengers and not ship.without_people(*launch.passengers).is_manned
@@ -55,22 +48,17 @@ def launch_odds(state: Engagement, ship: Ship, target: Piece, launch: Launch) ->
     difficulty = missile.type.launch_difficulty
     modifiers = [Modifier(f"Combat, to launch against {difficulty}", f"{ship.combat:+d}", "Launching")]
     if launch.is_remote(ship):
-        modifiers.append(
-            Modifier("Difficulty, for a remote launch", f"{state.remote_penalty:+d}", "Launching")
-        )
-    verdict = Verdict.of(launch.hindrances(ship))
-    overall = (
-        Chance(f"Launch and {each.label.lower()}", check.chance * each.value) for each in attack.chances
-    )
+        penalty = f"{state.remote_penalty:+d}"
+        modifiers.append(Modifier("Difficulty, for a remote launch", penalty, "Launching"))
+    verdict, deed = Verdict.of(launch.hindrances(ship)), "board" if missile.passengers else "hit"
+    overall = (Chance(f"Launch and {c.label.lower()}", check.chance * c.value) for c in attack.chances)
     chances = (Chance("Launch", check.chance), *attack.chances, *overall)
     offer = launch_offer("Launch anyway" if attack.verdict.reason else "Launch", launch, ship)
     return replace(
         attack,
         verdict=attack.verdict if verdict.allows else verdict,
         chances=chances if verdict.allows else (),
-        headline=f"to launch and {'board' if missile.passengers else 'hit'} {target.name}"
-        if attack.chances
-        else "to launch",
+        headline=f"to launch and {deed} {target.name}" if attack.chances else "to launch",
         note=attack.verdict.reason or attack.note,
         worth=check.chance * attack.worth,
         to_roll=f"Launch: {check.instruction}" + (attack.to_roll and f". {attack.to_roll}"),
@@ -82,7 +70,7 @@ def launch_odds(state: Engagement, ship: Ship, target: Piece, launch: Launch) ->
 
 def attack_odds(state: Engagement, missile: Missile, target: Piece) -> Odds:
     """A missile's next attack, from the side that it now points at. A "yes" with a reason is a warning."""
-    phases = flight.phases_to(state, missile, target.position)
+    phases = counted(flight.phases_to(state, missile, target.position), "phase")
     unsteered = missile.but(steered_to=None)
     hazards = (
         Modifier(f"Gets past {body.name}", f"{chance:.0%}", "Asteroids, planets and stars")
@@ -91,17 +79,15 @@ def attack_odds(state: Engagement, missile: Missile, target: Piece) -> Odds:
     odds = Odds(
         missile.type.name,
         Verdict("yes", _pointless(missile, target), "Attacks"),
-        note=f"Arrives in {counted(phases, 'phase')}"
-        + (", and chases if it misses" if missile.hit_dice else ""),
-        stats=(Stat("Arrives in", counted(phases, "phase")),),
+        note=f"Arrives in {phases}" + (", and chases if it misses" if missile.hit_dice else ""),
+        stats=(Stat("Arrives in", phases),),
         modifiers=tuple(hazards),
         shapes=(shapes.arrow(flight.forecast(state, unsteered), "warn", dashed=True),),
     )
     ahead = prospect(state, missile, target)
     if isinstance(target, Ship) and missile.hit_dice:
-        odds = _with_location(
-            _with_hit_roll(odds, missile, target, ahead.hit), Strike(state, missile, target)
-        )
+        odds = _with_hit_roll(odds, missile, target, ahead.hit)
+        odds = _with_location(odds, Strike(state, missile, target))
     elif isinstance(target, Missile) and missile.type.damage_dice:
         odds = _with_hit_roll(odds, missile, target, ahead.hit)
     elif ahead.hit:
@@ -115,9 +101,7 @@ def counter_odds(state: Engagement, ship: Ship, missile: Missile, using: Counter
     attempt = counter.attempt(ship, missile)
     distance = state.distance(ship.position, missile.position)
     verdict = Verdict.of(counter.hindrances(state, ship, missile), defence.RULE)
-    skill = Modifier(
-        f"{spec.skill.capitalize()}, against {spec.difficulty}", f"{attempt.dice.bonus:+d}", defence.RULE
-    )
+    skill = f"{spec.skill.capitalize()}, against {spec.difficulty}"
     evidence = [shapes.outline(state.region(ship.position, spec.range), "info", spec.name, dashed=True)]
     fire = Offer(spec.outcome, counter, rank="main", asks_first=False)
     if using == "ecm":
@@ -134,7 +118,7 @@ def counter_odds(state: Engagement, ship: Ship, missile: Missile, using: Counter
         headline=f"to {spec.outcome.lower()} {missile.name}",
         note=_DEFENCE_NOTES[using],
         to_roll=attempt.instruction,
-        modifiers=(skill, *_dodge(attempt)),
+        modifiers=(Modifier(skill, f"{attempt.dice.bonus:+d}", defence.RULE), *_dodge(attempt)),
         shapes=tuple(evidence),
         fire=fire,
         facts={"range": distance, "hit": attempt.chance},
@@ -183,12 +167,9 @@ def _with_hit_roll(odds: Odds, missile: Missile, target: Ship | Missile, hit: fl
 
 
 def _with_location(odds: Odds, strike: Strike) -> Odds:
-    if picked := picked_module(strike.missile, strike.ship):
-        location = Modifier("Module picked by a passenger", picked, "Boarding")
-    else:
-        location = Modifier(
-            f"Finds a module, from the {strike.face}", f"{strike.location_chance:.0%}", "Attacks"
-        )
+    chance, picked = f"{strike.location_chance:.0%}", picked_module(strike.missile, strike.ship)
+    by_the_dice = Modifier(f"Finds a module, from the {strike.face}", chance, "Attacks")
+    location = Modifier("Module picked by a passenger", picked, "Boarding") if picked else by_the_dice
     odds = replace(odds, modifiers=(*odds.modifiers, location))
     if not strike.prospect.mean_damage:
         return odds

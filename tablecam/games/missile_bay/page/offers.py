@@ -10,7 +10,7 @@ from tablecam.games.missile_bay.pieces import FASTEST, Missile, Piece, Ship
 from tablecam.games.missile_bay.state import Engagement
 from tablecam.games.missile_bay.tables import MissileKind
 from tablecam.geometry.plane import Point
-from tablecam.rules.forms import Input, Option, choice, inputs_for
+from tablecam.rules.forms import Input, choice, inputs_for
 from tablecam.rules.views import Offer, Viewer
 
 _FOR_A_SPOT: dict[MissileKind, str] = {"probe": "Probe", "beacon": "Beacon", "escape-pod": "Escape pod"}
@@ -60,12 +60,9 @@ def _ship_offers(state: Engagement, ship: Ship) -> Iterator[Offer]:
     planned = ship.speed if ship.next_speed is None else ship.next_speed
     for speed in (ship.speed + 1, ship.speed, ship.speed - 1):
         if ship.is_manned and speed != planned and 0 <= speed <= FASTEST:
-            change = movement.SetSpeed(unit=ship.id, speed=speed)
+            change, why = movement.SetSpeed(unit=ship.id, speed=speed), "A faster ship is harder to hit."
             yield Offer(
-                f"Speed {speed} next round",
-                change,
-                detail="A faster ship is harder to hit.",
-                rank="usual" if speed > ship.speed else "rare",
+                f"Speed {speed} next round", change, (), why, "usual" if speed > ship.speed else "rare"
             )
 
 
@@ -76,44 +73,31 @@ def _missile_offers(state: Engagement, missile: Missile) -> Iterator[Offer]:
     if missile.pilots and missile.kind != "escape-pod" and isinstance(target, Ship):
         modules = {"": "Roll for it", **{name: name for name in target.grid.cells}}
         steer = Steer(unit=missile.id, target=target.id, module=missile.aim if missile.aim in modules else "")
-        yield Offer(
-            "Pick the module",
-            steer,
-            (choice("module", "Module", modules),),
-            "It takes one passenger's action.",
-        )
+        which = choice("module", "Module", modules)
+        yield Offer("Pick the module", steer, (which,), "It takes one passenger's action.")
 
 
 def _fights(ship: Ship) -> Iterator[Offer]:
     for place, person in enumerate(ship.crew):
         if person.can_act and (foes := crew.foes_of(ship, place)):
-            chance = crew.fight_check(person).chance
-            yield Offer(
-                f"{ship.name_of(person)} attacks",
-                crew.Fight(unit=ship.id, who=place, foe=foes[0]),
-                (_who("foe", "Whom", ship, foes),) if len(foes) > 1 else (),
-                f"{chance:.0%} to hit {ship.name_of(ship.crew[foes[0]])}.",
-                asks_first=False,
-            )
+            fight = crew.Fight(unit=ship.id, who=place, foe=foes[0])
+            whom = (_who("foe", "Whom", ship, foes),) if len(foes) > 1 else ()
+            chance = f"{crew.fight_check(person).chance:.0%} to hit {ship.name_of(ship.crew[foes[0]])}."
+            yield Offer(f"{ship.name_of(person)} attacks", fight, whom, chance, asks_first=False)
 
 
 def _walks(ship: Ship, side: str) -> Iterator[Offer]:
-    able = [
-        p
-        for p, person in enumerate(ship.crew)
-        if ship.side_of(person) == side and person.is_fit and not person.moved
-    ]
+    own = {place: person for place, person in enumerate(ship.crew) if ship.side_of(person) == side}
+    able = [place for place, person in own.items() if person.is_fit and not person.moved]
     if not able or not ship.grid.cells:
         return
     people = "crew" if side == ship.side else f"{side}'s boarders"
     modules = {name: f"{name}, broken" if name in ship.broken else name for name in ship.grid.cells}
-    foes = (ship.module_of(person) for person in ship.crew if person.is_fit and ship.side_of(person) != side)
+    foes = map(ship.module_of, ship.foes_of(side).values())
     wanted = next(name for name in (*foes, *ship.broken, *modules) if name in modules)
     who, where = _who("who", "Who", ship, able), choice("module", "To", modules)
-    walk = crew.Walk(unit=ship.id, who=able[0], module=wanted)
-    yield Offer(
-        f"Move {people}", walk, (who, where), rank="usual" if ship.broken or ship.is_boarded else "rare"
-    )
+    walk, is_needed = crew.Walk(unit=ship.id, who=able[0], module=wanted), ship.broken or ship.is_boarded
+    yield Offer(f"Move {people}", walk, (who, where), rank="usual" if is_needed else "rare")
     is_last = side == ship.side and not ship.without_people(able[0]).is_manned
     question = f"Leave no one aboard? {ship.name} will drift, and be out of the fight." if is_last else ""
     step_out = crew.StepOutside(unit=ship.id, who=able[0])
@@ -121,5 +105,4 @@ def _walks(ship: Ship, side: str) -> Iterator[Offer]:
 
 
 def _who(name: str, label: str, ship: Ship, places: list[int]) -> Input:
-    people = (Option(p, f"{ship.crew[p].name}, in {ship.module_of(ship.crew[p])}") for p in places)
-    return Input(name, label, "choice", options=tuple(people))
+    return choice(name, label, {p: f"{ship.crew[p].name}, in {ship.module_of(ship.crew[p])}" for p in places})

@@ -2,23 +2,19 @@
 
 from collections.abc import Iterator
 
-from tablecam.errors import InputError, suggestion
 from tablecam.games.missile_bay.combat.launching import Launch, best_bay
 from tablecam.games.missile_bay.combat.strikes import prospect
 from tablecam.games.missile_bay.page.odds import counter_odds, launch_odds
 from tablecam.games.missile_bay.pieces import Body, Missile, Piece, Ship, Spacewalker
 from tablecam.games.missile_bay.state import Engagement
 from tablecam.games.missile_bay.tables import DEFENCES, MISSILES, MissileKind
-from tablecam.model import normalise_key
 from tablecam.rules.verdicts import Odds, OddsQuery
+from tablecam.rules.wording import look_up
 
-_KIND_BY_WORD: dict[str, MissileKind] = {
+_WEAPON_BY_WORD: dict[str, str] = {
+    **{weapon: weapon for weapon in (*MISSILES, *DEFENCES)},
+    **{word: kind for kind, spec in MISSILES.items() for word in (spec.name, f"{kind} missile")},
     "missile": "warhead",
-    **{
-        normalise_key(word): kind
-        for kind, spec in MISSILES.items()
-        for word in (kind, spec.name, f"{kind} missile")
-    },
 }
 _ARMED: tuple[MissileKind, ...] = ("warhead", "seeker", "heavy")
 
@@ -45,11 +41,11 @@ def greatest_worth(state: Engagement, ship: Piece, target: Piece) -> float:
 
 def answer(state: Engagement, attacker: Piece, target: Piece, query: OddsQuery) -> Odds:
     ship = state.the(Ship, attacker.id)
-    for using in DEFENCES:
-        if normalise_key(query.weapon) == using:
-            return counter_odds(state, ship, state.the(Missile, target.id), using)
-    kind, bay = _missile_named(query.weapon), query.mount or best_bay(ship)
-    launch = Launch.parse({"unit": ship.id, "kind": kind, "target": target.id, "bay": bay})
+    weapon = look_up(query.weapon, _WEAPON_BY_WORD, "There is no weapon called")
+    if using := next((using for using in DEFENCES if using == weapon), None):
+        return counter_odds(state, ship, state.the(Missile, target.id), using)
+    bay = query.mount or best_bay(ship)
+    launch = Launch.parse({"unit": ship.id, "kind": weapon, "target": target.id, "bay": bay})
     return launch_odds(state, ship, target, launch)
 
 
@@ -62,14 +58,6 @@ def _launches(ship: Ship, target: Piece) -> Iterator[Launch]:
 def _counters(state: Engagement, ship: Ship, target: Piece) -> Iterator[Odds]:
     if isinstance(target, Missile):
         yield from (counter_odds(state, ship, target, using) for using in DEFENCES)
-
-
-def _missile_named(word: str) -> MissileKind:
-    if normalise_key(word) not in _KIND_BY_WORD:
-        raise InputError(
-            f"There is no weapon called {word!r:.40}. {suggestion(word, [*MISSILES, *DEFENCES])}"
-        )
-    return _KIND_BY_WORD[normalise_key(word)]
 
 
 def _kinds_for(ship: Ship, target: Piece) -> tuple[MissileKind, ...]:

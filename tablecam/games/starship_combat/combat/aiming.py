@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from tablecam.games.starship_combat.action_budget import action_penalty, actions_paid_for, unfit
-from tablecam.games.starship_combat.codes import NO_DICE, total
+from tablecam.games.starship_combat.codes import NO_DICE, added, total
 from tablecam.games.starship_combat.combat.shot import Shot, Volley
 from tablecam.games.starship_combat.ship import BANDS, Ship, Weapon
 from tablecam.games.starship_combat.state import Battle
@@ -77,11 +77,10 @@ class Aim:
     @cached_property
     def shot(self) -> Shot:
         """One gunner's shot."""
-        codes = [code for _, code, _ in self.attack_terms()]
         scale_dice = Dice(self.state.house_rules.scale_dice)
         against_smaller = scale_dice if self.size_gap < 0 else NO_DICE
         return Shot(
-            attack_dice=Dice(sum(code.count for code in codes), 6, sum(code.bonus for code in codes)),
+            attack_dice=added(*(code for _, code, _ in self.attack_terms())),
             difficulty=self.state.house_rules.band_difficulties[self.band],
             damage_dice=total(self.weapon.damage, against_smaller),
             evasion_dice=against_smaller,

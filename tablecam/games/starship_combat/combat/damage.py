@@ -71,7 +71,6 @@ def with_losses_counted(house: HouseRules, ship: Ship) -> Ship:
     """A wing whose recorded damage is spread over as many fighters as it would knock out."""
     if ship.fighters_left <= 1 or Health.of(house, ship).condition == "fighting":
         return ship
-    holed = damaged(
-        house, ship.but(hull_damage=0, system_damage=0), ship.hull_damage, ion=False, spreads=True
-    )
+    whole = ship.but(hull_damage=0, system_damage=0)
+    holed = damaged(house, whole, ship.hull_damage, ion=False, spreads=True)
     return damaged(house, holed, ship.system_damage, ion=True, spreads=True)

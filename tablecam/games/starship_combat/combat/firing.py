@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from pydantic import Field
 
-from tablecam.games.starship_combat.action_budget import after_skill_roll, declaring, untimely
+from tablecam.games.starship_combat.action_budget import after_skill_roll, untimely
 from tablecam.games.starship_combat.codes import written
 from tablecam.games.starship_combat.combat.aiming import Aim
 from tablecam.games.starship_combat.combat.damage import damaged
@@ -13,11 +13,9 @@ from tablecam.games.starship_combat.combat.shot import Volley
 from tablecam.games.starship_combat.ship import MAX_GUNNERS, MAX_WEAPONS, Ship
 from tablecam.games.starship_combat.state import Battle
 from tablecam.games.starship_combat.tables import MAX_ACTIONS, Rule
-from tablecam.rules.action import Action
+from tablecam.rules.action import TargetAction
 from tablecam.rules.dice import Dice
-from tablecam.rules.events import Actor, Attacked, Damaged, Lost
 from tablecam.rules.legality import Objection, impossible
-from tablecam.rules.state import Name
 from tablecam.rules.umpire import Umpire
 from tablecam.rules.wording import counted
 
@@ -28,11 +26,9 @@ _FATES = {
 }
 
 
-class Fire(Action[Battle]):
+class Fire(TargetAction[Battle, Ship]):
     """One action: some of one weapon's gunners fire at one target."""
 
-    unit: Name
-    target: Name
     weapon: int = Field(0, ge=0, lt=MAX_WEAPONS)
     gunners: int = Field(1, ge=1, le=MAX_GUNNERS)
     combined: bool = True
@@ -55,19 +51,18 @@ class Fire(Action[Battle]):
             declare=declare,
         )
 
-    def objections(self, state: Battle) -> Iterator[Objection]:
-        attacker, target = state.unit(self.unit), state.unit(self.target)
+    def objections_for(self, state: Battle, attacker: Ship, target: Ship) -> Iterator[Objection]:
         if self.weapon >= len(attacker.weapons):
             yield impossible(f"{attacker.name} no longer has that weapon.", Rule.FIRING)
         if not state.share_a_map(attacker, target):
             yield impossible("The target must be another ship on the same map.", Rule.FIRING)
-        aim = self._aim(state)
+        aim = self._aim(state, attacker, target)
         volley = self._volley(aim)
         if min(volley.bonus.count - volley.to_attack.count, volley.bonus.bonus - volley.to_attack.bonus) < 0:
             reason = f"{self.gunners} gunners have only {written(volley.bonus)} to share."
             yield impossible(f"{reason} Give the attack less.", Rule.COMBINED_FIRE)
         yield from untimely(state, attacker)
-        if attacker.side and attacker.side == target.side:
+        if attacker.is_friend_of(target):
             yield Objection(f"{target.name} is on the same side.", Rule.FIRING)
         if not aim.gunners_ready:
             yield Objection("These guns have fired this round.", Rule.FIRING)
@@ -75,29 +70,22 @@ class Fire(Action[Battle]):
             yield Objection(f"Only {counted(aim.gunners_ready, 'gunner')} can still fire.", Rule.FIRING)
         yield from aim.objections()
 
-    def apply(self, state: Battle, umpire: Umpire) -> Battle:
-        aim, unit = self._aim(state), state.length_unit
+    def apply_to(self, state: Battle, attacker: Ship, target: Ship, umpire: Umpire) -> Battle:
+        aim, unit = self._aim(state, attacker, target), state.length_unit
         aim = replace(aim, range=umpire.settle_range(aim.range, aim.error, aim.weapon.range.limits, unit))
         volley = self._volley(aim)
-        attack = Attacked(
-            unit=Actor.of(aim.attacker),
-            target=Actor.of(aim.target),
-            weapon=f"{self.gunners} × {aim.weapon.kind}",
-            chance=volley.harm_chance,
-            range=unit.show(aim.range),
-        )
-        umpire.record(attack)
+        weapon = f"{self.gunners} × {aim.weapon.kind}"
+        umpire.record_attack(attacker, target, weapon, volley.harm_chance, unit.show(aim.range))
         points, is_one_shot = volley.fire(umpire)
         hit = damaged(state.house_rules, aim.target, points, ion=aim.weapon.is_ion, spreads=not is_one_shot)
         if points:
             _record_harm(umpire, aim, hit, points)
         return state.with_units(self._after_firing(aim.attacker), hit)
 
-    def _aim(self, state: Battle) -> Aim:
-        attacker = state.unit(self.unit)
+    def _aim(self, state: Battle, attacker: Ship, target: Ship) -> Aim:
         if self.declare and not attacker.this_round.has_rolled:
-            attacker = declaring(attacker, self.declare)
-        return Aim.of(state, attacker, state.unit(self.target), self.weapon)
+            attacker = attacker.noting(declared=self.declare)
+        return Aim.of(state, attacker, target, self.weapon)
 
     def _volley(self, aim: Aim) -> Volley:
         to_attack = Dice(self.attack_dice, 6, self.attack_pips)
@@ -106,18 +94,15 @@ class Fire(Action[Battle]):
     def _after_firing(self, ship: Ship) -> Ship:
         fired = [ship.this_round.shots_of(index) for index in range(len(ship.weapons))]
         fired[self.weapon] += self.gunners
-        return after_skill_roll(ship.but(this_round=ship.this_round.but(fired=tuple(fired))))
+        return after_skill_roll(ship.noting(fired=tuple(fired)))
 
 
 def _record_harm(umpire: Umpire, aim: Aim, hit: Ship, points: int) -> None:
     before, after = aim.state.health(aim.target), aim.state.health(hit)
     what, left = ("system", after.system_left) if aim.weapon.is_ion else ("hull", after.hull_left)
     fate = _FATES.get(after.condition) if after.condition != before.condition else None
-    if fighters_lost := hit.fighters_lost - aim.target.fighters_lost:
-        what = f"{what} damage and loses {counted(fighters_lost, 'fighter')}"
-    else:
-        what = f"{what} damage"
-    unit = Actor.of(hit)
-    umpire.record(Damaged(unit=unit, amount=points, what=what, left=None if fate or fighters_lost else left))
+    fighters_lost = hit.fighters_lost - aim.target.fighters_lost
+    what += f" damage and loses {counted(fighters_lost, 'fighter')}" if fighters_lost else " damage"
+    umpire.record_damage(hit, points, what, left=None if fate or fighters_lost else left)
     if fate:
-        umpire.record(Lost(unit=unit, fate=fate))
+        umpire.record_loss(hit, fate)

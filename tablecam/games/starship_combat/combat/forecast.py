@@ -25,12 +25,9 @@ def harm_worth(state: Battle, target: Ship, damage: float, *, ion: bool) -> floa
     health = state.health(target)
     needed, by_the_other_track = health.to_knock_out(ion=ion), health.to_knock_out(ion=not ion)
     discount = _ON_THE_SLOWER_TRACK if needed > by_the_other_track else 1
-    needed += (target.fighters_left - 1) * (
-        health.system_full if ion else health.hull_full - health.crippled_at
-    )
-    firepower = sum(
-        target.gunners(gun) * (gun.damage.lowest + gun.damage.highest) / 2 for gun in target.weapons
-    )
+    fresh_fighter = health.system_full if ion else health.hull_full - health.crippled_at
+    needed += (target.fighters_left - 1) * fresh_fighter
+    firepower = sum(target.gunners(gun) * gun.damage.mean for gun in target.weapons)
     return discount * min(1, damage / max(1, needed)) * (firepower + _WORTH_UNARMED)
 
 

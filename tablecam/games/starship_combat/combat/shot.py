@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from random import Random
 
-from tablecam.games.starship_combat.codes import NO_DICE, DiePool, total, written
+from tablecam.games.starship_combat.codes import NO_DICE, DiePool, added, total, written
 from tablecam.rules.dice import Dice, Distribution
 from tablecam.rules.umpire import RollRequest, Umpire
 
@@ -88,7 +88,7 @@ class Shot:
         request = RollRequest("Hits", f"{gunners} × ({self.to_hit}){wild}", "hits", 0, gunners)
         hits = umpire.roll_special(
             request,
-            lambda random: [self._attack_total(random) for _ in range(gunners)],
+            lambda random: [self.attack.throw(random) - self.evasion.throw(random) for _ in range(gunners)],
             lambda totals: sum(attack >= self.difficulty for attack in totals),
         )
         umpire.say(f"{hits} of {gunners} hit.")
@@ -98,9 +98,6 @@ class Shot:
         lowest, highest = hits * self.damage_of_a_hit.lowest, hits * self.damage_of_a_hit.highest
         request = RollRequest("Damage", f"{hits} × ({self.to_damage}){floor}{wild}", "total", lowest, highest)
         return umpire.roll_special(request, lambda random: [self._damages(random) for _ in range(hits)])
-
-    def _attack_total(self, random: Random) -> int:
-        return self.attack.throw(random) - self.evasion.throw(random)
 
     def _damages(self, random: Random) -> int:
         return max(0, self.damage.throw(random) - self.soak.throw(random))
@@ -125,11 +122,9 @@ class Volley:
     @cached_property
     def intended_shot(self) -> Shot:
         """The combined shot, or with no command roll each gunner's."""
-        attack, extra = self.shot.attack_dice, self.to_attack
-        attack = Dice(attack.count + extra.count, 6, attack.bonus + extra.bonus)
-        return replace(
-            self.shot, attack_dice=attack, damage_dice=total(self.shot.damage_dice, self.to_damage)
-        )
+        attack = added(self.shot.attack_dice, self.to_attack)
+        damage = total(self.shot.damage_dice, self.to_damage)
+        return replace(self.shot, attack_dice=attack, damage_dice=damage)
 
     @cached_property
     def command_chance(self) -> float:
@@ -171,9 +166,8 @@ def ways_to_fire(combined: Volley) -> tuple[Volley, ...]:
         return (singly,)
     splits = []
     for dice in range(combined.bonus.count + 1):
-        splits += [
-            replace(combined, to_attack=Dice(dice, 6, pips)) for pips in range(combined.bonus.bonus + 1)
-        ]
+        for pips in range(combined.bonus.bonus + 1):
+            splits.append(replace(combined, to_attack=Dice(dice, 6, pips)))
         if splits[-1].intended_shot.hit_chance > _AS_GOOD_AS_CERTAIN:
             break
     aimed = max(splits, key=lambda split: split.intended_shot.mean_damage)

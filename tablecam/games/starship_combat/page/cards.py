@@ -4,12 +4,8 @@ from collections.abc import Iterator
 
 import shapely
 
-from tablecam.games.starship_combat.action_budget import (
-    action_penalty,
-    actions_left,
-    is_free_to_act,
-    moves_left,
-)
+from tablecam.games.starship_combat import action_budget
+from tablecam.games.starship_combat.action_budget import action_penalty, actions_left, moves_left
 from tablecam.games.starship_combat.codes import written
 from tablecam.games.starship_combat.combat.aiming import Aim
 from tablecam.games.starship_combat.combat.damage import Health
@@ -19,8 +15,8 @@ from tablecam.games.starship_combat.state import Battle
 from tablecam.games.starship_combat.tables import ROUNDS_AWAY_TO_WITHDRAW
 from tablecam.games.starship_combat.turns import TURNS, ships_destroyed
 from tablecam.rules.caching import once_per_state
-from tablecam.rules.views import Card, Panel, Sheet, Stat, Status, Token, Track, Viewer
-from tablecam.rules.wording import counted
+from tablecam.rules.views import Card, Panel, Sheet, Stat, Status, Token, Track, Viewer, stats_of
+from tablecam.rules.wording import counted, those_that_apply
 
 _SKILLS = ("gunnery", "command", "tactics", "piloting", "maneuverability")
 
@@ -29,37 +25,34 @@ def token(state: Battle, unit: Ship) -> Token:
     health = state.health(unit)
     if health.condition != "fighting":
         return Token(whereabouts=health.condition)
-    badges = [f"×{unit.fighters_left}"] if unit.fighters > 1 else []
+    markers = unit.markers
+    badges = {
+        f"×{unit.fighters_left}": unit.fighters > 1,
+        "ionized": markers.ionized,
+        f"−{markers.maneuverability}D": markers.maneuverability,
+        f"−{markers.moves} moves": markers.moves,
+    }
     # Whichever of hull and system is lower is what will knock it out.
     share = min(health.hull_left / health.hull_full, health.system_left / health.system_full)
-    return Token(
-        badge=" ".join(badges + _marker_badges(unit)),
-        to_do=", ".join(_to_do(state, unit)),
-        health=(unit.fighters_left - 1 + share) / unit.fighters,
-    )
+    badge, to_do = " ".join(those_that_apply(badges)), ", ".join(_to_do(state, unit))
+    return Token("ship", badge, to_do, health=(unit.fighters_left - 1 + share) / unit.fighters)
 
 
 def card(state: Battle, unit: Ship, viewer: Viewer) -> Card:
-    health = state.health(unit)
-    tracks = [
-        Track("Hull", health.hull_left, health.hull_full),
-        Track("System", health.system_left, health.system_full),
-    ]
-    if unit.fighters > 1:
-        tracks.insert(0, Track("Fighters", unit.fighters_left, unit.fighters))
+    health, subtitle = state.health(unit), [f"{unit.scale.capitalize()} scale", unit.commander]
+    skills = {name: written(getattr(unit, name)) for name in _SKILLS}
+    stats = (*_round_stats(state, unit), *stats_of({"Speed": f"{unit.space:g} cm", **skills}))
     rows = tuple(_weapon_row(unit, weapon) for weapon in unit.weapons)
-    weapons = Sheet("Weapons", ("Weapon", "Arc", "Control", "Damage", "Range"), rows)
-    return Card(
-        " · ".join(filter(None, [f"{unit.scale.capitalize()} scale", unit.commander])),
-        stats=(
-            *_round_stats(state, unit),
-            Stat("Speed", f"{unit.space:g} cm"),
-            *(Stat(name.capitalize(), written(getattr(unit, name))) for name in _SKILLS),
-        ),
-        tracks=tuple(tracks),
-        sheets=(weapons,) if rows else (),
-        notes=(*_fate(unit, health), *marker_names(unit.markers)),
-    )
+    sheets = (Sheet("Weapons", ("Weapon", "Arc", "Control", "Damage", "Range"), rows),) if rows else ()
+    notes = (*_fate(unit, health), *marker_names(unit.markers))
+    return Card(" · ".join(filter(None, subtitle)), stats, tuple(_tracks(unit, health)), sheets, notes)
+
+
+def _tracks(ship: Ship, health: Health) -> Iterator[Track]:
+    if ship.fighters > 1:
+        yield Track("Fighters", ship.fighters_left, ship.fighters)
+    yield Track("Hull", health.hull_left, health.hull_full)
+    yield Track("System", health.system_left, health.system_full)
 
 
 def status(state: Battle, viewer: Viewer) -> Status:
@@ -79,24 +72,18 @@ def status(state: Battle, viewer: Viewer) -> Status:
 
 
 def panels(state: Battle, viewer: Viewer) -> tuple[Panel, ...]:
-    rows = tuple(
-        (
-            side,
-            str(sum(state.can_act(ship) for ship in state.units_of(side))),
-            str(len(ships_destroyed(state, side))),
-            str(sum(bool(ship.taken_from) for ship in state.units_of(side))),
-            f"{TURNS.points(state, side):.0%}",
-        )
-        for side in state.all_sides
-    )
-    standings = Sheet(
-        "If the battle ended now", ("Side", "Fighting", "Destroyed", "Prizes", "Hull left"), rows
-    )
+    rows = []
+    for side in state.all_sides:
+        ships, destroyed = state.units_of(side), len(ships_destroyed(state, side))
+        fighting, prizes = sum(map(state.can_act, ships)), sum(bool(ship.taken_from) for ship in ships)
+        rows.append((side, str(fighting), str(destroyed), str(prizes), f"{TURNS.points(state, side):.0%}"))
+    columns = ("Side", "Fighting", "Destroyed", "Prizes", "Hull left")
+    standings = Sheet("If the battle ended now", columns, tuple(rows))
     return () if state.in_set_up else (Panel("Standings", sheets=(standings,)),)
 
 
 def _to_do(state: Battle, ship: Ship) -> Iterator[str]:
-    if ship.at is None or not is_free_to_act(state, ship):
+    if ship.at is None or not action_budget.is_free_to_act(state, ship):
         return
     if moves_left(state, ship) and not ship.this_round.moves:
         yield "move"
@@ -120,37 +107,19 @@ def _fighting_ships(state: Battle) -> tuple[list[Ship], shapely.STRtree]:
     return ships, shapely.STRtree([state.hull(ship) for ship in ships])
 
 
-def _marker_badges(ship: Ship) -> list[str]:
-    markers = ship.markers
-    badges = {
-        "ionized": markers.ionized,
-        f"−{markers.maneuverability}D": markers.maneuverability,
-        f"−{markers.moves} moves": markers.moves,
-    }
-    return [badge for badge, count in badges.items() if count]
-
-
-def _round_stats(state: Battle, ship: Ship) -> list[Stat]:
-    record = ship.this_round
-    if not (record.actions or record.declared):
-        return []
-    stats = [
-        Stat("Actions", f"{record.actions} of {record.declared}" if record.declared else str(record.actions)),
-        Stat("Moves left", str(moves_left(state, ship))),
-    ]
-    if actions_left(state, ship) != 0 and (dice_lost := -action_penalty(state, ship).count):
-        stats.append(Stat("Next roll", f"−{dice_lost}D", "warn"))
-    return stats
+def _round_stats(state: Battle, ship: Ship) -> Iterator[Stat]:
+    taken, declared = ship.this_round.actions, ship.this_round.declared
+    if taken or declared:
+        yield Stat("Actions", f"{taken} of {declared}" if declared else str(taken))
+        yield Stat("Moves left", str(moves_left(state, ship)))
+        if actions_left(state, ship) != 0 and (dice_lost := -action_penalty(state, ship).count):
+            yield Stat("Next roll", f"−{dice_lost}D", "warn")
 
 
 def _weapon_row(ship: Ship, weapon: Weapon) -> tuple[str, ...]:
-    return (
-        f"{ship.gunners(weapon)} × {weapon.kind}",
-        weapon.arc,
-        written(weapon.fire_control),
-        written(weapon.damage) + (" ion" if weapon.is_ion else ""),
-        "/".join(f"{limit:g}" for limit in weapon.range.limits),
-    )
+    damage = written(weapon.damage) + (" ion" if weapon.is_ion else "")
+    ranges = "/".join(f"{limit:g}" for limit in weapon.range.limits)
+    return f"{ship.gunners(weapon)} × {weapon.kind}", weapon.arc, written(weapon.fire_control), damage, ranges
 
 
 def _fate(ship: Ship, health: Health) -> list[str]:

@@ -11,7 +11,6 @@ from tablecam.games.starship_combat.routes import Route, Slack, cheapest_route, 
 from tablecam.games.starship_combat.ship import Arc, Ship
 from tablecam.games.starship_combat.state import Battle
 from tablecam.games.starship_combat.tables import ROUNDS_AWAY_TO_WITHDRAW, Rule
-from tablecam.geometry.hulls import wedge
 from tablecam.geometry.plane import advance, turn_deg
 from tablecam.rules import shapes
 from tablecam.rules.legality import Verdict
@@ -53,11 +52,6 @@ def judge(state: Battle, unit: Ship, placement: Placement, slack: Slack = TYPED_
     )
 
 
-def judge_by_hand(state: Battle, unit: Ship, placement: Placement) -> MoveVerdict:
-    slack = Slack(HAND_SLACK_MM / state.mm_per_unit + placement.error, HAND_SLACK_DEG)
-    return judge(state, unit, placement, slack)
-
-
 def move_shapes(state: Battle, unit: Ship) -> list[Shape]:
     """Straight ahead costs no turn; one turn reaches a disc; two also leave the bow free."""
     left = moves_left(state, unit)
@@ -89,12 +83,8 @@ def unit_shapes(state: Battle, unit: Ship) -> list[Shape]:
 
 def arc_shape(state: Battle, ship: Ship, arc: Arc, reach: float, tone: Tone, label: str = "") -> Shape:
     """All that lies within `reach` of the hull and in the arc."""
-    all_round = shapely.buffer(state.hull(ship), reach, quad_segs=16)
-    if arc == "turret":
-        return shapes.outline(all_round, tone, label)
-    past_reach = 2 * (reach + sum(state.model_size(ship)))
-    quarter = wedge(ship.axis_of(arc), state.house_rules.arc_deg / 2, past_reach)
-    return shapes.outline(all_round & quarter, tone, label)
+    half_deg = 180 if arc == "turret" else state.house_rules.arc_deg / 2
+    return shapes.arc(state.hull(ship), ship.axis_of(arc), half_deg, reach, tone, label)
 
 
 def _headline(state: Battle, ship: Ship, route: Route) -> str:

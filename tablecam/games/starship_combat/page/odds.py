@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from tablecam.errors import InputError, suggestion
 from tablecam.games.starship_combat.action_budget import actions_paid_for
 from tablecam.games.starship_combat.codes import NO_DICE, written
 from tablecam.games.starship_combat.combat.aiming import Aim
@@ -13,13 +12,12 @@ from tablecam.games.starship_combat.page.moves import arc_shape
 from tablecam.games.starship_combat.ship import BANDS, Ship
 from tablecam.games.starship_combat.state import Battle
 from tablecam.games.starship_combat.tables import MAX_ACTIONS, Rule
-from tablecam.model import normalise_key
 from tablecam.rules.forms import number
 from tablecam.rules.legality import Verdict
 from tablecam.rules.shapes import Shape
 from tablecam.rules.verdicts import Chance, Histogram, Modifier, Odds, OddsQuery
 from tablecam.rules.views import Offer, Stat
-from tablecam.rules.wording import counted
+from tablecam.rules.wording import counted, known_word, same_name
 
 _WORTH_A_MENTION = 0.005
 """A smaller chance would show as 0%."""
@@ -49,17 +47,12 @@ def asked_odds(state: Battle, attacker: Ship, target: Ship, query: OddsQuery) ->
 
 
 def _weapons_named(ship: Ship, query: OddsQuery) -> list[int]:
-    kind = normalise_key(query.weapon)
-    named = {index: weapon for index, weapon in enumerate(ship.weapons) if normalise_key(weapon.kind) == kind}
-    if not named:
-        kinds = dict.fromkeys(weapon.kind for weapon in ship.weapons)
-        raise InputError(f"{ship.name} has no {query.weapon!r:.60}. {suggestion(query.weapon, kinds)}")
+    kind = known_word(query.weapon, (gun.kind for gun in ship.weapons), f"{ship.name} has no")
+    named = {index: weapon for index, weapon in enumerate(ship.weapons) if same_name(weapon.kind, kind)}
     if query.mount is None:
         return list(named)
-    if in_arc := [index for index, weapon in named.items() if weapon.arc == normalise_key(query.mount)]:
-        return in_arc
-    arcs = dict.fromkeys(weapon.arc for weapon in named.values())
-    raise InputError(f"{ship.name} has none in the arc {query.mount!r:.60}. {suggestion(query.mount, arcs)}")
+    arc = known_word(query.mount, (gun.arc for gun in named.values()), f"{ship.name} has none in the arc")
+    return [index for index, weapon in named.items() if weapon.arc == arc]
 
 
 def _asked(aim: Aim, count: int | None) -> Odds:

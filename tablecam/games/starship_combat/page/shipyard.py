@@ -6,7 +6,7 @@ from tablecam.games.starship_combat.ship import Ship
 from tablecam.games.starship_combat.state import Battle
 from tablecam.rules.forms import Input, inputs_for
 from tablecam.rules.verdicts import Inspection
-from tablecam.rules.views import Stat
+from tablecam.rules.views import stats_of
 
 _SAME_SIZE_CM = 0.5
 _SELDOM_TYPED = ("maneuverability", "piloting", "commander", "tactics", "troops")
@@ -22,32 +22,21 @@ def design_inputs(state: Battle, unit: Ship) -> list[Input]:
 
 def inspect_ship(state: Battle, unit: Ship) -> Inspection:
     health, (length, width) = state.health(unit), state.model_size(unit)
-    each = " each" if unit.fighters > 1 else ""
+    each, hull, system = " each" if unit.fighters > 1 else "", health.hull_full, health.system_full
+    size = f"{length:.1f} × {width:.1f} cm"
+    stats = stats_of({"Hull points": f"{hull}{each}", "System points": f"{system}{each}", "Size": size})
     is_capital_wing = unit.fighters > 1 and unit.scale == "capital"
-    return Inspection(
-        stats=(
-            Stat("Hull points", f"{health.hull_full}{each}"),
-            Stat("System points", f"{health.system_full}{each}"),
-            Stat("Size", f"{length:.1f} × {width:.1f} cm"),
-        ),
-        problems=("Only starfighters share a base as a wing.",) if is_capital_wing else (),
-        notes=_size_notes(state, unit, length),
-        facts={
-            "hull_hp": health.hull_full,
-            "system_hp": health.system_full,
-            "hull_left": health.hull_left,
-            "system_left": health.system_left,
-            "condition": health.condition,
-            "length": length,
-        },
-    )
+    problems = ("Only starfighters share a base as a wing.",) if is_capital_wing else ()
+    left = {"hull_left": health.hull_left, "system_left": health.system_left}
+    facts = {"hull_hp": hull, "system_hp": system, **left, "condition": health.condition, "length": length}
+    return Inspection(stats, problems, _size_notes(state, unit, length), facts)
 
 
 def inspect_fleet(state: Battle, side: str) -> Inspection:
     ships = state.units_of(side)
     hull = sum(state.health(ship).hull_full * ship.fighters for ship in ships)
     guns = sum(weapon.count * ship.fighters for ship in ships for weapon in ship.weapons)
-    stats = (Stat("Units", str(len(ships))), Stat("Hull points", str(hull)), Stat("Guns", str(guns)))
+    stats = stats_of({"Units": len(ships), "Hull points": hull, "Guns": guns})
     return Inspection(stats, facts={"hull_hp": hull, "guns": guns})
 
 

@@ -12,8 +12,8 @@ from tablecam.games.territory.turns import TURNS
 from tablecam.geometry.lengths import BRICK_MM
 from tablecam.rules.legality import Verdict, within
 from tablecam.rules.minifigs import weapon_sheet
-from tablecam.rules.views import Card, Panel, Sheet, Stat, Status, Token, Viewer
-from tablecam.rules.wording import counted
+from tablecam.rules.views import Card, ModelKind, Panel, Sheet, Stat, Status, Token, Viewer, stats_of
+from tablecam.rules.wording import counted, those_that_apply
 
 
 def status(state: Territory, viewer: Viewer) -> Status:
@@ -63,12 +63,9 @@ def token(state: Territory, unit: Piece) -> Token:
         "roof": unit.roof_mm,
         "cut off": _is_cut_off(state, unit),
     }
-    return Token(
-        "vehicle" if unit.is_vehicle else "figure",
-        " ".join(badge for badge, applies in badges.items() if applies),
-        ", ".join(_to_do(state, unit)),
-        whereabouts=_whereabouts(state, unit),
-    )
+    badge, to_do = " ".join(those_that_apply(badges)), ", ".join(_to_do(state, unit))
+    model: ModelKind = "vehicle" if unit.is_vehicle else "figure"
+    return Token(model, badge, to_do, whereabouts=_whereabouts(state, unit))
 
 
 def _is_cut_off(state: Territory, piece: Piece) -> bool:
@@ -99,26 +96,19 @@ def card(state: Territory, unit: Piece, viewer: Viewer) -> Card:
     gear = [name for name in ("radio", "aerial") if getattr(unit, name)]
     full = movement.full_move(state, unit)
     move = f"{movement.move_left(state, unit):.3g} of {full:g}" if unit.has_acted else f"{full:g}"
-    stats = [
-        Stat("Move", f"{move} studs"),
-        Stat("Skill", str(building.skill(state, unit))),
-        Stat("Armor", str(profile.armor)),
-    ]
+    stats = {"Move": f"{move} studs", "Skill": building.skill(state, unit), "Armor": profile.armor}
     if unit.is_vehicle:
-        stats.append(Stat("Aboard", f"{len(state.passengers(unit))} of {building.seats(state, unit)}"))
-    return Card(
-        " · ".join([role, *gear, f"{building.price(state, unit)} CP"]),
-        tuple(stats),
-        sheets=(weapon_sheet(unit.weapons),) if unit.weapons else (),
-        notes=(*_situation(state, unit), *gear_notes(state, unit)),
-    )
+        stats["Aboard"] = f"{len(state.passengers(unit))} of {building.seats(state, unit)}"
+    subtitle = " · ".join([role, *gear, f"{building.price(state, unit)} CP"])
+    sheets = (weapon_sheet(unit.weapons),) if unit.weapons else ()
+    notes = (*_situation(state, unit), *gear_notes(state, unit))
+    return Card(subtitle, stats_of(stats), sheets=sheets, notes=notes)
 
 
-def gear_notes(state: Territory, piece: Piece) -> tuple[str, ...]:
-    awkward = (weapon for weapon in piece.weapons if building.is_short_of_a_hand(piece, weapon))
-    return tuple(
-        f"The radio takes a hand: {state.one_hand_modifier:+d} with {each.name}." for each in awkward
-    )
+def gear_notes(state: Territory, piece: Piece) -> Iterator[str]:
+    for weapon in piece.weapons:
+        if building.is_short_of_a_hand(piece, weapon):
+            yield f"The radio takes a hand: {state.one_hand_modifier:+d} with {weapon.name}."
 
 
 def _situation(state: Territory, piece: Piece) -> Iterator[str]:
@@ -144,42 +134,33 @@ def _in_command(state: Territory, piece: Piece) -> str:
     return f"In command: {hop.distance:.1f} studs from {hop.sender.name}, who reaches {hop.limit:g}."
 
 
-def panels(state: Territory, viewer: Viewer) -> list[Panel]:
-    held, alive = field.holdings(state), TURNS.sides_fighting(state)
-    rows = tuple(
-        (
-            side if side in alive else f"{side} (out)",
-            str(state.score(side)),
-            field.plate_names(held.of(side)) or "none",
-            str(sum(not piece.dead for piece in state.units_of(side))),
-        )
-        for side in state.turn_order
-    )
-    notes = [f"Denied: {field.plate_names(held.denied)}."] if held.denied else []
-    if held.surrounded:
-        notes.append(f"Held by surrounding: {field.plate_names(list(held.surrounded))}.")
-    if state.ending.points:
-        notes.append(f"The round in which a side reaches {state.ending.points} points is the last.")
-    scores = Panel(
-        "Scores", tuple(notes), (Sheet("In order of play", ("Side", "Points", "Plates", "Units"), rows),)
-    )
-    own_sides = [side for side in state.turn_order if viewer.commands(side)]
-    return [scores, _reinforcements(state, own_sides)] if state.in_battle and own_sides else [scores]
+def panels(state: Territory, viewer: Viewer) -> Iterator[Panel]:
+    yield _scores(state)
+    if state.in_battle and (own_sides := list(filter(viewer.commands, state.turn_order))):
+        yield _reinforcements(state, own_sides)
+
+
+def _scores(state: Territory) -> Panel:
+    held, alive, rows = field.holdings(state), TURNS.sides_fighting(state), []
+    for side in state.turn_order:
+        name, plates = side if side in alive else f"{side} (out)", field.plate_names(held.of(side))
+        living = sum(not piece.dead for piece in state.units_of(side))
+        rows.append((name, str(state.score(side)), plates or "none", str(living)))
+    notes = {
+        f"Denied: {field.plate_names(held.denied)}.": held.denied,
+        f"Held by surrounding: {field.plate_names(list(held.surrounded))}.": held.surrounded,
+        f"The round in which a side reaches {state.ending.points} points is the last.": state.ending.points,
+    }
+    sheet = Sheet("In order of play", ("Side", "Points", "Plates", "Units"), tuple(rows))
+    return Panel("Scores", those_that_apply(notes), (sheet,))
 
 
 def _reinforcements(state: Territory, sides: list[str]) -> Panel:
-    rows = tuple(
-        (
-            side,
-            str(state.score(side)),
-            str(len(fallen(state, side))),
-            field.plate_names(entry_plates(state, side)),
-        )
-        for side in sides
-    )
-    return Panel(
-        "Reinforcements",
-        ("On your turn, a point buys 1 CP of troops. They enter on an edge plate that you hold.",),
-        (Sheet("What you can draw on", ("Side", "Points", "Fallen", "Edge plates"), rows),),
-        tuple(offer for side in sides for offer in side_offers.for_fallen(state, fallen(state, side))),
-    )
+    rows, replacements = [], []
+    for side in sides:
+        troops, plates = fallen(state, side), field.plate_names(entry_plates(state, side))
+        rows.append((side, str(state.score(side)), str(len(troops)), plates))
+        replacements += list(side_offers.for_fallen(state, troops))
+    note = "On your turn, a point buys 1 CP of troops. They enter on an edge plate that you hold."
+    sheet = Sheet("What you can draw on", ("Side", "Points", "Fallen", "Edge plates"), tuple(rows))
+    return Panel("Reinforcements", (note,), (sheet,), tuple(replacements))

@@ -1,9 +1,6 @@
 """The range, the sight and the odds of an attack, for the page and the terminal."""
 
-import math
 from dataclasses import replace
-
-import shapely
 
 from tablecam.games.territory import sight
 from tablecam.games.territory.combat import Fire
@@ -11,32 +8,24 @@ from tablecam.games.territory.deployment import FireOnArrival
 from tablecam.games.territory.shot import Shot, shots
 from tablecam.games.territory.state import Piece, Territory
 from tablecam.games.territory.tables import Rule
-from tablecam.geometry.hulls import nearest_points
-from tablecam.geometry.plane import Point
 from tablecam.rules import shapes
 from tablecam.rules.legality import Verdict
-from tablecam.rules.state import range_error
 from tablecam.rules.verdicts import Measurement, Odds
 from tablecam.rules.views import Offer
 
 
-def measure(state: Territory, unit: Piece, target: Piece | Point) -> Measurement:
-    if isinstance(target, tuple):
-        ends = nearest_points(sight.body(state, unit), shapely.Point(target))
-        return Measurement(math.dist(*ends), unit.error, ends)
-    ends = nearest_points(sight.body(state, unit), sight.body(state, target))
+def with_sight(state: Territory, unit: Piece, target: Piece, measured: Measurement) -> Measurement:
     seen, in_the_way = sight.by_terrain(state, unit, target)
     source = "by the drawn terrain"
     if called := sight.as_called(state, unit, target):
         seen, in_the_way, source = called, [], "as the players called it"
     verdict = Verdict("no" if seen == "blocked" else "yes", f"{seen.capitalize()}, {source}.", Rule.SIGHT)
     evidence = tuple(shapes.outline(area, "bad" if seen == "blocked" else "warn") for area in in_the_way)
-    return Measurement(math.dist(*ends), range_error(unit, target), ends, verdict, evidence)
+    return replace(measured, sight=verdict, shapes=evidence)
 
 
 def every_shot(state: Territory, attacker: Piece, target: Piece) -> list[Odds]:
-    is_friend = attacker.side and attacker.side == target.side
-    return [] if is_friend else [odds_of(shot) for shot in shots(state, attacker, target)]
+    return [] if attacker.is_friend_of(target) else [odds_of(shot) for shot in shots(state, attacker, target)]
 
 
 def odds_of(shot: Shot) -> Odds:

@@ -15,19 +15,10 @@ from tablecam.rules.state import MAIN_MAP
 from tablecam.rules.views import Viewer
 
 _LINES = range(0, FIELD_STUDS + 1, PLATE_STUDS)
-_GRID = shapes.lines(
-    [*([(x, 0), (x, FIELD_STUDS)] for x in _LINES), *([(0, y), (FIELD_STUDS, y)] for y in _LINES)], "faint"
-)
+_GRID = [*([(x, 0), (x, FIELD_STUDS)] for x in _LINES), *([(0, y), (FIELD_STUDS, y)] for y in _LINES)]
+_GRID_SHAPE = shapes.lines(_GRID, "faint")
 _RIM_STUDS = 4
 _FRAME_INSET_STUDS = 1
-
-
-def map_shapes(state: Territory, viewer: Viewer, map_name: str) -> list[Shape]:
-    return list(_on_the_field(state)) if map_name == MAIN_MAP else []
-
-
-def unit_shapes(state: Territory, unit: Piece) -> list[Shape]:
-    return list(_round_a_piece(state, unit)) if state.is_fielded(unit) else []
 
 
 def link_shapes(state: Territory, piece: Piece) -> list[Shape]:
@@ -35,22 +26,22 @@ def link_shapes(state: Territory, piece: Piece) -> list[Shape]:
     return [shapes.line(hop.ends, "info" if hop.holds else "bad", dashed=True) for hop in hops]
 
 
-def _on_the_field(state: Territory) -> Iterator[Shape]:
+def map_shapes(state: Territory, viewer: Viewer, map_name: str) -> Iterator[Shape]:
+    if map_name != MAIN_MAP:
+        return
     held = field.holdings(state)
     for side in state.all_sides:
         if plates := held.of(side):
-            squares = shapely.MultiPolygon(
-                [field.plate_square(plate).buffer(-_FRAME_INSET_STUDS) for plate in plates]
-            )
+            frames = [field.plate_square(plate).buffer(-_FRAME_INSET_STUDS) for plate in plates]
+            squares = shapely.MultiPolygon(frames)
             # A tint alone is lost over the picture of coloured plates.
             yield shapes.area(squares, "plain", side=side)
             yield shapes.outline(squares, "plain", side=side)
-    yield _GRID
+    yield _GRID_SHAPE
     yield from _rim_labels()
     # A figure shows whose its plate is. An empty plate needs words, as colour alone is not enough.
-    yield from (
-        shapes.label(field.plate_centre(plate), side, side=side) for plate, side in held.surrounded.items()
-    )
+    for plate, side in held.surrounded.items():
+        yield shapes.label(field.plate_centre(plate), side, side=side)
     yield from (shapes.label(field.plate_centre(plate), "✕", "warn") for plate in held.denied)
     if state.arrival and (arrivals.newcomer(state, landed=False) or arrivals.ambushes(state)):
         yield shapes.outline(field.plate_square(state.arrival.plate), "good")
@@ -63,23 +54,25 @@ def _on_the_field(state: Territory) -> Iterator[Shape]:
         yield from _command_range(state, state.turn.side, radio=False)
 
 
-def _round_a_piece(state: Territory, piece: Piece) -> Iterator[Shape]:
-    if state.in_battle and (region := movement.reachable(state, piece)):
+def unit_shapes(state: Territory, unit: Piece) -> Iterator[Shape]:
+    if not state.is_fielded(unit):
+        return
+    if state.in_battle and (region := movement.reachable(state, unit)):
         yield shapes.area(region, "good")
-    if piece.weapons:
-        reach = max(weapon.reach_studs for weapon in piece.weapons)
-        yield shapes.outline(sight.within(state, piece, reach), "warn", "Range", dashed=True)
-    for target in {shot.target.id: shot.target for shot in shots_left(state, piece)}.values():
-        yield shapes.line([piece.position, target.position], "warn")
-    if piece.is_vehicle:
-        yield shapes.outline(sight.within(state, piece, DOOR_STUDS), "faint")
-    if piece.kind == "officer" or piece.aerial:
-        yield from _command_range(state, piece.side, radio=False, label="Command")
-        yield from _command_range(state, piece.side, radio=True, label="With a radio")
-        yield from _aerial_range(state, piece.side)
+    if unit.weapons:
+        reach = max(weapon.reach_studs for weapon in unit.weapons)
+        yield shapes.outline(sight.within(state, unit, reach), "warn", "Range", dashed=True)
+    for target in {shot.target.id: shot.target for shot in shots_left(state, unit)}.values():
+        yield shapes.line([unit.position, target.position], "warn")
+    if unit.is_vehicle:
+        yield shapes.outline(sight.within(state, unit, DOOR_STUDS), "faint")
+    if unit.kind == "officer" or unit.aerial:
+        yield from _command_range(state, unit.side, radio=False, label="Command")
+        yield from _command_range(state, unit.side, radio=True, label="With a radio")
+        yield from _aerial_range(state, unit.side)
     else:
-        yield from _command_range(state, piece.side, radio=piece.radio, label="Command")
-    yield from link_shapes(state, piece)
+        yield from _command_range(state, unit.side, radio=unit.radio, label="Command")
+    yield from link_shapes(state, unit)
 
 
 def _command_range(state: Territory, side: str, *, radio: bool, label: str = "") -> Iterator[Shape]:

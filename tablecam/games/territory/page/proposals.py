@@ -1,15 +1,17 @@
 """What a model put down somewhere, or dragged there, means: a move, a landing, a ride or a correction."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import replace
 
 import shapely
 
-from tablecam.games.territory import command, corrections, deployment, field, ground, sight, vehicles
+from tablecam.games.territory import command, corrections, deployment, field, ground, sight
 from tablecam.games.territory.movement import Journey, Move, reachable, relocated
 from tablecam.games.territory.page.overlays import link_shapes
 from tablecam.games.territory.state import Piece, Territory
 from tablecam.games.territory.tables import Rule
+from tablecam.games.territory.vehicles import DOOR_STUDS, GetIn, GetOut, just_left
 from tablecam.geometry.hulls import nearest_points
 from tablecam.geometry.plane import Point, Pose
 from tablecam.rules import shapes
@@ -39,14 +41,10 @@ def propose(state: Territory, piece: Piece, placement: Placement) -> MoveVerdict
             return replace(move, alternatives=(Offer("Take the nearest legal spot", nearest, rank="main"),))
         return move
     if vehicle := _vehicle_entered(state, piece, at):
-        get_in = vehicles.GetIn(unit=piece.id, vehicle=vehicle.id)
-        doors = sight.within(state, vehicle, vehicles.DOOR_STUDS)
+        get_in, doors = GetIn(unit=piece.id, vehicle=vehicle.id), sight.within(state, vehicle, DOOR_STUDS)
         return _instead_of_a_move(state, get_in, f"Get into {vehicle.name}", end, doors, "Its whole turn.")
-    if vehicle := vehicles.just_left(state, piece):
-        get_out, doors = (
-            vehicles.GetOut(unit=piece.id, at=at),
-            sight.within(state, vehicle, vehicles.DOOR_STUDS),
-        )
+    if vehicle := just_left(state, piece):
+        get_out, doors = GetOut(unit=piece.id, at=at), sight.within(state, vehicle, DOOR_STUDS)
         return _instead_of_a_move(state, get_out, f"Get out here, on {field.place_name(at)}", end, doors)
     move = judge(state, piece, placement)
     region = None if move.verdict.allows else reachable(state, piece)
@@ -61,7 +59,7 @@ def judge(state: Territory, unit: Piece, placement: Placement) -> MoveVerdict:
     journey = Journey(state, piece, end.at, math.hypot(placement.error, piece.error))
     verdict, route = Verdict.of(journey.objections(), Rule.MOVING), journey.route
     cost, after = route.charge, relocated(state, piece.but(error=placement.error), *end)
-    details = _plates_changed(state, after, piece.side)
+    details = list(_plates_changed(state, after, piece.side))
     if piece.waypoints:
         details.append(f"Via {counted(len(piece.waypoints), 'waypoint')}.")
     elif len(route.points) > 2:
@@ -89,11 +87,8 @@ def _headline(journey: Journey, verdict: Verdict, after: Territory) -> str:
     if verdict.allows:
         held_before = field.holdings(journey.state).of(side)
         won = [plate for plate in field.holdings(after).of(side) if plate not in held_before]
-        return (
-            f"{name} takes {field.plate_names(won)}"
-            if won
-            else f"{name} moves to {field.place_name(journey.end)}"
-        )
+        deed = f"takes {field.plate_names(won)}" if won else f"moves to {field.place_name(journey.end)}"
+        return f"{name} {deed}"
     if verdict.rule == Rule.COMMAND:
         return f"{name} has no orders, and must stay"
     if verdict == Verdict.of(journey.limit.objections()):
@@ -123,33 +118,25 @@ def _vehicle_entered(state: Territory, figure: Piece, at: Point) -> Piece | None
     return next((vehicle for vehicle in own if shapely.intersects_xy(state.hull(vehicle), *at)), None)
 
 
-def _plates_changed(before: Territory, after: Territory, own_side: str) -> list[str]:
-    was, now = field.holdings(before), field.holdings(after)
-    changes = []
+def _plates_changed(before: Territory, after: Territory, own_side: str) -> Iterator[str]:
     for side in before.all_sides:
-        old, new = set(was.of(side)), set(now.of(side))
+        old, new = set(field.holdings(before).of(side)), set(field.holdings(after).of(side))
         gain, loss = ("Takes", "Gives up") if side == own_side else (f"Hands {side}", f"Denies {side}")
         for verb, plates in ((gain, new - old), (loss, old - new)):
             if plates:
-                changes.append(f"{verb} {field.plate_names(list(plates))}.")
-    return changes
+                yield f"{verb} {field.plate_names(list(plates))}."
 
 
-def _warnings(before: Territory, after: Territory, piece: Piece) -> list[str]:
-    warnings = []
-    commanded = {unit.id for unit in before.units_of(piece.side) if command.in_command(before, unit)}
-    cut_off = [
-        unit.name for unit in after.units if unit.id in commanded and not command.in_command(after, unit)
-    ]
-    if cut_off:
-        warnings.append(f"Leaves {', '.join(cut_off)} out of command.")
+def _warnings(before: Territory, after: Territory, piece: Piece) -> Iterator[str]:
+    commanded = (unit.id for unit in before.units_of(piece.side) if command.in_command(before, unit))
+    if cut_off := [unit.name for unit in map(after.unit, commanded) if not command.in_command(after, unit)]:
+        yield f"Leaves {', '.join(cut_off)} out of command."
     if piece.is_vehicle:
-        return warnings
+        return
     if len(plates := field.plates_under(piece)) > 1:
-        warnings.append(f"Straddles {field.plate_names(plates)}, so it captures none.")
+        yield f"Straddles {field.plate_names(plates)}, so it captures none."
     on_building = ground.is_in(before, "building", piece.position)
     if piece.tags and on_building and not piece.roof_mm:
-        warnings.append("If it stands on the roof, tap it and choose On a roof first.")
+        yield "If it stands on the roof, tap it and choose On a roof first."
     if piece.tags and piece.roof_mm and not on_building:
-        warnings.append("If it has left its roof, tap it and choose On the ground first.")
-    return warnings
+        yield "If it has left its roof, tap it and choose On the ground first."

@@ -2,53 +2,32 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Literal, get_args
+from typing import get_args
 
-from tablecam.games.territory import arrivals, building, reinforcements
+from tablecam.games.territory import arrivals, building, deployment, reinforcements
 from tablecam.games.territory.corrections import FitField
-from tablecam.games.territory.deployment import (
-    DeployTheRest,
-    FireOnArrival,
-    HoldFire,
-    Land,
-    RollPlate,
-    StartDeployment,
-)
+from tablecam.games.territory.deployment import DeployTheRest, FireOnArrival, HoldFire, Land, RollPlate
 from tablecam.games.territory.reinforcements import Reinforce
 from tablecam.games.territory.state import Piece, Territory
 from tablecam.games.territory.tables import TroopKind
 from tablecam.games.territory.turns import TURNS, CallTime
 from tablecam.rules.forms import Input, choice, inputs_for
-from tablecam.rules.views import Offer, Viewer
+from tablecam.rules.views import Offer, Rank, Viewer
 
 SPOT = Input("at", "Where", "point")
-_FIT_INPUTS = (
-    Input(
-        "corners",
-        "The field's four corners",
-        "points",
-        "Tap all four, starting at plate A1.",
-        lowest=4,
-        highest=4,
-    ),
-    Input(
-        "keep_on_table",
-        "Units and terrain stay put on the table",
-        "toggle",
-        "Otherwise they follow the grid.",
-    ),
-)
+_CORNERS = Input("corners", "The field's four corners", "points", "Tap all four, starting at plate A1.")
+_KEEP = Input("keep_on_table", "Units and terrain stay put on the table", "toggle")
+_FIT_INPUTS = (replace(_CORNERS, lowest=4, highest=4), replace(_KEEP, help="Otherwise they follow the grid."))
 
 
 def for_sides(state: Territory, viewer: Viewer) -> Iterator[Offer]:
     if state.result:
         return
     if state.in_set_up:
-        rank: Literal["main", "usual"] = "main" if arrivals.side_to_deploy(state) else "usual"
         if any(unit.side for unit in state.units):
-            yield Offer(
-                "Deploy by dice", StartDeployment(), detail="Each unit drops on a rolled plate.", rank=rank
-            )
+            rank: Rank = "main" if arrivals.side_to_deploy(state) else "usual"
+            detail = "Each unit drops on a rolled plate."
+            yield Offer("Deploy by dice", deployment.StartDeployment(), (), detail, rank)
     elif state.is_deploying:
         yield from _in_deployment(state)
     else:
@@ -96,19 +75,12 @@ def for_fallen(state: Territory, troops: list[Piece]) -> Iterator[Offer]:
         return
     if (spot := reinforcements.entry_spot(state, troops[0])) is None:
         return
-    roles = {
-        kind: f"{kind.capitalize()} · {getattr(state.house, kind).cost} CP" for kind in get_args(TroopKind)
-    }
+    costs = {kind: getattr(state.house, kind).cost for kind in get_args(TroopKind)}
+    role = choice("kind", "Role", {kind: f"{kind.capitalize()} · {cost} CP" for kind, cost in costs.items()})
     weapons = {name: name for name in (reinforcements.SAME_WEAPONS, reinforcements.UNARMED)}
     weapons |= {name: f"{name} · {arm.cost} CP" for name, arm in reinforcements.armoury(state, side).items()}
-    inputs = (
-        choice("kind", "Role", roles),
-        choice("weapon", "Weapon", weapons),
-        Input("radio", "Radio · 1 CP", "toggle"),
-        SPOT,
-    )
+    inputs = (role, choice("weapon", "Weapon", weapons), Input("radio", "Radio · 1 CP", "toggle"), SPOT)
     for troop in troops:
         action = Reinforce.parse({"unit": troop.id, "at": spot, "kind": troop.kind, "radio": troop.radio})
-        yield Offer(
-            f"Replace {troop.name}", action, inputs, f"{building.price(state, troop)} points as it was"
-        )
+        detail = f"{building.price(state, troop)} points as it was"
+        yield Offer(f"Replace {troop.name}", action, inputs, detail)

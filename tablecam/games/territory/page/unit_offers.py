@@ -16,14 +16,8 @@ from tablecam.geometry.plane import Point
 from tablecam.rules.forms import Input, choice, inputs_for
 from tablecam.rules.views import Offer
 
-_WAYPOINTS = Input(
-    "waypoints",
-    "Waypoints",
-    "points",
-    "Tap each turn of its path. Then move it to the end.",
-    lowest=1,
-    highest=MAX_WAYPOINTS,
-)
+_PATH_HELP = "Tap each turn of its path. Then move it to the end."
+_WAYPOINTS = Input("waypoints", "Waypoints", "points", _PATH_HELP, lowest=1, highest=MAX_WAYPOINTS)
 _NEAR_A_LINE_STUDS = 3
 _SHOTS_OFFERED = 2
 
@@ -57,7 +51,6 @@ def for_target(state: Territory, unit: Piece, target: Piece) -> Iterator[Offer]:
             yield _get_in(state, unit, target)
         return
     seen = sight.sight(state, unit, target)
-    other: Sight
     for other in get_args(Sight):
         if other != seen:
             yield Offer(f"Call it {other}", CallSight(unit=unit.id, target=target.id, sight=other))
