@@ -3,7 +3,7 @@ import math
 import pytest
 
 from tablecam.games import rules_for
-from tablecam.games.deep_space.scale import SetScale
+from tablecam.games.deep_space.deployment import SetScale
 from tablecam.play.stands import find_stands, left_standing, stamp_stands
 from tablecam.vision.observation import TrackedTag
 from tests.rules.playing import game, play

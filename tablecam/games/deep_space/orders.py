@@ -6,8 +6,8 @@ from pydantic import Field
 
 from tablecam.games.deep_space import tables
 from tablecam.games.deep_space.craft import Craft
-from tablecam.games.deep_space.rulebook import Rule
 from tablecam.games.deep_space.state import Battle
+from tablecam.games.deep_space.tables import Rule
 from tablecam.rules.action import UnitAction
 from tablecam.rules.legality import Objection, impossible
 from tablecam.rules.state import Name

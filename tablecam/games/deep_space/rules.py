@@ -4,12 +4,12 @@ from collections.abc import Iterable, Sequence
 from types import MappingProxyType
 from typing import ClassVar
 
-from tablecam.games.deep_space import deployment, orders, scale
+from tablecam.games.deep_space import deployment, orders
 from tablecam.games.deep_space.combat import firing
 from tablecam.games.deep_space.craft import Craft
 from tablecam.games.deep_space.missiles import launching
-from tablecam.games.deep_space.movement import docking, moves, tractors
-from tablecam.games.deep_space.page import cards, judging, offers, overlays, shipyard, shots, status, threats
+from tablecam.games.deep_space.movement import docking, moves
+from tablecam.games.deep_space.page import cards, judging, offers, overlays, shipyard, shots
 from tablecam.games.deep_space.state import Battle
 from tablecam.games.deep_space.tactics import BattleTactics
 from tablecam.games.deep_space.turns import BattleTurns
@@ -36,7 +36,7 @@ class DeepSpaceRules(Rules[Battle, Craft]):
     surface = "space"
     terrain_kinds = MappingProxyType({"asteroid": "Asteroid", "debris": "Debris", "planet": "Planet"})
     setting_names: ClassVar[Sequence[str]] = (*_SET_UP_SETTINGS, *_LASTING_SETTINGS)
-    actions = actions_in(scale, deployment, moves, docking, tractors, firing, orders, launching)
+    actions = actions_in(deployment, moves, docking, firing, orders, launching)
 
     designs = shipyard.DESIGNS
     design_inputs = staticmethod(shipyard.design_inputs)
@@ -54,7 +54,7 @@ class DeepSpaceRules(Rules[Battle, Craft]):
     with_sight = staticmethod(shots.with_sight)
     odds = staticmethod(shots.answer)
     shots = staticmethod(shots.shots)
-    best_of = staticmethod(threats.best_of)
+    best_of = staticmethod(odds.best_of)
 
     def settings(self, state: Battle) -> Sequence[str]:
         return [name for name in self.setting_names if state.in_set_up or name not in _SET_UP_SETTINGS]
@@ -63,7 +63,7 @@ class DeepSpaceRules(Rules[Battle, Craft]):
         return shipyard.inspect_unit(state, unit)
 
     def status(self, state: Battle, viewer: Viewer) -> Status:
-        return status.status(state, viewer)
+        return cards.status(state, viewer)
 
     def card(self, state: Battle, unit: Craft, viewer: Viewer) -> Card:
         return cards.card(state, unit)
@@ -72,7 +72,7 @@ class DeepSpaceRules(Rules[Battle, Craft]):
         return overlays.map_shapes(state, map_name)
 
     def panels(self, state: Battle, viewer: Viewer) -> Sequence[Panel]:
-        return [status.fleets_panel(state)]
+        return [cards.fleets_panel(state)]
 
     def is_in_place(self, state: Battle, unit: Craft, stand: Pose) -> bool:
         return stand.is_near(unit.pose, _IN_PLACE_TOLERANCES * state.tolerance, IN_PLACE_DEG)

@@ -1,6 +1,7 @@
-"""A whole battle: its craft, what the players agreed on, and the house rules."""
+"""A whole battle: its craft, the house rules, whose turn it is, and the hooks that a campaign fills in."""
 
 import math
+from collections.abc import Iterator
 from typing import Any, ClassVar, Literal
 
 from pydantic import Field
@@ -8,13 +9,44 @@ from shapely import Geometry, Polygon, dwithin
 
 from tablecam.games.deep_space import tables
 from tablecam.games.deep_space.craft import Craft, Weapon, sized_by_length
-from tablecam.games.deep_space.hooks import Hooks
 from tablecam.games.deep_space.records import Books, Campaign
 from tablecam.geometry import hulls
 from tablecam.model import RARE, Model, normalise_key
+from tablecam.rules.legality import Objection
 from tablecam.rules.state import Length, State
+from tablecam.rules.turns import Turns
+from tablecam.rules.umpire import Umpire
 
 Ranges = Literal["models", "scaled-hulls", "centres"]
+
+
+class Hooks:
+    """What a battle tells a game that is built on it, and asks of it. By default nothing comes of it."""
+
+    def stands_by(self, state: "Battle", ship: Craft, victim: Craft) -> bool:
+        """Whether a ship's standing order answers an attack on `victim`."""
+        return ship.side == victim.side
+
+    def docking_objections(self, state: "Battle", host: Craft) -> Iterator[Objection]:
+        return iter(())
+
+    def undocking_objections(self, state: "Battle", guest: Craft) -> Iterator[Objection]:
+        return iter(())
+
+    def attacked(self, state: "Battle", target_id: str, by_side: str, umpire: Umpire) -> "Battle":
+        return state
+
+    def wrecked(self, state: "Battle", unit_id: str, by_side: str, umpire: Umpire) -> "Battle":
+        return state
+
+    def destroyed(self, state: "Battle", unit_id: str, by_side: str, umpire: Umpire) -> "Battle":
+        return state
+
+    def docked(self, state: "Battle", guest_id: str, host_id: str, umpire: Umpire) -> "Battle":
+        return state
+
+    def undocked(self, state: "Battle", guest_id: str, umpire: Umpire) -> "Battle":
+        return state
 
 
 class Options(Model):
@@ -147,9 +179,30 @@ class Battle(State[Craft]):
         return bool(dwithin(taken, self.footprint(craft), clearance).any())
 
 
+_TURNS: Turns[Battle, Craft] = Turns()
+"""Timing needs none of the battle's hooks, and those import the actions that ask about it."""
+out_of_turn = _TURNS.out_of_turn
+headline = _TURNS.headline
+
+
 def _sized_for_microscale(unit: object) -> object:
     if not isinstance(unit, dict):
         return unit  # It will be refused, with the cause.
     tidy = {normalise_key(str(key)): value for key, value in unit.items()}
     has_a_key_twice = len(tidy) < len(unit)
     return unit if has_a_key_twice else sized_by_length(tidy, microscale=True)
+
+
+def is_its_turn(state: Battle, craft: Craft) -> bool:
+    return not any(out_of_turn(state, craft.side))
+
+
+def turns_until(state: Battle, side: str) -> int:
+    """How many turns pass before a side's own. The neutrals have theirs at the end of the round."""
+    order = [*state.turn_order, ""]
+    now, then = (order.index(one) if one in order else 0 for one in (state.turn.side, side))
+    return (then - now) % len(order)
+
+
+def plays_later_this_round(state: Battle, side: str) -> bool:
+    return 0 < turns_until(state, side) < turns_until(state, "")

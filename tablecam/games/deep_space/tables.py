@@ -1,7 +1,8 @@
-"""The figures of Brikwars: Deep Space, as data. Distances are inches, prices are CP."""
+"""The figures of Brikwars: Deep Space, and the names of its rules. Distances are inches, prices are CP."""
 
 import math
 from dataclasses import dataclass, replace
+from enum import StrEnum
 from typing import Literal
 
 from tablecam.rules.dice import Dice
@@ -18,6 +19,40 @@ WeaponKind = Literal[GunKind, MissileKind, LauncherKind]
 EquipmentKind = Literal["sensors", "ecm", "comms", "tractor-beam", "customs-scanner"]
 Mount = Literal["turret", "fixed", "hold"]
 Facing = Literal["forward", "left", "right", "aft"]
+
+
+class Rule(StrEnum):
+    BUILDING = "Building"
+    DEPLOYMENT = "Deployment"
+    TURN = "The turn"
+    THRUST = "Thrust"
+    COURSE = "Course changes"
+    BOW = "Swinging the bow"
+    BANKING = "Banking DP"
+    SPEED = "Speed limits"
+    DRIFT = "Drift"
+    WITHDRAWAL = "Leaving the table"
+    STAND = "Judging a stand"
+    ALTITUDE = "Altitude"
+    DOCKING = "Docking"
+    TRACTOR = "Tractor beams"
+    RANGE = "Range"
+    SIGHT = "Line of sight"
+    TO_HIT = "To hit"
+    MOVEMENT = "Movement modifier"
+    SENSORS = "Sensors and ECM"
+    CREW = "Crew and pilots"
+    FIXED = "Fixed guns"
+    COMPONENTS = "Components"
+    DAMAGE = "Damage"
+    RETURN_FIRE = "Return fire"
+    SQUADRONS = "Squadrons"
+    LAUNCH = "Launching"
+    FLIGHT = "Missile flight"
+    FUSE = "Proximity detectors"
+    MINES = "Mines"
+    DRONES = "Loaded drones"
+    MICROSCALE = "Microscale"
 
 
 @dataclass(frozen=True)

@@ -11,8 +11,7 @@ from tablecam.games.deep_space.records import Headcount, Party, Text
 from tablecam.games.deep_space.state import Battle
 from tablecam.games.deep_space_campaign import market, people, ports, sides, tables
 from tablecam.games.deep_space_campaign.ledger import BANK, Ledger, funds_objections
-from tablecam.games.deep_space_campaign.work import Work
-from tablecam.games.deep_space_campaign.yard import DockAction, YardAction
+from tablecam.games.deep_space_campaign.yard import DockAction, Work, YardAction
 from tablecam.rules.legality import Objection, impossible
 from tablecam.rules.minifigs import Weapon
 from tablecam.rules.state import Name

@@ -10,8 +10,7 @@ from tablecam.errors import InputError, suggestion
 from tablecam.games.deep_space import figures
 from tablecam.games.deep_space.craft import Craft
 from tablecam.games.deep_space.records import Headcount, Party, Text
-from tablecam.games.deep_space.state import Battle
-from tablecam.games.deep_space.timing import out_of_turn
+from tablecam.games.deep_space.state import Battle, out_of_turn
 from tablecam.games.deep_space_campaign import npcs, people, ports, prizes, sides, tables
 from tablecam.rules.action import Action
 from tablecam.rules.dice import Dice

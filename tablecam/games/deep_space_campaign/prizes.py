@@ -4,8 +4,7 @@ from collections.abc import Iterator
 
 from tablecam.games.deep_space.craft import Craft
 from tablecam.games.deep_space.records import COMMODITIES, Aboard
-from tablecam.games.deep_space.state import Battle
-from tablecam.games.deep_space.timing import out_of_turn
+from tablecam.games.deep_space.state import Battle, out_of_turn
 from tablecam.games.deep_space_campaign import people, ports, sides, tables
 from tablecam.games.deep_space_campaign.ledger import BANK, Ledger
 from tablecam.rules.action import Action

@@ -8,9 +8,8 @@ from pydantic import Field
 
 from tablecam.games.deep_space.craft import Craft
 from tablecam.games.deep_space.records import Headcount, Party, Text
-from tablecam.games.deep_space.state import Battle
+from tablecam.games.deep_space.state import Battle, out_of_turn
 from tablecam.games.deep_space.tables import EQUIPMENT, MISSILES, EquipmentKind
-from tablecam.games.deep_space.timing import out_of_turn
 from tablecam.games.deep_space_campaign import people, ports, tables
 from tablecam.rules.dice import Dice
 from tablecam.rules.legality import Objection, impossible

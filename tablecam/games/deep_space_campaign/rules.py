@@ -7,11 +7,9 @@ from tablecam.games.deep_space.craft import Craft
 from tablecam.games.deep_space.rules import DeepSpaceRules
 from tablecam.games.deep_space.state import Battle
 from tablecam.games.deep_space_campaign import (
-    allegiances,
     bar,
-    crossing,
+    boarding,
     deals,
-    dice_boarding,
     fights,
     market,
     missions,
@@ -23,10 +21,9 @@ from tablecam.games.deep_space_campaign import (
     turns,
     yard,
 )
-from tablecam.games.deep_space_campaign.hooks import CampaignBattle
-from tablecam.games.deep_space_campaign.page import cards, offers, panels
+from tablecam.games.deep_space_campaign.page import cards, offers
 from tablecam.games.deep_space_campaign.tactics import CampaignTactics
-from tablecam.games.deep_space_campaign.turns import TURNS, SitOut
+from tablecam.games.deep_space_campaign.turns import TURNS, CampaignBattle, SitOut
 from tablecam.rules.action import AnyAction, actions_in
 from tablecam.rules.shapes import Shape
 from tablecam.rules.verdicts import Inspection
@@ -38,8 +35,8 @@ class CampaignRules(DeepSpaceRules):
     state_type = CampaignBattle
     actions = (
         *DeepSpaceRules.actions,
-        *actions_in(crossing, fights, dice_boarding, prizes, repairs),
-        *actions_in(market, yard, bar, deals, missions, npcs, allegiances, systems, turns),
+        *actions_in(boarding, fights, prizes, repairs),
+        *actions_in(market, yard, bar, deals, missions, npcs, sides, systems, turns),
     )
     turns = TURNS
     tactics_type = CampaignTactics
@@ -88,4 +85,4 @@ class CampaignRules(DeepSpaceRules):
         return (sides.npc_side(state),)
 
     def panels(self, state: Battle, viewer: Viewer) -> Sequence[Panel]:
-        return [*super().panels(state, viewer), *panels.panels(state, viewer)]
+        return [*super().panels(state, viewer), *cards.panels(state, viewer)]

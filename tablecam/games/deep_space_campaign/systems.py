@@ -5,10 +5,9 @@ from collections.abc import Iterator
 
 from tablecam.games.deep_space.craft import Craft
 from tablecam.games.deep_space.records import StarSystem
-from tablecam.games.deep_space.state import Battle
+from tablecam.games.deep_space.state import Battle, out_of_turn
 from tablecam.games.deep_space.tables import CREWMAN_COST
-from tablecam.games.deep_space.timing import out_of_turn
-from tablecam.games.deep_space_campaign import people, ports, sides, tables, work
+from tablecam.games.deep_space_campaign import people, ports, sides, tables, yard
 from tablecam.games.deep_space_campaign.ledger import BANK, Ledger, funds_objections
 from tablecam.geometry.hulls import EPSILON
 from tablecam.geometry.plane import Point, Pose, bearing_deg
@@ -94,7 +93,7 @@ def _arrived(state: Battle, craft: Craft, system: StarSystem) -> Craft:
 
 def resupplying(state: Battle, ship: Craft) -> int:
     """The credits for a planet's missiles and crewmen. With no trade in the game they are free."""
-    return work.rearming(ship).cp + CREWMAN_COST * _crew_wanted(ship) if state.campaign.has_trade else 0
+    return yard.rearming(ship).cp + CREWMAN_COST * _crew_wanted(ship) if state.campaign.has_trade else 0
 
 
 def _crew_wanted(ship: Craft) -> int:
@@ -118,7 +117,7 @@ class Land(ports.VesselAction):
         umpire.say(f"{ship.name} lands on {planet} and resupplies.")
         if wanted := _crew_wanted(ship):
             ship = people.joined_by(ship, people.CREWMAN.but(count=wanted))
-        ship = work.rearmed(ship).but(speed=0).with_aboard(troops_spent=False)
+        ship = yard.rearmed(ship).but(speed=0).with_aboard(troops_spent=False)
         state = state.with_units(ship.noting(moved=True, start_speed=0))
         return Ledger(umpire, "resupply", planet).pay(state, ship.side, BANK, price)
 

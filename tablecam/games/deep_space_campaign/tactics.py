@@ -8,7 +8,7 @@ from tablecam.games.deep_space.craft import Craft
 from tablecam.games.deep_space.records import Goods
 from tablecam.games.deep_space.state import Battle
 from tablecam.games.deep_space.tactics import BattleTactics
-from tablecam.games.deep_space_campaign import crossing, deals, npcs, people, prizes, sides
+from tablecam.games.deep_space_campaign import boarding, deals, npcs, people, prizes, sides
 from tablecam.games.deep_space_campaign.deals import RuleOnOffer, Vote
 from tablecam.games.deep_space_campaign.page import boarding_offers
 from tablecam.games.deep_space_campaign.prizes import TakeOver
@@ -55,6 +55,6 @@ class CampaignTactics(BattleTactics):
             marines = sum(party.count for party in people.roster(unit) if party.can_fly and party.weapon)
             for enemy in self.enemies(state, unit):
                 guards = sum(party.count for party in people.foes_of(enemy, unit.side) if party.weapon)
-                leap = crossing.leap(state, unit, enemy) if marines > guards else None
+                leap = boarding.leap(state, unit, enemy) if marines > guards else None
                 if leap and leap.is_safe:
                     yield from boarding_offers.leaps(state, unit, enemy)

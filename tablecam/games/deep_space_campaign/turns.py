@@ -1,14 +1,16 @@
-"""The campaign's part of a turn, the sides that no one plays, and the start of another evening."""
+"""How the campaign answers what happens in a battle, its part of a turn, and the start of an evening."""
 
 from collections.abc import Iterator, Sequence
 from typing import ClassVar
 
+from tablecam.games.deep_space import building
 from tablecam.games.deep_space.combat import guns
 from tablecam.games.deep_space.craft import Craft
-from tablecam.games.deep_space.state import Battle
-from tablecam.games.deep_space.tables import OVERSPEED_CREW_DAMAGE, SAFE_SPEED
+from tablecam.games.deep_space.state import Battle, Hooks
+from tablecam.games.deep_space.tables import OVERSPEED_CREW_DAMAGE, SAFE_SPEED, WRECK_CREW_DAMAGE
 from tablecam.games.deep_space.turns import BattleTurns
-from tablecam.games.deep_space_campaign import autopilot, deals, fights, npcs, people, sides, stations
+from tablecam.games.deep_space_campaign import deals, fights, npcs, people, ports, prizes, sides, stations
+from tablecam.games.deep_space_campaign.ledger import Ledger
 from tablecam.rules.action import Action
 from tablecam.rules.dice import Dice
 from tablecam.rules.legality import Objection, impossible, within
@@ -69,7 +71,7 @@ class CampaignTurns(BattleTurns):
     def on_turn_passed_over(self, state: Battle, umpire: Umpire) -> Battle:
         if sides.is_on_autopilot(state, state.turn.side):
             for craft in state.units_of(state.turn.side):
-                state = autopilot.take_turn(state, craft.id, umpire)
+                state = npcs.take_turn(state, craft.id, umpire)
         return self.on_turn_end(state, umpire)
 
     def on_round_end(self, state: Battle, umpire: Umpire) -> Battle:
@@ -136,7 +138,7 @@ def _work_a_turn(state: Battle, unit_id: str, umpire: Umpire) -> Battle:
     if not (state.campaign.has_trade and craft.is_station):
         return state
     if sides.is_npc(state, craft):
-        state = autopilot.use_up_goods(state, craft.id, umpire)
+        state = npcs.use_up_goods(state, craft.id, umpire)
     return stations.produce(state, craft.id, umpire)
 
 
@@ -147,3 +149,54 @@ def _before_round_one(craft: Craft) -> Craft:
     if craft.withdrawn:
         return craft.but(withdrawn=False, at=None, speed=0, docked_to="", towed_by="")
     return craft
+
+
+class CampaignHooks(Hooks):
+    def stands_by(self, state: Battle, ship: Craft, victim: Craft) -> bool:
+        return sides.are_allies(state, sides.owner(state, ship), sides.owner(state, victim))
+
+    def docking_objections(self, state: Battle, host: Craft) -> Iterator[Objection]:
+        if state.campaign.is_on and host.is_station:
+            yield from ports.airlock_objections(state, host)
+
+    def undocking_objections(self, state: Battle, guest: Craft) -> Iterator[Objection]:
+        """The limits on passengers are lifted only while a ship is docked or boarded."""
+        is_overloaded = building.cargo_used(guest) > guest.hull.cargo
+        if state.campaign.is_on and is_overloaded and not people.is_boarded(guest):
+            yield Objection(f"{guest.name} has more passengers and cargo than it can carry.", "Passengers")
+
+    def attacked(self, state: Battle, target_id: str, by_side: str, umpire: Umpire) -> Battle:
+        if not state.campaign.is_on:
+            return state
+        sides.note_act_of_war(state, by_side, state.unit(target_id), umpire)
+        return npcs.troubled(state, target_id, by_side)
+
+    def wrecked(self, state: Battle, unit_id: str, by_side: str, umpire: Umpire) -> Battle:
+        craft = state.unit(unit_id)
+        if not state.campaign.is_on:
+            return state
+        if state.campaign.has_minifigs:
+            craft = people.after_damage(craft, people.roster(craft), WRECK_CREW_DAMAGE, "The wreck", umpire)
+        return prizes.award_bounty(state.with_units(craft), craft.id, by_side, umpire)
+
+    def destroyed(self, state: Battle, unit_id: str, by_side: str, umpire: Umpire) -> Battle:
+        if not state.campaign.is_on:
+            return state
+        craft = state.unit(unit_id)
+        state = prizes.award_bounty(sides.keep_affiliation(state, craft.side), craft.id, by_side, umpire)
+        if state.campaign.has_minifigs and craft.is_vessel and people.roster(craft):
+            umpire.say(f"Everyone aboard {craft.name} is lost.")
+        return Ledger(umpire, "lost", craft.name).empty_hold(deals.lapsed(state, craft.id, umpire), craft.id)
+
+    def docked(self, state: Battle, guest_id: str, host_id: str, umpire: Umpire) -> Battle:
+        host = state.unit(host_id)
+        if host.is_station and sides.is_on_autopilot(state, host.side):
+            return npcs.inspect_arrival(state, state.unit(guest_id), host, umpire)
+        return state
+
+    def undocked(self, state: Battle, guest_id: str, umpire: Umpire) -> Battle:
+        return deals.lapsed(sides.with_aboard(state, guest_id, drink_round=None), guest_id, umpire)
+
+
+class CampaignBattle(Battle):
+    HOOKS: ClassVar[Hooks] = CampaignHooks()

@@ -1,6 +1,8 @@
-"""What a station does for a vessel: repairs, refits, new hulls, and wrecks put back into service."""
+"""What a station does for a vessel, and at what price: repairs, refits, new hulls and refurbished wrecks."""
 
+import math
 from collections.abc import Iterator
+from dataclasses import dataclass
 from functools import cache
 from typing import ClassVar, Literal
 
@@ -11,18 +13,74 @@ from tablecam.games.deep_space import tables as battle
 from tablecam.games.deep_space.craft import MAX_DP, Craft, Weapon
 from tablecam.games.deep_space.movement import docking
 from tablecam.games.deep_space.records import Text
-from tablecam.games.deep_space.rulebook import Rule
 from tablecam.games.deep_space.state import Battle
-from tablecam.games.deep_space.tables import EquipmentKind, Facing, Mount, WeaponKind
-from tablecam.games.deep_space_campaign import ports, repairs, tables, work
+from tablecam.games.deep_space.tables import MISSILES, EquipmentKind, Facing, Mount, Rule, WeaponKind
+from tablecam.games.deep_space_campaign import market, ports, repairs, sides, stations, tables
+from tablecam.games.deep_space_campaign.ledger import Ledger, funds_objections
 from tablecam.games.deep_space_campaign.repairs import Fault
-from tablecam.games.deep_space_campaign.work import Work
 from tablecam.rules.action import PairAction
 from tablecam.rules.dice import Dice
 from tablecam.rules.legality import Objection, within
 from tablecam.rules.state import Name
 from tablecam.rules.umpire import RefusedError, Umpire
 from tablecam.rules.wording import look_up
+
+
+@dataclass(frozen=True)
+class Work:
+    title: str
+    ore: int = 0
+    cp: int = 0
+    jobs: int = 0
+    """Repairs, and whatever else has no CP cost of its own."""
+
+    def price(self, state: Battle, customer: Craft, port: Craft) -> int:
+        """A side pays nothing at its own station."""
+        if sides.owner(state, port) == customer.side:
+            return 0
+        tariff = market.tariff(port)
+        return math.ceil(self.cp * tariff.percent / 100) + self.jobs * tariff.job
+
+    def quote(self, state: Battle, customer: Craft, port: Craft) -> str:
+        price = self.price(state, customer, port)
+        ore = f", takes {self.ore} of the dock's ore" if self.ore else ""
+        return (f"{price} credits" if price else "Free") + ore
+
+    def objections(self, state: Battle, customer: Craft, port: Craft) -> Iterator[Objection]:
+        if not port.is_station:
+            yield Objection(f"{port.name} is not a station.", "Yard work")
+        yield from ports.trade_objections(state, customer, port)
+        price = self.price(state, customer, port)
+        yield from funds_objections(state, customer.side, sides.owner(state, port), price)
+        yield from stations.production_objections(port, self.ore)
+
+    def settle(self, state: Battle, customer: Craft, port: Craft, umpire: Umpire) -> Battle:
+        """Pay the port, and use up its ore and production."""
+        umpire.say(f"{port.name} works on {customer.name}: {self.title}.")
+        ledger = Ledger(umpire, "yard work", f"{self.title} at {port.name}")
+        state = ledger.pay(state, customer.side, sides.owner(state, port), self.price(state, customer, port))
+        return stations.work_ore(state, port.id, self.ore, ledger)
+
+
+def building_work(state: Battle, craft: Craft, title: str) -> Work:
+    """What a whole vessel takes to build, without its people."""
+    weapons = sum(tables.ORE_BY_FITTING[weapon.kind] * building.packs(weapon) for weapon in craft.weapons)
+    equipment = tables.ORE_FOR_EQUIPMENT * len(craft.equipment)
+    ore = tables.ORE_BY_CLASS[craft.hull.size_class] + weapons + equipment
+    cp = sum(price for part, price in building.price_list(craft).items() if part not in ("minifigs", "gear"))
+    return Work(title, ore * state.squad_size(craft), cp * state.squad_size(craft))
+
+
+def rearming(craft: Craft) -> Work:
+    """What it takes to replace every missile that was launched or lost."""
+    stores = [(weapon, MISSILES[weapon.kind]) for weapon in craft.weapons if weapon.kind in MISSILES]
+    spent = [(store.kind, math.ceil((store.used + store.lost) / missile.pack)) for store, missile in stores]
+    ore = sum(tables.ORE_BY_FITTING[kind] * packs for kind, packs in spent)
+    return Work("new missiles", ore, sum(MISSILES[kind].cost * packs for kind, packs in spent))
+
+
+def rearmed(craft: Craft) -> Craft:
+    return craft.but(weapons=tuple(w.but(used=0, lost=0) if w.kind in MISSILES else w for w in craft.weapons))
 
 
 class DockAction(PairAction[Battle, Craft]):
@@ -75,9 +133,9 @@ class Repair(YardAction):
 
 class Rearm(YardAction):
     def product(self, state: Battle, craft: Craft) -> tuple[Craft, Work]:
-        if not work.rearming(craft).cp:
+        if not rearming(craft).cp:
             raise RefusedError(f"{craft.name} has all its missiles.")
-        return work.rearmed(craft), work.rearming(craft)
+        return rearmed(craft), rearming(craft)
 
 
 class FitWeapon(YardAction):
@@ -165,7 +223,7 @@ class BuildVessel(YardAction):
         hull, name = look_up(self.hull, bare_hulls(), "There is no hull called"), state.free_name(self.name)
         armor = None if self.armor_dice is None else Dice(self.armor_dice, 10)
         built = hull.but(id=name, name=name, side=craft.side, dp=self.dp, armor=armor)
-        job = work.building_work(state, built, f"a new {built.hull.title.lower()}")
+        job = building_work(state, built, f"a new {built.hull.title.lower()}")
         return docking.berthed(built, state.unit(self.dock)), job
 
 
@@ -176,10 +234,10 @@ class Refurbish(YardAction):
         dock = state.unit(self.dock)
         if not craft.is_wrecked or craft.id == dock.id:
             raise RefusedError(f"{craft.name} is not a wreck that {dock.name} can work on.")
-        whole = _mended(work.rearmed(craft), repairs.faults(craft))
+        whole = _mended(rearmed(craft), repairs.faults(craft))
         whole = whole.but(ships_lost=0, stand=None).with_aboard(bounty_paid=False)
         whole = whole if state.host_of(dock) else docking.berthed(whole, dock)
-        return whole, work.building_work(state, whole, "refurbishing")
+        return whole, building_work(state, whole, "refurbishing")
 
     def objections_for(self, state: Battle, wreck: Craft, dock: Craft) -> Iterator[Objection]:
         if not is_at_the_yard(state, wreck, dock):

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from tablecam.games.missile_bay import checks
 from tablecam.games.missile_bay.checks import Attempt
-from tablecam.games.missile_bay.combat.damage import person_as_actor, set_adrift, with_losses, wound
+from tablecam.games.missile_bay.combat.strikes import person_as_actor, set_adrift, with_losses, wound
 from tablecam.games.missile_bay.pieces import Character, ModuleName, Ship
 from tablecam.games.missile_bay.state import Engagement, ShipAction
 from tablecam.games.missile_bay.tables import CREW_DAMAGE, FIGHT_DIFFICULTY, REPAIR_DIFFICULTY

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from heapq import nlargest
 
-from tablecam.games.missile_bay import crew, drift, movement, scans
+from tablecam.games.missile_bay import crew, movement
 from tablecam.games.missile_bay.combat import defence, flight, launching
 from tablecam.games.missile_bay.page import cards, offers, shipyard
-from tablecam.games.missile_bay.page.shots import answer, every_shot, greatest_worth
+from tablecam.games.missile_bay.page.odds import answer, every_shot, greatest_worth
 from tablecam.games.missile_bay.pieces import Body, Missile, Piece, Ship
 from tablecam.games.missile_bay.state import Engagement
 from tablecam.games.missile_bay.tactics import BayTactics
@@ -43,7 +43,7 @@ class MissileBay(HexRules[Engagement, Piece]):
         "hit_location",
     )
     odds_flags = ("mount",)
-    actions = (*GRID_ACTIONS, *actions_in(movement, launching, defence, scans, crew))
+    actions = (*GRID_ACTIONS, *actions_in(movement, launching, defence, crew))
     designs = shipyard.DESIGNS
 
     design_inputs = staticmethod(shipyard.design_inputs)
@@ -69,7 +69,7 @@ class MissileBay(HexRules[Engagement, Piece]):
                     )
                 case Missile(held=False) if len(route := flight.forecast(state, piece)) > 1:
                     yield shapes.arrow(route, "warn", dashed=True, side=piece.side)
-                case Ship() if state.is_under_way and len(path := drift.drift_path(state, piece)) > 1:
+                case Ship() if state.is_under_way and len(path := movement.drift_path(state, piece)) > 1:
                     yield shapes.outline(state.region(path[-1], 0), "faint", dashed=True, side=piece.side)
 
     def unit_shapes(self, state: Engagement, unit: Piece) -> Iterator[Shape]:
@@ -80,7 +80,7 @@ class MissileBay(HexRules[Engagement, Piece]):
             yield from self.move_shapes(state, unit)
 
     def move_shapes(self, state: Engagement, unit: Piece) -> Iterator[Shape]:
-        if state.is_under_way and (left := drift.hexes_left(state, unit)):
+        if state.is_under_way and (left := movement.hexes_left(state, unit)):
             yield shapes.area(state.region(unit.position, left), "good", f"move {left}")
 
     def judge_move(self, state: Engagement, unit: Piece, placement: Placement) -> MoveVerdict:
@@ -88,7 +88,7 @@ class MissileBay(HexRules[Engagement, Piece]):
         path = movement.Move(unit=unit.id, to=move.end.at).path(state)
         dangers = [
             f"{body.name} will destroy it." if body.kind == "star" else f"It may crash into {body.name}."
-            for body in drift.bodies_on_the_way(state, unit, path)
+            for body in movement.bodies_on_the_way(state, unit, path)
         ]
         ahead = advance(move.end.at, move.end.heading_deg, 1)
         faces_the_edge = state.is_on_table(move.end.at) and not state.is_on_table(ahead)

@@ -1,16 +1,18 @@
-"""How the computer flies and launches. What it has people do aboard is in `crew_tactics`."""
+"""How the computer flies and launches, and what it has people do aboard: board, fight and repair."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from random import Random
 
-from tablecam.games.missile_bay import crew_tactics, drift
+from tablecam.games.missile_bay import movement
+from tablecam.games.missile_bay.checks import free_hands
 from tablecam.games.missile_bay.combat import flight
 from tablecam.games.missile_bay.combat.defence import Counter, Dodge, best_spot_to_steer
-from tablecam.games.missile_bay.combat.launching import Launch, best_bay, can_launch
+from tablecam.games.missile_bay.combat.launching import AnswerScan, Launch, Steer, best_bay, can_launch
 from tablecam.games.missile_bay.combat.strikes import prospect
+from tablecam.games.missile_bay.crew import Fight, Repair, Walk, fight_check
 from tablecam.games.missile_bay.movement import Move, SetSpeed
-from tablecam.games.missile_bay.pieces import Missile, Piece, Ship
+from tablecam.games.missile_bay.pieces import Character, Missile, Piece, Ship
 from tablecam.games.missile_bay.state import Engagement
 from tablecam.games.missile_bay.tables import PHASES, MissileKind
 from tablecam.geometry.plane import Pose, advance
@@ -26,31 +28,33 @@ _CAPTURE_WORTH = 2
 """In ships, as the enemy loses one and its own side gains it."""
 _CRASH_COST = 100
 """In hexes out of position."""
+_BOARDING_MARGIN = 1.3
+"""Boarders must be this much stronger than the crew, as they are missed at home meanwhile."""
 
 
 class BayTactics(HexTactics[Engagement, Piece]):
     def duty(self, state: Engagement, side: str) -> Plan | None:
-        return next(crew_tactics.duties(state, side), None) if state.is_under_way else None
+        return next(duties(state, side), None) if state.is_under_way else None
 
     def is_in_action(self, state: Engagement, unit: Piece) -> bool:
         return isinstance(unit, Ship) and super().is_in_action(state, unit)
 
     def moves(self, state: Engagement, unit: Piece, random: Random) -> Iterator[Plan]:
         """Drifting, or going straight along any row of hexes."""
-        if not isinstance(unit, Ship) or not (steps := drift.hexes_left(state, unit)):
+        if not isinstance(unit, Ship) or not (steps := movement.hexes_left(state, unit)):
             return
-        start, drift_end = state.centre(unit.position), drift.drift_path(state, unit)[-1]
+        start, drift_end = state.centre(unit.position), movement.drift_path(state, unit)[-1]
         ends = {state.centre(advance(start, heading, steps)): heading for heading in range(0, 360, 60)}
         chased = next((f"{unit.name} runs from {missile.name}." for missile in _aimed_at(state, unit)), "")
         for end in self.free_spots(state, unit, ends):
             move = Move(unit=unit.id, to=end, heading=ends[end])
-            if all(body.kind != "star" for body in drift.bodies_on_the_way(state, unit, move.path(state))):
+            if all(body.kind != "star" for body in movement.bodies_on_the_way(state, unit, move.path(state))):
                 reason = f"{unit.name} can drift on as it is." if end == drift_end else chased
                 yield Plan(() if end == drift_end else (move,), Pose(end, ends[end]), reason=reason)
 
     def move_worth(self, state: Engagement, unit: Piece, move: Plan) -> float:
         end, goal = (move.end or unit.pose).at, self.goal(state, unit)
-        crashes = drift.bodies_on_the_way(state, unit, Move(unit=unit.id, to=end).path(state))
+        crashes = movement.bodies_on_the_way(state, unit, Move(unit=unit.id, to=end).path(state))
         out_of_position = abs(math.dist(end, goal) - _STAND_OFF_HEXES) if goal else 0
         # A hex of lead over a missile counts double, as it may put off a hit until a defence is ready.
         leads = [math.dist(end, missile.position) for missile in _aimed_at(state, unit)]
@@ -81,14 +85,14 @@ class BayTactics(HexTactics[Engagement, Piece]):
         missile = launch.missile(state, ship)
         on_the_way = [other for other in _aimed_at(state, target) if other.side == ship.side]
         chance, damage = _outlook(state, missile, target)
-        boarders = crew_tactics.boarders(target, ship.side, on_the_way)
-        if crew_tactics.would_take(boarders, target):
+        party = boarders(target, ship.side, on_the_way)
+        if would_take(party, target):
             return 0
         if missile.passengers:
             left_behind = ship.without_people(*launch.passengers)
             threats = (m for m in _aimed_at(state, ship) if m.side != ship.side and m.passengers)
             is_safe = len(left_behind.own_crew) > 1 and not ship.is_boarded and not any(threats)
-            is_enough = crew_tactics.would_take([*boarders, *missile.passengers], target)
+            is_enough = would_take([*party, *missile.passengers], target)
             return _CAPTURE_WORTH * chance if is_safe and is_enough else 0
         if target.hull_limit is None:
             return chance * damage / (damage + target.hull_damage + 1)
@@ -101,7 +105,7 @@ class BayTactics(HexTactics[Engagement, Piece]):
         if ship.speed < _CRUISING_SPEED and ship.next_speed is None:
             faster = SetSpeed(unit=ship.id, speed=ship.speed + 1)
             yield Plan((faster,), worth=1, reason="A faster ship is harder to hit.")
-        yield from crew_tactics.repairs(ship)
+        yield from repairs(ship)
         for missile in _boarding_missiles(state, ship.side):
             cannon = Counter(unit=ship.id, target=missile.id, using="cannon")
             yield Plan((cannon,), worth=6, reason=f"{missile.name} carries boarders.")
@@ -124,7 +128,7 @@ def _turns_to_meet(state: Engagement, ship: Ship) -> Iterator[Plan]:
     """Once it has moved, it shows its narrowest face to the missiles that are about to strike."""
     near = (m for m in _aimed_at(state, ship) if flight.phases_to(state, m, ship.position) == 1)
     arriving = [flight.facing_on_arrival(state, m, ship.position) for m in near if m.side != ship.side]
-    if not arriving or drift.hexes_left(state, ship):
+    if not arriving or movement.hexes_left(state, ship):
         return
 
     def risk(heading: float) -> float:
@@ -161,3 +165,56 @@ def _defences(state: Engagement, ship: Ship, missile: Missile) -> Iterator[Plan]
     yield Plan((jam,), worth=3, reason=reason)
     yield Plan((jam.but(using="tractor", steer_to=None),), worth=2, reason=reason)
     yield Plan((Dodge(unit=ship.id),), worth=1, reason=reason)
+
+
+def duties(state: Engagement, side: str) -> Iterator[Plan]:
+    """These concern the side's people wherever they are, on an enemy's ship or in a missile."""
+    for ship in state.every(Ship):
+        if ship.is_boarded:
+            yield from _fights(ship, side)
+    for missile in state.every(Missile):
+        if missile.question and (answer := AnswerScan(unit=missile.id, yes=False)).acting_side(state) == side:
+            yield Plan((answer,), reason="The computer cannot read a question, and always says no.")
+        if missile.side == side and missile.kind == "boarding" and missile.pilots and not missile.target:
+            havens = (ship for ship in state.manned_ships(side) if ship.at and ship.map == missile.map)
+            if home := min(havens, key=lambda s: math.dist(s.position, missile.position), default=None):
+                yield Plan((Steer(unit=missile.id, target=home.id),), reason="Its target is gone.")
+
+
+def boarders(ship: Ship, side: str, missiles: Sequence[Missile]) -> list[Character]:
+    """A side's people who are aboard an enemy ship, or in these missiles."""
+    aboard = (person for person in ship.crew if person.is_fit and person.side == side)
+    return [*aboard, *(person for missile in missiles for person in missile.pilots)]
+
+
+def would_take(party: Sequence[Character], ship: Ship) -> bool:
+    crew = [person for person in ship.own_crew.values() if person.is_fit]
+    return ship.tracks_crew and _strength(party) > _BOARDING_MARGIN * _strength(crew)
+
+
+def repairs(ship: Ship) -> Iterator[Plan]:
+    """Of the broken modules, only a bay stops working."""
+    for bay in ship.all_bays:
+        if bay in ship.broken:
+            repair, reason = Repair(unit=ship.id, module=bay), f"{ship.name}'s bay at {bay} is broken."
+            yield Plan((repair,), worth=2, reason=reason)
+            for place in free_hands(ship):
+                yield Plan((Walk(unit=ship.id, who=place, module=bay), repair), worth=1, reason=reason)
+
+
+def _strength(people: Sequence[Character]) -> float:
+    """Lanchester's square law: how hard they hit, times how long they last."""
+    return sum(fight_check(p).chance for p in people) * sum(p.hit_points_left for p in people)
+
+
+def _fights(ship: Ship, side: str) -> Iterator[Plan]:
+    """Everyone goes for the foe who does the most harm for the hit points left."""
+    foes = ship.foes_of(side)
+    ranked = sorted(foes, key=lambda at: foes[at].hit_points_left / fight_check(foes[at]).chance)
+    for place, person in enumerate(ship.crew):
+        for foe in ranked if person.can_act and ship.side_of(person) == side else []:
+            module, reason = ship.module_of(foes[foe]), f"{person.name} fights for {ship.name}."
+            if module == ship.module_of(person):
+                yield Plan((Fight(unit=ship.id, who=place, foe=foe),), reason=reason)
+            elif not person.moved:
+                yield Plan((Walk(unit=ship.id, who=place, module=module),), reason=reason)

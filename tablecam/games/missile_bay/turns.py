@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from tablecam.games.missile_bay.combat.flight import fly_all
-from tablecam.games.missile_bay.drift import bodies_on_the_way, drift_all, drift_path, hexes_left
+from tablecam.games.missile_bay.movement import bodies_on_the_way, drift_all, drift_path, hexes_left
 from tablecam.games.missile_bay.pieces import Missile, Piece, Ship, Spacewalker
 from tablecam.games.missile_bay.state import PHASE_NAMES, Engagement
 from tablecam.rules.legality import Objection

@@ -5,12 +5,12 @@ from typing import Literal
 
 from pydantic import Field
 
-from tablecam.games.starship_combat import action_budget
-from tablecam.games.starship_combat.action_budget import after_actions, after_skill_roll, unfit, untimely
+from tablecam.games.starship_combat import turns
 from tablecam.games.starship_combat.codes import DiePool
 from tablecam.games.starship_combat.ship import Markers, Ship
 from tablecam.games.starship_combat.state import Battle
 from tablecam.games.starship_combat.tables import MAX_ACTIONS, Difficulty, Rule
+from tablecam.games.starship_combat.turns import after_actions, after_skill_roll, unfit, untimely
 from tablecam.rules.action import TargetAction, UnitAction
 from tablecam.rules.dice import Dice
 from tablecam.rules.legality import Limit, Objection, impossible
@@ -88,7 +88,7 @@ def skill_roll(state: Battle, ship: Ship, skill: Skill) -> DiePool:
         "tactics": [ship.tactics],
         "piloting": [ship.piloting, ship.maneuverability, Dice(-ship.markers.maneuverability)],
     }
-    return state.roll(*codes[skill], action_budget.action_penalty(state, ship))
+    return state.roll(*codes[skill], turns.action_penalty(state, ship))
 
 
 def marker_names(markers: Markers) -> tuple[str, ...]:

@@ -1,18 +1,15 @@
 """Starship Combat behind the protocol."""
 
-from tablecam.games.starship_combat import building
-from tablecam.games.starship_combat.action_budget import after_actions
 from tablecam.games.starship_combat.combat.firing import Fire
-from tablecam.games.starship_combat.movement import Move
+from tablecam.games.starship_combat.movement import Move, Slack
 from tablecam.games.starship_combat.orders import Declare, RollSkill, SetMarkers, TakeShip
 from tablecam.games.starship_combat.page import cards, moves, shipyard
 from tablecam.games.starship_combat.page.odds import asked_odds, every_shot
 from tablecam.games.starship_combat.page.offers import ship_offers, target_offers
-from tablecam.games.starship_combat.routes import Slack
 from tablecam.games.starship_combat.ship import Ship
 from tablecam.games.starship_combat.state import Battle
 from tablecam.games.starship_combat.tactics import BattleTactics
-from tablecam.games.starship_combat.turns import TURNS
+from tablecam.games.starship_combat.turns import TURNS, after_actions
 from tablecam.rules.protocol import Rules
 from tablecam.rules.verdicts import MoveVerdict, Placement
 
@@ -29,7 +26,7 @@ class StarshipCombat(Rules[Battle, Ship]):
     odds_flags = ("mount", "count")
     setting_names = ("last_round", "wild_die", "scale", "house_rules")
 
-    designs = building.DESIGNS
+    designs = shipyard.DESIGNS
     design_inputs = staticmethod(shipyard.design_inputs)
     inspect_unit = staticmethod(shipyard.inspect_ship)
     inspect_side = staticmethod(shipyard.inspect_fleet)

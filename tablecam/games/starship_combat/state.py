@@ -6,8 +6,7 @@ import shapely
 from pydantic import Field
 
 from tablecam.games.starship_combat.codes import DiePool, total
-from tablecam.games.starship_combat.combat.damage import Health, with_losses_counted
-from tablecam.games.starship_combat.ship import Ship
+from tablecam.games.starship_combat.ship import Health, Ship, with_losses_counted
 from tablecam.games.starship_combat.tables import HouseRules
 from tablecam.model import RARE
 from tablecam.rules.dice import Dice

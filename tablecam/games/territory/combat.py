@@ -6,7 +6,7 @@ from typing import Self
 from pydantic import Field
 
 from tablecam.games.territory import command, vehicles
-from tablecam.games.territory.shot import Shot
+from tablecam.games.territory.aiming import Shot
 from tablecam.games.territory.state import MAX_WEAPONS, Piece, Territory
 from tablecam.games.territory.tables import Rule
 from tablecam.games.territory.turns import TURNS

@@ -6,7 +6,7 @@ from functools import partial
 
 from pydantic import Field
 
-from tablecam.games.territory import field, movement, sight
+from tablecam.games.territory import aiming, field, movement
 from tablecam.games.territory.state import Piece, Sight, SightCall, Territory
 from tablecam.games.territory.tables import FIELD_STUDS, Rule
 from tablecam.games.territory.turns import TURNS
@@ -74,7 +74,7 @@ class CallSight(TargetAction[Territory, Piece]):
         return ""
 
     def apply_to(self, state: Territory, attacker: Piece, target: Piece, umpire: Umpire) -> Territory:
-        call = SightCall(ends=sight.ends_of_sight(state, attacker, target), sight=self.sight)
+        call = SightCall(ends=aiming.ends_of_sight(state, attacker, target), sight=self.sight)
         others = [other for other in state.sight_calls if other.ends != call.ends]
         umpire.say(f"Sight from {attacker.name} to {target.name} is called {self.sight}.")
         return state.but(sight_calls=(*others[-_SIGHT_CALLS_KEPT:], call))

@@ -1,16 +1,18 @@
-"""Moving: in command, within the piece's Move, round what bars the way, and on the field."""
+"""Moving: in command, within the piece's Move and round what bars the way. And where to put a piece down."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import product
 
+import shapely
 from pydantic import Field
 from shapely import Geometry
 
-from tablecam.games.territory import building, command, field, ground
+from tablecam.games.territory import aiming, building, command, field, ground
 from tablecam.games.territory.ground import Ground, Route
-from tablecam.games.territory.state import MAX_WAYPOINTS, Piece, Territory
+from tablecam.games.territory.state import MAX_WAYPOINTS, Piece, Plate, Territory
 from tablecam.games.territory.tables import STUDS_PER_INCH, Rule
 from tablecam.games.territory.turns import TURNS
 from tablecam.geometry.plane import Point
@@ -22,6 +24,9 @@ from tablecam.rules.wording import counted
 
 _LOOKS_AHEAD = 1.5
 """Routes are sought to this many times the Move that is left, to say by how much a move is too long."""
+_OFFSETS_STUDS = sorted(product((0, -6, 6, -12, 12), repeat=2), key=lambda offset: math.hypot(*offset))
+"""A grid over a plate, from its middle outwards, that keeps clear of its lines."""
+_FINGER_ROOM_STUDS = 2
 
 
 def full_move(state: Territory, piece: Piece) -> float:
@@ -150,3 +155,35 @@ class SetWaypoints(UnitAction[Territory, Piece]):
 def relocated(state: Territory, piece: Piece, at: Point, heading_deg: float) -> Territory:
     """The state with this piece, and whoever rides in it, in a new place."""
     return state.with_units(*(each.put_at(at, heading_deg) for each in (piece, *state.passengers(piece))))
+
+
+def spots_on(plate: Plate) -> list[Point]:
+    x, y = field.plate_centre(plate)
+    return [(x + across, y + up) for across, up in _OFFSETS_STUDS]
+
+
+def is_open(state: Territory, piece: Piece, spot: Point) -> bool:
+    return field.plate_at(spot) is not None and not ground.is_barred(state, piece, spot)
+
+
+def is_free(state: Territory, piece: Piece, spot: Point) -> bool:
+    """Whether its model fits there. The rules let models overlap, but a real table does not."""
+    room = min(state.model_size(piece)) / 2 + _FINGER_ROOM_STUDS
+    others = aiming.fielded_near(state, piece.but(at=spot, aboard=""), room)
+    return all(shapely.Point(spot).distance(state.hull(other)) > room for other in others)
+
+
+def best_spot(state: Territory, piece: Piece, spots: Iterable[Point]) -> Point:
+    """The first of the spots that do best by each of these tests, the most important first."""
+
+    def merit(spot: Point) -> tuple[bool, bool, int, bool, bool]:
+        placed = piece.but(at=spot, aboard="", dead=False)
+        return (
+            is_open(state, piece, spot),
+            is_free(state, piece, spot),
+            command.count_in_command(state, placed),
+            field.gap_to_line(spot) > field.STRADDLE_STUDS,
+            not ground.is_in(state, "building", spot),
+        )
+
+    return max(spots, key=merit)

@@ -1,17 +1,9 @@
 """Territory behind the protocol that the page and the terminal speak."""
 
-from tablecam.games.territory import (
-    combat,
-    corrections,
-    deployment,
-    movement,
-    reinforcements,
-    turns,
-    vehicles,
-)
-from tablecam.games.territory.page import cards, overlays, proposals, shipyard, side_offers, unit_offers
+from tablecam.games.territory import combat, corrections, deployment, movement, turns, vehicles
+from tablecam.games.territory.aiming import shots
+from tablecam.games.territory.page import cards, offers, overlays, proposals, shipyard
 from tablecam.games.territory.page.odds import every_shot, odds_of, with_sight
-from tablecam.games.territory.shot import shots
 from tablecam.games.territory.state import Piece, Territory
 from tablecam.games.territory.tables import TERRAIN_KINDS
 from tablecam.games.territory.tactics import TerritoryTactics
@@ -30,7 +22,7 @@ class TerritoryRules(Rules[Territory, Piece]):
     credit = "A Brikwars scenario by Benjamin Whytcross (LUGNET, 2005). BrikWars is by Mike Rayhawk."
     state_type = Territory
     tactics_type = TerritoryTactics
-    actions = actions_in(deployment, corrections, movement, vehicles, combat, reinforcements, turns)
+    actions = actions_in(deployment, corrections, movement, vehicles, combat, turns)
     turns = TURNS
     surface = "plates"
     terrain_kinds = TERRAIN_KINDS
@@ -56,10 +48,10 @@ class TerritoryRules(Rules[Territory, Piece]):
     panels = staticmethod(cards.panels)
     map_shapes = staticmethod(overlays.map_shapes)
     unit_shapes = staticmethod(overlays.unit_shapes)
-    side_offers = staticmethod(side_offers.for_sides)
-    target_offers = staticmethod(unit_offers.for_target)
-    spot_offers = staticmethod(unit_offers.for_spot)
-    unit_offers = staticmethod(unit_offers.for_unit)
+    side_offers = staticmethod(offers.for_sides)
+    target_offers = staticmethod(offers.for_target)
+    spot_offers = staticmethod(offers.for_spot)
+    unit_offers = staticmethod(offers.for_unit)
     judge_move = staticmethod(proposals.judge)
     with_sight = staticmethod(with_sight)
     shots = staticmethod(every_shot)

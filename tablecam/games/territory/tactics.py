@@ -2,24 +2,47 @@
 
 import math
 from collections.abc import Iterable, Iterator
-from itertools import product
+from itertools import islice, product
 from random import Random
 
 import shapely
 
-from tablecam.games.territory import arrivals, building, command, field, movement, reinforcements, spots
+from tablecam.games.territory import aiming, building, command, deployment, field, ground, movement, turns
+from tablecam.games.territory.aiming import Shot, shots, shots_left
 from tablecam.games.territory.combat import Fire
 from tablecam.games.territory.deployment import usual_step
 from tablecam.games.territory.ground import Ground, areas
-from tablecam.games.territory.prospects import prospects
-from tablecam.games.territory.shot import shots_left
-from tablecam.games.territory.state import Piece, Territory
+from tablecam.games.territory.state import Piece, Plate, Sight, Territory
 from tablecam.games.territory.tables import FIELD_STUDS, PLATE_STUDS
 from tablecam.games.territory.vehicles import GetOut, spots_beside
 from tablecam.geometry.hulls import nearest_points
 from tablecam.geometry.plane import Point, Pose, advance, bearing_deg
+from tablecam.rules.caching import once_per_state
 from tablecam.rules.tactics import Plan, Tactics
 
+_ENEMIES_WEIGHED = 6
+_MOST_ROUNDS_AHEAD = 8
+_WEAPON_PER_ROUND = 0.5
+"""What being armed earns in a round, beside the one plate that a figure holds."""
+_ORDERS_PER_ROUND = 0.3
+"""What being in command earns a unit in a round: it can step onto a free plate, or out of danger."""
+_ORDERS_LAST_ROUNDS = 3
+"""About how long a unit that is cut off stays so."""
+_STAYS_HELD = 0.5
+"""A plate earns a point now, and this share of one in each round to come."""
+_DENIED_TO_HELD = 0.4
+"""The enemy scores after its own turn, in which it may move on or shoot its way back."""
+_AFTER_A_MOVE = 0.7
+"""How likely an enemy is to take a shot that it must first move for."""
+_CAUTION = 0.4
+"""An enemy may be killed first by another, or choose another target."""
+_RING_BEGUN = 0.6
+"""An empty plate counts this much, times the square of the share of its neighbours that are held."""
+_PLATE_IN_VIEW = 0.6
+"""How much of a plate's worth counts while the piece is still on its way there."""
+_PLATES_IN_VIEW_STUDS = 60
+_PULL_PER_STUD = 0.015
+"""Towards a better plate, or to within range of an enemy."""
 _MOVES_SAMPLED = 6
 _DIRECTIONS_TRIED = 6
 _INSET_STUDS = PLATE_STUDS / 2 - 3
@@ -35,14 +58,115 @@ _LAST_STAND_FIGURES = 2
 """With so few, a side that leads buys a troop whatever it earns: the last death loses the game."""
 
 
+class Prospects:
+    """What a piece would be worth in a place, in points of score."""
+
+    def __init__(self, state: Territory) -> None:
+        self.state, self._fielded = state, state.fielded
+        limit = state.turn.round if state.last_round else state.ending.rounds or math.inf
+        # Half for the present round, in which some sides have scored and some have not.
+        self._rounds_left = min(_MOST_ROUNDS_AHEAD, max(0, limit - state.turn.round) + 0.5)
+        self._kill_chances: dict[tuple[str, int, str, Sight], float] = {}
+        self._leads: dict[tuple[str, tuple[Plate, ...]], float] = {}
+        self._moves: dict[str, float] = {}
+
+    def earnings(self, piece: Piece) -> float:
+        return self._rounds_left * ((not piece.is_vehicle) + _WEAPON_PER_ROUND * bool(piece.weapons))
+
+    def value(self, piece: Piece) -> float:
+        """What its side would lose with it. An officer takes everyone's orders along."""
+        led = sum(not unit.dead for unit in self.state.units_of(piece.side)) if piece.kind == "officer" else 1
+        return self.earnings(piece) + self._rounds_left * _ORDERS_PER_ROUND * led
+
+    def worth(self, moved: Piece) -> float:
+        state = self.state
+        rounds_of_orders = min(self._rounds_left, _ORDERS_LAST_ROUNDS)
+        orders = _ORDERS_PER_ROUND * rounds_of_orders * command.count_in_command(state, moved)
+        if state.carrier(moved):
+            return orders
+        enemies = list(islice(aiming.enemies_near(state, moved, FIELD_STUDS), _ENEMIES_WEIGHED))
+        chances = {enemy.id: self._best_chance(moved, enemy) for enemy in enemies}
+        target = max(enemies, key=lambda enemy: chances[enemy.id] * self.value(enemy), default=None)
+        dealt, survives = 0.0, 1.0
+        for enemy in enemies:
+            killed_first = chances[enemy.id] if enemy is target else 0
+            dealt += killed_first * self.value(enemy)
+            survives *= 1 - (1 - killed_first) * self._threat(enemy, moved)
+        plates = self._lead(moved, tuple(field.plates_under(moved)))
+        risked = _CAUTION * (1 - survives) * self.value(moved)
+        return plates + orders + dealt - risked + self._outlook(moved, enemies)
+
+    def _outlook(self, moved: Piece, enemies: list[Piece]) -> float:
+        """What later turns promise: the best plate nearby, and an enemy to shoot or to drive at."""
+        if self._rounds_left < 1:
+            return 0
+        gaps = {plate: math.dist(field.plate_centre(plate), moved.position) for plate in field.PLATES}
+        near = (plate for plate in gaps if gaps[plate] < _PLATES_IN_VIEW_STUDS)
+        outlooks = (
+            _PLATE_IN_VIEW * self._lead(moved, (each,)) - _PULL_PER_STUD * gaps[each] for each in near
+        )
+        outlook = max(outlooks, default=0)
+        if enemies and (moved.weapons or moved.is_vehicle):
+            reach = max((weapon.reach_studs for weapon in moved.weapons), default=0)
+            outlook -= _PULL_PER_STUD * max(0, math.dist(moved.position, enemies[0].position) - reach)
+        return outlook
+
+    def _lead(self, piece: Piece, plates: tuple[Plate, ...]) -> float:
+        """Its side's plates against the others', with the piece on one plate or straddling several."""
+        if (piece.id, plates) not in self._leads:
+            if len(plates) == 1:
+                piece = piece.put_at(field.plate_centre(plates[0]), 0)
+            others = (other for other in self._fielded if other.id != piece.id)
+            held = field.holdings_of([*others, piece])
+            holders = held.occupied | held.surrounded
+            lead = sum(1 if side == piece.side else -_DENIED_TO_HELD for side in holders.values())
+            for empty in set(field.PLATES).difference(holders, held.denied) if self._rounds_left > 1 else ():
+                ring = [held.occupied.get(plate) for plate in field.neighbours(empty)]
+                lead += _RING_BEGUN * (ring.count(piece.side) / len(ring)) ** 2
+            self._leads[piece.id, plates] = lead * (1 + _STAYS_HELD * (self._rounds_left - 0.5))
+        return self._leads[piece.id, plates]
+
+    def _best_chance(self, attacker: Piece, target: Piece) -> float:
+        ready = (Shot(self.state, attacker, target, index) for index in attacker.weapons_left)
+        in_range = (shot for shot in ready if shot.range <= shot.weapon.reach_studs)
+        return max((self._kill_chance(shot, shot.seen) for shot in in_range), default=0)
+
+    def _threat(self, enemy: Piece, target: Piece) -> float:
+        """The chance that it kills the target in its next turn, from where it stands or after a move."""
+        state, chances = self.state, [0.0]
+        for shot in shots(state, enemy, target):
+            short_by = shot.range - shot.weapon.reach_studs
+            if short_by <= 0:
+                chances.append(self._kill_chance(shot, shot.seen))
+            if short_by <= self._move_of(enemy):
+                is_covered = any(ground.is_in(state, kind, target.position) for kind in ("cover", "building"))
+                chances.append(_AFTER_A_MOVE * self._kill_chance(shot, "cover" if is_covered else "clear"))
+        return max(chances)
+
+    def _move_of(self, enemy: Piece) -> float:
+        if enemy.id not in self._moves:
+            has_orders = command.in_command(self.state, enemy)
+            self._moves[enemy.id] = movement.full_move(self.state, enemy) if has_orders else 0
+        return self._moves[enemy.id]
+
+    def _kill_chance(self, shot: Shot, seen: Sight) -> float:
+        key = (shot.attacker.id, shot.weapon_index, shot.target.id, seen)
+        if key not in self._kill_chances:
+            self._kill_chances[key] = 0 if seen == "blocked" else shot.attack_if(seen).kill_chance
+        return self._kill_chances[key]
+
+
+prospects = once_per_state(Prospects)
+
+
 class TerritoryTactics(Tactics[Territory, Piece]):
     def duty(self, state: Territory, side: str) -> Plan | None:
-        if not state.is_deploying or side not in arrivals.sides_awaited(state):
+        if not state.is_deploying or side not in turns.sides_awaited(state):
             return None
         step = usual_step(state, side, fire=True)
-        if piece := arrivals.newcomer(state, landed=False):
+        if piece := turns.newcomer(state, landed=False):
             return Plan((step,), piece.pose, reason=f"{piece.name} lands where the dice put it.")
-        reason = "An enemy has just landed in range." if arrivals.ambushes(state) else "It rolls for a plate."
+        reason = "An enemy has just landed in range." if turns.ambushes(state) else "It rolls for a plate."
         return Plan((step,), reason=reason)
 
     def deployments(self, state: Territory, unit: Piece) -> Iterator[Plan]:
@@ -51,7 +175,7 @@ class TerritoryTactics(Tactics[Territory, Piece]):
         home = advance((FIELD_STUDS / 2, FIELD_STUDS / 2), outward_deg, _HOME_STUDS)
         plates = sorted(field.PLATES, key=lambda plate: round(math.dist(field.plate_centre(plate), home), 3))
         force = sorted(state.units_of(unit.side), key=lambda piece: piece.kind != "officer")
-        spot = spots.best_spot(state, unit, spots.spots_on(plates[force.index(unit) % _HOME_PLATES]))
+        spot = movement.best_spot(state, unit, movement.spots_on(plates[force.index(unit) % _HOME_PLATES]))
         if not state.carrier(unit):
             yield from self.plans_to(state, unit, [Pose(spot, (outward_deg + 180) % 360)])
 
@@ -70,12 +194,12 @@ class TerritoryTactics(Tactics[Territory, Piece]):
         figures = sum(not (piece.dead or piece.is_vehicle) for piece in state.units_of(unit.side))
         score = state.score(unit.side)
         lead = score - max((state.score(side) for side in state.all_sides if side != unit.side), default=0)
-        for troop in reinforcements.fallen(state, unit.side):
+        for troop in deployment.fallen(state, unit.side):
             price = building.price(state, troop)
             is_insurance = figures <= _LAST_STAND_FIGURES and lead > 2 * price
             gain = 1 if is_insurance else prospects(state).earnings(troop) - price
-            if gain > 0 and price <= score and (at := reinforcements.entry_spot(state, troop)):
-                buy = reinforcements.Reinforce(unit=troop.id, at=at)
+            if gain > 0 and price <= score and (at := deployment.entry_spot(state, troop)):
+                buy = deployment.Reinforce(unit=troop.id, at=at)
                 yield Plan((buy,), worth=gain, reason=f"A new {troop.kind} is worth its {price} points.")
 
     def reach(self, state: Territory, unit: Piece) -> float:
@@ -83,7 +207,7 @@ class TerritoryTactics(Tactics[Territory, Piece]):
 
     def moves(self, state: Territory, unit: Piece, random: Random) -> list[Plan]:
         if vehicle := state.carrier(unit):
-            doors = (at for at in spots_beside(state, unit, vehicle) if spots.is_free(state, unit, at))
+            doors = (at for at in spots_beside(state, unit, vehicle) if movement.is_free(state, unit, at))
             exits = (Plan((GetOut(unit=unit.id, at=at),), Pose(at, vehicle.heading)) for at in doors)
             return [Plan(()), *exits]
         if not (reach := self.reach(state, unit)):
@@ -138,7 +262,7 @@ class TerritoryTactics(Tactics[Territory, Piece]):
         ends = [end for end in ends if 0 < math.dist(start, end) <= most and field.plate_at(end)]
         costs = Ground.around(state, piece, most).costs_to(ends) if ends else []
         for end, cost in zip(ends, costs, strict=True):
-            if cost <= most and spots.is_free(state, piece, end):
+            if cost <= most and movement.is_free(state, piece, end):
                 move = movement.Move(unit=piece.id, to=end, heading=bearing_deg(start, end))
                 plate, held = field.plate_at(end), field.holdings(state).of(piece.side)
                 takes = not piece.is_vehicle and plate not in held

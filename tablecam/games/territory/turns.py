@@ -1,13 +1,15 @@
-"""Turn order, scoring, and the limits that end a game."""
+"""Whose turn it is, in deployment and in battle; scoring; and the limits that end a game."""
 
 from collections.abc import Iterator
 from typing import ClassVar
 
-from tablecam.games.territory import arrivals, building
+from tablecam.games.territory import building
+from tablecam.games.territory.aiming import Shot, best_shot
 from tablecam.games.territory.field import PLATES, holdings
 from tablecam.games.territory.state import DEPLOYING, Piece, Territory
 from tablecam.games.territory.tables import Rule
 from tablecam.rules.action import Action
+from tablecam.rules.caching import once_per_state
 from tablecam.rules.dice import Dice
 from tablecam.rules.legality import Objection
 from tablecam.rules.state import Turn
@@ -18,6 +20,46 @@ from tablecam.rules.wording import counted
 _ORDER_DIE = Dice(1, 20)
 _LONGEST_TURN_S = 30 * 60
 """A longer turn was a break, or the game was closed overnight."""
+
+
+def waiting(state: Territory, side: str) -> list[Piece]:
+    """The side's units that have yet to be rolled for. Passengers come with their vehicle."""
+    unplaced = (unit for unit in state.units_of(side) if unit.at is None)
+    return [unit for unit in unplaced if not (unit.dead or state.carrier(unit))]
+
+
+def side_to_deploy(state: Territory) -> str:
+    sides = state.turn_order
+    first = sides.index(state.turn.side) if state.turn.side in sides else 0
+    return next((side for side in sides[first:] + sides[:first] if waiting(state, side)), "")
+
+
+def newcomer(state: Territory, *, landed: bool) -> Piece | None:
+    """The unit last rolled for, while it is choosing its spot, or else once it has."""
+    if state.result or not state.is_deploying or not state.arrival or state.arrival.landed != landed:
+        return None
+    piece = state.find(state.arrival.unit)
+    return piece if piece and state.is_fielded(piece) else None
+
+
+@once_per_state
+def ambushes(state: Territory) -> list[Shot]:
+    """The best shot of each enemy that may still fire at the unit that has just landed."""
+    target = newcomer(state, landed=True)
+    if target is None or state.arrival is None:
+        return []
+    enemies = (unit for unit in state.fielded if unit.side not in ("", target.side))
+    ready = (enemy for enemy in enemies if enemy.id not in state.arrival.done)
+    return [shot for enemy in ready if (shot := best_shot(state, enemy, target))]
+
+
+def sides_awaited(state: Territory) -> list[str]:
+    """Who must land a unit, or else decide whether to fire at it, or else roll for the next."""
+    if piece := newcomer(state, landed=False):
+        return [piece.side]
+    if shots := ambushes(state):
+        return list(dict.fromkeys(shot.attacker.side for shot in shots))
+    return [side] if (side := side_to_deploy(state)) else []
 
 
 class TerritoryTurns(Turns[Territory, Piece]):
@@ -36,7 +78,7 @@ class TerritoryTurns(Turns[Territory, Piece]):
         return not (state.in_set_up or state.is_deploying)
 
     def sides_to_act(self, state: Territory) -> list[str]:
-        awaited = arrivals.sides_awaited(state) if state.is_deploying and not state.result else []
+        awaited = sides_awaited(state) if state.is_deploying and not state.result else []
         return awaited or super().sides_to_act(state)
 
     def points(self, state: Territory, side: str) -> float:
@@ -59,7 +101,7 @@ class TerritoryTurns(Turns[Territory, Piece]):
         yield from super().start_objections(state)
         if state.in_set_up:
             yield from building.force_objections(state)
-        elif arrivals.sides_awaited(state):
+        elif sides_awaited(state):
             yield Objection("Deployment is still under way.", Rule.DEPLOYMENT)
 
     def end_turn_chores(self, state: Territory) -> Iterator[str]:

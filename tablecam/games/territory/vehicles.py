@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import shapely
 
-from tablecam.games.territory import building, movement, sight, spots
+from tablecam.games.territory import aiming, building, movement
 from tablecam.games.territory.state import Piece, Territory
 from tablecam.games.territory.tables import STUDS_PER_INCH, Rule
 from tablecam.games.territory.turns import TURNS
@@ -98,13 +98,13 @@ def emptied(state: Territory, vehicle: Piece, umpire: Umpire) -> Territory:
 
 
 def spots_beside(state: Territory, figure: Piece, vehicle: Piece) -> list[Point]:
-    rim = sight.within(state, vehicle, _STEP_OUT_STUDS + min(state.model_size(figure)) / 2).exterior
+    rim = aiming.within(state, vehicle, _STEP_OUT_STUDS + min(state.model_size(figure)) / 2).exterior
     around = (rim.interpolate(step / _SPOTS_ROUND, normalized=True) for step in range(_SPOTS_ROUND))
     return [(round(spot.x, 2), round(spot.y, 2)) for spot in around]
 
 
 def spot_beside(state: Territory, figure: Piece, vehicle: Piece) -> Point:
-    return spots.best_spot(state, figure, spots_beside(state, figure, vehicle))
+    return movement.best_spot(state, figure, spots_beside(state, figure, vehicle))
 
 
 def _on_foot(figure: Piece, vehicle: Piece, at: Point) -> Piece:

@@ -3,9 +3,8 @@
 import pytest
 
 from tablecam.games.deep_space.combat.firing import Fire
-from tablecam.games.deep_space.movement.docking import Dock, Undock
+from tablecam.games.deep_space.movement.docking import Dock, Release, Tractor, Undock
 from tablecam.games.deep_space.movement.moves import BankDp, DriftTheRest, Move
-from tablecam.games.deep_space.movement.tractors import Release, Tractor
 from tablecam.games.deep_space_campaign import RULES
 from tablecam.rules.umpire import IllegalError, RefusedError, TooCloseError
 from tablecam.rules.views import HOST, Selection

@@ -3,11 +3,11 @@ from pathlib import Path
 
 import pytest
 
-from tablecam.games.deep_space import scale
+from tablecam.games.deep_space import deployment
 from tablecam.games.deep_space.combat.firing import Fire
 from tablecam.games.deep_space.deployment import Deploy
 from tablecam.games.deep_space.movement.moves import Move
-from tablecam.games.deep_space.rulebook import Rule
+from tablecam.games.deep_space.tables import Rule
 from tablecam.games.deep_space_campaign import RULES
 from tablecam.geometry.plane import Pose
 from tablecam.play.gamefile import ready_game
@@ -168,7 +168,9 @@ def test_removing_a_unit_leaves_nothing_stuck_to_it():
     ],
 )
 def test_the_recommended_scale_fits_the_fleets_to_the_table(size_mm, length, advice):
-    found = scale.advice(set_up(red(length=length, weapons=[armed("laser")]), layout={"size_mm": size_mm}))
+    found = deployment.scale_advice(
+        set_up(red(length=length, weapons=[armed("laser")]), layout={"size_mm": size_mm})
+    )
     assert (found.label, found.ranges) == advice
 
 

@@ -8,10 +8,15 @@ from tablecam.games.deep_space import building
 from tablecam.games.deep_space.combat import damage
 from tablecam.games.deep_space.movement.moves import Move
 from tablecam.games.deep_space.movement.plans import why_adrift
-from tablecam.games.deep_space_campaign import crossing, dice_boarding, fights, people
+from tablecam.games.deep_space_campaign import boarding, fights, people
 from tablecam.games.deep_space_campaign.bar import Dismiss, Embark
-from tablecam.games.deep_space_campaign.crossing import CrossOver, JetAcross, StepOutside
-from tablecam.games.deep_space_campaign.dice_boarding import BoardByDice, TakeOnTroops
+from tablecam.games.deep_space_campaign.boarding import (
+    BoardByDice,
+    CrossOver,
+    JetAcross,
+    StepOutside,
+    TakeOnTroops,
+)
 from tablecam.games.deep_space_campaign.fights import Fight, HoldFire
 from tablecam.games.deep_space_campaign.market import Load
 from tablecam.games.deep_space_campaign.prizes import SeizeComputer, Surrender, TakeOver
@@ -66,7 +71,7 @@ def test_marines_board_a_docked_ship():
 )
 def test_a_jetpack_lands_as_softly_as_10_dp_allow(own, other, impact):
     state = campaign(ship(marines=1, **own), ship("Prize", "blue", **other))
-    flight = crossing.leap(state, *state.units)
+    flight = boarding.leap(state, *state.units)
     assert (flight and flight.impact_speed) == impact
 
 
@@ -74,7 +79,7 @@ def test_an_impact_above_10_does_4d6():
     state = campaign(ship(marines=4, speed=21), ship("Prize", "blue", at=[5, 0]))
     assert crew(play(state, JetAcross(**JET, count=4, to="Prize"), [3]), "Prize")["red", MARINE] == 1
     survives = float((4 @ icepool.d6).probability("<=", 7))
-    assert crossing.leap(state, *state.units).chance_to_survive(people.MARINE) == pytest.approx(survives)
+    assert boarding.leap(state, *state.units).chance_to_survive(people.MARINE) == pytest.approx(survives)
     gentle = state.with_units(state.unit("Ship").but(speed=20))
     assert crew(play(gentle, JetAcross(**JET, count=4, to="Prize"), []), "Prize")["red", MARINE] == 4
 
@@ -222,7 +227,7 @@ def test_boarding_by_dice_shows_exact_odds():
     margin = 8 @ icepool.d6 - 4 @ icepool.d6
     expected = [float(margin.probability(sign, 0)) for sign in (">", "==", "<")]
     state = grappled()
-    assert list(dice_boarding.chances(state, *state.units[:2])) == pytest.approx(expected)
+    assert list(boarding.chances(state, *state.units[:2])) == pytest.approx(expected)
 
 
 def test_boarding_by_dice_captures_wrecks_or_is_repelled():

@@ -7,7 +7,7 @@ from tablecam.games.deep_space import building
 from tablecam.games.deep_space.combat.firing import Fire
 from tablecam.games.deep_space.movement.docking import Undock
 from tablecam.games.deep_space_campaign import sides
-from tablecam.games.deep_space_campaign.crossing import CrossOver
+from tablecam.games.deep_space_campaign.boarding import CrossOver
 from tablecam.games.deep_space_campaign.deals import OfferGoods, RuleOnOffer, Vote, WithdrawOffer
 from tablecam.games.deep_space_campaign.fights import Fight, HoldFire
 from tablecam.games.deep_space_campaign.market import Buy, Pay

@@ -5,7 +5,7 @@ import pytest
 
 from tablecam.games.deep_space.combat import damage
 from tablecam.games.deep_space_campaign import sides, stations
-from tablecam.games.deep_space_campaign.allegiances import Enlist
+from tablecam.games.deep_space_campaign.sides import Enlist
 from tablecam.play.gamefile import fleet_file, parse_game, ready_files, ready_game
 from tablecam.rules.common_actions import AddUnits, RemoveUnit
 from tablecam.rules.umpire import IllegalError, Umpire

@@ -1,7 +1,7 @@
 import pytest
 
 from tablecam.errors import InputError
-from tablecam.games.deep_space_campaign.allegiances import DeclareWar, Enlist
+from tablecam.games.deep_space_campaign.sides import DeclareWar, Enlist
 from tablecam.games.deep_space_campaign.systems import Jump, Land, LayOutSystem
 from tablecam.games.deep_space_campaign.turns import NewEvening
 from tablecam.rules.umpire import IllegalError, Umpire

@@ -1,10 +1,9 @@
 import pytest
 
-from tablecam.games.deep_space.movement.docking import Undock
+from tablecam.games.deep_space.movement.docking import Release, Tractor, Undock
 from tablecam.games.deep_space.movement.moves import Move
-from tablecam.games.deep_space.movement.tractors import Release, Tractor
 from tablecam.games.deep_space_campaign import repairs
-from tablecam.games.deep_space_campaign.crossing import CrossOver
+from tablecam.games.deep_space_campaign.boarding import CrossOver
 from tablecam.games.deep_space_campaign.prizes import TakeOver
 from tablecam.games.deep_space_campaign.yard import (
     BuildVessel,

@@ -3,8 +3,7 @@ import pytest
 from tablecam.games.missile_bay import RULES
 from tablecam.games.missile_bay.combat import flight
 from tablecam.games.missile_bay.combat.launching import Launch
-from tablecam.games.missile_bay.drift import hexes_in_phase
-from tablecam.games.missile_bay.movement import Move, SetSpeed
+from tablecam.games.missile_bay.movement import Move, SetSpeed, hexes_in_phase
 from tablecam.geometry.hexes import Hex
 from tablecam.geometry.plane import Pose
 from tablecam.rules.common_actions import RemoveUnit

@@ -4,8 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tablecam.games.starship_combat import RULES
-from tablecam.games.starship_combat.movement import TYPED_SLACK, Move
-from tablecam.games.starship_combat.routes import cheapest_route
+from tablecam.games.starship_combat.movement import TYPED_SLACK, Move, cheapest_route
 from tablecam.geometry.plane import Pose, advance
 from tablecam.rules.umpire import IllegalError
 from tablecam.rules.verdicts import Placement

@@ -2,7 +2,7 @@ import pytest
 
 from tablecam.games.territory import RULES
 from tablecam.games.territory.combat import Fire
-from tablecam.games.territory.reinforcements import Reinforce
+from tablecam.games.territory.deployment import Reinforce
 from tablecam.games.territory.turns import TURNS, CallTime
 from tablecam.rules.umpire import IllegalError, RefusedError
 from tablecam.rules.views import HOST

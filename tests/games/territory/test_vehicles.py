@@ -1,6 +1,6 @@
 import pytest
 
-from tablecam.games.territory import RULES, command, sight
+from tablecam.games.territory import RULES, aiming, command
 from tablecam.games.territory.combat import Fire
 from tablecam.games.territory.movement import Move
 from tablecam.games.territory.vehicles import GetIn, GetOut, reach_to_door
@@ -57,7 +57,7 @@ def test_a_passenger_rides_along_and_gets_out_within_four_studs_with_its_turn_us
         play(state, GetOut(unit="t", at=(69.1, 40)))
     assert "t gets out here" in offered(state, unit="car", spot=(69, 40))
     state = play(state, offered(state, unit="car")["t gets out"].action)
-    assert 0 < sight.gap(state, state.unit("t"), state.unit("car")) <= 4
+    assert 0 < aiming.gap(state, state.unit("t"), state.unit("car")) <= 4
     assert not proposed(state, "t", (60, 48)).verdict.allows
     assert "whole turn" in first_shot(state, "t", "e").verdict.reason
 

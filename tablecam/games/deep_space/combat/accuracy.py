@@ -7,9 +7,9 @@ from typing import NamedTuple, Self
 
 from tablecam.games.deep_space import tables
 from tablecam.games.deep_space.craft import Craft
-from tablecam.games.deep_space.rulebook import Rule
 from tablecam.games.deep_space.state import Battle
 from tablecam.games.deep_space.steps import nearest, steps_between
+from tablecam.games.deep_space.tables import Rule
 from tablecam.geometry.plane import bearing_deg
 
 _INCHES_A_POINT_SLANTING = 24

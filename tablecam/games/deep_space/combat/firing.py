@@ -11,10 +11,8 @@ from tablecam.games.deep_space.combat.guns import Order, Shot
 from tablecam.games.deep_space.combat.ranging import Gap
 from tablecam.games.deep_space.combat.volley import MAX_VOLLEY, Battery, Volley
 from tablecam.games.deep_space.craft import Craft
-from tablecam.games.deep_space.rulebook import Rule
-from tablecam.games.deep_space.state import Battle
-from tablecam.games.deep_space.tables import GunKind
-from tablecam.games.deep_space.timing import out_of_turn
+from tablecam.games.deep_space.state import Battle, out_of_turn
+from tablecam.games.deep_space.tables import GunKind, Rule
 from tablecam.rules.action import TargetAction
 from tablecam.rules.dice import Dice
 from tablecam.rules.legality import Objection, impossible

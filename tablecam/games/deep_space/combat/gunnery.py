@@ -11,9 +11,8 @@ from tablecam.games.deep_space.combat.firing import Fire
 from tablecam.games.deep_space.combat.guns import Order, Shot
 from tablecam.games.deep_space.combat.volley import Volley
 from tablecam.games.deep_space.craft import Craft
-from tablecam.games.deep_space.missiles import flight, fuses, salvos
-from tablecam.games.deep_space.missiles.launching import Launch, SendDrone
-from tablecam.games.deep_space.missiles.salvos import Salvo
+from tablecam.games.deep_space.missiles import flight, fuses, launching
+from tablecam.games.deep_space.missiles.launching import Launch, Salvo, SendDrone
 from tablecam.games.deep_space.state import Battle
 from tablecam.rules.legality import Verdict
 
@@ -85,9 +84,9 @@ def launches(state: Battle, ship: Craft, enemies: Sequence[Craft]) -> Iterator[A
         on_their_way = sum(missile.target == enemy.id for missile in state.units)
         if on_their_way > enemy.hp * state.strength(enemy) + guns.unfired(state, enemy, "chaingun"):
             continue
-        for order in map(salvos.usual_order, salvos.missile_kinds(ship)):
-            if Verdict.of(salvos.launch_objections(state, ship, enemy, order)).allows:
-                salvo = salvos.prepare(state, ship, enemy, order)
+        for order in map(launching.usual_order, launching.missile_kinds(ship)):
+            if Verdict.of(launching.launch_objections(state, ship, enemy, order)).allows:
+                salvo = launching.prepare(state, ship, enemy, order)
                 if (chance := _chance_unhindered(state, salvo)) > _LEAST_CHANCE_TO_LAUNCH:
                     launch = Launch.parse({"unit": ship.id, "target": enemy.id, "weapon": order.weapon})
                     worth = chance * target_worth(state, enemy)

@@ -9,8 +9,8 @@ from tablecam.games.deep_space.combat.accuracy import Bonus
 from tablecam.games.deep_space.combat.ranging import Gap
 from tablecam.games.deep_space.combat.volley import MAX_VOLLEY, Battery, Volley
 from tablecam.games.deep_space.craft import Craft
-from tablecam.games.deep_space.rulebook import Rule
 from tablecam.games.deep_space.state import Battle
+from tablecam.games.deep_space.tables import Rule
 from tablecam.rules.dice import Dice
 from tablecam.rules.legality import Objection, Verdict
 

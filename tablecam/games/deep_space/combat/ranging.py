@@ -9,8 +9,8 @@ from shapely import Geometry
 
 from tablecam.games.deep_space import tables
 from tablecam.games.deep_space.craft import Craft
-from tablecam.games.deep_space.rulebook import Rule
 from tablecam.games.deep_space.state import Battle
+from tablecam.games.deep_space.tables import Rule
 from tablecam.geometry import hulls
 from tablecam.geometry.plane import Point, Pose
 from tablecam.geometry.sight import free_line

@@ -9,8 +9,8 @@ from tablecam.games.deep_space.combat.volley import MAX_VOLLEY, Battery, Volley
 from tablecam.games.deep_space.craft import Craft
 from tablecam.games.deep_space.missiles import fuses, guidance
 from tablecam.games.deep_space.missiles.guidance import Forecast, Run
-from tablecam.games.deep_space.rulebook import Rule
 from tablecam.games.deep_space.state import Battle
+from tablecam.games.deep_space.tables import Rule
 from tablecam.rules.umpire import Umpire
 
 _NEAR_MISS = 2

@@ -10,8 +10,7 @@ from tablecam.games.deep_space import tables
 from tablecam.games.deep_space.combat.ranging import distance_to_stretch
 from tablecam.games.deep_space.craft import MAX_SPEED, Craft
 from tablecam.games.deep_space.movement.plans import left_to_fly, why_adrift
-from tablecam.games.deep_space.state import Battle
-from tablecam.games.deep_space.timing import turns_until
+from tablecam.games.deep_space.state import Battle, turns_until
 from tablecam.geometry import hulls
 from tablecam.geometry.plane import Point, advance, bearing_deg, turn_deg
 

@@ -9,9 +9,8 @@ from tablecam.games.deep_space.combat import ranging
 from tablecam.games.deep_space.craft import Craft
 from tablecam.games.deep_space.missiles import flight, fuses, guidance
 from tablecam.games.deep_space.movement.plans import Allowance, Plan, left_to_fly, must_drift
-from tablecam.games.deep_space.rulebook import Rule
-from tablecam.games.deep_space.state import Battle
-from tablecam.games.deep_space.timing import out_of_turn
+from tablecam.games.deep_space.state import Battle, out_of_turn
+from tablecam.games.deep_space.tables import Rule
 from tablecam.geometry.plane import Point
 from tablecam.rules.action import Action, UnitAction
 from tablecam.rules.legality import Objection, impossible, within

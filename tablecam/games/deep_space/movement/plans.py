@@ -9,9 +9,9 @@ from pydantic import Field
 
 from tablecam.games.deep_space import tables
 from tablecam.games.deep_space.craft import MAX_CLIMB, MAX_SPEED, Craft
-from tablecam.games.deep_space.rulebook import Rule
 from tablecam.games.deep_space.state import Battle
 from tablecam.games.deep_space.steps import bend_steps, steps_between
+from tablecam.games.deep_space.tables import Rule
 from tablecam.geometry.hulls import EPSILON
 from tablecam.geometry.plane import Point, Pose, advance
 from tablecam.model import Model

@@ -10,8 +10,8 @@ from tablecam.games.deep_space.missiles import fuses
 from tablecam.games.deep_space.movement import edges, moves, piloting, solver
 from tablecam.games.deep_space.movement.plans import Flight, Plan, left_to_fly, why_adrift
 from tablecam.games.deep_space.page import overlays
-from tablecam.games.deep_space.rulebook import Rule
 from tablecam.games.deep_space.state import Battle
+from tablecam.games.deep_space.tables import Rule
 from tablecam.geometry.plane import Pose, advance
 from tablecam.rules import shapes
 from tablecam.rules.forms import Input, inputs_for

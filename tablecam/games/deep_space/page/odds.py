@@ -1,20 +1,22 @@
-"""A shot, put into words and numbers: its chances, its dice, and each modifier by name."""
+"""A shot put into words and numbers, and the best shot among several attackers and targets."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import shapely
 
-from tablecam.games.deep_space.combat import damage, guns
+from tablecam.games.deep_space.combat import damage, gunnery, guns
 from tablecam.games.deep_space.combat.guns import Shot
 from tablecam.games.deep_space.combat.volley import COMPONENT_SILHOUETTE, JOINS_ON, POOLS_ON, Volley
-from tablecam.games.deep_space.missiles import flight, fuses
+from tablecam.games.deep_space.craft import Craft
+from tablecam.games.deep_space.missiles import flight, fuses, launching
 from tablecam.games.deep_space.missiles.guidance import Forecast
-from tablecam.games.deep_space.missiles.salvos import Salvo
+from tablecam.games.deep_space.missiles.launching import Salvo
 from tablecam.games.deep_space.page import overlays
-from tablecam.games.deep_space.rulebook import Rule
 from tablecam.games.deep_space.state import Battle
+from tablecam.games.deep_space.tables import Rule
 from tablecam.rules import shapes
+from tablecam.rules.legality import Verdict
 from tablecam.rules.umpire import roll_instruction
 from tablecam.rules.verdicts import Chance, Histogram, Modifier, Odds
 from tablecam.rules.views import Stat
@@ -22,6 +24,9 @@ from tablecam.rules.views import Stat
 A_MISSILE_IS_WORTH = 0.5
 """Against a gun's shot of the same odds: it is used up, and its target may dodge it or shoot it down."""
 _FRIENDLY_FIRE_IS_WORTH = 0.25
+Pairs = Sequence[tuple[Craft, Craft]]
+"""Each attacker with its target, the nearest first."""
+Threat = tuple[Odds, Craft, Craft]
 
 
 def of_shot(shot: Shot) -> Odds:
@@ -108,3 +113,41 @@ def _hazards(state: Battle, forecast: Forecast) -> Iterator[Stat]:
         yield Stat("Must first get past", f"{chainguns} × chaingun", "warn")
     if passed := flight.passers_foreseen(state, forecast):
         yield Stat("May be set off by", ", ".join(craft.name for craft in passed), "warn")
+
+
+def has_a_shot(state: Battle, ship: Craft) -> bool:
+    """With a gun that is meant for ships or, if it has fired nothing yet, with a missile."""
+    launches = [] if ship.this_turn.fired else list(map(launching.usual_order, launching.missile_kinds(ship)))
+    for enemy in state.enemies_of(ship)[: gunnery.ENEMIES_WEIGHED]:
+        if any(
+            Verdict.of(launching.launch_objections(state, ship, enemy, order)).allows for order in launches
+        ):
+            return True
+        if gunnery.best_shot(state, ship, [enemy]):
+            return True
+    return False
+
+
+def best_of(state: Battle, pairs: Pairs) -> Threat | None:
+    # Out of its turn, a ship is weighed with its guns ready.
+    ready = ((ship if ship.side == state.turn.side else guns.reloaded(ship), foe) for ship, foe in pairs)
+    threats = []
+    if shot := next(gunnery.shots_in_sight(state, ready), None):
+        threats.append((of_shot(shot), shot.volley.leader, shot.volley.target))
+    if not shot or shot.volley.breach_chance < A_MISSILE_IS_WORTH:
+        threats += _nearest_launches(state, pairs)
+    return max(threats, key=lambda threat: threat[0].worth, default=None)
+
+
+def _nearest_launches(state: Battle, pairs: Pairs) -> Iterator[Threat]:
+    """A flight is slow to foresee, so each kind of missile is weighed for the nearest pair in its arc."""
+    weighed: set[str] = set()
+    for attacker, target in pairs:
+        for order in map(launching.usual_order, launching.missile_kinds(attacker)):
+            if order.weapon in weighed or not launching.bearing_rows(state, attacker, target, order):
+                continue
+            salvo = launching.prepare(state, attacker, target, order)
+            if salvo.shot.verdict.allows:
+                weighed.add(order.weapon)
+                if (launch := of_salvo(state, salvo)).worth:
+                    yield launch, attacker, target

@@ -4,15 +4,14 @@ import math
 from collections.abc import Iterator
 from dataclasses import replace
 
-from tablecam.games.deep_space import deployment, orders, scale, tables
+from tablecam.games.deep_space import deployment, orders, tables
 from tablecam.games.deep_space.combat import guns, ranging
 from tablecam.games.deep_space.craft import Craft
 from tablecam.games.deep_space.missiles import flight, launching
-from tablecam.games.deep_space.movement import docking, edges, moves, solver, tractors
+from tablecam.games.deep_space.movement import docking, edges, moves, solver
 from tablecam.games.deep_space.movement.plans import Allowance, left_to_fly, must_drift, why_adrift
 from tablecam.games.deep_space.page import judging
-from tablecam.games.deep_space.state import Battle
-from tablecam.games.deep_space.timing import is_its_turn
+from tablecam.games.deep_space.state import Battle, is_its_turn
 from tablecam.geometry.plane import Point
 from tablecam.rules.forms import choice, inputs_for, number
 from tablecam.rules.views import Offer, Viewer
@@ -52,8 +51,8 @@ def target_offers(state: Battle, unit: Craft, target: Craft) -> Iterator[Offer]:
     if unit.is_afloat and target.is_vessel and is_near:
         yield Offer("Dock", docking.Dock(unit=unit.id, target=target.id))
     if unit.has("tractor-beam"):
-        pull = inputs_for(tractors.Tractor, ["pull"]) if docking.keeps_pace(unit, target) else ()
-        yield Offer("Tractor beam", tractors.Tractor(unit=unit.id, target=target.id), pull)
+        pull = inputs_for(docking.Tractor, ["pull"]) if docking.keeps_pace(unit, target) else ()
+        yield Offer("Tractor beam", docking.Tractor(unit=unit.id, target=target.id), pull)
     is_loaded_drone = unit.kind == "drone" and not why_adrift(unit) and flight.payload(state, unit)
     if is_loaded_drone and target.side != unit.side and target.id != unit.target:
         send = launching.SendDrone(unit=unit.id, target=target.id)
@@ -68,10 +67,13 @@ def spot_offers(state: Battle, unit: Craft, spot: Point) -> Iterator[Offer]:
 
 
 def _rescaling(state: Battle) -> Iterator[Offer]:
-    advice = scale.advice(state)
+    advice = deployment.scale_advice(state)
     has_oversized_hulls = advice.ranges != "models" and state.options.ranges == "models"
     if state.units and (has_oversized_hulls or not math.isclose(advice.scale, state.scale)):
-        action, inputs = scale.SetScale(scale=advice.scale, ranges=advice.ranges), inputs_for(scale.SetScale)
+        action, inputs = (
+            deployment.SetScale(scale=advice.scale, ranges=advice.ranges),
+            inputs_for(deployment.SetScale),
+        )
         yield Offer(f"Use a scale of {advice.label}", action, inputs, advice.reason, asks_first=False)
 
 
@@ -126,6 +128,6 @@ def _casting_off(state: Battle, craft: Craft) -> Iterator[Offer]:
         if load.docked_to == craft.id:
             yield Offer(f"Undock {load.name}", docking.Undock(unit=craft.id, guest=load.id))
         elif load.towed_by == craft.id:
-            yield Offer(f"Release {load.name}", tractors.Release(unit=craft.id, target=load.id))
+            yield Offer(f"Release {load.name}", docking.Release(unit=craft.id, target=load.id))
     if craft.kind == "drone" and craft.target:
         yield Offer("Call it back", launching.SendDrone(unit=craft.id))

@@ -8,11 +8,10 @@ from shapely import Geometry
 
 from tablecam.games.deep_space import tables
 from tablecam.games.deep_space.craft import Craft, TurnRecord
-from tablecam.games.deep_space.missiles import guidance, salvos
+from tablecam.games.deep_space.missiles import guidance, launching
 from tablecam.games.deep_space.movement import moves, region
 from tablecam.games.deep_space.movement.plans import left_to_fly, why_adrift
-from tablecam.games.deep_space.state import Battle
-from tablecam.games.deep_space.timing import is_its_turn
+from tablecam.games.deep_space.state import Battle, is_its_turn
 from tablecam.geometry.plane import Pose, advance
 from tablecam.rules import shapes
 from tablecam.rules.shapes import Shape, Tone
@@ -64,7 +63,7 @@ def reachable(state: Battle, unit: Craft) -> list[Shape]:
 def launch_arcs(state: Battle, craft: Craft, kind: str, tone: Tone) -> Iterator[Shape]:
     stores = (weapon for weapon in craft.weapons if weapon.kind == kind and state.ready(craft, weapon))
     reach = tables.MISSILES[kind].fuel if state.microscale else _LAUNCH_ARC
-    for way in {way for store in stores for way in salvos.launch_arcs(craft, store)}:
+    for way in {way for store in stores for way in launching.launch_arcs(craft, store)}:
         yield arc(state, craft, reach, tone, way=way)
 
 
@@ -101,5 +100,5 @@ def _arcs(state: Battle, craft: Craft) -> Iterator[Shape]:
                 yield arc(state, craft, gun.range, "warn", gun.title.lower(), (0, tables.FIXED_ARC_DEG))
             elif math.isfinite(gun.range):
                 yield arc(state, craft, gun.range, "warn", f"{gun.range:g} in")
-    for kind in salvos.missile_kinds(craft):
+    for kind in launching.missile_kinds(craft):
         yield from launch_arcs(state, craft, kind, "info")

@@ -10,12 +10,11 @@ from tablecam.games.deep_space.combat import damage, firing, guns, ranging
 from tablecam.games.deep_space.combat.guns import Order, Shot
 from tablecam.games.deep_space.combat.ranging import Gap
 from tablecam.games.deep_space.craft import Craft
-from tablecam.games.deep_space.missiles import flight, guidance, salvos
+from tablecam.games.deep_space.missiles import flight, guidance, launching
 from tablecam.games.deep_space.missiles.launching import Launch
 from tablecam.games.deep_space.page import odds, overlays
-from tablecam.games.deep_space.rulebook import Rule
-from tablecam.games.deep_space.state import Battle
-from tablecam.games.deep_space.timing import plays_later_this_round
+from tablecam.games.deep_space.state import Battle, plays_later_this_round
+from tablecam.games.deep_space.tables import Rule
 from tablecam.rules import shapes
 from tablecam.rules.forms import Input, choice, inputs_for, number
 from tablecam.rules.shapes import Shape
@@ -44,7 +43,7 @@ def shots(state: Battle, attacker: Craft, target: Craft) -> list[Odds]:
         return []
     facing = _Facing(state, attacker, target, ranging.measure(state, attacker, target))
     volleys = {kind: facing.volley(kind) for kind in guns.gun_kinds(attacker)}
-    stocked = (kind for kind in salvos.missile_kinds(attacker) if guns.unfired(state, attacker, kind))
+    stocked = (kind for kind in launching.missile_kinds(attacker) if guns.unfired(state, attacker, kind))
     listed = [*volleys.values(), *map(facing.salvo, stocked)]
     if kinds := [kind for kind, volley in volleys.items() if volley.verdict.allows]:
         listed += [*facing.at_a_component(kinds), *facing.with_squadron()]
@@ -70,7 +69,7 @@ def answer(state: Battle, attacker: Craft, target: Craft, query: OddsQuery) -> O
     order = Order(kind, mount or None, query.count, query.component)
     if kind in tables.GUNS:
         return odds.of_shot(guns.aim(state, attacker, target, order, gap))
-    return odds.of_salvo(state, salvos.prepare(state, attacker, target, order))
+    return odds.of_salvo(state, launching.prepare(state, attacker, target, order))
 
 
 @dataclass(frozen=True)
@@ -110,7 +109,7 @@ class _Facing:
 
     def salvo(self, kind: str) -> Odds:
         state, ship = self.state, self.attacker
-        salvo = salvos.prepare(state, ship, self.target, salvos.usual_order(kind))
+        salvo = launching.prepare(state, ship, self.target, launching.usual_order(kind))
         action = Launch.parse(self._fields(kind, count=salvo.stores.count))
         inputs, shown = self._inputs(guns.unfired(state, ship, kind)), odds.of_salvo(state, salvo)
         if shown.verdict.rule == Rule.LAUNCH:

@@ -7,17 +7,7 @@ from typing import TypedDict
 from tablecam.games.deep_space.craft import Craft
 from tablecam.games.deep_space.records import Party
 from tablecam.games.deep_space.state import Battle
-from tablecam.games.deep_space_campaign import (
-    bar,
-    crossing,
-    dice_boarding,
-    fights,
-    people,
-    ports,
-    prizes,
-    repairs,
-    sides,
-)
+from tablecam.games.deep_space_campaign import bar, boarding, fights, people, ports, prizes, repairs, sides
 from tablecam.rules.forms import Input, choice, inputs_for, number
 from tablecam.rules.views import Offer
 
@@ -28,13 +18,13 @@ def crossings(state: Battle, craft: Craft, side: str) -> Iterator[Offer]:
     if not parties or state.in_set_up or (craft.aboard.lent and side == craft.side):
         return
     for goal in ports.alongside(state, craft):
-        cross = crossing.CrossOver(**_who(craft, parties[0]), count=parties[0].count, to=goal.id)
+        cross = boarding.CrossOver(**_who(craft, parties[0]), count=parties[0].count, to=goal.id)
         is_hostile = goal.side != side
         label = f"Board {goal.name}" if is_hostile else f"Send people to {goal.name}"
         is_likely = is_hostile and parties[0].weapon and not sides.is_npc(state, goal)
         yield Offer(label, cross, _pick(parties), f"From {craft.name}", "usual" if is_likely else "rare")
     if flyers := [party for party in parties if party.can_fly]:
-        step = crossing.StepOutside(**_who(craft, flyers[0]), count=flyers[0].count)
+        step = boarding.StepOutside(**_who(craft, flyers[0]), count=flyers[0].count)
         yield Offer("Jet out into space", step, _pick(flyers), f"From {craft.name}", "rare")
 
 
@@ -53,10 +43,10 @@ def muster(state: Battle, craft: Craft) -> Iterator[Offer]:
 
 def leaps(state: Battle, craft: Craft, goal: Craft) -> Iterator[Offer]:
     flyers = [party for party in _armed_first(people.parties_of(craft, craft.side)) if party.can_fly]
-    flight = crossing.leap(state, craft, goal) if flyers and goal.is_vessel else None
+    flight = boarding.leap(state, craft, goal) if flyers and goal.is_vessel else None
     if flight:
         risk = "safe" if flight.is_safe else f"each survives 4D6 at {flight.chance_to_survive(flyers[0]):.0%}"
-        jet = crossing.JetAcross(**_who(craft, flyers[0]), count=flyers[0].count, to=goal.id)
+        jet = boarding.JetAcross(**_who(craft, flyers[0]), count=flyers[0].count, to=goal.id)
         form = _pick(flyers) if craft.is_vessel else ()
         detail = f"Lands at speed {flight.impact_speed}: {risk}"
         yield Offer(f"Jet across to {goal.name}", jet, form, detail)
@@ -94,18 +84,18 @@ def mending(craft: Craft) -> Iterator[Offer]:
 
 
 def by_dice(state: Battle, ship: Craft) -> Iterator[Offer]:
-    troops = dice_boarding.troops(state, ship)
+    troops = boarding.troops(state, ship)
     for other in ports.alongside(state, ship):
         if other.side != ship.side and troops.count and not other.is_wrecked:
-            capture, wreck, repelled = dice_boarding.chances(state, ship, other)
+            capture, wreck, repelled = boarding.chances(state, ship, other)
             odds = f"capture {capture:.0%}, wreck {wreck:.0%}, repelled {repelled:.0%}"
-            detail = f"{troops} against {dice_boarding.troops(state, other)}: {odds}"
-            board = dice_boarding.BoardByDice(unit=ship.id, target=other.id)
+            detail = f"{troops} against {boarding.troops(state, other)}: {odds}"
+            board = boarding.BoardByDice(unit=ship.id, target=other.id)
             is_npc = sides.is_npc(state, other)
             yield Offer(f"Board {other.name}", board, (), detail, "rare" if is_npc else "usual")
     for base in (ship, *ports.alongside(state, ship)):
-        if ship.aboard.troops_spent and dice_boarding.is_base_for(state, base, ship):
-            take_on = dice_boarding.TakeOnTroops(unit=ship.id, base=base.id)
+        if ship.aboard.troops_spent and boarding.is_base_for(state, base, ship):
+            take_on = boarding.TakeOnTroops(unit=ship.id, base=base.id)
             yield Offer("Take on troops", take_on, detail=base.name)
 
 

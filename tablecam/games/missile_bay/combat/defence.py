@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from tablecam.games.missile_bay import checks
 from tablecam.games.missile_bay.checks import Attempt
-from tablecam.games.missile_bay.combat.damage import shoot_down
+from tablecam.games.missile_bay.combat.strikes import shoot_down
 from tablecam.games.missile_bay.pieces import Body, Missile, Ship
 from tablecam.games.missile_bay.state import Engagement, ShipAction
 from tablecam.games.missile_bay.tables import DEFENCES, DODGE_CANNON_DIFFICULTY, Countermeasure

@@ -1,4 +1,4 @@
-"""Launching: the bay, the check, the gun energy, and who rides along."""
+"""Launching, and what can be done with what was launched: passengers steer, and a probe scans."""
 
 from collections.abc import Iterator
 from typing import Self
@@ -7,7 +7,7 @@ from pydantic import Field
 
 from tablecam.games.missile_bay import checks
 from tablecam.games.missile_bay.checks import Attempt
-from tablecam.games.missile_bay.combat.damage import with_losses
+from tablecam.games.missile_bay.combat.strikes import with_losses
 from tablecam.games.missile_bay.pieces import MOST_ABOARD, Missile, ModuleName, Ship
 from tablecam.games.missile_bay.state import Engagement, MissileAction, ShipAction
 from tablecam.games.missile_bay.tables import LAUNCH_GUN_ENERGY, MISSILES, MissileKind
@@ -18,6 +18,7 @@ from tablecam.rules.state import Name, Position
 from tablecam.rules.umpire import Umpire
 
 RULE = "Launching"
+_SCAN_RULE = "Probes, beacons and pods"
 
 
 def bay_objections(ship: Ship, bay: str) -> Iterator[Objection]:
@@ -145,3 +146,36 @@ class Steer(MissileAction):
         chasing = missile.chasing and missile.target == target.id
         steered = missile.but(target=target.id, destination=None, aim=self.module, chasing=chasing)
         return state.with_units(steered)
+
+
+class Scan(MissileAction):
+    """A science probe asks a yes-or-no question. The game waits for no answer, but keeps asking for it."""
+
+    question: str = Field("Is anyone aboard?", min_length=1, max_length=200, title="A yes-or-no question")
+
+    def objections_for(self, state: Engagement, probe: Missile) -> Iterator[Objection]:
+        if probe.kind != "probe":
+            yield impossible(f"{probe.name} is not a science probe.", _SCAN_RULE)
+        if probe.scanned:
+            yield Objection(f"{probe.name} has scanned this round.", _SCAN_RULE)
+
+    def apply_to(self, state: Engagement, probe: Missile, umpire: Umpire) -> Engagement:
+        umpire.say(f"{probe.name} scans: {self.question}")
+        return state.with_units(probe.but(question=self.question, scanned=True))
+
+
+class AnswerScan(MissileAction):
+    yes: bool
+
+    def acting_side(self, state: Engagement) -> str:
+        """The side whose unit is probed answers. For anything else, any player may."""
+        target = state.target_of(self.actor(state))
+        return target.side if target else ""
+
+    def objections_for(self, state: Engagement, probe: Missile) -> Iterator[Objection]:
+        if not probe.question:
+            yield impossible(f"{probe.name} is not waiting for an answer.", _SCAN_RULE)
+
+    def apply_to(self, state: Engagement, probe: Missile, umpire: Umpire) -> Engagement:
+        umpire.say(f"{probe.name} asked: {probe.question} {'Yes' if self.yes else 'No'}.")
+        return state.with_units(probe.but(question=""))

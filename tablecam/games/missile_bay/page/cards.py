@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import get_args
 
-from tablecam.games.missile_bay import checks, drift
+from tablecam.games.missile_bay import checks, movement
 from tablecam.games.missile_bay.combat import flight, launching
 from tablecam.games.missile_bay.modules import EMPTY, FILLED, Cell
 from tablecam.games.missile_bay.page.odds import attack_odds
@@ -44,7 +44,7 @@ def _reminders(state: Engagement) -> Iterator[str]:
     for ship in state.every(Ship):
         if ship.is_boarded:
             yield f"Boarders are on {ship.name}"
-        if state.is_on_table(ship.position) and not state.is_on_table(drift.drift_path(state, ship)[-1]):
+        if state.is_on_table(ship.position) and not state.is_on_table(movement.drift_path(state, ship)[-1]):
             yield f"{ship.name} will drift off the table unless it turns"
     for side in state.shipless:
         if side not in state.conceded and not state.manned_ships(side):
@@ -80,8 +80,8 @@ def _to_do(state: Engagement, ship: Ship) -> str:
     """A ship that is not steered drifts, so moving is a job only when that would go badly."""
     if not state.is_under_way or ship.at is None or ship.side in state.turn.done:
         return ""
-    path = drift.drift_path(state, ship)
-    is_astray = drift.bodies_on_the_way(state, ship, path) or not state.is_on_table(path[-1])
+    path = movement.drift_path(state, ship)
+    is_astray = movement.bodies_on_the_way(state, ship, path) or not state.is_on_table(path[-1])
     jobs = {
         "move": ship.is_manned and len(path) > 1 and is_astray,
         "launch": launching.can_launch(ship),
@@ -124,7 +124,7 @@ def _ship_card(state: Engagement, ship: Ship) -> Card:
         Sheet("Missile bays", ("Bay", "State"), tuple((bay, _bay_state(ship, bay)) for bay in ship.all_bays)),
         Sheet("Aboard", ("Name", "Module", "Health"), crew),
     )
-    by_phase = " ".join(str(drift.hexes_in_phase(ship.speed, phase + 1)) for phase in range(PHASES))
+    by_phase = " ".join(str(movement.hexes_in_phase(ship.speed, phase + 1)) for phase in range(PHASES))
     notes = {
         f"Hexes in each phase: {by_phase}.": ship.speed and not ship.is_wreck,
         f"Broken: {', '.join(ship.broken)}.": ship.broken,

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from tablecam.games.missile_bay import crew, movement, scans
+from tablecam.games.missile_bay import crew, movement
 from tablecam.games.missile_bay.combat import defence, launching
 from tablecam.games.missile_bay.combat.launching import Launch, Steer
 from tablecam.games.missile_bay.page import odds
@@ -20,7 +20,7 @@ def side_offers(state: Engagement, viewer: Viewer) -> Iterator[Offer]:
     for probe in state.every(Missile):
         if probe.question:
             for word, yes in (("Yes", True), ("No", False)):
-                answer = scans.AnswerScan(unit=probe.id, yes=yes)
+                answer = launching.AnswerScan(unit=probe.id, yes=yes)
                 yield Offer(f"{word}, to {probe.name}", answer, detail=probe.question, rank="urgent")
 
 
@@ -67,8 +67,8 @@ def _ship_offers(state: Engagement, ship: Ship) -> Iterator[Offer]:
 
 
 def _missile_offers(state: Engagement, missile: Missile) -> Iterator[Offer]:
-    if (scan := scans.Scan(unit=missile.id)).verdict(state).allows:
-        yield Offer("Scan", scan, inputs_for(scans.Scan, ["question"]), rank="main")
+    if (scan := launching.Scan(unit=missile.id)).verdict(state).allows:
+        yield Offer("Scan", scan, inputs_for(launching.Scan, ["question"]), rank="main")
     target = state.target_of(missile)
     if missile.pilots and missile.kind != "escape-pod" and isinstance(target, Ship):
         modules = {"": "Roll for it", **{name: name for name in target.grid.cells}}

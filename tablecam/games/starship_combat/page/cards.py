@@ -4,16 +4,20 @@ from collections.abc import Iterator
 
 import shapely
 
-from tablecam.games.starship_combat import action_budget
-from tablecam.games.starship_combat.action_budget import action_penalty, actions_left, moves_left
+from tablecam.games.starship_combat import turns
 from tablecam.games.starship_combat.codes import written
-from tablecam.games.starship_combat.combat.aiming import Aim
-from tablecam.games.starship_combat.combat.damage import Health
+from tablecam.games.starship_combat.combat.firing import Aim
 from tablecam.games.starship_combat.orders import marker_names
-from tablecam.games.starship_combat.ship import Ship, Weapon
+from tablecam.games.starship_combat.ship import Health, Ship, Weapon
 from tablecam.games.starship_combat.state import Battle
 from tablecam.games.starship_combat.tables import ROUNDS_AWAY_TO_WITHDRAW
-from tablecam.games.starship_combat.turns import TURNS, ships_destroyed
+from tablecam.games.starship_combat.turns import (
+    TURNS,
+    action_penalty,
+    actions_left,
+    moves_left,
+    ships_destroyed,
+)
 from tablecam.rules.caching import once_per_state
 from tablecam.rules.views import Card, Panel, Sheet, Stat, Status, Token, Track, Viewer, stats_of
 from tablecam.rules.wording import counted, those_that_apply
@@ -83,7 +87,7 @@ def panels(state: Battle, viewer: Viewer) -> tuple[Panel, ...]:
 
 
 def _to_do(state: Battle, ship: Ship) -> Iterator[str]:
-    if ship.at is None or not action_budget.is_free_to_act(state, ship):
+    if ship.at is None or not turns.is_free_to_act(state, ship):
         return
     if moves_left(state, ship) and not ship.this_round.moves:
         yield "move"

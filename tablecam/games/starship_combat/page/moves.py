@@ -5,12 +5,19 @@ from dataclasses import replace
 
 import shapely
 
-from tablecam.games.starship_combat.action_budget import moves_left
-from tablecam.games.starship_combat.movement import TYPED_SLACK, Move, route_objections
-from tablecam.games.starship_combat.routes import Route, Slack, cheapest_route, nearest_route
+from tablecam.games.starship_combat.movement import (
+    TYPED_SLACK,
+    Move,
+    Route,
+    Slack,
+    cheapest_route,
+    nearest_route,
+    route_objections,
+)
 from tablecam.games.starship_combat.ship import Arc, Ship
 from tablecam.games.starship_combat.state import Battle
 from tablecam.games.starship_combat.tables import ROUNDS_AWAY_TO_WITHDRAW, Rule
+from tablecam.games.starship_combat.turns import moves_left
 from tablecam.geometry.plane import advance, turn_deg
 from tablecam.rules import shapes
 from tablecam.rules.legality import Verdict

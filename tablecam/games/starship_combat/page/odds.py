@@ -3,15 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from tablecam.games.starship_combat.action_budget import actions_paid_for
 from tablecam.games.starship_combat.codes import NO_DICE, written
-from tablecam.games.starship_combat.combat.aiming import Aim
-from tablecam.games.starship_combat.combat.firing import Fire
+from tablecam.games.starship_combat.combat.firing import Aim, Fire
 from tablecam.games.starship_combat.combat.shot import Volley, ways_to_fire
 from tablecam.games.starship_combat.page.moves import arc_shape
 from tablecam.games.starship_combat.ship import BANDS, Ship
 from tablecam.games.starship_combat.state import Battle
 from tablecam.games.starship_combat.tables import MAX_ACTIONS, Rule
+from tablecam.games.starship_combat.turns import actions_paid_for
 from tablecam.rules.forms import number
 from tablecam.rules.legality import Verdict
 from tablecam.rules.shapes import Shape

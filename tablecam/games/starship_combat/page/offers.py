@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from typing import get_args
 
-from tablecam.games.starship_combat.action_budget import actions_paid_for, is_free_to_act
 from tablecam.games.starship_combat.orders import Declare, RollSkill, SetMarkers, Skill, TakeShip, skill_roll
 from tablecam.games.starship_combat.ship import Ship
 from tablecam.games.starship_combat.state import Battle
 from tablecam.games.starship_combat.tables import MAX_ACTIONS
+from tablecam.games.starship_combat.turns import actions_paid_for, is_free_to_act
 from tablecam.rules.forms import choice, inputs_for
 from tablecam.rules.views import Offer
 

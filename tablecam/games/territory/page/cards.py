@@ -3,10 +3,10 @@
 import math
 from collections.abc import Iterator
 
-from tablecam.games.territory import arrivals, building, command, field, movement
-from tablecam.games.territory.page import side_offers
-from tablecam.games.territory.reinforcements import entry_plates, fallen
-from tablecam.games.territory.shot import shots_left
+from tablecam.games.territory import building, command, field, movement, turns
+from tablecam.games.territory.aiming import shots_left
+from tablecam.games.territory.deployment import entry_plates, fallen
+from tablecam.games.territory.page import offers
 from tablecam.games.territory.state import Piece, Territory
 from tablecam.games.territory.turns import TURNS
 from tablecam.geometry.lengths import BRICK_MM
@@ -32,12 +32,12 @@ def status(state: Territory, viewer: Viewer) -> Status:
 
 
 def _deployment_headline(state: Territory) -> str:
-    if state.arrival and (piece := arrivals.newcomer(state, landed=False)):
+    if state.arrival and (piece := turns.newcomer(state, landed=False)):
         return f"{piece.side}: put {piece.name} on {field.plate_name(state.arrival.plate)}"
-    if shots := arrivals.ambushes(state):
-        return f"{' and '.join(arrivals.sides_awaited(state))} may fire at {shots[0].target.name}"
-    if side := arrivals.side_to_deploy(state):
-        return f"{side} deploys a unit ({len(arrivals.waiting(state, side))} left)"
+    if shots := turns.ambushes(state):
+        return f"{' and '.join(turns.sides_awaited(state))} may fire at {shots[0].target.name}"
+    if side := turns.side_to_deploy(state):
+        return f"{side} deploys a unit ({len(turns.waiting(state, side))} left)"
     return "All are deployed"
 
 
@@ -160,7 +160,7 @@ def _reinforcements(state: Territory, sides: list[str]) -> Panel:
     for side in sides:
         troops, plates = fallen(state, side), field.plate_names(entry_plates(state, side))
         rows.append((side, str(state.score(side)), str(len(troops)), plates))
-        replacements += list(side_offers.for_fallen(state, troops))
+        replacements += list(offers.for_fallen(state, troops))
     note = "On your turn, a point buys 1 CP of troops. They enter on an edge plate that you hold."
     sheet = Sheet("What you can draw on", ("Side", "Points", "Fallen", "Edge plates"), tuple(rows))
     return Panel("Reinforcements", (note,), (sheet,), tuple(replacements))

@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from tablecam.games.territory import sight
+from tablecam.games.territory import aiming
+from tablecam.games.territory.aiming import Shot, shots
 from tablecam.games.territory.combat import Fire
 from tablecam.games.territory.deployment import FireOnArrival
-from tablecam.games.territory.shot import Shot, shots
 from tablecam.games.territory.state import Piece, Territory
 from tablecam.games.territory.tables import Rule
 from tablecam.rules import shapes
@@ -15,9 +15,9 @@ from tablecam.rules.views import Offer
 
 
 def with_sight(state: Territory, unit: Piece, target: Piece, measured: Measurement) -> Measurement:
-    seen, in_the_way = sight.by_terrain(state, unit, target)
+    seen, in_the_way = aiming.by_terrain(state, unit, target)
     source = "by the drawn terrain"
-    if called := sight.as_called(state, unit, target):
+    if called := aiming.as_called(state, unit, target):
         seen, in_the_way, source = called, [], "as the players called it"
     verdict = Verdict("no" if seen == "blocked" else "yes", f"{seen.capitalize()}, {source}.", Rule.SIGHT)
     evidence = tuple(shapes.outline(area, "bad" if seen == "blocked" else "warn") for area in in_the_way)
@@ -30,7 +30,7 @@ def every_shot(state: Territory, attacker: Piece, target: Piece) -> list[Odds]:
 
 def odds_of(shot: Shot) -> Odds:
     odds = shot.attack.odds(shot.verdict, "Destroy" if shot.target.is_vehicle else "Kill", shot.target.name)
-    ring = sight.within(shot.state, shot.attacker, shot.weapon.reach_studs)
+    ring = aiming.within(shot.state, shot.attacker, shot.weapon.reach_studs)
     fire = FireOnArrival.of(shot) if shot.state.is_deploying else Fire.of(shot)
     return replace(
         odds,

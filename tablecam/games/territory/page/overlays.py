@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import shapely
 
-from tablecam.games.territory import arrivals, command, field, movement, sight
-from tablecam.games.territory.shot import shots_left
+from tablecam.games.territory import aiming, command, field, movement, turns
+from tablecam.games.territory.aiming import shots_left
 from tablecam.games.territory.state import Piece, Territory
 from tablecam.games.territory.tables import FIELD_STUDS, PLATE_STUDS, PLATES_ACROSS
 from tablecam.games.territory.vehicles import DOOR_STUDS
@@ -43,9 +43,9 @@ def map_shapes(state: Territory, viewer: Viewer, map_name: str) -> Iterator[Shap
     for plate, side in held.surrounded.items():
         yield shapes.label(field.plate_centre(plate), side, side=side)
     yield from (shapes.label(field.plate_centre(plate), "✕", "warn") for plate in held.denied)
-    if state.arrival and (arrivals.newcomer(state, landed=False) or arrivals.ambushes(state)):
+    if state.arrival and (turns.newcomer(state, landed=False) or turns.ambushes(state)):
         yield shapes.outline(field.plate_square(state.arrival.plate), "good")
-    for shot in arrivals.ambushes(state):
+    for shot in turns.ambushes(state):
         yield shapes.arrow([shot.attacker.position, shot.target.position], "bad", dashed=True)
     for piece in state.fielded:
         if piece.waypoints:
@@ -61,11 +61,11 @@ def unit_shapes(state: Territory, unit: Piece) -> Iterator[Shape]:
         yield shapes.area(region, "good")
     if unit.weapons:
         reach = max(weapon.reach_studs for weapon in unit.weapons)
-        yield shapes.outline(sight.within(state, unit, reach), "warn", "Range", dashed=True)
+        yield shapes.outline(aiming.within(state, unit, reach), "warn", "Range", dashed=True)
     for target in {shot.target.id: shot.target for shot in shots_left(state, unit)}.values():
         yield shapes.line([unit.position, target.position], "warn")
     if unit.is_vehicle:
-        yield shapes.outline(sight.within(state, unit, DOOR_STUDS), "faint")
+        yield shapes.outline(aiming.within(state, unit, DOOR_STUDS), "faint")
     if unit.kind == "officer" or unit.aerial:
         yield from _command_range(state, unit.side, radio=False, label="Command")
         yield from _command_range(state, unit.side, radio=True, label="With a radio")

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import shapely
 
-from tablecam.games.territory import command, corrections, deployment, field, ground, sight
+from tablecam.games.territory import aiming, command, corrections, deployment, field, ground
 from tablecam.games.territory.movement import Journey, Move, reachable, relocated
 from tablecam.games.territory.page.overlays import link_shapes
 from tablecam.games.territory.state import Piece, Territory
@@ -41,10 +41,10 @@ def propose(state: Territory, piece: Piece, placement: Placement) -> MoveVerdict
             return replace(move, alternatives=(Offer("Take the nearest legal spot", nearest, rank="main"),))
         return move
     if vehicle := _vehicle_entered(state, piece, at):
-        get_in, doors = GetIn(unit=piece.id, vehicle=vehicle.id), sight.within(state, vehicle, DOOR_STUDS)
+        get_in, doors = GetIn(unit=piece.id, vehicle=vehicle.id), aiming.within(state, vehicle, DOOR_STUDS)
         return _instead_of_a_move(state, get_in, f"Get into {vehicle.name}", end, doors, "Its whole turn.")
     if vehicle := just_left(state, piece):
-        get_out, doors = GetOut(unit=piece.id, at=at), sight.within(state, vehicle, DOOR_STUDS)
+        get_out, doors = GetOut(unit=piece.id, at=at), aiming.within(state, vehicle, DOOR_STUDS)
         return _instead_of_a_move(state, get_out, f"Get out here, on {field.place_name(at)}", end, doors)
     move = judge(state, piece, placement)
     region = None if move.verdict.allows else reachable(state, piece)
