@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterator
+from importlib import import_module
 from inspect import getmembers, getmodule, isclass
-from types import ModuleType
+from pkgutil import walk_packages
 from typing import Any, ClassVar, Generic, NamedTuple
 
 from tablecam.errors import TablecamError
@@ -145,8 +146,11 @@ class TargetAction(PairAction[S, U], Generic[S, U]):
         return state.unit(self.unit), state.unit(self.target)
 
 
-def actions_in(*modules: ModuleType) -> tuple[type[AnyAction], ...]:
-    """Every action that these modules define. Mere bases are private, or have names that end in `Action`."""
+def actions_beside(module_name: str) -> tuple[type[AnyAction], ...]:
+    """Every action of a module's package, but for mere bases, which are private or are named `...Action`."""
+    package = import_module(module_name.rpartition(".")[0])
+    modules = (import_module(each.name) for each in walk_packages(package.__path__, f"{package.__name__}."))
     classes = [kind for each in modules for _, kind in getmembers(each, isclass) if getmodule(kind) is each]
-    actions = (kind for kind in classes if issubclass(kind, Action))
-    return tuple(kind for kind in actions if not re.fullmatch(r"_.*|.*Action", kind.__name__))
+    # Pydantic also lists a class such as `Action[Battle]` in the module that first wrote it.
+    named = (kind for kind in classes if re.fullmatch(r"[A-Z]\w*(?<!Action)", kind.__name__))
+    return tuple(kind for kind in named if issubclass(kind, Action))

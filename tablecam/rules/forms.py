@@ -12,6 +12,7 @@ from pydantic_core import to_jsonable_python
 from tablecam.model import RARE, Model
 from tablecam.rules.dice import Dice
 from tablecam.rules.state import Length, Position
+from tablecam.rules.wording import titled
 
 Widget = Literal[
     "number",  # int or float
@@ -105,7 +106,7 @@ def _input_for(name: str, field: FieldInfo) -> Input:
     annotation, limits, optional = _unwrap(field.annotation, field.metadata)
     common = Input(
         name,
-        field.title or _label(name),
+        field.title or titled(name),
         "json",
         field.description or "",
         optional=optional,
@@ -128,7 +129,7 @@ def _shaped(common: Input, annotation: object) -> Input:
     is_list = get_origin(annotation) is tuple and get_args(annotation)[1:] == (...,)
     item = _unwrap(get_args(annotation)[0], [])[0] if is_list else annotation
     if get_origin(item) is Literal:
-        options = tuple(Option(value, _label(str(value))) for value in get_args(item))
+        options = tuple(Option(value, titled(str(value))) for value in get_args(item))
         return replace(common, widget="choices" if is_list else "choice", options=options)
     if isclass(item) and issubclass(item, Model):
         return replace(common, widget="rows" if is_list else "group", parts=inputs_for(item))
@@ -154,7 +155,3 @@ def _unwrap(annotation: object, limits: list[object]) -> tuple[object, list[obje
 
 def _limit(limits: list[object], name: str) -> float | None:
     return next((getattr(limit, name) for limit in reversed(limits) if hasattr(limit, name)), None)
-
-
-def _label(name: str) -> str:
-    return name.replace("_", " ").replace("-", " ").capitalize()

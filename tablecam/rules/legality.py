@@ -53,6 +53,11 @@ def impossible(reason: str, rule: str = "") -> Objection:
     return Objection(reason, rule, "impossible")
 
 
+def allow(objections: Iterable[Objection]) -> bool:
+    """Whether none of these stops an action. Close calls do not."""
+    return all(objection.kind == "close" for objection in objections)
+
+
 def within(measured: float, error: float, limit: float) -> Answer:
     """Whether a measured length or angle is at most `limit`. Every game's ranges and arcs come to this."""
     if abs(measured - limit) < error:

@@ -16,7 +16,7 @@ from tablecam.rules.dice import Dice, Distribution
 from tablecam.rules.legality import Verdict
 from tablecam.rules.state import Name
 from tablecam.rules.umpire import Umpire, roll_instruction
-from tablecam.rules.verdicts import Chance, Histogram, Modifier, Odds
+from tablecam.rules.verdicts import Bonus, Chance, Histogram, Modifier, Odds
 from tablecam.rules.views import Sheet, Stat
 
 HANDS = 2
@@ -72,13 +72,6 @@ EXAMPLE_WEAPONS = (EXAMPLE_BLADE, EXAMPLE_PISTOL, EXAMPLE_RIFLE, EXAMPLE_BAZOOKA
 
 
 @dataclass(frozen=True)
-class SkillModifier:
-    label: str
-    value: int
-    rule: str = RULE
-
-
-@dataclass(frozen=True)
 class Outcome:
     """How an attack went. After a miss, damage and armor were not rolled and are 0."""
 
@@ -98,7 +91,7 @@ class Attack:
     skill: Dice
     weapon: Weapon
     armor: Dice
-    modifiers: tuple[SkillModifier, ...] = ()
+    modifiers: tuple[Bonus, ...] = ()
     criticals: bool = False
     """On the Skill roll, all ones fail, and each die that shows its highest face adds another."""
 
@@ -129,7 +122,7 @@ class Attack:
         to_hit = roll_instruction(1, self.skill, self.need) if self.skill.count else f"Skill {self.skill}"
         modifiers = [Modifier("Usage rating", f"{self.weapon.usage}+", RULE)]
         modifiers.append(Modifier("Skill", str(self.skill), RULE))
-        modifiers += [Modifier(each.label, f"{each.value:+d}", each.rule) for each in self.modifiers]
+        modifiers += [bonus.shown() for bonus in self.modifiers]
         if self._rolls_criticals:
             modifiers.append(Modifier("Criticals", f"1 fails, {self.skill.sides} adds a die", RULE))
         return Odds(

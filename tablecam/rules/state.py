@@ -106,6 +106,9 @@ class Unit(Model):
     def pose(self) -> Pose:
         return Pose(self.position, self.heading)
 
+    def placed(self, pose: Pose) -> Self:
+        return self.but(at=pose.at, heading=pose.heading_deg)
+
     def is_friend_of(self, other: "Unit") -> bool:
         """Neutral units are no one's friends."""
         return bool(self.side) and self.side == other.side

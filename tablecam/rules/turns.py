@@ -10,6 +10,7 @@ from tablecam.rules.legality import Objection, impossible
 from tablecam.rules.state import S, Turn, U
 from tablecam.rules.turn_actions import CallTheBattle, Concede, EndTurn, StartBattle
 from tablecam.rules.umpire import Umpire
+from tablecam.rules.wording import listed
 
 _MOST_REROLLS = 10
 """Players who type the same roll every time must still get an order."""
@@ -90,7 +91,7 @@ class Turns(Generic[S, U]):
         if self.needs_an_opponent(state) and len(self.sides_fighting(state)) < 2:
             yield Objection("A battle needs two sides with a unit each. Add them under Forces.", self.rule)
         if unplaced := self._unplaced(state):
-            yield Objection(f"Not on the table yet: {', '.join(unplaced[:_MOST_NAMES_LISTED])}.", self.rule)
+            yield Objection(f"Not on the table yet: {listed(unplaced, _MOST_NAMES_LISTED)}.", self.rule)
 
     def end_turn_objections(self, state: S, side: str) -> Iterator[Objection]:
         """What a side must do before it may end its turn."""

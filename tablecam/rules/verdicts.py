@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 from tablecam.geometry.plane import Point, Pose
 from tablecam.rules.dice import Distribution
@@ -75,6 +76,17 @@ class Modifier:
     label: str
     value: str
     rule: str = ""
+
+
+class Bonus(NamedTuple):
+    """So much added to a roll, or taken off it."""
+
+    label: str
+    value: int
+    rule: str = ""
+
+    def shown(self) -> Modifier:
+        return Modifier(self.label, f"{self.value:+d}", self.rule)
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """Small phrases that every game's messages need, and finding what a player has named."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TypeVar
 
 from tablecam.errors import InputError, suggestion
@@ -12,6 +12,17 @@ _Thing = TypeVar("_Thing")
 def counted(count: int, noun: str) -> str:
     """`1 action`, `2 actions`."""
     return f"{count} {noun}{'' if count == 1 else 's'}"
+
+
+def titled(word: str) -> str:
+    """`Space station` for `space-station`."""
+    return word.replace("_", " ").replace("-", " ").capitalize()
+
+
+def listed(names: Sequence[str], most: int) -> str:
+    """`Ash, Bee and 3 more`."""
+    more = len(names) - most
+    return ", ".join(names[:most]) + (f" and {more} more" if more > 0 else "")
 
 
 def same_name(first: str, second: str) -> bool:

@@ -5,14 +5,14 @@ import pytest
 
 from tablecam.errors import InputError
 from tablecam.rules.dice import Dice
-from tablecam.rules.minifigs import EXAMPLE_WEAPONS, Attack, SkillModifier, Weapon, basic_trooper
+from tablecam.rules.minifigs import EXAMPLE_WEAPONS, Attack, Bonus, Weapon, basic_trooper
 from tablecam.rules.umpire import Umpire
 from tablecam.rules.verdicts import Verdict
 
 
 def attack(skill="1d6", usage=3, damage="1d6+3", armor="6", modifier=0, criticals=False):
     weapon = Weapon.parse({"name": "Gun", "usage": usage, "damage": damage})
-    modifiers = (SkillModifier("Fog", modifier),) if modifier else ()
+    modifiers = (Bonus("Fog", modifier),) if modifier else ()
     return Attack(Dice.parse(skill), weapon, Dice.parse(armor), modifiers, criticals)
 
 

@@ -46,10 +46,6 @@ def hull_points_used(craft: Craft) -> int:
     return weapons + sum(tables.EQUIPMENT[kind].hull_points for kind in craft.equipment)
 
 
-def power_used(craft: Craft) -> int:
-    return sum(tables.GUNS[w.kind].power * w.count for w in craft.weapons if w.kind in tables.GUNS)
-
-
 def berths(craft: Craft) -> int:
     return tables.BERTHS_PER_CLASS * max(0, craft.hull.size_class)
 
@@ -89,9 +85,10 @@ def launchers_for(craft: Craft, kind: str) -> list[Weapon]:
 
 def loads(craft: Craft) -> dict[str, tuple[int, int]]:
     """How much of each of its hull's capacities it uses, and how much there is."""
+    power = sum(tables.GUNS[gun.kind].power * gun.count for gun in craft.weapons if gun.kind in tables.GUNS)
     return {
         "Hull points": (hull_points_used(craft), craft.hull.hull_points),
-        "Power": (power_used(craft), craft.hull.power),
+        "Power": (power, craft.hull.power),
         "Cargo": (cargo_used(craft), craft.hull.cargo),
     }
 

@@ -62,10 +62,6 @@ def top_start_speed(state: Battle, craft: Craft) -> int:
     return min(state.max_start_speed, tables.DRONE_SPEED) if craft.kind == "drone" else state.max_start_speed
 
 
-def undeployed(state: Battle) -> list[Craft]:
-    return [craft for craft in state.units if not (craft.at or craft.is_gone or state.host_of(craft))]
-
-
 def placement_objections(state: Battle, craft: Craft) -> Iterator[Objection]:
     if not craft.is_vessel:
         return
@@ -110,12 +106,10 @@ class SetScale(Action[Battle]):
 
         ranges = self.ranges.replace("-", " ")
         umpire.say(f"One game inch is now {self.scale:.3g} in of table. Ranges: {ranges}.")
-        return state.but(
-            scale=self.scale,
-            options=state.options.but(ranges=self.ranges),
-            units=tuple(u.but(at=u.at and stretched(u.at), error=u.error * stretch) for u in state.units),
-            terrain=tuple(area.but(outline=tuple(map(stretched, area.outline))) for area in state.terrain),
-        )
+        units = tuple(u.but(at=u.at and stretched(u.at), error=u.error * stretch) for u in state.units)
+        terrain = tuple(area.but(outline=tuple(map(stretched, area.outline))) for area in state.terrain)
+        options = state.options.but(ranges=self.ranges)
+        return state.but(scale=self.scale, options=options, units=units, terrain=terrain)
 
 
 def scale_advice(state: Battle) -> ScaleAdvice:

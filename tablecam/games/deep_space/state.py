@@ -121,15 +121,12 @@ class Battle(State[Craft]):
 
     def carried_by(self, craft: Craft) -> list[Craft]:
         """Everything docked to it or in its tow, and whatever those carry."""
-        loads = [unit for unit in self.units if unit.at is not None and (unit.docked_to or unit.towed_by)]
+        loads = (u for u in self.units if u.at and (u.docked_to or u.towed_by) and not u.destroyed)
+        held = [(load, carrier) for load in loads if (carrier := self.host_of(load) or self.tug_of(load))]
         carried = {craft.id: craft}
-        while more := [u for u in loads if u.id not in carried and self._carrier_id(u) in carried]:
+        while more := [load for load, carrier in held if load.id not in carried and carrier.id in carried]:
             carried.update((unit.id, unit) for unit in more)
         return list(carried.values())[1:]
-
-    def _carrier_id(self, craft: Craft) -> str | None:
-        carrier = self.host_of(craft) or self.tug_of(craft)
-        return carrier.id if carrier and not craft.destroyed else None
 
     def enemies_of(self, craft: Craft) -> list[Craft]:
         """Other sides' vessels that are out on its map and still in the fight, nearest first."""

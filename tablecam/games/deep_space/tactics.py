@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator
 from random import Random
 
 from tablecam.games.deep_space.combat import accuracy, gunnery
-from tablecam.games.deep_space.combat.gunnery import Attack
 from tablecam.games.deep_space.craft import Craft
 from tablecam.games.deep_space.movement import piloting
 from tablecam.games.deep_space.movement.docking import Undock
@@ -46,10 +45,9 @@ class BattleTactics(Tactics[Battle, Craft]):
         return map(_plan_to_fly, piloting.safest(state, unit, flights, or_none=True))
 
     def moved(self, state: Battle, unit: Craft, move: Plan) -> Craft:
-        action = move.actions[0]
-        if not isinstance(action, Move):
-            return super().moved(state, unit, move)
-        return action.flown_by(state, unit).moved
+        if isinstance(action := move.actions[0], Move):
+            return action.flown_by(state, unit).moved
+        return super().moved(state, unit, move)
 
     def move_worth(self, state: Battle, unit: Craft, move: Plan) -> float:
         return piloting.worth(state, self.moved(state, unit, move), self.enemies(state, unit))
@@ -58,7 +56,7 @@ class BattleTactics(Tactics[Battle, Craft]):
         """The page's best shot with each weapon, and a loaded drone's one attack."""
         yield from (attack for attack in super().attacks(state, unit) if attack.worth > POINTLESS_BELOW)
         if unit.kind == "drone":
-            yield from map(_plan_to_attack, gunnery.launches(state, unit, self.enemies(state, unit)))
+            yield from gunnery.launches(state, unit, self.enemies(state, unit))
 
     def attack_worth(self, state: Battle, unit: Craft, attack: Plan) -> float:
         """`hard` makes its attacks as orders, so as to time them and to divide its volleys."""
@@ -68,20 +66,13 @@ class BattleTactics(Tactics[Battle, Craft]):
         enemies = self.enemies(state, unit)
         if not piloting.can_fly(state, unit):
             attack = gunnery.best_attack(state, unit, enemies)
-            return [_plan_to_attack(attack)] if attack else []
+            return [attack] if attack else []
         # It fires before it moves only if no move could give it a steadier aim.
         shot = gunnery.best_shot(state, unit, enemies)
         if shot and accuracy.movement(state, unit, shot.volley.target).value == _BEST_MOVEMENT_MODIFIER:
-            return [_plan_to_attack(gunnery.divided(state, shot))]
+            return [gunnery.divided(state, shot)]
         return []
 
 
 def _plan_to_fly(flight: Flight) -> Plan:
     return Plan((piloting.move_of(flight),), flight.end)
-
-
-def _plan_to_attack(attack: Attack) -> Plan:
-    name = attack.target.name
-    odds = f"It has a {attack.chance:.0%} chance to {'finish' if attack.target.hp == 1 else 'damage'} {name}."
-    reason = odds if attack.chance else f"{name} is the nearest enemy."
-    return Plan((attack.action,), target=attack.target.id, worth=attack.worth, reason=reason)

@@ -180,12 +180,8 @@ def chances(state: Battle, attacker: Craft, defender: Craft) -> Chances:
     return Chances(wins, holds - wins, 1 - holds)
 
 
-class BoardByDice(Action[Battle]):
-    unit: Name
-    target: Name
-
-    def objections(self, state: Battle) -> Iterator[Objection]:
-        ship, prize = ports.vessel(state, self.unit), ports.vessel(state, self.target)
+class BoardByDice(ports.TwoVesselAction):
+    def objections_for(self, state: Battle, ship: Craft, prize: Craft) -> Iterator[Objection]:
         if prize.side == ship.side:
             yield impossible(f"{prize.name} is on your own side.")
         if not troops(state, ship).count:
@@ -195,8 +191,7 @@ class BoardByDice(Action[Battle]):
         if _DEED in ship.aboard.acted:
             yield Objection(f"{ship.name} has boarded this turn.", _RULE)
 
-    def apply(self, state: Battle, umpire: Umpire) -> Battle:
-        ship, prize = state.unit(self.unit), state.unit(self.target)
+    def apply_to(self, state: Battle, ship: Craft, prize: Craft, umpire: Umpire) -> Battle:
         chance = 1 - chances(state, ship, prize).repelled
         umpire.record_attack(ship, prize, "boarders", chance, verb="sends")
         attack = umpire.roll(f"{ship.name}'s troops", troops(state, ship))
@@ -215,19 +210,18 @@ class BoardByDice(Action[Battle]):
         return prizes.award_bounty(state, prize.id, ship.side, umpire)
 
 
-class TakeOnTroops(Action[Battle]):
-    unit: Name
+class TakeOnTroops(ports.VesselAction):
     base: Name
 
-    def objections(self, state: Battle) -> Iterator[Objection]:
-        ship, base = ports.vessel(state, self.unit), ports.vessel(state, self.base)
+    def objections_for(self, state: Battle, ship: Craft) -> Iterator[Objection]:
+        base = ports.vessel(state, self.base)
         yield from ports.business_objections(state, ship, base)
         if not is_base_for(state, base, ship):
             yield Objection(f"{base.name} is no base of {ship.side}.", _RULE)
 
-    def apply(self, state: Battle, umpire: Umpire) -> Battle:
-        umpire.say(f"{state.unit(self.unit).name} takes on fresh troops at {state.unit(self.base).name}.")
-        return sides.with_aboard(state, self.unit, troops_spent=False)
+    def apply_to(self, state: Battle, ship: Craft, umpire: Umpire) -> Battle:
+        umpire.say(f"{ship.name} takes on fresh troops at {state.unit(self.base).name}.")
+        return state.with_units(ship.with_aboard(troops_spent=False))
 
 
 def is_base_for(state: Battle, base: Craft, ship: Craft) -> bool:

@@ -15,9 +15,10 @@ from tablecam.games.deep_space_campaign import npcs, people, ports, prizes, side
 from tablecam.rules.action import Action
 from tablecam.rules.dice import Dice
 from tablecam.rules.legality import Objection, within
-from tablecam.rules.minifigs import RULE, Attack, Inches, Outcome, SkillModifier
+from tablecam.rules.minifigs import RULE, Attack, Inches, Outcome
 from tablecam.rules.state import Name
 from tablecam.rules.umpire import Umpire
+from tablecam.rules.verdicts import Bonus
 
 CONSOLE, ENGINE = "console", "engine"
 
@@ -51,7 +52,7 @@ def targets(craft: Craft, side: str) -> list[Target]:
 
 
 def attack(state: Battle, party: Party, target: Target, modifier: int = 0) -> Attack:
-    modifiers = (SkillModifier("Agreed at the table", modifier),) if modifier else ()
+    modifiers = (Bonus("Agreed at the table", modifier, RULE),) if modifier else ()
     weapon = party.weapon or figures.BARE_HANDS
     return Attack(party.profile.skill, weapon, target.armor, modifiers, state.campaign.criticals)
 

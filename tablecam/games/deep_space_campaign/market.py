@@ -9,7 +9,7 @@ from tablecam.games.deep_space.records import MAX_AMOUNT, Commodity, Goods, Quan
 from tablecam.games.deep_space.state import Battle
 from tablecam.games.deep_space_campaign import ports, sides, stations, tables
 from tablecam.games.deep_space_campaign.ledger import BANK, Ledger, funds_objections
-from tablecam.rules.action import Action, PairAction
+from tablecam.rules.action import PairAction
 from tablecam.rules.dice import Dice
 from tablecam.rules.legality import Limit, Objection, impossible
 from tablecam.rules.state import Name, range_error
@@ -22,10 +22,6 @@ def tariff(port: Craft) -> Tariff:
         return port.aboard.tariff
     sells, buys = (Goods(**prices.get(port.kind, {})) for prices in (tables.SELLS_AT, tables.BUYS_AT))
     return Tariff(sells=sells if ports.has_bar(port) else sells.but(alcohol=0), buys=buys)
-
-
-def is_shop(craft: Craft) -> bool:
-    return not craft.is_wrecked and (craft.is_station or craft.aboard.tariff is not None)
 
 
 def asking_price(port: Craft, good: Commodity) -> int:
@@ -235,14 +231,10 @@ class SetPrices(ports.BusinessAction):
         return sides.with_aboard(state, craft.id, tariff=self.prices)
 
 
-class Scan(Action[Battle]):
+class Scan(ports.TwoVesselAction):
     """Look for alcohol with a customs scanner."""
 
-    unit: Name
-    target: Name
-
-    def objections(self, state: Battle) -> Iterator[Objection]:
-        scanner, ship = ports.vessel(state, self.unit), ports.vessel(state, self.target)
+    def objections_for(self, state: Battle, scanner: Craft, ship: Craft) -> Iterator[Objection]:
         if not scanner.has("customs-scanner"):
             yield impossible(f"{scanner.name} has no working customs scanner.")
         gap, error = ports.gap(state, scanner, ship), range_error(scanner, ship)
@@ -250,7 +242,6 @@ class Scan(Action[Battle]):
         if f"scan/{ship.id}" in scanner.aboard.acted:
             yield Objection(f"{ship.name} has been scanned this turn.", "Customs")
 
-    def apply(self, state: Battle, umpire: Umpire) -> Battle:
-        scanner, ship = state.unit(self.unit), state.unit(self.target)
+    def apply_to(self, state: Battle, scanner: Craft, ship: Craft, umpire: Umpire) -> Battle:
         scan(state, scanner, ship, umpire)
-        return sides.with_aboard(state, scanner.id, acted=(*scanner.aboard.acted, f"scan/{ship.id}"))
+        return state.with_units(scanner.with_aboard(acted=(*scanner.aboard.acted, f"scan/{ship.id}")))

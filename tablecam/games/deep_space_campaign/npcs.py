@@ -54,11 +54,8 @@ def attackers_of(state: Battle, npc: Craft) -> list[Craft]:
 def bystanders(state: Battle, npc: Craft) -> list[str]:
     """The players who could run its defence, least interested first: those whose ships are farthest off."""
     involved = {*npc.aboard.barred, *(party.side for party in npc.aboard.people)}
-    nearest = {
-        side: min((ports.gap(state, each, npc) for each in sides.fleet(state, side)), default=0)
-        for side in sides.players_present(state)
-        if side not in involved
-    }
+    fleets = {side: sides.fleet(state, side) for side in sides.players_present(state) if side not in involved}
+    nearest = {side: min((ports.gap(state, c, npc) for c in fleets[side]), default=0) for side in fleets}
     return sorted(nearest, key=nearest.__getitem__, reverse=True)
 
 
@@ -178,9 +175,9 @@ def take_turn(state: Battle, npc_id: str, umpire: Umpire) -> Battle:
     while attackers:
         npc = state.unit(npc_id)
         attack = gunnery.best_attack(state, npc, attackers_of(state, npc))
-        if not attack or attack.action.verdict(state).answer != "yes":  # It has no tape for a close call.
+        if not attack or attack.actions[0].verdict(state).answer != "yes":  # It has no tape for a close call.
             break
-        state = attack.action.apply(state, umpire)
+        state = attack.actions[0].apply(state, umpire)
     return state
 
 

@@ -8,7 +8,7 @@ from tablecam.games.deep_space.combat import ranging
 from tablecam.games.deep_space.craft import Craft
 from tablecam.games.deep_space.state import Battle
 from tablecam.games.deep_space_campaign import sides, tables
-from tablecam.rules.action import UnitAction
+from tablecam.rules.action import TargetAction, UnitAction
 from tablecam.rules.legality import Objection, impossible
 from tablecam.rules.umpire import RefusedError
 
@@ -75,6 +75,11 @@ class VesselAction(UnitAction[Battle, Craft]):
 class BusinessAction(UnitAction[Battle, Craft]):
     def actor(self, state: Battle) -> Craft:
         return own_vessel(state, self.unit)
+
+
+class TwoVesselAction(TargetAction[Battle, Craft]):
+    def pair(self, state: Battle) -> tuple[Craft, Craft]:
+        return vessel(state, self.unit), vessel(state, self.target)
 
 
 def contact_objections(state: Battle, craft: Craft, other: Craft) -> Iterator[Objection]:

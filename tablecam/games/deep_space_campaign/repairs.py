@@ -42,9 +42,8 @@ def faults(craft: Craft) -> list[Fault]:
 
 
 def find_fault(craft: Craft, label: str) -> Fault:
-    return look_up(
-        label, {fault.label: fault for fault in faults(craft)}, f"{craft.name} has no damage called"
-    )
+    by_label = {fault.label: fault for fault in faults(craft)}
+    return look_up(label, by_label, f"{craft.name} has no damage called")
 
 
 def is_within_reach(fault: Fault, mechanik: Party) -> bool:
@@ -58,13 +57,9 @@ def _possible_faults(craft: Craft) -> Iterator[Fault]:
     yield Fault("Hull", craft.damage, lambda each: each.but(damage=each.damage - 1))
     yield Fault("Drive", craft.engine_lost and not is_dismantled, lambda each: each.but(engine_lost=False))
     yield Fault(ENGINE_BLOCKS, aboard.engine_blocks_lost, _with_engine_block, is_inside=True)
-    consoles = craft.consoles_lost
-    yield Fault(
-        "Consoles", consoles, lambda each: each.but(consoles_lost=each.consoles_lost - 1), is_inside=True
-    )
-    yield Fault(
-        COMPUTER, aboard.computer_lost, lambda each: each.with_aboard(computer_lost=False), is_inside=True
-    )
+    yield Fault("Consoles", craft.consoles_lost, _with_console, is_inside=True)
+    reconnect = partial(Craft.with_aboard, computer_lost=False)
+    yield Fault(COMPUTER, aboard.computer_lost, reconnect, is_inside=True)
     for row, weapon in enumerate(craft.weapons):
         if weapon.kind not in MISSILES:
             yield Fault(f"{weapon.title} (weapon {row + 1})", weapon.lost, partial(_with_weapon, row))
@@ -76,6 +71,10 @@ def _with_engine_block(craft: Craft) -> Craft:
     lost = craft.aboard.engine_blocks_lost
     is_shot_away = craft.engine_lost and lost < craft.aboard.engine_blocks
     return craft.but(engine_lost=is_shot_away).with_aboard(engine_blocks_lost=lost - 1)
+
+
+def _with_console(craft: Craft) -> Craft:
+    return craft.but(consoles_lost=craft.consoles_lost - 1)
 
 
 def _with_weapon(row: int, craft: Craft) -> Craft:

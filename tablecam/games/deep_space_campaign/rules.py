@@ -1,46 +1,30 @@
 """The battle's rules with the campaign laid over them. A game that switches none of it on sees none of it."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
 
-from tablecam.games.deep_space.craft import Craft
 from tablecam.games.deep_space.rules import DeepSpaceRules
 from tablecam.games.deep_space.state import Battle
-from tablecam.games.deep_space_campaign import (
-    bar,
-    boarding,
-    deals,
-    fights,
-    market,
-    missions,
-    npcs,
-    prizes,
-    repairs,
-    sides,
-    systems,
-    turns,
-    yard,
-)
+from tablecam.games.deep_space_campaign import sides
 from tablecam.games.deep_space_campaign.page import cards, offers
 from tablecam.games.deep_space_campaign.tactics import CampaignTactics
 from tablecam.games.deep_space_campaign.turns import TURNS, CampaignBattle, SitOut
-from tablecam.rules.action import AnyAction, actions_in
-from tablecam.rules.shapes import Shape
-from tablecam.rules.verdicts import Inspection
-from tablecam.rules.views import Card, Offer, Panel, Selection, Status, Viewer
+from tablecam.rules.action import AnyAction, actions_beside
+from tablecam.rules.views import Offer, Selection, Viewer
 from tablecam.rules.wording import those_that_apply
 
 
 class CampaignRules(DeepSpaceRules):
     state_type = CampaignBattle
-    actions = (
-        *DeepSpaceRules.actions,
-        *actions_in(boarding, fights, prizes, repairs),
-        *actions_in(market, yard, bar, deals, missions, npcs, sides, systems, turns),
-    )
+    actions = (*DeepSpaceRules.actions, *actions_beside(__name__))
     turns = TURNS
     tactics_type = CampaignTactics
     setting_names = (*DeepSpaceRules.setting_names, "campaign")
+
+    inspect_unit = staticmethod(cards.inspect_unit)
+    status = staticmethod(cards.status)
+    card = staticmethod(cards.card)
+    panels = staticmethod(cards.panels)
+    map_shapes = staticmethod(cards.map_shapes)
 
     def settings(self, state: Battle) -> Sequence[str]:
         campaign = state.campaign
@@ -61,19 +45,6 @@ class CampaignRules(DeepSpaceRules):
         sit_out = SitOut(side=side)
         return sit_out if sit_out.verdict(state).allows else None
 
-    def inspect_unit(self, state: Battle, unit: Craft) -> Inspection:
-        inspection = super().inspect_unit(state, unit)
-        return replace(inspection, notes=(*inspection.notes, *cards.building_notes(state, unit)))
-
-    def status(self, state: Battle, viewer: Viewer) -> Status:
-        return cards.with_campaign_status(super().status(state, viewer), state, viewer)
-
-    def card(self, state: Battle, unit: Craft, viewer: Viewer) -> Card:
-        return cards.with_campaign_rows(super().card(state, unit, viewer), state, unit, viewer)
-
-    def map_shapes(self, state: Battle, viewer: Viewer, map_name: str) -> Iterable[Shape]:
-        return [*cards.system_shapes(state, map_name), *super().map_shapes(state, viewer, map_name)]
-
     def offers(self, state: Battle, viewer: Viewer, selection: Selection) -> Sequence[Offer]:
         # A tap on a vessel brings up the business of those docked to it, so these depend on who is looking.
         return [*offers.offers(state, viewer, selection), *super().offers(state, viewer, selection)]
@@ -83,6 +54,3 @@ class CampaignRules(DeepSpaceRules):
 
     def reserved_sides(self, state: Battle) -> tuple[str, ...]:
         return (sides.npc_side(state),)
-
-    def panels(self, state: Battle, viewer: Viewer) -> Sequence[Panel]:
-        return [*super().panels(state, viewer), *cards.panels(state, viewer)]

@@ -103,10 +103,6 @@ def with_aboard(state: Battle, unit_id: str, **changes: object) -> Battle:
     return state.with_units(state.unit(unit_id).with_aboard(**changes))
 
 
-def are_at_war(state: Battle, first: str, second: str) -> bool:
-    return any({first, second} == set(war) for war in state.books.wars)
-
-
 def are_allies(state: Battle, first: str, second: str) -> bool:
     """A side is its own ally, and that of any other in the pay of the same planet."""
     employer = account(state, first).employer
@@ -116,7 +112,8 @@ def are_allies(state: Battle, first: str, second: str) -> bool:
 def note_act_of_war(state: Battle, attacker: str, target: Craft, umpire: Umpire) -> None:
     """Whether it is one is for the game master to say."""
     planets = [account(state, side).employer for side in (attacker, owner(state, target))]
-    if all(planets) and planets[0] != planets[1] and not are_at_war(state, *planets):
+    is_war = any(set(planets) == set(war) for war in state.books.wars)
+    if all(planets) and planets[0] != planets[1] and not is_war:
         umpire.say(f"{planets[0]} and {planets[1]} are at peace: this may be an act of war.")
 
 
@@ -146,9 +143,8 @@ class Enlist(Action[Battle]):
     def apply(self, state: Battle, umpire: Umpire) -> Battle:
         employer = self.employer if self.affiliation == "military" else ""
         umpire.say(f"{self.side} is {self.affiliation}{f', in the pay of {employer}' if employer else ''}.")
-        return with_account(
-            state, account(state, self.side).but(affiliation=self.affiliation, employer=employer)
-        )
+        enlisted = account(state, self.side).but(affiliation=self.affiliation, employer=employer)
+        return with_account(state, enlisted)
 
 
 class DeclareWar(GameMasterAction):

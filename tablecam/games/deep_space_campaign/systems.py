@@ -10,7 +10,7 @@ from tablecam.games.deep_space.tables import CREWMAN_COST
 from tablecam.games.deep_space_campaign import people, ports, sides, tables, yard
 from tablecam.games.deep_space_campaign.ledger import BANK, Ledger, funds_objections
 from tablecam.geometry.hulls import EPSILON
-from tablecam.geometry.plane import Point, Pose, bearing_deg
+from tablecam.geometry.plane import Pose, bearing_deg
 from tablecam.rules.action import Action
 from tablecam.rules.legality import Limit, Objection, impossible
 from tablecam.rules.state import Name
@@ -30,10 +30,6 @@ def jump_line(system: StarSystem) -> Pose:
     """Where the jump zone begins, facing away from the planet."""
     far_side = Pose(system.far_side, bearing_deg(system.planet_at, system.far_side))
     return Pose(far_side.to_world((-tables.JUMP_MARGIN, 0)), far_side.heading_deg)
-
-
-def short_of_jump(system: StarSystem, at: Point) -> float:
-    return max(0.0, -jump_line(system).to_local(at)[0] - EPSILON)
 
 
 def has_jumped(ship: Craft) -> bool:
@@ -67,8 +63,9 @@ class Jump(ports.VesselAction):
         yield from _travel_objections(state, ship)
         if _named(state, self.to).name == ship.map:
             yield impossible(f"{ship.name} is in that system already.")
-        if short := short_of_jump(_named(state, ship.map), ship.position):
-            yield Objection(f"{ship.name} is {short:.1f} in short of the jump line.", _RULE)
+        past_the_line, _ = jump_line(_named(state, ship.map)).to_local(ship.position)
+        if past_the_line < -EPSILON:
+            yield Objection(f"{ship.name} is {-past_the_line:.1f} in short of the jump line.", _RULE)
         if has_jumped(ship):
             yield Objection(f"{ship.name} has jumped this turn.", _RULE)
 

@@ -10,7 +10,7 @@ from tablecam.games.hex_fleets.state import Battle, Ship
 from tablecam.games.hex_fleets.tables import BAND_LIMITS, BANDS, CLASSES, MOUNTS, Band, Weapon
 from tablecam.geometry.plane import Point, Pose
 from tablecam.rules.dice import Dice, Distribution
-from tablecam.rules.legality import Objection, Verdict, arc_objections, impossible
+from tablecam.rules.legality import Objection, allow, arc_objections, impossible
 from tablecam.rules.umpire import Umpire
 from tablecam.rules.wording import counted
 
@@ -149,7 +149,7 @@ def hindrances(
 
 def can_fire_at(state: Battle, attacker: Ship, target: Ship) -> bool:
     ready = (weapon for weapon in MOUNTS if attacker.mounts_ready(weapon))
-    return any(Verdict.of(hindrances(state, attacker, target, weapon, 1)).allows for weapon in ready)
+    return any(allow(hindrances(state, attacker, target, weapon, 1)) for weapon in ready)
 
 
 def has_a_shot(state: Battle, ship: Ship) -> bool:

@@ -39,10 +39,8 @@ class Fire(TargetAction[Battle, Ship]):
     def _strike(self, volley: combat.Volley, target: Ship, umpire: Umpire) -> Ship:
         effects, note = [], combat.zero_note(tables.ATTACK_DIE)
         for number in range(1, self.mounts + 1):
-            face = umpire.roll(
-                f"{self.weapon.capitalize()} {number} of {self.mounts}{note}", tables.ATTACK_DIE
-            )
-            effects.append(volley.effect(face, bool(target.shields_up)))
+            label = f"{self.weapon.capitalize()} {number} of {self.mounts}{note}"
+            effects.append(volley.effect(umpire.roll(label, tables.ATTACK_DIE), bool(target.shields_up)))
         faces = [umpire.roll("Critical hit", tables.CRITICAL_DIE) for effect in effects if effect.is_critical]
         criticals = [tables.CRITICALS[face - 1] for face in faces]
         points = sum(effect.shield_damage for effect in effects)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from types import MappingProxyType
 
-from tablecam.games.hex_fleets import firing, movement, repairs, turns
+from tablecam.games.hex_fleets import movement
 from tablecam.games.hex_fleets.page import cards, offers
 from tablecam.games.hex_fleets.page.odds import WEAPON_BY_WORD, reach_shapes, volley_odds
 from tablecam.games.hex_fleets.state import FIRE, MOVE, Battle, Ship
@@ -13,14 +13,14 @@ from tablecam.games.hex_fleets.tables import CLASSES, MOUNTS
 from tablecam.games.hex_fleets.tactics import FleetTactics
 from tablecam.games.hex_fleets.turns import TURNS
 from tablecam.rules import shapes
-from tablecam.rules.action import actions_in
+from tablecam.rules.action import actions_beside
 from tablecam.rules.forms import Input, inputs_for
 from tablecam.rules.hexes.fitting import GRID_ACTIONS
 from tablecam.rules.hexes.protocol import HexRules
 from tablecam.rules.shapes import Shape
 from tablecam.rules.verdicts import MoveVerdict, Odds, OddsQuery, Placement
 from tablecam.rules.views import Offer, Panel, Viewer
-from tablecam.rules.wording import look_up
+from tablecam.rules.wording import look_up, titled
 
 
 class HexFleets(HexRules[Battle, Ship]):
@@ -32,9 +32,9 @@ class HexFleets(HexRules[Battle, Ship]):
     tactics_type = FleetTactics
     setting_names = ()
     odds_flags = ("count",)
-    actions = (*GRID_ACTIONS, *actions_in(turns, movement, firing, repairs))
+    actions = (*GRID_ACTIONS, *actions_beside(__name__))
     turns = TURNS
-    designs = MappingProxyType({cards.class_name(kind): {"kind": kind} for kind in CLASSES})
+    designs = MappingProxyType({titled(kind): {"kind": kind} for kind in CLASSES})
 
     inspect_unit = staticmethod(cards.inspect_ship)
     inspect_side = staticmethod(cards.inspect_fleet)

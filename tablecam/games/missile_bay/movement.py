@@ -3,16 +3,12 @@
 from collections.abc import Iterator, Sequence
 from itertools import pairwise, takewhile
 
+from tablecam.games.missile_bay import tables
 from tablecam.games.missile_bay.checks import skill_check
 from tablecam.games.missile_bay.combat.strikes import damage_hull, with_losses
 from tablecam.games.missile_bay.pieces import Body, Piece, Ship, Speed
 from tablecam.games.missile_bay.state import Engagement, ShipAction
-from tablecam.games.missile_bay.tables import (
-    PHASES,
-    SHIP_CRASH_DAMAGE,
-    SPEED_CHANGE_A_ROUND,
-    SURVIVAL_DIFFICULTY,
-)
+from tablecam.games.missile_bay.tables import PHASES, SPEED_CHANGE_A_ROUND, SURVIVAL_DIFFICULTY
 from tablecam.geometry.plane import Point, advance
 from tablecam.rules.hexes.map import hexes
 from tablecam.rules.hexes.moves import RULE, HexMove
@@ -68,7 +64,7 @@ def travel(state: Engagement, ship: Ship, path: Sequence[Point], umpire: Umpire)
             umpire.say(f"{ship.name} gets past {body.name}.")
         else:
             umpire.say(f"{ship.name} strikes {body.name}.")
-            ship = damage_hull(ship, umpire.roll("Crash damage", SHIP_CRASH_DAMAGE), umpire)
+            ship = damage_hull(ship, umpire.roll("Crash damage", tables.SHIP_CRASH_DAMAGE), umpire)
     return with_losses(state, before, ship, umpire)
 
 

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from heapq import nlargest
 
-from tablecam.games.missile_bay import crew, movement
-from tablecam.games.missile_bay.combat import defence, flight, launching
+from tablecam.games.missile_bay import movement
+from tablecam.games.missile_bay.combat import flight
 from tablecam.games.missile_bay.page import cards, offers, shipyard
 from tablecam.games.missile_bay.page.odds import answer, every_shot, greatest_worth
 from tablecam.games.missile_bay.pieces import Body, Missile, Piece, Ship
@@ -15,7 +15,7 @@ from tablecam.games.missile_bay.turns import TURNS
 from tablecam.geometry.hulls import wedge
 from tablecam.geometry.plane import Pose, advance
 from tablecam.rules import shapes
-from tablecam.rules.action import actions_in
+from tablecam.rules.action import actions_beside
 from tablecam.rules.hexes.fitting import GRID_ACTIONS
 from tablecam.rules.hexes.protocol import HexRules
 from tablecam.rules.shapes import Shape
@@ -43,7 +43,7 @@ class MissileBay(HexRules[Engagement, Piece]):
         "hit_location",
     )
     odds_flags = ("mount",)
-    actions = (*GRID_ACTIONS, *actions_in(movement, launching, defence, crew))
+    actions = (*GRID_ACTIONS, *actions_beside(__name__))
     designs = shipyard.DESIGNS
 
     design_inputs = staticmethod(shipyard.design_inputs)
@@ -64,9 +64,8 @@ class MissileBay(HexRules[Engagement, Piece]):
         for piece in (piece for piece in state.units if piece.at and piece.map == map_name):
             match piece:
                 case Body(is_in_the_way=True):
-                    yield shapes.area(
-                        state.region(piece.position, 0), "bad" if piece.kind == "star" else "warn"
-                    )
+                    its_hex = state.region(piece.position, 0)
+                    yield shapes.area(its_hex, "bad" if piece.kind == "star" else "warn")
                 case Missile(held=False) if len(route := flight.forecast(state, piece)) > 1:
                     yield shapes.arrow(route, "warn", dashed=True, side=piece.side)
                 case Ship() if state.is_under_way and len(path := movement.drift_path(state, piece)) > 1:

@@ -38,10 +38,8 @@ def _read_code(value: object) -> Dice:
     if str(value).strip().isdigit() and dice.bonus and not isinstance(value, Dice):
         raise InputError(f"{value} could be dice or pips. Write {dice.bonus}D or +{dice.bonus}.")
     if dice.sides != 6 or dice.count > MAX_CODE_DICE or not 0 <= dice.bonus <= MAX_CODE_PIPS:
-        raise InputError(
-            f"{value} is no code of this game. Write it like 4D+2: "
-            f"up to {MAX_CODE_DICE} six-sided dice, plus up to {MAX_CODE_PIPS} pips."
-        )
+        limits = f"up to {MAX_CODE_DICE} six-sided dice, plus up to {MAX_CODE_PIPS} pips"
+        raise InputError(f"{value} is no code of this game. Write it like 4D+2: {limits}.")
     return dice
 
 

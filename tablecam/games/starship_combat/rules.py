@@ -1,8 +1,6 @@
 """Starship Combat behind the protocol."""
 
-from tablecam.games.starship_combat.combat.firing import Fire
-from tablecam.games.starship_combat.movement import Move, Slack
-from tablecam.games.starship_combat.orders import Declare, RollSkill, SetMarkers, TakeShip
+from tablecam.games.starship_combat.movement import Slack
 from tablecam.games.starship_combat.page import cards, moves, shipyard
 from tablecam.games.starship_combat.page.odds import asked_odds, every_shot
 from tablecam.games.starship_combat.page.offers import ship_offers, target_offers
@@ -10,6 +8,7 @@ from tablecam.games.starship_combat.ship import Ship
 from tablecam.games.starship_combat.state import Battle
 from tablecam.games.starship_combat.tactics import BattleTactics
 from tablecam.games.starship_combat.turns import TURNS, after_actions
+from tablecam.rules.action import actions_beside
 from tablecam.rules.protocol import Rules
 from tablecam.rules.verdicts import MoveVerdict, Placement
 
@@ -21,7 +20,7 @@ class StarshipCombat(Rules[Battle, Ship]):
     state_type = Battle
     turns = TURNS
     tactics_type = BattleTactics
-    actions = (Move, Fire, Declare, RollSkill, SetMarkers, TakeShip)
+    actions = actions_beside(__name__)
     surface = "space"
     odds_flags = ("mount", "count")
     setting_names = ("last_round", "wild_die", "scale", "house_rules")

@@ -123,7 +123,7 @@ class BattleTactics(Tactics[Battle, Ship]):
         enemies = self.enemies(state, unit)[:_ENEMIES_WEIGHED]
         for route in _flyable(state, unit, list(_approaches(state, unit, enemies[:_ENEMIES_STEERED_BY]))):
             actions = unit.this_round.actions + route.actions
-            worth, batteries = forecast(state).best_round(_at_the_end_of(unit, route), enemies, actions)
+            worth, batteries = forecast(state).best_round(unit.placed(route.end), enemies, actions)
             declares = batteries > 1 and state.house_rules.declare_actions and not unit.this_round.has_rolled
             declare = Declare(unit=unit.id, actions=actions + batteries) if declares else None
             yield _plan(unit, route, worth, declare)
@@ -175,15 +175,11 @@ def _flyable(state: Battle, ship: Ship, routes: list[Route]) -> Iterator[Route]:
     hulls = [state.hull(other) for other in others]
 
     def faults(route: Route) -> int:
-        overlaps = shapely.intersects(hulls, state.hull(_at_the_end_of(ship, route))).sum()
+        overlaps = shapely.intersects(hulls, state.hull(ship.placed(route.end))).sum()
         return int(overlaps) + (not shapely.intersects_xy(table, *route.end.at))
 
     faults_now = faults(Route(ship.pose, ship.space))
     return (route for route in routes if route.actions <= left and faults(route) <= faults_now)
-
-
-def _at_the_end_of(ship: Ship, route: Route) -> Ship:
-    return ship.but(at=route.end.at, heading=route.end.heading_deg)
 
 
 def _plan(ship: Ship, route: Route, worth: float = 0, declare: Declare | None = None) -> Plan:

@@ -17,12 +17,13 @@ from tablecam.games.territory.tables import STUDS_PER_INCH, Rule, Weapon
 from tablecam.geometry.plane import Point
 from tablecam.rules.caching import once_per_state
 from tablecam.rules.legality import Limit, Objection, Verdict
-from tablecam.rules.minifigs import Attack, SkillModifier
+from tablecam.rules.minifigs import Attack
 from tablecam.rules.state import range_error
+from tablecam.rules.verdicts import Bonus
 
 _LEANS_OVER_STUDS = STUDS_PER_INCH
 """An attacker this near to cover shoots over it."""
-_JUST_ARRIVED = SkillModifier("Target has just arrived", -1, Rule.DEPLOYMENT)
+_JUST_ARRIVED = Bonus("Target has just arrived", -1, Rule.DEPLOYMENT)
 
 
 class _Models(NamedTuple):
@@ -136,9 +137,9 @@ class Shot:
     def attack_if(self, seen: Sight) -> Attack:
         state, modifiers = self.state, []
         if seen == "cover":
-            modifiers.append(SkillModifier("Cover", state.cover_modifier, Rule.SIGHT))
+            modifiers.append(Bonus("Cover", state.cover_modifier, Rule.SIGHT))
         if building.is_short_of_a_hand(self.attacker, self.weapon):
-            modifiers.append(SkillModifier("Radio in one hand", state.one_hand_modifier, Rule.ATTACKING))
+            modifiers.append(Bonus("Radio in one hand", state.one_hand_modifier, Rule.ATTACKING))
         if state.is_deploying:
             modifiers.append(_JUST_ARRIVED)
         skill, armor = building.skill(state, self.attacker), building.profile(state, self.target).armor

@@ -7,19 +7,11 @@ from typing import ClassVar
 from pydantic import Field
 
 from tablecam.errors import suggestion
-from tablecam.games.territory import building, combat, command, field, movement, tables
+from tablecam.games.territory import building, combat, command, field, movement, tables, turns
 from tablecam.games.territory.aiming import Shot
 from tablecam.games.territory.state import DEPLOYING, Arrival, Piece, Plate, Territory
 from tablecam.games.territory.tables import Rule, TroopKind, Weapon
-from tablecam.games.territory.turns import (
-    TURNS,
-    ambushes,
-    newcomer,
-    side_to_deploy,
-    sides_awaited,
-    waiting,
-    with_order_rolled,
-)
+from tablecam.games.territory.turns import TURNS, ambushes, newcomer, side_to_deploy, sides_awaited, waiting
 from tablecam.geometry.plane import Point
 from tablecam.rules.action import Action, AnyAction, UnitAction
 from tablecam.rules.dice import Dice
@@ -45,7 +37,7 @@ class StartDeployment(Action[Territory]):
         yield from building.force_objections(state)
 
     def apply(self, state: Territory, umpire: Umpire) -> Territory:
-        state = with_order_rolled(state, umpire)
+        state = turns.with_order_rolled(state, umpire)
         units = tuple(unit.but(at=None, stand=None, error=0) if unit.side else unit for unit in state.units)
         return state.but(units=units, arrival=None, turn=state.turn.but(phase=DEPLOYING))
 

@@ -17,7 +17,7 @@ from tablecam.games.territory.tables import STUDS_PER_INCH, Rule
 from tablecam.games.territory.turns import TURNS
 from tablecam.geometry.plane import Point
 from tablecam.rules.action import UnitAction
-from tablecam.rules.legality import Limit, Objection, Verdict, impossible
+from tablecam.rules.legality import Limit, Objection, allow, impossible
 from tablecam.rules.state import MAX_DISTANCE, Heading, Length, Position
 from tablecam.rules.umpire import Umpire
 from tablecam.rules.wording import counted
@@ -67,7 +67,7 @@ def lack_of_orders(state: Territory, piece: Piece) -> Iterator[Objection]:
 def may_move(state: Territory, piece: Piece) -> bool:
     """Whether it has some Move left and may use it, whoever's turn it is."""
     is_able = move_left(state, piece) and not any(bars_to_moving(state, piece))
-    return bool(is_able) and Verdict.of(lack_of_orders(state, piece)).allows
+    return bool(is_able) and allow(lack_of_orders(state, piece))
 
 
 def to_last_waypoint(state: Territory, piece: Piece) -> Route:

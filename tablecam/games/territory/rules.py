@@ -1,6 +1,5 @@
 """Territory behind the protocol that the page and the terminal speak."""
 
-from tablecam.games.territory import combat, corrections, deployment, movement, turns, vehicles
 from tablecam.games.territory.aiming import shots
 from tablecam.games.territory.page import cards, offers, overlays, proposals, shipyard
 from tablecam.games.territory.page.odds import every_shot, odds_of, with_sight
@@ -9,7 +8,7 @@ from tablecam.games.territory.tables import TERRAIN_KINDS
 from tablecam.games.territory.tactics import TerritoryTactics
 from tablecam.games.territory.turns import TURNS
 from tablecam.geometry.plane import Pose
-from tablecam.rules.action import actions_in
+from tablecam.rules.action import actions_beside
 from tablecam.rules.protocol import Rules
 from tablecam.rules.state import MAIN_MAP
 from tablecam.rules.verdicts import MoveVerdict, Odds, OddsQuery, Placement
@@ -22,7 +21,7 @@ class TerritoryRules(Rules[Territory, Piece]):
     credit = "A Brikwars scenario by Benjamin Whytcross (LUGNET, 2005). BrikWars is by Mike Rayhawk."
     state_type = Territory
     tactics_type = TerritoryTactics
-    actions = actions_in(deployment, corrections, movement, vehicles, combat, turns)
+    actions = actions_beside(__name__)
     turns = TURNS
     surface = "plates"
     terrain_kinds = TERRAIN_KINDS

@@ -68,7 +68,7 @@ class Prospects:
         self._rounds_left = min(_MOST_ROUNDS_AHEAD, max(0, limit - state.turn.round) + 0.5)
         self._kill_chances: dict[tuple[str, int, str, Sight], float] = {}
         self._leads: dict[tuple[str, tuple[Plate, ...]], float] = {}
-        self._moves: dict[str, float] = {}
+        self._in_command = {piece.id for piece in self._fielded if command.in_command(state, piece)}
 
     def earnings(self, piece: Piece) -> float:
         return self._rounds_left * ((not piece.is_vehicle) + _WEAPON_PER_ROUND * bool(piece.weapons))
@@ -102,10 +102,8 @@ class Prospects:
             return 0
         gaps = {plate: math.dist(field.plate_centre(plate), moved.position) for plate in field.PLATES}
         near = (plate for plate in gaps if gaps[plate] < _PLATES_IN_VIEW_STUDS)
-        outlooks = (
-            _PLATE_IN_VIEW * self._lead(moved, (each,)) - _PULL_PER_STUD * gaps[each] for each in near
-        )
-        outlook = max(outlooks, default=0)
+        worths = {plate: _PLATE_IN_VIEW * self._lead(moved, (plate,)) for plate in near}
+        outlook = max((worth - _PULL_PER_STUD * gaps[plate] for plate, worth in worths.items()), default=0)
         if enemies and (moved.weapons or moved.is_vehicle):
             reach = max((weapon.reach_studs for weapon in moved.weapons), default=0)
             outlook -= _PULL_PER_STUD * max(0, math.dist(moved.position, enemies[0].position) - reach)
@@ -134,20 +132,15 @@ class Prospects:
     def _threat(self, enemy: Piece, target: Piece) -> float:
         """The chance that it kills the target in its next turn, from where it stands or after a move."""
         state, chances = self.state, [0.0]
+        move = movement.full_move(state, enemy) if enemy.id in self._in_command else 0
         for shot in shots(state, enemy, target):
             short_by = shot.range - shot.weapon.reach_studs
             if short_by <= 0:
                 chances.append(self._kill_chance(shot, shot.seen))
-            if short_by <= self._move_of(enemy):
+            if short_by <= move:
                 is_covered = any(ground.is_in(state, kind, target.position) for kind in ("cover", "building"))
                 chances.append(_AFTER_A_MOVE * self._kill_chance(shot, "cover" if is_covered else "clear"))
         return max(chances)
-
-    def _move_of(self, enemy: Piece) -> float:
-        if enemy.id not in self._moves:
-            has_orders = command.in_command(self.state, enemy)
-            self._moves[enemy.id] = movement.full_move(self.state, enemy) if has_orders else 0
-        return self._moves[enemy.id]
 
     def _kill_chance(self, shot: Shot, seen: Sight) -> float:
         key = (shot.attacker.id, shot.weapon_index, shot.target.id, seen)

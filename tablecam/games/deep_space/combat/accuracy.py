@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import NamedTuple, Self
+from typing import Self
 
 from tablecam.games.deep_space import tables
 from tablecam.games.deep_space.craft import Craft
@@ -11,16 +11,11 @@ from tablecam.games.deep_space.state import Battle
 from tablecam.games.deep_space.steps import nearest, steps_between
 from tablecam.games.deep_space.tables import Rule
 from tablecam.geometry.plane import bearing_deg
+from tablecam.rules.verdicts import Bonus
 
 _INCHES_A_POINT_SLANTING = 24
 _INCHES_A_POINT_CROSSING = 8
 _MICROSCALE_ECM_AGAINST_MISSILES = -3
-
-
-class Bonus(NamedTuple):
-    label: str
-    value: int
-    rule: Rule
 
 
 SENSORS = Bonus("Sensors", 1, Rule.SENSORS)

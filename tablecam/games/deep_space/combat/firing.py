@@ -7,8 +7,7 @@ from pydantic import Field
 
 from tablecam.games.deep_space import tables
 from tablecam.games.deep_space.combat import damage, guns, ranging
-from tablecam.games.deep_space.combat.guns import Order, Shot
-from tablecam.games.deep_space.combat.ranging import Gap
+from tablecam.games.deep_space.combat.guns import Order
 from tablecam.games.deep_space.combat.volley import MAX_VOLLEY, Battery, Volley
 from tablecam.games.deep_space.craft import Craft
 from tablecam.games.deep_space.state import Battle, out_of_turn
@@ -34,7 +33,8 @@ class Fire(TargetAction[Battle, Craft]):
         if self.component and self.component not in damage.components_of(target):
             yield impossible(f"{target.name} has no such component left. Choose another.")
         yield from _timing_objections(state, attacker, target, self.weapon)
-        yield from self._shot(state, attacker, target, ranging.measure(state, attacker, target)).objections
+        gap = ranging.measure(state, attacker, target)
+        yield from guns.aim(state, attacker, target, self._order, gap).objections
         if self.with_squadron and self.weapon not in guns.joint_volleys(state, attacker, target):
             yield impossible("A squadron attack takes two ships whose guns bear, and that have not tried.")
 
@@ -42,14 +42,13 @@ class Fire(TargetAction[Battle, Craft]):
         if self.with_squadron:
             volley = guns.joint_volleys(state, attacker, target, use_sensors=self.use_sensors)[self.weapon]
         else:
-            volley = self._shot(
-                state, attacker, target, ranging.measure_range(state, attacker, target)
-            ).volley
+            gap = ranging.measure_range(state, attacker, target)
+            volley = guns.aim(state, attacker, target, self._order, gap).volley
         return draw_return_fire(fire(state, volley, umpire, self.component), attacker, target, umpire)
 
-    def _shot(self, state: Battle, attacker: Craft, target: Craft, gap: Gap) -> Shot:
-        order = Order(self.weapon, None, self.count, bool(self.component), self.use_sensors)
-        return guns.aim(state, attacker, target, order, gap)
+    @property
+    def _order(self) -> Order:
+        return Order(self.weapon, None, self.count, bool(self.component), self.use_sensors)
 
 
 def _timing_objections(state: Battle, attacker: Craft, target: Craft, weapon: str) -> Iterator[Objection]:

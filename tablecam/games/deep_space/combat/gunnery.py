@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import NamedTuple
 
 from tablecam.games.deep_space import building, tables
 from tablecam.games.deep_space.combat import guns, ranging
@@ -14,7 +13,9 @@ from tablecam.games.deep_space.craft import Craft
 from tablecam.games.deep_space.missiles import flight, fuses, launching
 from tablecam.games.deep_space.missiles.launching import Launch, Salvo, SendDrone
 from tablecam.games.deep_space.state import Battle
-from tablecam.rules.legality import Verdict
+from tablecam.rules.action import AnyAction
+from tablecam.rules.legality import allow
+from tablecam.rules.tactics import Plan
 
 ENEMIES_WEIGHED = 4
 """The nearest ones. Weighing every enemy for every ship would make the cost grow with the square."""
@@ -28,11 +29,10 @@ _LEAST_CHANCE_TO_LAUNCH = 0.15
 """Below this a missile is kept for a better moment."""
 
 
-class Attack(NamedTuple):
-    action: Fire | Launch | SendDrone
-    target: Craft
-    chance: float
-    worth: float
+def _attack(action: AnyAction, target: Craft, chance: float, worth: float) -> Plan:
+    odds = f"It has a {chance:.0%} chance to {'finish' if target.hp == 1 else 'damage'} {target.name}."
+    reason = odds if chance else f"{target.name} is the nearest enemy."
+    return Plan((action,), target=target.id, worth=worth, reason=reason)
 
 
 def target_worth(state: Battle, target: Craft) -> float:
@@ -56,14 +56,14 @@ def best_shot(state: Battle, ship: Craft, enemies: Iterable[Craft]) -> Shot | No
     return next(shots, None)
 
 
-def best_attack(state: Battle, ship: Craft, enemies: Sequence[Craft]) -> Attack | None:
+def best_attack(state: Battle, ship: Craft, enemies: Sequence[Craft]) -> Plan | None:
     """Guns first, so that no missile is spent on what they would have finished."""
     if (shot := best_shot(state, ship, enemies)) and shot.volley.breach_chance:
         return divided(state, shot)
     return max(launches(state, ship, enemies), key=lambda attack: attack.worth, default=None)
 
 
-def divided(state: Battle, shot: Shot) -> Attack:
+def divided(state: Battle, shot: Shot) -> Plan:
     """A breach costs one hit point however hard it is, so several small volleys may beat one large one."""
     whole, ship, target = shot.volley, shot.volley.leader, shot.volley.target
     order = Order(ship.weapons[whole.batteries[0].rows[0]].kind)
@@ -75,24 +75,24 @@ def divided(state: Battle, shot: Shot) -> Attack:
 
     best = max([whole, *parts], key=breaches_to_expect)
     fire = Fire.parse({"unit": ship.id, "target": target.id, "weapon": order.weapon, "count": best.count})
-    return Attack(fire, target, best.breach_chance, best.breach_chance * target_worth(state, target))
+    return _attack(fire, target, best.breach_chance, best.breach_chance * target_worth(state, target))
 
 
-def launches(state: Battle, ship: Craft, enemies: Sequence[Craft]) -> Iterator[Attack]:
+def launches(state: Battle, ship: Craft, enemies: Sequence[Craft]) -> Iterator[Plan]:
     """Those that should arrive, endanger no friend, and go at a ship that is not doomed already."""
     for enemy in enemies:
         on_their_way = sum(missile.target == enemy.id for missile in state.units)
         if on_their_way > enemy.hp * state.strength(enemy) + guns.unfired(state, enemy, "chaingun"):
             continue
         for order in map(launching.usual_order, launching.missile_kinds(ship)):
-            if Verdict.of(launching.launch_objections(state, ship, enemy, order)).allows:
+            if allow(launching.launch_objections(state, ship, enemy, order)):
                 salvo = launching.prepare(state, ship, enemy, order)
                 if (chance := _chance_unhindered(state, salvo)) > _LEAST_CHANCE_TO_LAUNCH:
                     launch = Launch.parse({"unit": ship.id, "target": enemy.id, "weapon": order.weapon})
                     worth = chance * target_worth(state, enemy)
-                    yield Attack(launch.but(count=salvo.stores.count), enemy, chance, worth)
+                    yield _attack(launch.but(count=salvo.stores.count), enemy, chance, worth)
     if enemies and ship.kind == "drone" and not ship.target and flight.payload(state, ship):
-        yield Attack(SendDrone(unit=ship.id, target=enemies[0].id), enemies[0], 0, _LEAST_CHANCE_TO_LAUNCH)
+        yield _attack(SendDrone(unit=ship.id, target=enemies[0].id), enemies[0], 0, _LEAST_CHANCE_TO_LAUNCH)
 
 
 def _chance_unhindered(state: Battle, salvo: Salvo) -> float:

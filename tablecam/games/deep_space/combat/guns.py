@@ -5,14 +5,14 @@ from dataclasses import dataclass, replace
 
 from tablecam.games.deep_space import tables
 from tablecam.games.deep_space.combat import accuracy, ranging
-from tablecam.games.deep_space.combat.accuracy import Bonus
 from tablecam.games.deep_space.combat.ranging import Gap
 from tablecam.games.deep_space.combat.volley import MAX_VOLLEY, Battery, Volley
 from tablecam.games.deep_space.craft import Craft
 from tablecam.games.deep_space.state import Battle
 from tablecam.games.deep_space.tables import Rule
 from tablecam.rules.dice import Dice
-from tablecam.rules.legality import Objection, Verdict
+from tablecam.rules.legality import Objection, Verdict, allow
+from tablecam.rules.verdicts import Bonus
 
 
 @dataclass(frozen=True)
@@ -125,9 +125,7 @@ def joint_volleys(
     volleys = {}
     for kind in gun_kinds(leader):
         order = Order(kind, use_sensors=use_sensors)
-        able = (
-            ship for ship, gap in gaps if Verdict.of(_line_objections(state, ship, target, kind, gap)).allows
-        )
+        able = (ship for ship, gap in gaps if allow(_line_objections(state, ship, target, kind, gap)))
         batteries = tuple(b for ship in able for b in bearing_batteries(state, ship, target, order))
         shooters = {battery.shooter.id for battery in batteries}
         if leader.id in shooters and len(shooters) > 1:

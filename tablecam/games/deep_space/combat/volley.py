@@ -59,18 +59,10 @@ class Volley:
         """As in `4 lasers`."""
         return counted(self.count, self.title.lower()).replace("torpedos", "torpedoes")
 
-    @property
-    def silhouette(self) -> int:
-        return self.target.hull.silhouette + COMPONENT_SILHOUETTE * self.at_component
-
-    @property
-    def armor(self) -> Dice:
-        return damage.armor_of(self.target, component=self.at_component)
-
     def need(self, battery: Battery, pooled: int = 0) -> int:
         """The least that the accuracy dice must total."""
         bonus = sum(bonus.value for bonus in self.sighting.bonuses) + battery.bonus + pooled
-        return self.silhouette + 1 - bonus
+        return self.target.hull.silhouette + COMPONENT_SILHOUETTE * self.at_component + 1 - bonus
 
     @property
     def hit_chance(self) -> float:
@@ -118,10 +110,8 @@ class Volley:
         if not self.is_joint:
             return self.batteries
         ships = {battery.shooter.id: battery.shooter.name for battery in self.batteries}
-        joined = {
-            id: name for id, name in ships.items() if umpire.count_hits(f"{name} joins", 1, _D6, JOINS_ON)
-        }
-        umpire.say(f"Joining in: {', '.join(joined.values()) or 'nobody'}.")
+        joined = [ship for ship in ships if umpire.count_hits(f"{ships[ship]} joins", 1, _D6, JOINS_ON)]
+        umpire.say(f"Joining in: {', '.join(ships[ship] for ship in joined) or 'nobody'}.")
         return tuple(battery for battery in self.batteries if battery.shooter.id in joined)
 
     def roll_to_hit(self, umpire: Umpire, pooled: int = 0) -> tuple[int, Dice]:

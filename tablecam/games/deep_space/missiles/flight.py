@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from tablecam.games.deep_space import tables
 from tablecam.games.deep_space.combat import accuracy, damage, firing, guns
-from tablecam.games.deep_space.combat.accuracy import Bonus, Sighting
+from tablecam.games.deep_space.combat.accuracy import Sighting
 from tablecam.games.deep_space.combat.volley import MAX_VOLLEY, Battery, Volley
 from tablecam.games.deep_space.craft import Craft
 from tablecam.games.deep_space.missiles import fuses, guidance
@@ -12,6 +12,7 @@ from tablecam.games.deep_space.missiles.guidance import Forecast, Run
 from tablecam.games.deep_space.state import Battle
 from tablecam.games.deep_space.tables import Rule
 from tablecam.rules.umpire import Umpire
+from tablecam.rules.verdicts import Bonus
 
 _NEAR_MISS = 2
 """A detector goes off at silhouette - 1, which is two below the least total that hits."""

@@ -10,7 +10,6 @@ from pydantic import Field
 
 from tablecam.games.deep_space import building, tables
 from tablecam.games.deep_space.combat import accuracy, firing, guns, ranging
-from tablecam.games.deep_space.combat.accuracy import Bonus
 from tablecam.games.deep_space.combat.guns import Order, Shot
 from tablecam.games.deep_space.combat.volley import MAX_VOLLEY, Battery, Volley
 from tablecam.games.deep_space.craft import Craft, Weapon
@@ -25,6 +24,7 @@ from tablecam.rules.action import TargetAction, UnitAction
 from tablecam.rules.legality import Objection, impossible
 from tablecam.rules.state import MAX_UNITS, Name
 from tablecam.rules.umpire import Umpire
+from tablecam.rules.verdicts import Bonus
 from tablecam.rules.wording import counted
 
 _MICROSCALE_CHAINGUN = -2
@@ -173,10 +173,9 @@ class Launch(TargetAction[Battle, Craft]):
 
     def apply_to(self, state: Battle, ship: Craft, target: Craft, umpire: Umpire) -> Battle:
         salvo = prepare(state, ship, target, self._order)
-        noted = ship.noting(
-            rockets_fired=ship.this_turn.rockets_fired + (self.count if self.weapon == "rocket" else 0),
-            sensor_target=target.id if salvo.takes_sensors else ship.this_turn.sensor_target,
-        )
+        rockets = ship.this_turn.rockets_fired + (self.count if self.weapon == "rocket" else 0)
+        sensed = target.id if salvo.takes_sensors else ship.this_turn.sensor_target
+        noted = ship.noting(rockets_fired=rockets, sensor_target=sensed)
         state = firing.spend(state.with_units(noted), [salvo.stores])
         if salvo.forecast:
             umpire.say(f"{ship.name} launches {salvo.shot.volley.weapons} at {target.name}.")

@@ -47,7 +47,7 @@ def legal_region(state: Battle, craft: Craft) -> Geometry:
     if allowance.is_at_rest:
         return _disc(craft.position, left_to_fly(craft, speeds[-1]) + tolerance)
     swings = {way: _swing_to_thrust(craft, way, 0) for way in (-1, 0, 1)}
-    straight = [new for new in speeds if allowance.covers(new - speed, 0, swings[_sign(new - speed)])]
+    straight = [new for new in speeds if allowance.covers(new - speed, 0, swings[np.sign(new - speed)])]
     lengths = sorted({left_to_fly(craft, new) for new in straight})
     ends = [_disc((length, 0), tolerance) for length in lengths if _pokes_out(length, tolerance)]
     fans = shapely.buffer(list(_fans(craft, allowance, speeds)), _inside(tolerance), quad_segs=4)
@@ -56,10 +56,6 @@ def legal_region(state: Battle, craft: Craft) -> Geometry:
     bent = shapely.union_all([*fans, *ends]).difference(ahead)
     local = shapely.union_all([bent, *_straight_ahead(lengths, tolerance)])
     return translate(rotate(local, craft.course, origin=_ORIGIN), *craft.position)
-
-
-def _sign(thrust: int) -> int:
-    return (thrust > 0) - (thrust < 0)
 
 
 def _inside(tolerance: float) -> float:
@@ -106,7 +102,7 @@ def _fans(craft: Craft, allowance: Allowance, speeds: range) -> Iterator[Geometr
         thrust, length = speed - int(craft.speed), left_to_fly(craft, speed)
         if not length:
             return  # There is no path left to bend.
-        ranges = slices[_sign(thrust)]
+        ranges = slices[np.sign(thrust)]
         paid = [each.span for each in ranges if allowance.covers(thrust, each.course_steps, each.bow_steps)]
         left, right = _merged(s for s in paid if s[0] >= 0), _merged(s for s in paid if s[0] < 0)
         for low, high in (*left, *right):

@@ -1,7 +1,7 @@
 """What the page says: tokens, stat cards, the status line and the panel of the fleets."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from tablecam.games.deep_space import building, deployment, tables
 from tablecam.games.deep_space.combat import damage, guns
@@ -11,7 +11,8 @@ from tablecam.games.deep_space.movement import edges
 from tablecam.games.deep_space.movement.plans import Allowance, left_to_fly, must_drift, why_adrift
 from tablecam.games.deep_space.page import odds, shipyard
 from tablecam.games.deep_space.state import Battle, headline
-from tablecam.rules.views import Card, ModelKind, Panel, Sheet, Stat, Status, Token, Track, Viewer
+from tablecam.rules.views import Card, ModelKind, Panel, Sheet, Stat, Status, Token, Track, Viewer, stats_of
+from tablecam.rules.wording import listed
 
 _MODEL_BY_KIND: dict[str, ModelKind] = {
     "asteroid": "rock",
@@ -57,21 +58,18 @@ def to_do(state: Battle, craft: Craft) -> Iterator[str]:
         yield "fire"
 
 
-def card(state: Battle, craft: Craft) -> Card:
-    if craft.is_missile:
-        return _missile_card(state, craft)
-    if craft.kind == "asteroid":
+def card(state: Battle, unit: Craft, viewer: Viewer) -> Card:
+    if unit.is_missile:
+        return _missile_card(state, unit)
+    if unit.kind == "asteroid":
         return Card("Asteroid", notes=("It blocks sight lines, and nothing harms it.",))
-    hull = craft.hull
-    subtitle = f"{hull.title}, class {hull.size_class} · {building.cost(state, craft)} points"
-    weapons = tuple(_weapon_row(state, craft, weapon) for weapon in craft.weapons)
-    return Card(
-        subtitle if craft.is_vessel else hull.title,
-        tuple(_stats(state, craft)),
-        tuple(_tracks(state, craft)),
-        (Sheet("Weapons", ("Weapon", "Ready", "To hit", "Damage", "Range"), weapons),) if weapons else (),
-        tuple(_notes(state, craft)),
-    )
+    subtitle = unit.hull.title
+    if unit.is_vessel:
+        subtitle += f", class {unit.hull.size_class} · {building.cost(state, unit)} points"
+    rows = tuple(_weapon_row(state, unit, weapon) for weapon in unit.weapons)
+    sheets = (Sheet("Weapons", ("Weapon", "Ready", "To hit", "Damage", "Range"), rows),) if rows else ()
+    stats, tracks = tuple(_stats(state, unit)), tuple(_tracks(state, unit))
+    return Card(subtitle, stats, tracks, sheets, tuple(_notes(state, unit)))
 
 
 def _stats(state: Battle, craft: Craft) -> Iterator[Stat]:
@@ -149,12 +147,8 @@ def _missile_card(state: Battle, missile: Craft) -> Card:
     if warhead.fuse_range:
         state_of_fuse = "Not yet armed" if state.launcher_of(missile) else "Armed"
         notes.append(f"{state_of_fuse}. Detector {warhead.fuse_range} in, blast {warhead.blast_radius} in.")
-    stats = (
-        Stat("Speed", f"{missile.speed:.0f}"),
-        Stat("Drive points", str(missile.drive_points)),
-        Stat("Damage", str(warhead.damage)),
-        Stat("Silhouette", str(warhead.silhouette)),
-    )
+    motion = {"Speed": f"{missile.speed:.0f}", "Drive points": missile.drive_points}
+    stats = stats_of({**motion, "Damage": warhead.damage, "Silhouette": warhead.silhouette})
     fuel = Track("Fuel", round(guidance.fuel_left(missile)), warhead.fuel)
     return Card(f"{state.strength(missile)} × {warhead.title.lower()}", stats, (fuel,), notes=tuple(notes))
 
@@ -168,20 +162,20 @@ def status(state: Battle, viewer: Viewer) -> Status:
     if not state.units:
         return Status("Set-up: choose the fleets")
     spent = tuple(shipyard.spending(state, side, side) for side in state.all_sides)
-    next_step = "deploy the fleets" if deployment.undeployed(state) else "ready to start"
-    return Status(f"Set-up: {next_step}", stats=spent)
+    is_ready = all(craft.at or craft.is_gone or state.host_of(craft) for craft in state.units)
+    return Status("Set-up: ready to start" if is_ready else "Set-up: deploy the fleets", stats=spent)
 
 
-def fleets_panel(state: Battle) -> Panel:
-    sheets = []
+def panels(state: Battle, viewer: Viewer) -> Iterator[Panel]:
+    sheets, note = [], f"Order of play: {', '.join(state.turn_order)}."
     for side in state.turn_order:
         title = f"{side}: {building.cp_afloat(state, side)} points afloat"
         rows = tuple(_row(state, craft) for craft in state.units_of(side) if craft.is_vessel)
         sheets.append(Sheet(title, ("Ship", "Hit points", "Speed", "Now"), rows))
     if state.in_set_up:
         advice = deployment.scale_advice(state)
-        return Panel("Fleets", (f"Recommended scale: {advice.label}. {advice.reason}",), tuple(sheets))
-    return Panel("Fleets", (f"Order of play: {', '.join(state.turn_order)}.",), tuple(sheets))
+        note = f"Recommended scale: {advice.label}. {advice.reason}"
+    yield Panel("Fleets", (note,), tuple(sheets))
 
 
 def _reminders(state: Battle, viewer: Viewer) -> Iterator[str]:
@@ -194,7 +188,9 @@ def _reminders(state: Battle, viewer: Viewer) -> Iterator[str]:
     }
     if state.has_attacked and not viewer.commands(state.turn.side):
         lists["May return fire"] = [craft for craft in mine if _may_return_fire(state, craft)]
-    yield from (f"{label}: {_names(listed)}" for label, listed in lists.items() if listed)
+    for label, concerned in lists.items():
+        if concerned:
+            yield f"{label}: {listed([ship.name for ship in concerned], _MOST_NAMED)}"
     for missile in (craft for craft in state.units if craft.is_flown_by_program and state.is_in_space(craft)):
         target = state.target_of(missile)
         if target and viewer.commands(target.side) and (path := guidance.forecast(state, missile)).arrives:
@@ -211,9 +207,3 @@ def _row(state: Battle, craft: Craft) -> tuple[str, ...]:
     if not now and edges.is_off_table(state, craft):
         now = "off the table"
     return (craft.name, f"{craft.hp}/{craft.hull.hp}", f"{craft.speed:g}", now)
-
-
-def _names(craft: Iterable[Craft]) -> str:
-    names = [one.name for one in craft]
-    more = len(names) - _MOST_NAMED
-    return ", ".join(names[:_MOST_NAMED]) + (f" and {more} more" if more > 0 else "")

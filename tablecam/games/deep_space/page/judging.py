@@ -41,7 +41,8 @@ def judge(state: Battle, unit: Craft, placement: Placement) -> MoveVerdict:
     flight, objections = _explained(state, unit, placement)
     objections = [*moves.control_objections(state, unit), *objections]
     cost = {"dp": flight.dp, "banked_dp_used": flight.banked_dp}
-    verdict, passed = Verdict.of(objections, Rule.STAND), _missiles_passed(state, flight)
+    verdict, mover = Verdict.of(objections, Rule.STAND), unit.but(heading=flight.heading)
+    passed = [other for other in state.in_space(unit.map) if fuses.passing(state, mover, flight.path, other)]
     return MoveVerdict(
         verdict,
         summary=_summary(flight),
@@ -78,7 +79,7 @@ def after_move(state: Battle, unit: Craft, move: MoveVerdict) -> Craft:
         return action.flown_by(state, unit).moved
     if isinstance(action, deployment.Deploy):
         return action.deployed(unit)
-    return unit.but(at=move.end.at, heading=move.end.heading_deg)
+    return unit.placed(move.end)
 
 
 def flight_offer(state: Battle, label: str, flight: Flight) -> Offer:
@@ -131,11 +132,6 @@ def _alternatives(state: Battle, flight: Flight, stand: Pose, verdict: Verdict) 
         straight = Flight.of(craft, left, flight.plan.but(bend_deg=0))
         if straight.is_legal:
             yield replace(flight_offer(state, "Keep the course instead", straight), inputs=())
-
-
-def _missiles_passed(state: Battle, flight: Flight) -> list[Craft]:
-    mover = flight.craft.but(heading=flight.heading)
-    return [other for other in state.in_space(mover.map) if fuses.passing(state, mover, flight.path, other)]
 
 
 def _headline(flight: Flight, verdict: Verdict) -> str:

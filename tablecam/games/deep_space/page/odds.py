@@ -16,10 +16,10 @@ from tablecam.games.deep_space.page import overlays
 from tablecam.games.deep_space.state import Battle
 from tablecam.games.deep_space.tables import Rule
 from tablecam.rules import shapes
-from tablecam.rules.legality import Verdict
+from tablecam.rules.legality import allow
 from tablecam.rules.umpire import roll_instruction
 from tablecam.rules.verdicts import Chance, Histogram, Modifier, Odds
-from tablecam.rules.views import Stat
+from tablecam.rules.views import Stat, stats_of
 
 A_MISSILE_IS_WORTH = 0.5
 """Against a gun's shot of the same odds: it is used up, and its target may dodge it or shoot it down."""
@@ -37,9 +37,9 @@ def of_shot(shot: Shot) -> Odds:
         outcome, histogram = "Destroy", Histogram.of("Accuracy roll", volley.accuracy.distribution, need)
     else:
         damages = dict.fromkeys(str(battery.damage) for battery in volley.batteries)
-        stats += [Stat("Damage a hit", " or ".join(damages)), Stat("Armor", str(volley.armor))]
-        usual_armor = volley.armor.distribution.mean
-        outcome, histogram = "Breach", Histogram.of("Damage vs armor", volley.total_damage, usual_armor)
+        armor = damage.armor_of(volley.target, component=volley.at_component)
+        stats += stats_of({"Damage a hit": " or ".join(damages), "Armor": armor})
+        outcome, histogram = "Breach", Histogram.of("Damage vs armor", volley.total_damage, armor.mean)
     chances = {"hit": hit, "breach": breach} if verdict.allows else {"hit": 0.0, "breach": 0.0}
     return Odds(
         _label(volley),
@@ -93,11 +93,10 @@ def _label(volley: Volley) -> str:
 
 
 def _modifiers(volley: Volley) -> Iterator[Modifier]:
-    for label, value, rule in volley.sighting.bonuses:
-        yield Modifier(label, f"{value:+d}", rule)
+    yield from (bonus.shown() for bonus in volley.sighting.bonuses)
     for ship in {battery.shooter.id: battery.shooter for battery in volley.batteries}.values():
-        for label, value, rule in guns.crew_bonuses(ship):
-            yield Modifier(f"{ship.name}: {label}" if volley.is_joint else label, f"{value:+d}", rule)
+        whose = f"{ship.name}: " if volley.is_joint else ""
+        yield from (bonus._replace(label=whose + bonus.label).shown() for bonus in guns.crew_bonuses(ship))
     if volley.at_component:
         yield Modifier("A component's silhouette", f"{COMPONENT_SILHOUETTE:+d}", Rule.COMPONENTS)
     if volley.leader.kind == "rocket" and volley.count > 1:
@@ -117,15 +116,10 @@ def _hazards(state: Battle, forecast: Forecast) -> Iterator[Stat]:
 
 def has_a_shot(state: Battle, ship: Craft) -> bool:
     """With a gun that is meant for ships or, if it has fired nothing yet, with a missile."""
-    launches = [] if ship.this_turn.fired else list(map(launching.usual_order, launching.missile_kinds(ship)))
-    for enemy in state.enemies_of(ship)[: gunnery.ENEMIES_WEIGHED]:
-        if any(
-            Verdict.of(launching.launch_objections(state, ship, enemy, order)).allows for order in launches
-        ):
-            return True
-        if gunnery.best_shot(state, ship, [enemy]):
-            return True
-    return False
+    orders = [] if ship.this_turn.fired else list(map(launching.usual_order, launching.missile_kinds(ship)))
+    enemies = state.enemies_of(ship)[: gunnery.ENEMIES_WEIGHED]
+    launches = (launching.launch_objections(state, ship, foe, order) for foe in enemies for order in orders)
+    return any(map(allow, launches)) or any(gunnery.best_shot(state, ship, [foe]) for foe in enemies)
 
 
 def best_of(state: Battle, pairs: Pairs) -> Threat | None:

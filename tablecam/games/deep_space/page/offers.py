@@ -70,10 +70,8 @@ def _rescaling(state: Battle) -> Iterator[Offer]:
     advice = deployment.scale_advice(state)
     has_oversized_hulls = advice.ranges != "models" and state.options.ranges == "models"
     if state.units and (has_oversized_hulls or not math.isclose(advice.scale, state.scale)):
-        action, inputs = (
-            deployment.SetScale(scale=advice.scale, ranges=advice.ranges),
-            inputs_for(deployment.SetScale),
-        )
+        action = deployment.SetScale(scale=advice.scale, ranges=advice.ranges)
+        inputs = inputs_for(deployment.SetScale)
         yield Offer(f"Use a scale of {advice.label}", action, inputs, advice.reason, asks_first=False)
 
 

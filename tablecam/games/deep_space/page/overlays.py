@@ -15,6 +15,7 @@ from tablecam.games.deep_space.state import Battle, is_its_turn
 from tablecam.geometry.plane import Pose, advance
 from tablecam.rules import shapes
 from tablecam.rules.shapes import Shape, Tone
+from tablecam.rules.views import Viewer
 from tablecam.rules.wording import counted
 
 _ENDLESS_ARC = 60
@@ -25,7 +26,7 @@ _Arc = tuple[float, float]
 """Its middle in degrees off the bow, and its half angle."""
 
 
-def map_shapes(state: Battle, map_name: str) -> Iterator[Shape]:
+def map_shapes(state: Battle, viewer: Viewer, map_name: str) -> Iterator[Shape]:
     for craft in state.in_space(map_name):
         if craft.is_flown_by_program and state.target_of(craft):
             yield flight_path(guidance.forecast(state, craft), side=craft.side)

@@ -55,16 +55,16 @@ def design_inputs(state: Battle, unit: Craft) -> tuple[Input, ...]:
     )
 
 
-def inspect_unit(state: Battle, craft: Craft) -> Inspection:
-    cost, hull = building.cost(state, craft), craft.hull
-    if not craft.is_vessel:
+def inspect_unit(state: Battle, unit: Craft) -> Inspection:
+    cost, hull = building.cost(state, unit), unit.hull
+    if not unit.is_vessel:
         return Inspection(facts={"cost": cost})
     stats = [Stat("Cost", f"{cost} CP")]
-    for name, (used, room) in building.loads(craft).items():
+    for name, (used, room) in building.loads(unit).items():
         stats.append(Stat(name, f"{used}/{room}", "bad" if used > room else "plain"))
-    stats.append(Stat("Class", f"{hull.size_class}" + (f" ({craft.studs} studs)" if craft.length else "")))
-    facts = {"cost": cost, "class": hull.size_class, "hull_hp": hull.hp, "prices": building.price_list(craft)}
-    return Inspection(tuple(stats), building.problems(state, craft), tuple(_notes(state, craft)), facts)
+    stats.append(Stat("Class", f"{hull.size_class}" + (f" ({unit.studs} studs)" if unit.length else "")))
+    facts = {"cost": cost, "class": hull.size_class, "hull_hp": hull.hp, "prices": building.price_list(unit)}
+    return Inspection(tuple(stats), building.problems(state, unit), tuple(_notes(state, unit)), facts)
 
 
 def inspect_side(state: Battle, side: str) -> Inspection:

@@ -33,9 +33,8 @@ def muster(state: Battle, craft: Craft) -> Iterator[Offer]:
         weapons = {each.name: f"{each.name}: {each.cost} CP" for each in state.campaign.personal_weapons}
         weapon = choice("weapon", "Weapon", {"": "None", **weapons})
         form = inputs_for(bar.Embark, ["kind", "count", weapon, "jetpack", "hacker"])
-        yield Offer(
-            "Add minifigs", bar.Embark(unit=craft.id), form, "", "usual" if state.in_set_up else "rare"
-        )
+        embark = bar.Embark(unit=craft.id)
+        yield Offer("Add minifigs", embark, form, rank="usual" if state.in_set_up else "rare")
     if (parties := _armed_first(people.parties_of(craft, craft.side))) and not craft.aboard.lent:
         dismiss = bar.Dismiss(unit=craft.id, party=parties[0].label)
         yield Offer("Dismiss minifigs", dismiss, _pick(parties), rank="rare")

@@ -7,6 +7,7 @@ import shapely
 
 from tablecam.games.deep_space import figures
 from tablecam.games.deep_space.craft import Craft
+from tablecam.games.deep_space.page import cards, overlays, shipyard
 from tablecam.games.deep_space.records import COMMODITIES, Commodity, LedgerLine, Mission
 from tablecam.games.deep_space.state import Battle
 from tablecam.games.deep_space_campaign import (
@@ -28,6 +29,7 @@ from tablecam.games.deep_space_campaign.page import offers
 from tablecam.rules import shapes
 from tablecam.rules.minifigs import weapon_sheet
 from tablecam.rules.shapes import Shape
+from tablecam.rules.verdicts import Inspection
 from tablecam.rules.views import Card, Offer, Panel, Sheet, Stat, Status, Track, Viewer
 
 _JUMP_LINE_DRAWN = 60
@@ -43,46 +45,47 @@ _BONUSES = {
 _GOODS = (ledger.CREDITS, *COMMODITIES)
 
 
-def building_notes(state: Battle, craft: Craft) -> Iterator[str]:
-    if craft.aboard.affiliation:
-        yield _BONUSES[craft.aboard.affiliation]
+def inspect_unit(state: Battle, unit: Craft) -> Inspection:
+    inspection, notes = shipyard.inspect_unit(state, unit), []
+    if unit.aboard.affiliation:
+        notes.append(_BONUSES[unit.aboard.affiliation])
         if not state.campaign.role_playing:
-            yield "That bonus counts once the host ticks Role-playing game in Game settings."
-    pistols = craft.marines * figures.GYRO_PISTOL.cost
-    if state.campaign.has_minifigs and craft.extra_cp < pistols:
-        yield f"Its marines carry gyro pistols, which come to {pistols} CP of personal gear."
+            notes.append("That bonus counts once the host ticks Role-playing game in Game settings.")
+    pistols = unit.marines * figures.GYRO_PISTOL.cost
+    if state.campaign.has_minifigs and unit.extra_cp < pistols:
+        notes.append(f"Its marines carry gyro pistols, which come to {pistols} CP of personal gear.")
+    return replace(inspection, notes=(*inspection.notes, *notes))
 
 
-def with_campaign_rows(card: Card, state: Battle, craft: Craft, viewer: Viewer) -> Card:
-    if not state.campaign.is_on or craft.destroyed or craft.is_missile or craft.kind == "asteroid":
-        return card
-    is_owner = viewer.commands(sides.owner(state, craft))
-    stats = [*card.stats, *_public_stats(state, craft), *(_private_stats(state, craft) if is_owner else ())]
-    return replace(
-        card,
-        stats=(*stats, *_purses(state, craft, viewer)),
-        tracks=(*card.tracks, *_interior(state, craft)),
-        sheets=(*card.sheets, *_roster(state, npcs.garrisoned(state, craft))),
-        notes=(*card.notes, *_notes(state, craft), *(_private_notes(state, craft) if is_owner else ())),
-    )
+def card(state: Battle, unit: Craft, viewer: Viewer) -> Card:
+    plain = cards.card(state, unit, viewer)
+    if not state.campaign.is_on or unit.destroyed or unit.is_missile or unit.kind == "asteroid":
+        return plain
+    stats, notes = [*plain.stats, *_public_stats(state, unit)], [*plain.notes, *_notes(state, unit)]
+    if viewer.commands(sides.owner(state, unit)):
+        stats += _private_stats(state, unit)
+        notes += _private_notes(state, unit)
+    tracks = (*plain.tracks, *_interior(state, unit))
+    sheets = (*plain.sheets, *_roster(state, npcs.garrisoned(state, unit)))
+    return Card(plain.subtitle, (*stats, *_purses(state, unit, viewer)), tracks, sheets, tuple(notes))
 
 
-def with_campaign_status(status: Status, state: Battle, viewer: Viewer) -> Status:
+def status(state: Battle, viewer: Viewer) -> Status:
     mine = [side for side in sides.players(state) if viewer.commands(side)]
     # A seat that plays several sides sees the purse of the one whose turn it is.
     shown = [s for s in mine if state.campaign.has_trade and (len(mine) == 1 or s == state.turn.side)]
     purses = (Stat("Credits", str(sides.account(state, side).credits)) for side in shown)
-    reminders = (*status.reminders, *_reminders(state))
-    return replace(status, stats=(*status.stats, *purses), reminders=reminders)
+    plain = cards.status(state, viewer)
+    return Status(plain.headline, (*plain.reminders, *_reminders(state)), (*plain.stats, *purses))
 
 
-def system_shapes(state: Battle, map_name: str) -> list[Shape]:
-    if (system := systems.system_at(state, map_name)) is None:
-        return []
-    line = systems.jump_line(system)
-    ends = [line.to_world((0, way * _JUMP_LINE_DRAWN / 2)) for way in (1, -1)]
-    orbit = shapely.Point(system.planet_at).buffer(tables.LANDING_RANGE)
-    return [shapes.area(orbit, "info", system.planet), shapes.line(ends, "info", "jump line", dashed=True)]
+def map_shapes(state: Battle, viewer: Viewer, map_name: str) -> Iterator[Shape]:
+    if system := systems.system_at(state, map_name):
+        line, orbit = systems.jump_line(system), shapely.Point(system.planet_at).buffer(tables.LANDING_RANGE)
+        ends = [line.to_world((0, way * _JUMP_LINE_DRAWN / 2)) for way in (1, -1)]
+        yield shapes.area(orbit, "info", system.planet)
+        yield shapes.line(ends, "info", "jump line", dashed=True)
+    yield from overlays.map_shapes(state, viewer, map_name)
 
 
 def _reminders(state: Battle) -> Iterator[str]:
@@ -160,6 +163,7 @@ def _private_notes(state: Battle, craft: Craft) -> Iterator[str]:
 
 def panels(state: Battle, viewer: Viewer) -> Iterator[Panel]:
     campaign = state.campaign
+    yield from cards.panels(state, viewer)
     if campaign.has_trade:
         yield _market(state, viewer)
         yield from (_ledger(state, side) for side in state.all_sides if viewer.commands(side))
@@ -178,7 +182,7 @@ def _market(state: Battle, viewer: Viewer) -> Panel:
         both = (market.asking_price(port, good), market.bid(state, port, good, seller))
         return " / ".join(str(price or "–") for price in both)
 
-    shops = [each for each in sides.vessels(state) if market.is_shop(each)]
+    shops = (c for c in sides.vessels(state) if not c.is_wrecked and (c.is_station or c.aboard.tariff))
     rows = tuple((port.name, *(prices(port, good) for good in COMMODITIES)) for port in shops)
     sheet = Sheet("You pay / you get", ("At", *map(str.capitalize, COMMODITIES)), rows)
     return Panel("Market", ("Dock, then tap the station or your ship to trade, refit and hire.",), (sheet,))
@@ -207,10 +211,8 @@ def _ledger_row(line: LedgerLine) -> tuple[str, ...]:
 def _boarding(state: Battle, viewer: Viewer) -> Panel:
     contested = [craft for craft in sides.vessels(state) if people.is_boarded(craft)]
     sheets = [_odds_aboard(state, craft) for craft in contested]
-    kinds = tuple(
-        (kind.capitalize(), str(profile.skill), str(profile.armor), str(profile.cost))
-        for kind, profile in figures.FIGURES.items()
-    )
+    stats = {kind.capitalize(): (each.skill, each.armor, each.cost) for kind, each in figures.FIGURES.items()}
+    kinds = tuple((kind, *map(str, row)) for kind, row in stats.items())
     sheets.append(Sheet("Minifigs", ("Kind", "Skill", "Armor", "CP"), kinds))
     sheets.append(weapon_sheet((*state.campaign.personal_weapons, figures.BARE_HANDS)))
     hint = "To board, dock and tap the ship; or tap your ship, then one within a jetpack's reach."
@@ -238,11 +240,8 @@ def _campaign(state: Battle, viewer: Viewer) -> Panel:
     )
     wars = (f"{one} is at war with {other}." for one, other in state.books.wars)
     notes = (f"Evening {state.books.evening}.", *wars)
-    buttons = [
-        Offer(f"Put {system.planet} on the table", systems.LayOutSystem(system=system.name))
-        for system in state.campaign.systems
-        if system.name != state.map_on_table
-    ]
+    away = {each.name: each.planet for each in state.campaign.systems if each.name != state.map_on_table}
+    buttons = [Offer(f"Put {away[name]} on the table", systems.LayOutSystem(system=name)) for name in away]
     buttons += [*(offers.enlisting(state, side) for side in captains), offers.new_evening()]
     return Panel("Campaign", notes, tuple(sheet for sheet in sheets if sheet.rows), tuple(buttons))
 

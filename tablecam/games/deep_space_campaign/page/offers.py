@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import islice
+from itertools import islice, product
 from typing import Literal
 
 from tablecam.games.deep_space.craft import Craft
@@ -15,24 +15,28 @@ from tablecam.rules.forms import choice, inputs_for
 from tablecam.rules.views import Offer, Selection, Viewer
 
 
-def offers(state: Battle, viewer: Viewer, selection: Selection) -> list[Offer]:
+def offers(state: Battle, viewer: Viewer, selection: Selection) -> Iterator[Offer]:
     craft, target = state.find(selection.unit), state.find(selection.target)
     if not state.campaign.is_on or selection.spot:
-        return []
+        return
     if selection.unit is None:
-        return list(_side_wide(state, viewer))
-    if craft is None or craft.destroyed or craft.is_missile:
-        return []
-    if selection.target is not None:
-        return list(_at_a_distance(state, craft, target)) if target and not target.destroyed else []
-    # A docked ship is not on the map, so a tap on its host brings up its business too.
+        yield from _side_wide(state, viewer)
+    elif craft and not (craft.destroyed or craft.is_missile):
+        if selection.target is None:
+            yield from _at_a_vessel(state, craft, viewer)
+        elif target and not target.destroyed:
+            yield from _at_a_distance(state, craft, target)
+
+
+def _at_a_vessel(state: Battle, craft: Craft, viewer: Viewer) -> Iterator[Offer]:
+    """A docked ship is not on the map, so a tap on its host brings up its business too."""
     here = [craft, *ports.guests(state, craft)]
-    mine = [each for each in here if each.is_vessel and viewer.commands(each.side)]
-    return [
-        *(offer for each in mine for offer in _business(state, each, is_tapped=each is craft)),
-        *(offer for each in here for offer in aboard(state, each, viewer)),
-        *(npc_orders(state, craft) if craft.is_vessel and state.campaign.has_trade else ()),
-    ]
+    for each in here:
+        if each.is_vessel and viewer.commands(each.side):
+            yield from _business(state, each, is_tapped=each is craft)
+    yield from (offer for each in here for offer in aboard(state, each, viewer))
+    if craft.is_vessel and state.campaign.has_trade:
+        yield from npc_orders(state, craft)
 
 
 def aboard(state: Battle, craft: Craft, viewer: Viewer) -> Iterator[Offer]:
@@ -141,16 +145,11 @@ def waiting_deal(state: Battle) -> Iterator[Offer]:
     if (deal := state.books.deal) is None:
         return
     detail = deals.describe(state, deal)
-    answers = {"yes": True, "no": False}
-    if state.campaign.game_master:
-        buttons = [Offer(f"Rule {word}", deals.RuleOnOffer(agree=agree)) for word, agree in answers.items()]
-    else:
-        buttons = [
-            Offer(f"{side} votes {word}", deals.Vote(side=side, agree=agree))
-            for side in deals.sides_to_answer(state)
-            for word, agree in answers.items()
-        ]
-    yield from (replace(button, detail=detail, rank="urgent") for button in buttons)
+    for side, (word, agree) in product(deals.sides_to_answer(state), [("yes", True), ("no", False)]):
+        if state.campaign.game_master:
+            yield Offer(f"Rule {word}", deals.RuleOnOffer(agree=agree), (), detail, "urgent")
+        else:
+            yield Offer(f"{side} votes {word}", deals.Vote(side=side, agree=agree), (), detail, "urgent")
     yield Offer("Withdraw the offer", deals.WithdrawOffer(), detail=detail, rank="rare")
 
 

@@ -163,9 +163,8 @@ def _personal_gear(state: Battle, craft: Craft, dock: Craft) -> Iterator[Offer]:
     items = {job.title: _priced(state, job, craft, dock) for job in jobs}
     if parties:
         equip = bar.Equip(unit=craft.id, dock=dock.id, party=next(iter(parties)), item=next(iter(items)))
-        form = inputs_for(
-            bar.Equip, [choice("party", "Who", parties), choice("item", "With", items), "count"]
-        )
+        who, item = choice("party", "Who", parties), choice("item", "With", items)
+        form = inputs_for(bar.Equip, [who, item, "count"])
         yield Offer("Equip minifigs", equip, form, f"For {craft.name}", "rare")
 
 

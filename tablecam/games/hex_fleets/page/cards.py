@@ -5,20 +5,15 @@ from tablecam.games.hex_fleets.state import FIRE, MOVE, Battle, Ship
 from tablecam.games.hex_fleets.tables import BAND_LIMITS, CLASSES, MOST_ROUNDS_AWAY, MOUNTS, SYSTEMS
 from tablecam.games.hex_fleets.turns import TURNS
 from tablecam.rules.verdicts import Inspection
-from tablecam.rules.views import Card, Panel, Sheet, Stat, Status, Token, Track, Viewer, stats_of
-from tablecam.rules.wording import counted, those_that_apply
-
-
-def class_name(kind: str) -> str:
-    return kind.replace("-", " ").capitalize()
+from tablecam.rules.views import Card, ModelKind, Panel, Sheet, Stat, Status, Token, Track, Viewer, stats_of
+from tablecam.rules.wording import counted, those_that_apply, titled
 
 
 def status(state: Battle, viewer: Viewer) -> Status:
     if state.result:
         scores = (Stat(side, TURNS.points_in_words(TURNS.points(state, side))) for side in state.all_sides)
-        to_spend = (
-            f"{side} has {counted(n, 'repair point')}" for side, n in state.fleet_repair_points.items()
-        )
+        points = state.fleet_repair_points
+        to_spend = (f"{side} has {counted(points[side], 'repair point')}" for side in points)
         return Status(state.result, tuple(to_spend), tuple(scores))
     reminders = list(TURNS.reminders(state))
     if state.in_set_up:
@@ -31,13 +26,10 @@ def status(state: Battle, viewer: Viewer) -> Status:
 
 
 def token(state: Battle, unit: Ship) -> Token:
-    return Token(
-        "ship" if CLASSES[unit.kind].movement.count else "station",
-        badge="doomed" if unit.is_doomed else "exposed" if unit.shields_up is False else "",
-        to_do=_to_do(state, unit),
-        health=min(1, unit.shields_after_hits / unit.full("shields")),
-        whereabouts=_whereabouts(state, unit),
-    )
+    model: ModelKind = "ship" if CLASSES[unit.kind].movement.count else "station"
+    badge = "doomed" if unit.is_doomed else "exposed" if unit.shields_up is False else ""
+    health = min(1, unit.shields_after_hits / unit.full("shields"))
+    return Token(model, badge, _to_do(state, unit), health=health, whereabouts=_whereabouts(state, unit))
 
 
 def card(state: Battle, unit: Ship, viewer: Viewer) -> Card:
@@ -49,7 +41,7 @@ def card(state: Battle, unit: Ship, viewer: Viewer) -> Card:
     sheets = (Sheet("Weapons", ("Weapon", "Arc", "Short", "Medium", "Long"), tuple(rows)),) if rows else ()
     most = {system: max(unit.full(system), unit.left(system)) for system in SYSTEMS}
     tracks = tuple(Track(name.capitalize(), unit.left(name), full) for name, full in most.items() if full)
-    return Card(class_name(unit.kind), _stats(unit), tracks, sheets, _notes(state, unit))
+    return Card(titled(unit.kind), _stats(unit), tracks, sheets, _notes(state, unit))
 
 
 def status_tables(state: Battle) -> Panel:
@@ -68,7 +60,7 @@ def inspect_ship(state: Battle, unit: Ship) -> Inspection:
         problems.append("A fighter carries no torpedoes.")
     usual, built = CLASSES[unit.kind], {str(system): unit.full(system) for system in SYSTEMS[:-1]}
     is_usual = unit.movement_dice == usual.movement and all(built[s] == getattr(usual, s) for s in built)
-    notes = () if is_usual else (f"This differs from the usual {class_name(unit.kind).lower()}.",)
+    notes = () if is_usual else (f"This differs from the usual {titled(unit.kind).lower()}.",)
     return Inspection(stats_of({"Move": unit.movement_dice, **built}), tuple(problems), notes, built)
 
 

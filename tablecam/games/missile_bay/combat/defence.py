@@ -1,14 +1,13 @@
 """Cannons, tractors, ECM and dodging: what a ship can do about a missile."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from tablecam.games.missile_bay import checks
 from tablecam.games.missile_bay.checks import Attempt
 from tablecam.games.missile_bay.combat.strikes import shoot_down
 from tablecam.games.missile_bay.pieces import Body, Missile, Ship
 from tablecam.games.missile_bay.state import Engagement, ShipAction
-from tablecam.games.missile_bay.tables import DEFENCES, DODGE_CANNON_DIFFICULTY, Countermeasure
+from tablecam.games.missile_bay.tables import CHECK_DICE, DEFENCES, DODGE_CANNON_DIFFICULTY, Countermeasure
 from tablecam.games.missile_bay.turns import TURNS
 from tablecam.geometry.plane import Point, advance, bearing_deg
 from tablecam.rules.legality import Objection
@@ -39,11 +38,9 @@ class Counter(ShipAction):
 
     def attempt(self, ship: Ship, missile: Missile) -> Attempt:
         defence = DEFENCES[self.using]
-        return replace(
-            checks.skill_check(getattr(ship, defence.skill), defence.difficulty),
-            dodger_piloting=missile.piloting if missile.side != ship.side else None,
-            dodge_difficulty=DODGE_CANNON_DIFFICULTY if self.using == "cannon" else None,
-        )
+        piloting = missile.piloting if missile.side != ship.side else None
+        to_dodge = DODGE_CANNON_DIFFICULTY if self.using == "cannon" else None
+        return Attempt(CHECK_DICE.plus(getattr(ship, defence.skill)), defence.difficulty, piloting, to_dodge)
 
     def hindrances(self, state: Engagement, ship: Ship, missile: Missile) -> Iterator[Objection]:
         """The objections that hold whether or not the game is under way."""

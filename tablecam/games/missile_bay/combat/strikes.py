@@ -16,14 +16,8 @@ from tablecam.rules.dice import Dice, Distribution
 from tablecam.rules.events import Actor
 from tablecam.rules.umpire import Umpire
 
-
-class Location(NamedTuple):
-    chance: float
-    module: str | None
-    """None for an empty lane."""
-
-
-Locations = tuple[Location, ...]
+Locations = tuple[tuple[float, str | None], ...]
+"""The chance of each location roll, from the lowest, and the module that it finds: none in an empty lane."""
 
 
 class Prospect(NamedTuple):
@@ -75,12 +69,12 @@ class Strike:
     @cached_property
     def locations(self) -> Locations:
         if picked := picked_module(self.missile, self.ship):
-            return (Location(1.0, picked),)
+            return ((1.0, picked),)
         return _locations(self.ship.grid, self.face, self.state.hit_location)
 
     @property
     def location_chance(self) -> float:
-        return min(1.0, sum(location.chance for location in self.locations if location.module))
+        return min(1.0, sum(chance for chance, module in self.locations if module))
 
     @property
     def prospect(self) -> Prospect:
@@ -120,14 +114,14 @@ class Strike:
 
     def _roll_location(self, umpire: Umpire) -> str | None:
         roll = umpire.roll(f"Hit location, {self.face} of {self.ship.name}", CHECK_DICE)
-        return self.locations[roll - CHECK_DICE.lowest].module
+        _, module = self.locations[roll - CHECK_DICE.lowest]
+        return module
 
 
 @lru_cache(maxsize=256)
 def _locations(grid: ModuleGrid, face: Face, table: tuple[HitLocation, ...]) -> Locations:
-    """By the location roll, from the lowest."""
     modules = {row.roll: grid.first_in_lane(face, row.lane) for row in table}
-    return tuple(Location(chance, modules.get(roll)) for roll, chance in CHECK_DICE.distribution)
+    return tuple((chance, modules.get(roll)) for roll, chance in CHECK_DICE.distribution)
 
 
 @lru_cache(maxsize=256)

@@ -13,7 +13,7 @@ from tablecam.games.missile_bay.tables import PHASES, SURVIVAL_DIFFICULTY, BodyK
 from tablecam.games.missile_bay.turns import TURNS
 from tablecam.rules.hexes.map import hexes
 from tablecam.rules.views import Card, Sheet, Stat, Status, Token, Track, Viewer, stats_of
-from tablecam.rules.wording import those_that_apply
+from tablecam.rules.wording import those_that_apply, titled
 
 _BAY, _BROKEN = "M", "x"
 _CRASH = f"Whatever enters this hex must roll {SURVIVAL_DIFFICULTY} or more on 2D6, plus Piloting."
@@ -97,7 +97,7 @@ def card(state: Engagement, unit: Piece, viewer: Viewer) -> Card:
         case Missile():
             return _missile_card(state, unit)
         case Body():
-            return Card(unit.kind.replace("-", " ").capitalize(), notes=(_BODY_NOTES[unit.kind],))
+            return Card(titled(unit.kind), notes=(_BODY_NOTES[unit.kind],))
     stats = (Stat("Health", _health(unit.person)), Stat("Athletics", str(unit.person.athletics)))
     return Card("Spacewalker", stats, notes=("To send a rescue pod, tap a ship and then the spacewalker.",))
 
@@ -131,14 +131,9 @@ def _ship_card(state: Engagement, ship: Ship) -> Card:
         f"Used this round: {', '.join(ship.used)}.": ship.used,
         "The helm will dodge the next missile.": ship.dodging,
     }
-    return Card(
-        "Wreck" if ship.is_wreck else "Ship" if ship.is_manned else "Ship with no crew standing",
-        tuple(stats),
-        tuple(tracks),
-        tuple(sheet for sheet in sheets if sheet.rows),
-        those_that_apply(notes),
-        _diagram(ship),
-    )
+    subtitle = "Wreck" if ship.is_wreck else "Ship" if ship.is_manned else "Ship with no crew standing"
+    filled = tuple(sheet for sheet in sheets if sheet.rows)
+    return Card(subtitle, tuple(stats), tuple(tracks), filled, those_that_apply(notes), _diagram(ship))
 
 
 def _diagram(ship: Ship) -> tuple[str, ...]:
@@ -152,10 +147,8 @@ def _diagram(ship: Ship) -> tuple[str, ...]:
 
 
 def _bay_state(ship: Ship, bay: str) -> str:
-    if bay in ship.broken:
-        return "broken"
-    if bay in ship.bays_used:
-        return "used"
+    if bay in (*ship.broken, *ship.bays_used):
+        return "broken" if bay in ship.broken else "used"
     return "ready" if bay in launching.ready_bays(ship) else "unusable"
 
 

@@ -78,16 +78,13 @@ def attack_odds(state: Engagement, missile: Missile, target: Piece) -> Odds:
     """A missile's next attack, from the side that it now points at. A "yes" with a reason is a warning."""
     phases = counted(flight.phases_to(state, missile, target.position), "phase")
     unsteered = missile.but(steered_to=None)
-    hazards = (
-        Modifier(f"Gets past {body.name}", f"{chance:.0%}", "Asteroids, planets and stars")
-        for body, chance in flight.chances_to_get_past(state, unsteered)
-    )
+    hazards, rule = flight.chances_to_get_past(state, unsteered), "Asteroids, planets and stars"
     odds = Odds(
         missile.type.name,
         Verdict("yes", _pointless(missile, target), "Attacks"),
         note=f"Arrives in {phases}" + (", and chases if it misses" if missile.hit_dice else ""),
         stats=(Stat("Arrives in", phases),),
-        modifiers=tuple(hazards),
+        modifiers=tuple(Modifier(f"Gets past {body.name}", f"{safe:.0%}", rule) for body, safe in hazards),
         shapes=(shapes.arrow(flight.forecast(state, unsteered), "warn", dashed=True),),
     )
     ahead = prospect(state, missile, target)
@@ -164,12 +161,9 @@ def _with_hit_roll(odds: Odds, missile: Missile, target: Ship | Missile, hit: fl
     if not undodged:
         warning = f"It cannot hit: {attempt.dice} never reaches speed {attempt.difficulty}."
         odds = replace(odds, verdict=Verdict("yes", warning, "Attacks"))
-    return replace(
-        odds,
-        chances=(Chance("Hit", hit),),
-        to_roll=f"Hit: {attempt.instruction}" if 0 < undodged < 1 else "",
-        modifiers=(*odds.modifiers, roll, *_dodge(attempt)),
-    )
+    to_roll = f"Hit: {attempt.instruction}" if 0 < undodged < 1 else ""
+    modifiers = (*odds.modifiers, roll, *_dodge(attempt))
+    return replace(odds, chances=(Chance("Hit", hit),), to_roll=to_roll, modifiers=modifiers)
 
 
 def _with_location(odds: Odds, strike: Strike) -> Odds:
@@ -215,14 +209,12 @@ def answer(state: Engagement, attacker: Piece, target: Piece, query: OddsQuery) 
 
 
 def _launches(ship: Ship, target: Piece) -> Iterator[Launch]:
-    bay = best_bay(ship)
-    for kind in _kinds_for(ship, target):
-        yield Launch(unit=ship.id, kind=kind, target=target.id, bay=bay).with_usual_passengers(ship)
+    launch = Launch(unit=ship.id, kind="warhead", target=target.id, bay=best_bay(ship))
+    return (launch.but(kind=kind).with_usual_passengers(ship) for kind in _kinds_for(ship, target))
 
 
-def _counters(state: Engagement, ship: Ship, target: Piece) -> Iterator[Odds]:
-    if isinstance(target, Missile):
-        yield from (counter_odds(state, ship, target, using) for using in DEFENCES)
+def _counters(state: Engagement, ship: Ship, target: Piece) -> list[Odds]:
+    return [counter_odds(state, ship, target, using) for using in DEFENCES if isinstance(target, Missile)]
 
 
 def _kinds_for(ship: Ship, target: Piece) -> tuple[MissileKind, ...]:

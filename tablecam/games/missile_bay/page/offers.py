@@ -11,7 +11,7 @@ from tablecam.games.missile_bay.state import Engagement
 from tablecam.games.missile_bay.tables import MissileKind
 from tablecam.geometry.plane import Point
 from tablecam.rules.forms import Input, choice, inputs_for
-from tablecam.rules.views import Offer, Viewer
+from tablecam.rules.views import Offer, Rank, Viewer
 
 _FOR_A_SPOT: dict[MissileKind, str] = {"probe": "Probe", "beacon": "Beacon", "escape-pod": "Escape pod"}
 
@@ -60,10 +60,9 @@ def _ship_offers(state: Engagement, ship: Ship) -> Iterator[Offer]:
     planned = ship.speed if ship.next_speed is None else ship.next_speed
     for speed in (ship.speed + 1, ship.speed, ship.speed - 1):
         if ship.is_manned and speed != planned and 0 <= speed <= FASTEST:
-            change, why = movement.SetSpeed(unit=ship.id, speed=speed), "A faster ship is harder to hit."
-            yield Offer(
-                f"Speed {speed} next round", change, (), why, "usual" if speed > ship.speed else "rare"
-            )
+            change = movement.SetSpeed(unit=ship.id, speed=speed)
+            rank: Rank = "usual" if speed > ship.speed else "rare"
+            yield Offer(f"Speed {speed} next round", change, (), "A faster ship is harder to hit.", rank)
 
 
 def _missile_offers(state: Engagement, missile: Missile) -> Iterator[Offer]:

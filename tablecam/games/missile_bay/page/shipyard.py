@@ -9,7 +9,7 @@ from tablecam.games.missile_bay.tables import USUAL_HULL_A_MODULE, BodyKind
 from tablecam.rules.forms import Input, Option, inputs_for
 from tablecam.rules.verdicts import Inspection
 from tablecam.rules.views import stats_of
-from tablecam.rules.wording import those_that_apply
+from tablecam.rules.wording import those_that_apply, titled
 
 _SHIP_FIELDS = (
     *("name", "modules", "bays", "speed", "hull_limit", "gun_energy"),
@@ -36,7 +36,7 @@ def _ship(modules: list[str], bays: list[str], speed: int, posts: list[str]) -> 
 DESIGNS: Mapping[str, Mapping[str, object]] = {
     "Scout": _ship([".#.", "###", "#.#"], ["B1"], 6, ["B1", "B2", "A3"]),
     "Frigate": _ship(["..#..", ".###.", "#####", ".#.#."], ["A3", "E3"], 4, ["A3", "C1", "C3", "E3"]),
-    **{kind.replace("-", " ").capitalize(): {"kind": kind} for kind in (*get_args(BodyKind), "spacewalker")},
+    **{titled(kind): {"kind": kind} for kind in (*get_args(BodyKind), "spacewalker")},
 }
 
 

@@ -7,18 +7,13 @@ from functools import cached_property
 
 from pydantic import Field
 
-from tablecam.games.starship_combat.codes import NO_DICE, added, total, written
+from tablecam.games.starship_combat import turns
+from tablecam.games.starship_combat.codes import NO_DICE, added, written
 from tablecam.games.starship_combat.combat.shot import Shot, Volley
 from tablecam.games.starship_combat.ship import BANDS, MAX_GUNNERS, MAX_WEAPONS, Ship, Weapon, damaged
 from tablecam.games.starship_combat.state import Battle
 from tablecam.games.starship_combat.tables import MAX_ACTIONS, Rule
-from tablecam.games.starship_combat.turns import (
-    action_penalty,
-    actions_paid_for,
-    after_skill_roll,
-    unfit,
-    untimely,
-)
+from tablecam.games.starship_combat.turns import action_penalty, actions_paid_for, unfit, untimely
 from tablecam.geometry.hulls import off_bow_deg
 from tablecam.rules.action import TargetAction
 from tablecam.rules.dice import Dice
@@ -97,10 +92,9 @@ class Aim:
         return Shot(
             attack_dice=added(*(code for _, code, _ in self.attack_terms())),
             difficulty=self.state.house_rules.band_difficulties[self.band],
-            damage_dice=total(self.weapon.damage, against_smaller),
-            evasion_dice=against_smaller,
-            soak_dice=scale_dice if self.size_gap > 0 else NO_DICE,
-            wild=self.state.wild_die,
+            damage=self.state.roll(self.weapon.damage, against_smaller),
+            evasion=self.state.roll(against_smaller),
+            soak=self.state.roll(scale_dice if self.size_gap > 0 else NO_DICE),
         )
 
     def volley(self, gunners: int, *, combined: bool, to_attack: Dice = NO_DICE) -> Volley:
@@ -200,7 +194,7 @@ class Fire(TargetAction[Battle, Ship]):
     def _after_firing(self, ship: Ship) -> Ship:
         fired = [ship.this_round.shots_of(index) for index in range(len(ship.weapons))]
         fired[self.weapon] += self.gunners
-        return after_skill_roll(ship.noting(fired=tuple(fired)))
+        return turns.after_skill_roll(ship.noting(fired=tuple(fired)))
 
 
 def _record_harm(umpire: Umpire, aim: Aim, hit: Ship, points: int) -> None:

@@ -19,28 +19,15 @@ class Shot:
     attack_dice: Dice
     """Before the floor of no dice, so that a bonus first pays off any penalty."""
     difficulty: int
-    damage_dice: Dice
-    evasion_dice: Dice = NO_DICE
+    damage: DiePool
+    evasion: DiePool
     """Added to the difficulty by a smaller target."""
-    soak_dice: Dice = NO_DICE
+    soak: DiePool
     """Taken off the damage by a larger target."""
-    wild: bool = False
 
     @property
     def attack(self) -> DiePool:
-        return DiePool(total(self.attack_dice), self.wild)
-
-    @property
-    def evasion(self) -> DiePool:
-        return DiePool(self.evasion_dice, self.wild)
-
-    @property
-    def damage(self) -> DiePool:
-        return DiePool(self.damage_dice, self.wild)
-
-    @property
-    def soak(self) -> DiePool:
-        return DiePool(self.soak_dice, self.wild)
+        return DiePool(total(self.attack_dice), self.damage.wild)
 
     @cached_property
     def hit_chance(self) -> float:
@@ -64,12 +51,12 @@ class Shot:
 
     @property
     def to_hit(self) -> str:
-        evasion = f" + {self.evasion}" if self.evasion_dice.count else ""
+        evasion = f" + {self.evasion}" if self.evasion.dice.count else ""
         return f"{self.attack} against {self.difficulty}{evasion}"
 
     @property
     def to_damage(self) -> str:
-        return f"{self.damage} less {self.soak}" if self.soak_dice.count else str(self.damage)
+        return f"{self.damage} less {self.soak}" if self.soak.dice.count else str(self.damage)
 
     def fire(self, umpire: Umpire) -> int:
         """Roll it once, for its damage."""
@@ -84,7 +71,7 @@ class Shot:
         """Roll it for each gunner, in two questions however many they are."""
         if gunners == 1:
             return self.fire(umpire)
-        wild = ", one die of each roll wild" if self.wild else ""
+        wild = ", one die of each roll wild" if self.attack.wild else ""
         request = RollRequest("Hits", f"{gunners} × ({self.to_hit}){wild}", "hits", 0, gunners)
         hits = umpire.roll_special(
             request,
@@ -94,7 +81,7 @@ class Shot:
         umpire.say(f"{hits} of {gunners} hit.")
         if not hits:
             return 0
-        floor = ", each at least 0" if self.soak_dice.count else ""
+        floor = ", each at least 0" if self.soak.dice.count else ""
         lowest, highest = hits * self.damage_of_a_hit.lowest, hits * self.damage_of_a_hit.highest
         request = RollRequest("Damage", f"{hits} × ({self.to_damage}){floor}{wild}", "total", lowest, highest)
         return umpire.roll_special(request, lambda random: [self._damages(random) for _ in range(hits)])
@@ -123,8 +110,8 @@ class Volley:
     def intended_shot(self) -> Shot:
         """The combined shot, or with no command roll each gunner's."""
         attack = added(self.shot.attack_dice, self.to_attack)
-        damage = total(self.shot.damage_dice, self.to_damage)
-        return replace(self.shot, attack_dice=attack, damage_dice=damage)
+        damage = replace(self.shot.damage, dice=total(self.shot.damage.dice, self.to_damage))
+        return replace(self.shot, attack_dice=attack, damage=damage)
 
     @cached_property
     def command_chance(self) -> float:

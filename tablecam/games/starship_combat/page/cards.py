@@ -11,13 +11,7 @@ from tablecam.games.starship_combat.orders import marker_names
 from tablecam.games.starship_combat.ship import Health, Ship, Weapon
 from tablecam.games.starship_combat.state import Battle
 from tablecam.games.starship_combat.tables import ROUNDS_AWAY_TO_WITHDRAW
-from tablecam.games.starship_combat.turns import (
-    TURNS,
-    action_penalty,
-    actions_left,
-    moves_left,
-    ships_destroyed,
-)
+from tablecam.games.starship_combat.turns import TURNS, action_penalty, actions_left, moves_left
 from tablecam.rules.caching import once_per_state
 from tablecam.rules.views import Card, Panel, Sheet, Stat, Status, Token, Track, Viewer, stats_of
 from tablecam.rules.wording import counted, those_that_apply
@@ -78,7 +72,7 @@ def status(state: Battle, viewer: Viewer) -> Status:
 def panels(state: Battle, viewer: Viewer) -> tuple[Panel, ...]:
     rows = []
     for side in state.all_sides:
-        ships, destroyed = state.units_of(side), len(ships_destroyed(state, side))
+        ships, destroyed = state.units_of(side), len(turns.ships_destroyed(state, side))
         fighting, prizes = sum(map(state.can_act, ships)), sum(bool(ship.taken_from) for ship in ships)
         rows.append((side, str(fighting), str(destroyed), str(prizes), f"{TURNS.points(state, side):.0%}"))
     columns = ("Side", "Fighting", "Destroyed", "Prizes", "Hull left")

@@ -5,15 +5,8 @@ from dataclasses import replace
 
 import shapely
 
-from tablecam.games.starship_combat.movement import (
-    TYPED_SLACK,
-    Move,
-    Route,
-    Slack,
-    cheapest_route,
-    nearest_route,
-    route_objections,
-)
+from tablecam.games.starship_combat import movement
+from tablecam.games.starship_combat.movement import TYPED_SLACK, Move, Route, Slack
 from tablecam.games.starship_combat.ship import Arc, Ship
 from tablecam.games.starship_combat.state import Battle
 from tablecam.games.starship_combat.tables import ROUNDS_AWAY_TO_WITHDRAW, Rule
@@ -34,16 +27,16 @@ _TOUCHING_CM2 = 1e-6
 
 
 def judge(state: Battle, unit: Ship, placement: Placement, slack: Slack = TYPED_SLACK) -> MoveVerdict:
-    route = cheapest_route(unit.pose, placement.pose, unit.space, slack)
-    verdict = Verdict.of(route_objections(state, unit, route), Rule.MOVING)
+    route = movement.cheapest_route(unit.pose, placement.pose, unit.space, slack)
+    verdict = Verdict.of(movement.route_objections(state, unit, route), Rule.MOVING)
     end, left = route.end if route else placement.pose, moves_left(state, unit)
     move = MoveVerdict(verdict, "No route", end, Offer("Confirm", Move.to(unit, end), rank="main"))
     if not verdict.allows and left:
-        nearest = Move.to(unit, nearest_route(unit.pose, placement.pose, unit.space, left).end)
+        nearest = Move.to(unit, movement.nearest_route(unit.pose, placement.pose, unit.space, left).end)
         move = replace(move, alternatives=(Offer("Take the nearest legal move", nearest, rank="main"),))
     if route is None:
         return replace(move, headline=f"{unit.name} can only turn")
-    moved, actions = unit.but(at=end.at, heading=end.heading_deg), counted(route.actions, "action")
+    moved, actions = unit.placed(end), counted(route.actions, "action")
     drawn = [shapes.outline(state.hull(moved), verdict.tone, dashed=True)]
     if len(route.path) > 1:
         drawn.append(shapes.arrow(route.path, verdict.tone, actions))

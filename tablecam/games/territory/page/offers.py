@@ -7,14 +7,7 @@ from typing import get_args
 from tablecam.games.territory import aiming, building, combat, deployment, field, ground, movement, turns
 from tablecam.games.territory.aiming import shots_left
 from tablecam.games.territory.corrections import CallSight, CallStraddle, FitField, SetRoof
-from tablecam.games.territory.deployment import (
-    DeployTheRest,
-    FireOnArrival,
-    HoldFire,
-    Land,
-    Reinforce,
-    RollPlate,
-)
+from tablecam.games.territory.deployment import FireOnArrival, HoldFire, Land, Reinforce, RollPlate
 from tablecam.games.territory.movement import SetWaypoints
 from tablecam.games.territory.state import MAX_WAYPOINTS, Piece, Sight, Territory
 from tablecam.games.territory.tables import TroopKind
@@ -70,7 +63,8 @@ def _in_deployment(state: Territory) -> Iterator[Offer]:
         yield Offer(f"Roll for {waiting[0].name}", roll, (which,), detail, "main", asks_first=False)
     else:
         return
-    yield Offer("Deploy all the rest", DeployTheRest(), inputs_for(DeployTheRest), rank="rare")
+    the_rest = deployment.DeployTheRest()
+    yield Offer("Deploy all the rest", the_rest, inputs_for(type(the_rest)), rank="rare")
 
 
 def _quick_reinforcement(state: Territory, side: str) -> Iterator[Offer]:

@@ -69,7 +69,9 @@ def unit_shapes(state: Territory, unit: Piece) -> Iterator[Shape]:
     if unit.kind == "officer" or unit.aerial:
         yield from _command_range(state, unit.side, radio=False, label="Command")
         yield from _command_range(state, unit.side, radio=True, label="With a radio")
-        yield from _aerial_range(state, unit.side)
+        for officer in command.officers(state, unit.side) if command.aerials(state, unit.side) else []:
+            disc = _disc(state, officer, command.reach(officer, radio=False, aerial=True))
+            yield shapes.outline(disc & field.FIELD, "info", "Link to the aerial", dashed=True)
     else:
         yield from _command_range(state, unit.side, radio=unit.radio, label="Command")
     yield from link_shapes(state, unit)
@@ -82,12 +84,6 @@ def _command_range(state: Territory, side: str, *, radio: bool, label: str = "")
     discs = [_disc(state, sender, command.reach(sender, radio=radio)) for sender in senders]
     if discs:
         yield shapes.outline(shapely.union_all(discs) & field.FIELD, "info", label, dashed=radio, side=side)
-
-
-def _aerial_range(state: Territory, side: str) -> Iterator[Shape]:
-    for officer in command.officers(state, side) if command.aerials(state, side) else []:
-        disc = _disc(state, officer, command.reach(officer, radio=False, aerial=True))
-        yield shapes.outline(disc & field.FIELD, "info", "Link to the aerial", dashed=True)
 
 
 def _disc(state: Territory, centre: Piece, radius: float) -> shapely.Polygon:
