@@ -25,7 +25,7 @@ def load_game(path: Path) -> tuple[AnyRules, AnyState]:
         rules = rules_files.load_rules(path)
         return rules, ready_game(rules, "scenarios", "demo")
     if named := rules_files.file_named_in(document, path.parent):
-        document = rules_files.under_rules(document, rules_files.load_rules(named).text)
+        document = rules_files.under_rules(document, rules_files.load_rules(named).rules_text)
     return parse_game(document, str(path))
 
 

@@ -34,6 +34,12 @@ def rules_from(text: str, source: str) -> "SkirmishRules":
     return skirmish_rules(OWN_RULES_ID, text)
 
 
+def empty_game(rules: AnyRules) -> AnyState:
+    text = text_in(rules)
+    state: AnyState = rules.state_type.parse({"rules": rules.id, **({"rules_text": text} if text else {})})
+    return state
+
+
 def is_rules_file(document: Mapping[str, Any]) -> bool:
     keys = set(map(normalise_key, document))
     return "rules" not in keys and bool(keys & {"profiles", "weapons", "title"})
@@ -57,6 +63,6 @@ def under_rules(game: Mapping[str, Any], text: str) -> dict[str, Any]:
     return {"rules": OWN_RULES_ID, "rules_text": text, **others}
 
 
-def text_in(state: AnyState | None) -> str | None:
-    """The rules that a game holds. `None` for a game that is written in Python."""
-    return getattr(state, "rules_text", None)
+def text_in(state_or_rules: AnyState | AnyRules | None) -> str | None:
+    """The rules file that it holds. `None` for a game that is written in Python."""
+    return getattr(state_or_rules, "rules_text", None)

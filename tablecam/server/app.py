@@ -29,6 +29,7 @@ from tablecam.server.routes import (
     quick_battle,
     rematch,
     report,
+    rules_files,
     screens,
     seating,
     setup,
@@ -61,7 +62,8 @@ def create_app(server: TableServer, sources: Sequence[str] = (), table: Table | 
     app.register_error_handler(Exception, answer_failure)
     app.add_url_rule("/", "page", lambda: render_template("index.html"))
     playing = (api, play, manual, quick_battle, rematch, forces, games, seating, computer, screens, demo)
-    for routes in (*playing, setup, cameras, lens, joining, photos, pictures, printing, report):
+    setting_up = (setup, cameras, lens, joining, photos, printing, rules_files)
+    for routes in (*playing, *setting_up, pictures, report):
         app.register_blueprint(routes.blueprint)
     parts = app.extensions[EXTENSION] = SetupParts(server, web_folder(), sources, table)
     server.join_address.chosen_by_host = parts.setup.settings.address

@@ -30,6 +30,7 @@ from tablecam.server.routes.computer import SuggestionView
 from tablecam.server.routes.games import GamesView
 from tablecam.server.routes.pictures import AlbumView, PastPicturesView
 from tablecam.server.routes.quick_battle import QuickGamesView
+from tablecam.server.routes.rules_files import RulesCheck, RulesFilesView
 from tablecam.server.routes.screens import ScreenAddresses
 from tablecam.server.screens.highlights import Highlights
 from tablecam.server.sightings import SightingsView
@@ -58,6 +59,8 @@ _SENT = (
     QuickGamesView,
     RollRequest,
     RoomView,
+    RulesCheck,
+    RulesFilesView,
     ScreenAddresses,
     SettingsView,
     SightingsView,

@@ -19,7 +19,7 @@ from tablecam.play.entries import Entry
 from tablecam.play.gamefile import ready_game
 from tablecam.play.match import Match, StaleError
 from tablecam.play.requests import Request
-from tablecam.play.rules_files import rules_named, text_in
+from tablecam.play.rules_files import empty_game, rules_named, text_in
 from tablecam.play.saved_games import SavedGame, SavedGames
 from tablecam.play.stands import stamp_stands
 from tablecam.play.store import UnreadableSaveError
@@ -269,7 +269,7 @@ class TableServer:
             if self.offers_a_copy:
                 self.notice += " To go on with the old one, restore its last good copy under Games."
         if match is None:
-            start = self.scenario(rules, "demo") if demo else rules.state_type(rules=rules.id)
+            start = self.scenario(rules, "demo") if demo else empty_game(rules)
             match = self.saved_games.create(start)
         with suppress(InputError):  # Without a bookmark, the game played last is resumed.
             self.saved_games.mark_current(match)
@@ -279,9 +279,7 @@ class TableServer:
         """A rules file that has been edited since gets a new game."""
         if game.rules != rules.id or rules.id != OWN_RULES_ID:
             return game.rules == rules.id
-        return not game.problem and self.saved_games.start_of(game.id).get("rules_text") == text_in(
-            ready_game(rules, "scenarios", "demo")
-        )
+        return not game.problem and self.saved_games.start_of(game.id).get("rules_text") == text_in(rules)
 
 
 def _take(folder: Path) -> FileLock:

@@ -24,7 +24,7 @@ from tablecam.skirmish.turns import TURNS, Hold
 
 
 class SkirmishRules(Rules[Skirmish, Fighter]):
-    """Play reads the rules from the state. Only the title, terrain and ready files come from `text`."""
+    """Play reads the rules from the state. Only the title, terrain and ready files come from here."""
 
     state_type = Skirmish
     turns = TURNS
@@ -53,7 +53,7 @@ class SkirmishRules(Rules[Skirmish, Fighter]):
 
     def __init__(self, rules_id: str, text: str = "") -> None:
         """With no text, it can only read a game, which then brings its own."""
-        self.id, self.text = rules_id, text
+        self.id, self.rules_text = rules_id, text
         self.title, self.credit = "Your own rules", ""
         if text:
             book = rulebook_of(text)
@@ -64,11 +64,13 @@ class SkirmishRules(Rules[Skirmish, Fighter]):
         return skirmish_rules(self.id, state.rules_text)
 
     def made_files(self, kind: ReadyKind) -> Mapping[str, dict[str, Any]]:
-        if not self.text:
+        if not self.rules_text:
             return {}
-        book = rulebook_of(self.text)
+        book = rulebook_of(self.rules_text)
         files = ready_made.fleets(book) if kind == "fleets" else {"demo": ready_made.demo(book)}
-        return {name: {"rules": self.id, "rules_text": self.text, **file} for name, file in files.items()}
+        return {
+            name: {"rules": self.id, "rules_text": self.rules_text, **file} for name, file in files.items()
+        }
 
     def as_built(self, unit: Fighter) -> Fighter:
         return unit.for_a_new_turn().but(damage=0, conditions=(), counters=())

@@ -45,7 +45,11 @@ export function post(path, body = {}, patienceMs = body instanceof Blob ? UPLOAD
  * @param {string} path
  */
 export async function download(path) {
-  const file = await ask(path, {}, UPLOAD_PATIENCE_MS, fileIn);
+  saveFile(await ask(path, {}, UPLOAD_PATIENCE_MS, fileIn));
+}
+
+/** @param {File} file */
+export function saveFile(file) {
   const href = URL.createObjectURL(file);
   Object.assign(document.createElement("a"), { href, download: file.name }).click();
   setTimeout(() => URL.revokeObjectURL(href), UPLOAD_PATIENCE_MS);

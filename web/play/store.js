@@ -20,6 +20,7 @@ const USUAL_PREFERENCES = {
   showsPicture: true,
   showsOnScreens: true,
   rollsOwnDice: false,
+  rulesDraft: "",
   tapeUnit: "",
   typedLengths: /** @type {string[]} */ ([]),
   hasChosenSeatIn: "",

@@ -289,6 +289,11 @@ export interface Measurement {
   shapes: Shape[];
 }
 
+export interface Mistake {
+  line: number | null;
+  cause: string;
+}
+
 export interface Modifier {
   label: string;
   value: string;
@@ -472,6 +477,23 @@ export interface Rules {
   title: string;
   credit: string;
   terrain_kinds: Record<string, string>;
+}
+
+export interface RulesCheck {
+  mistakes: Mistake[];
+  warnings: string[];
+  title: string;
+  summary: string;
+}
+
+export interface RulesFiles {
+  examples: RulesText[];
+  of_the_open_game: RulesText | null;
+}
+
+export interface RulesText {
+  title: string;
+  text: string;
 }
 
 export interface SavedGame {

@@ -2,10 +2,10 @@
 
 import operator
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
-from tablecam.rules.dice import Distribution
+from tablecam.rules.dice import Dice, Distribution
 from tablecam.rules.umpire import RollRequest, Umpire
 from tablecam.skirmish.rulebook.amounts import Throw
 from tablecam.skirmish.rulebook.schema import Reroll
@@ -60,7 +60,8 @@ class Check:
             "at_most": f"{level} or less",
             "below": f"{level - 1} or less",
         }[self.comparison]
-        return f"{self.roll.bare}{ones}, need {need}"
+        dice = f"({self.roll.bare})" if len(self.roll.dice) > 1 else self.roll.bare
+        return f"{dice}{ones}, need {need}"
 
     def resolve(self, attempts: int, umpire: Umpire) -> int:
         """How many of the shots pass."""
@@ -76,8 +77,10 @@ class Check:
         if attempts == 1 and self.threshold.dice:
             rolled = roll_total(label, self._thrown, 1, umpire)
             return int(self._passes(rolled - roll_total(f"{label}, against", self.threshold, 1, umpire)))
+        # The log has room for one number a shot, so several opposed rolls are told as their differences.
+        as_one_roll = replace(self, roll=self.roll + -self.threshold, threshold=Throw())
         return umpire.roll_special(
-            RollRequest(label, f"{attempts} × {self.instruction}", "hits", 0, attempts),
+            RollRequest(label, f"{attempts} × {as_one_roll.instruction}", "hits", 0, attempts),
             lambda random: [margin.bare.total(random) for _ in range(attempts)],
             lambda totals: sum(self._passes(total + margin.bonus) for total in totals),
         )
@@ -157,6 +160,9 @@ def roll_total(label: str, throw: Throw, times: int, umpire: Umpire, floor: int 
     least = throw.lowest if floor is None else max(floor, throw.lowest)
     if not times or throw.highest <= least:
         return times * least
+    first, *others = throw.dice
+    if not others and first.sign > 0 and not first.rerolls_ones and least == throw.lowest:
+        return umpire.roll(label, Dice(first.size, first.sides, throw.bonus).times(times))
     instruction = f"{times} × {throw}" if times > 1 else str(throw)
     if any(handful.rerolls_ones for handful in throw.dice):
         instruction += ", re-rolling 1s"

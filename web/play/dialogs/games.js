@@ -5,6 +5,7 @@ import { download, get, post, withQuery } from "../../lib/http.js";
 import { attempt, closeAllDialogs, confirmDialog, openDialog } from "../dialog.js";
 import { fileButton, form } from "../forms.js";
 import { store, update } from "../store.js";
+import { openRulesFiles } from "./rules-file.js";
 
 /** @import { Games, GameSystem, Input, SavedGame, Values } from "../types" */
 
@@ -54,6 +55,7 @@ export function openGames() {
         !!store.room?.seats.length &&
           h("small", {}, "The open game is kept, with its seats. Players pick sides for the new one."),
       ),
+      h("button", { onclick: () => openRulesFiles(switchGame) }, "Your own rules"),
       fileButton("Import a game or a scenario", (file) =>
         switchGame(withQuery("/ui/games/import", { name: file.name }), file),
       ),

@@ -8,6 +8,7 @@ import { counted } from "../parts.js";
 import { forgetSteps } from "../steps-taken.js";
 import { update } from "../store.js";
 import { switchGame } from "./games.js";
+import { openRulesFiles } from "./rules-file.js";
 
 /** @import { QuickGame } from "../types" */
 
@@ -51,6 +52,7 @@ export function openQuickBattle() {
         h("div", { class: "row" }, opponent("People", false), opponent("The computer", true)),
       ),
       h("fieldset", {}, h("legend", {}, "Tap a game"), choiceList(games.map(gameChoice))),
+      h("button", { onclick: () => openRulesFiles(switchGame) }, "Your own rules"),
     ],
   });
 }
