@@ -188,7 +188,7 @@ class Turns(Generic[S, U]):
         """What the game is waiting for, to go under the headline."""
         if unplaced := self._unplaced(state):
             yield f"To put on the table: {', '.join(unplaced)}"
-        if state.turn.done:
+        if any(side not in state.computer_sides for side in state.turn.done):
             yield f"Waiting for {' and '.join(self.sides_to_act(state))}"
 
     def start(self, state: S, umpire: Umpire) -> S:
