@@ -9,6 +9,8 @@ from tablecam.demo.camera import PICTURE, Box
 from tablecam.demo.sprites import Sprite, paste
 from tablecam.vision.arrays import Picture
 
+UNLIT = 64
+
 _BLUR_PX = 0.6
 _BLUR_REACH_PX = 2
 _NOISE_LEVELS = 5
@@ -26,13 +28,14 @@ class Canvas:
             _NOISE_LEVELS, size=background.size + _NOISE_SHIFTS, dtype=np.uint8
         )
 
-    def expose(self, sprites: Sequence[Sprite]) -> Picture:
-        """A new frame that shows `sprites`, lowest first."""
+    def expose(self, sprites: Sequence[Sprite], light: Picture | None = None) -> Picture:
+        """A new frame that shows `sprites`, lowest first. `light` multiplies it, with `UNLIT` for 1."""
         for box in _merged(sprite.box for sprite in self._shown.symmetric_difference(sprites)):
             self._repaint(box, sprites)
         self._shown = set(sprites)
         shift = self._random.integers(_NOISE_SHIFTS)
-        return cv2.add(self._clean, self._noise[shift : shift + self._clean.size].reshape(self._clean.shape))
+        scene = self._clean if light is None else cv2.multiply(self._clean, light, scale=1 / UNLIT)
+        return cv2.add(scene, self._noise[shift : shift + scene.size].reshape(scene.shape))
 
     def _repaint(self, box: Box, sprites: Sequence[Sprite]) -> None:
         changed = box.grown(_BLUR_REACH_PX).overlap(PICTURE)

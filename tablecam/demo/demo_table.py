@@ -8,7 +8,7 @@ from itertools import product
 
 from tablecam.demo.scenery import Plot
 from tablecam.demo.simulated_model import SimulatedModel
-from tablecam.demo.simulator import SimulatedTable
+from tablecam.demo.simulator import Projected, SimulatedTable
 from tablecam.errors import InputError
 from tablecam.geometry.lengths import STUD_MM
 from tablecam.geometry.plane import Point, Pose
@@ -37,6 +37,7 @@ class DemoTable:
         self._recorded: dict[str, Pose] = {}
         """Each unit's place on record, when the game was last followed."""
         self.table: SimulatedTable | None = None
+        self._projected: Projected | None = None
 
     def follow(self, game_id: str, rules: AnyRules, state: AnyState) -> None:
         """Put down new models, lift those that are gone, and carry those that the rules have moved."""
@@ -61,6 +62,7 @@ class DemoTable:
                 grid_mm and _within(grid_mm, _GRID_RANGE_MM),
                 plots=_plots(state),
             )
+            self.table.projected = self._projected
             self._tracking.set_source(self.table)
             self._tracking.set_table(self.table.table.but(tags=()))
 
@@ -72,6 +74,17 @@ class DemoTable:
         for mount in unit.tags:
             if mount.id in on_table:
                 self.table.move(mount.id, *_tag_pose(state.table_from_game(pose), mount))
+
+    def set_projected(self, projected: Projected | None) -> None:
+        """For this table, and those of later games."""
+        with self._lock:
+            self._projected = projected
+            if self.table:
+                self.table.projected = projected
+
+    def bump_camera(self) -> None:
+        if self.table:
+            self.table.bump_camera()
 
     def put_down_spare(self, rules: AnyRules, state: AnyState) -> int:
         """A model whose tag no unit has yet, for trying out enrolment."""

@@ -7,10 +7,14 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import cached_property
 
+import cv2
+import numpy as np
+
 from tablecam.demo.camera import BARREL_K1, CENTRE_PX, FOCAL_PX, HEIGHT_PX, PICTURE, WIDTH_PX, SimulatedCamera
 from tablecam.demo.canvas import Canvas, vignetted
 from tablecam.demo.hand import Carry, draw_hand
 from tablecam.demo.models import pieces_of
+from tablecam.demo.projector import Beam, SimulatedProjector
 from tablecam.demo.scenery import Plot, build_on, invented_plots
 from tablecam.demo.simulated_model import SimulatedModel, Surface
 from tablecam.demo.sprites import Card, Sprite, draw_model, paste
@@ -27,8 +31,12 @@ _GRID_RANGE_MM = (10, 1000)
 _USUAL_GRID_MM = {"hex": 64.0, "plates": 256.0}
 _OUT_OF_SIGHT_MM = 800
 _MOST_HANDS = 2
+_CAMERA_BUMP_DEG = (0.2, 1.5, 0.4)
 _BUSY_INTERVAL_S, _IDLE_INTERVAL_S = 0.1, 0.5
 _SETTLING_S = 1.5  # Frames keep coming quickly for this long, so that the tracker sees a stand rest.
+
+Projected = Callable[[Point], tuple[SimulatedProjector, Picture]]
+"""Asked at each frame, with the table's size, for a projector and its picture."""
 
 
 class SimulatedTable:
@@ -71,6 +79,9 @@ class SimulatedTable:
         if surface == "plates" and not self._plots:
             self._plots = invented_plots(size_mm, self.stands)
         self._sprites: dict[SimulatedModel, Sprite | None] = {}
+        self.projected: Projected | None = None
+        self._beam: Beam | None = None
+        self._bump_deg = np.array(_CAMERA_BUMP_DEG)
 
     @property
     def stands(self) -> tuple[SimulatedModel, ...]:
@@ -124,7 +135,15 @@ class SimulatedTable:
                 for stand in sorted(stands, key=lambda stand: stand.tag_height_mm)
             }
             sprites = [*self._sprites.values(), *(draw_hand(self._camera, *hand) for hand in hands)]
-            return self._canvas.expose([sprite for sprite in sprites if sprite])
+            return self._canvas.expose([sprite for sprite in sprites if sprite], self._light(stands))
+
+    def bump_camera(self) -> None:
+        """To and fro, so that the anchors stay in view."""
+        with self._drawing:
+            turn, self._bump_deg = cv2.Rodrigues(np.radians(self._bump_deg))[0], -self._bump_deg
+            self._camera = replace(self._camera, camera_from_table=turn @ self._camera.camera_from_table)
+            self._sprites, self._beam = {}, None
+            vars(self).pop("_canvas", None)
 
     def next_frame(self, timeout_s: float) -> Frame | None:
         give_up_s = self._clock_s() + timeout_s
@@ -146,6 +165,17 @@ class SimulatedTable:
         with self._changed:
             self._closed = True
             self._changed.notify_all()
+
+    def _light(self, stands: list[SimulatedModel]) -> Picture | None:
+        if (projected := self.projected) is None:
+            return None
+        projector, picture = projected(self.size_mm)
+        if self._beam is None or self._beam.projector is not projector:
+            self._beam = Beam(projector, self._camera)
+        if picture is not self._beam.picture:
+            with self._changed:
+                self._stay_busy(self._clock_s())
+        return self._beam.light(picture, stands)
 
     def _due_s(self) -> float:
         is_busy = self._last_frame_s < self._busy_until_s

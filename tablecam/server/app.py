@@ -26,6 +26,7 @@ from tablecam.server.routes import (
     pictures,
     play,
     printing,
+    projector,
     quick_battle,
     rematch,
     report,

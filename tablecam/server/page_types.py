@@ -35,6 +35,7 @@ from tablecam.server.routes.screens import ScreenAddresses
 from tablecam.server.screens.highlights import Highlights
 from tablecam.server.sightings import SightingsView
 from tablecam.server.stream_cache import FaultView
+from tablecam.vision.projector.throw import Throw
 
 DECLARATIONS_PATH = web_folder() / "play" / "views.d.ts"
 
@@ -66,6 +67,7 @@ _SENT = (
     SightingsView,
     SuggestionView,
     TapAnswer,
+    Throw,
 )
 # The page builds some of these itself, so it may leave out the fields that have defaults.
 _ALSO_BUILT_BY_THE_PAGE = (Input, Offer, Shape)

@@ -7,6 +7,7 @@ from tablecam.server.access import Visitor
 from tablecam.server.computer.evenness import EvennessView
 from tablecam.server.computer.opponent import OpponentView
 from tablecam.server.keys import fingerprint
+from tablecam.server.screens.projection import ProjectorView
 from tablecam.server.seat_changes import answerable_sides, former_seats
 from tablecam.server.table_server import SharedMeasurement, TableServer
 
@@ -52,6 +53,7 @@ class RoomView:
     showing: SharedMeasurement | None
     screens: int
     """The TVs and projectors that are on."""
+    projector: ProjectorView | None
     opponent: OpponentView
     evenness: EvennessView | None
 
@@ -84,6 +86,7 @@ def room_view(server: TableServer, now: Snapshot, visitor: Visitor) -> RoomView:
         offers_a_copy=server.offers_a_copy and visitor.is_host,
         showing=server.shared_measurement,
         screens=server.audience.screens,
+        projector=server.projection.view,
         opponent=server.opponent.view,
         evenness=evenness if (evenness := server.evenness.view) and evenness.game_id == now.game_id else None,
     )

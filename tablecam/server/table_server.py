@@ -35,6 +35,8 @@ from tablecam.server.model_watcher import ModelWatcher
 from tablecam.server.photographer import Photographer
 from tablecam.server.reporter import Reporter
 from tablecam.server.screens.audience import Audience
+from tablecam.server.screens.demo_projector import DemoProjector
+from tablecam.server.screens.projection import Projection
 from tablecam.server.seats import SeatBook
 from tablecam.server.streams import Streams
 from tablecam.skirmish.examples import OWN_RULES_ID
@@ -93,6 +95,8 @@ class TableServer:
         self.model_watcher = ModelWatcher(self)
         self.tracking = TrackingThread(self._follow_table)
         self.demo_table = DemoTable(self.tracking) if demo else None
+        self.projection = Projection(self.tracking, self.streams.announce)
+        self.demo_projector = DemoProjector(self)
         self.changing = threading.RLock()
         """Held while the game, the seats or the keys change."""
         self.opponent = Opponent(self)

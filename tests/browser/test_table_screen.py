@@ -32,7 +32,7 @@ def test_a_shot_weighed_on_a_phone_shows_on_the_tv_and_a_secret_never_does(stage
     server = staged(smugglers_duel())
     phone = screen(server.join_url).join("Ann", "red")
     phone.menu("TV and projector")
-    address = phone.dialog.locator(".address").inner_text()
+    address = phone.dialog.locator(".address").first.inner_text()
     phone.page.keyboard.press("Escape")
     phone.page.keyboard.press("Escape")
 

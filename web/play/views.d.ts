@@ -425,6 +425,12 @@ export interface Preview {
   end: [[number, number], number] | null;
 }
 
+export interface Projector {
+  is_simulated: boolean;
+  error_mm: number | null;
+  problem: string;
+}
+
 export interface QuickGame {
   id: string;
   title: string;
@@ -469,6 +475,7 @@ export interface Room {
   offers_a_copy: boolean;
   showing: SharedMeasurement | null;
   screens: number;
+  projector: Projector | null;
   opponent: Opponent;
   evenness: Evenness | null;
 }
@@ -641,6 +648,15 @@ export interface Threat {
   target_id: string;
   weapon: string;
   chance: number | null;
+}
+
+export interface Throw {
+  dots: [number, number, number][];
+  pixels_from_table: number[][] | null;
+  shades: [number, number][][];
+  dark_dots: [number, number, number][];
+  error_mm: number | null;
+  problem: string;
 }
 
 export interface Track {

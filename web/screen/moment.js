@@ -11,8 +11,9 @@ import { unitOf } from "./scene.js";
 /** A result holds the screen for the first, however quickly play goes on, and else until the second. */
 const RESULT_MS = { least: 4000, most: 12000 };
 const MOST_ROLLS_SHOWN = 3;
+const MOST_DICE_SHOWN = 4;
 /** A longer sentence is set smaller. */
-const LONG_SENTENCE = 48;
+const LONG_SENTENCE = 34;
 
 /** @type {Entry | null} The result that holds the screen. */
 let result = null;
@@ -23,7 +24,8 @@ let seen = { id: "", revision: 0 };
 export function turn(game) {
   const { side, round, phase } = game.turn;
   const hasTurn = side && !game.result && !game.in_set_up;
-  const when = [round > 0 && !game.in_set_up && `Round ${round}`, hasTurn && phase];
+  // A game whose rounds have one phase leaves it out of its headline.
+  const when = [`Round ${round}`, game.status.headline.includes(phase) && phase];
   const headline = game.result ? "The battle is over" : game.status.headline;
   return h(
     "header",
@@ -75,7 +77,7 @@ function resultOf({ revision, events, rolls, outcome }) {
     "div",
     { class: "result", key: revision },
     attack && h("h2", {}, h("bdi", {}, attack.unit.name), " → ", h("bdi", {}, attack.target.name)),
-    rollRows(rolls.slice(0, MOST_ROLLS_SHOWN)),
+    rollRows(rolls.slice(0, MOST_ROLLS_SHOWN), undefined, MOST_DICE_SHOWN),
     sentence(outcome.text, `outcome ${outcome.tone}`),
   );
 }
@@ -92,7 +94,7 @@ function previewOf(game, { unit, target, chance, figure, sentence: words, note, 
     { class: "preview", key: "preview" },
     h(
       "h2",
-      {},
+      { class: !large && "alone" },
       names.map(({ name, colour }, index) => [
         index > 0 && " → ",
         h("bdi", { style: `color: ${colour}` }, name),

@@ -13,6 +13,7 @@ from tablecam.server.streams import FullError
 MAX_SCREENS = 8
 MAX_WRONG_CODES_A_MINUTE = 10
 MAX_WEIGHINGS_A_SECOND = 20
+MAX_DEMO_STEPS_IN_10_S = 10
 _WEIGHING_LASTS_S = 120  # A phone that locks never says that its player has stopped looking.
 
 
@@ -34,6 +35,7 @@ class Audience:
         self.weighings = RateLimit(
             MAX_WEIGHINGS_A_SECOND, 1, f"The screens take {MAX_WEIGHINGS_A_SECOND} changes a second."
         )
+        self.demo_steps = RateLimit(MAX_DEMO_STEPS_IN_10_S, 10, "Give the simulated projector a moment.")
         self._announce = announce
         self._lock = threading.Lock()
         self._shown: _Shown | None = None

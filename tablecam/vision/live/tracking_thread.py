@@ -39,6 +39,8 @@ class TrackingThread:
         self.table: Table | None = None
         self.frames: Mapping[str, Frame] = {}
         """Each camera's own newest frame, which shows more than the table: for the host alone."""
+        self.frame_gate: Callable[[str, Frame, TableView], bool] | None = None
+        """Sees each camera's frames first, and says which may be tracked. A projector sets it."""
         self._on_change = on_change
         self._specs: tuple[TagSpec, ...] = ()
         self._builder = TableViewBuilder()
@@ -190,7 +192,9 @@ class TrackingThread:
     def _track(self, name: str, outcome: Future[Frame | None]) -> None:
         if frame := outcome.result():
             self.frames = {**self.frames, name: frame}
-            if not self._watched[name].source.status:  # A black or frozen picture would only mislead.
+            is_sound = not self._watched[name].source.status  # A black or frozen picture would only mislead.
+            gate = self.frame_gate
+            if is_sound and (gate is None or gate(name, frame, self.table_view)):
                 self._builder.see(name, frame)
             self._failures.pop(name, None)
             self._failures.pop(None, None)
