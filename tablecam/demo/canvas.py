@@ -1,6 +1,7 @@
 """The sensor: keeps the picture, repaints only what changed, and adds blur and noise."""
 
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -9,12 +10,25 @@ from tablecam.demo.camera import PICTURE, Box
 from tablecam.demo.sprites import Sprite, paste
 from tablecam.vision.arrays import Picture
 
-UNLIT = 64
+DOUBLED = 64
 
 _BLUR_PX = 0.6
 _BLUR_REACH_PX = 2
 _NOISE_LEVELS = 5
 _NOISE_SHIFTS = 100_000
+
+
+class Light(NamedTuple):
+    """A projector's light, at each pixel of the camera's."""
+
+    added: Picture
+    """How much brighter a surface becomes, with `DOUBLED` for twice its level."""
+    darkest_level: int
+    """No surface reflects it worse than one of this grey level."""
+
+    def falling_on(self, picture: Picture) -> Picture:
+        surface = cv2.max(picture, (self.darkest_level,) * 3) if self.darkest_level else picture
+        return cv2.add(picture, cv2.multiply(surface, self.added, scale=1 / DOUBLED))
 
 
 class Canvas:
@@ -28,13 +42,13 @@ class Canvas:
             _NOISE_LEVELS, size=background.size + _NOISE_SHIFTS, dtype=np.uint8
         )
 
-    def expose(self, sprites: Sequence[Sprite], light: Picture | None = None) -> Picture:
-        """A new frame that shows `sprites`, lowest first. `light` multiplies it, with `UNLIT` for 1."""
+    def expose(self, sprites: Sequence[Sprite], light: Light | None = None) -> Picture:
+        """A new frame that shows `sprites`, lowest first."""
         for box in _merged(sprite.box for sprite in self._shown.symmetric_difference(sprites)):
             self._repaint(box, sprites)
         self._shown = set(sprites)
         shift = self._random.integers(_NOISE_SHIFTS)
-        scene = self._clean if light is None else cv2.multiply(self._clean, light, scale=1 / UNLIT)
+        scene = self._clean if light is None else light.falling_on(self._clean)
         return cv2.add(scene, self._noise[shift : shift + scene.size].reshape(scene.shape))
 
     def _repaint(self, box: Box, sprites: Sequence[Sprite]) -> None:

@@ -19,7 +19,7 @@ _COLOUR_OF_TONE = {
     "warn": "#ffc04d",
     "bad": "#ff8a80",
 }
-_FILL_SHARE = 0.35
+_FILL_SHARE = 0.42
 _LINE_PX = 3
 _FRACTION_BITS = 4
 _FURTHEST_PX = 1e5

@@ -11,7 +11,7 @@ import cv2
 import numpy as np
 
 from tablecam.demo.camera import PICTURE, Box, SimulatedCamera
-from tablecam.demo.canvas import UNLIT
+from tablecam.demo.canvas import DOUBLED, Light
 from tablecam.demo.models import pieces_of
 from tablecam.demo.simulated_model import SimulatedModel
 from tablecam.demo.sprites import Card
@@ -34,6 +34,8 @@ class SimulatedProjector:
     size_px: tuple[int, int]
     brightness: float
     """Its white, over the room's own light."""
+    darkest_level: int = 0
+    """Raises the dark mat's share of its light, which is otherwise less than any real mat's."""
 
     @classmethod
     def covering(
@@ -84,14 +86,18 @@ class Beam:
         self.picture: Picture | None = None
         self._on_the_table = self._pixels_seen(PICTURE, 0)
         added = projector.brightness * (np.arange(256) / 255) ** _GAMMA
-        self._gain_of_level = np.clip(UNLIT * (1 + added) ** (1 / _GAMMA), 0, 255).round().astype(np.uint8)
+        self._gain_of_level = (
+            np.clip(DOUBLED * ((1 + added) ** (1 / _GAMMA) - 1), 0, 255).round().astype(np.uint8)
+        )
         self._gains = self._light = np.empty(0, np.uint8)
         self._stands: Sequence[SimulatedModel] = ()
 
-    def light(self, picture: Picture, stands: Sequence[SimulatedModel]) -> Picture:
-        """By how much each pixel of the camera's is brightened, with `UNLIT` for not at all."""
-        if picture is self.picture and stands == self._stands:
-            return self._light
+    def light(self, picture: Picture, stands: Sequence[SimulatedModel]) -> Light:
+        if picture is not self.picture or stands != self._stands:
+            self._shine(picture, stands)
+        return Light(self._light, self.projector.darkest_level)
+
+    def _shine(self, picture: Picture, stands: Sequence[SimulatedModel]) -> None:
         if picture is not self.picture:
             self._gains = cv2.GaussianBlur(cv2.LUT(picture, self._gain_of_level), (5, 5), _DEFOCUS_PX)
         self.picture, self._stands = picture, stands
@@ -101,7 +107,6 @@ class Beam:
             self._darken(outline_mm, height_mm)
         for outline_mm, height_mm in sorted(outlines, key=lambda each: each[1]):
             self._light_the_top(outline_mm, height_mm)
-        return self._light
 
     def _darken(self, outline_mm: Floats, height_mm: float) -> None:
         """A model's shadow, and its walls."""
@@ -109,7 +114,7 @@ class Beam:
         shadow_mm = foot_mm + (outline_mm - foot_mm) * lamp_height_mm / (lamp_height_mm - height_mm)
         base = self._camera.project(outline_mm, 0)
         for far_end in (self._camera.project(shadow_mm, 0), self._camera.project(outline_mm, height_mm)):
-            cv2.fillConvexPoly(self._light, _hull(np.vstack([base, far_end])), (UNLIT,) * 3)
+            cv2.fillConvexPoly(self._light, _hull(np.vstack([base, far_end])), (0, 0, 0))
 
     def _light_the_top(self, outline_mm: Floats, height_mm: float) -> None:
         top = self._camera.project(outline_mm, height_mm)
@@ -128,7 +133,7 @@ class Beam:
 
     def _cast(self, pixels: Floats) -> Picture:
         columns, rows = cv2.split(pixels)
-        return cv2.remap(self._gains, columns, rows, cv2.INTER_LINEAR, borderValue=(UNLIT,) * 3)
+        return cv2.remap(self._gains, columns, rows, cv2.INTER_LINEAR)
 
 
 def _outline_mm(stand: SimulatedModel) -> Floats:

@@ -11,7 +11,7 @@ import cv2
 import numpy as np
 
 from tablecam.demo.camera import BARREL_K1, CENTRE_PX, FOCAL_PX, HEIGHT_PX, PICTURE, WIDTH_PX, SimulatedCamera
-from tablecam.demo.canvas import Canvas, vignetted
+from tablecam.demo.canvas import Canvas, Light, vignetted
 from tablecam.demo.hand import Carry, draw_hand
 from tablecam.demo.models import pieces_of
 from tablecam.demo.projector import Beam, SimulatedProjector
@@ -166,7 +166,7 @@ class SimulatedTable:
             self._closed = True
             self._changed.notify_all()
 
-    def _light(self, stands: list[SimulatedModel]) -> Picture | None:
+    def _light(self, stands: list[SimulatedModel]) -> Light | None:
         if (projected := self.projected) is None:
             return None
         projector, picture = projected(self.size_mm)

@@ -64,7 +64,7 @@ def create_app(server: TableServer, sources: Sequence[str] = (), table: Table | 
     app.add_url_rule("/", "page", lambda: render_template("index.html"))
     playing = (api, play, manual, quick_battle, rematch, forces, games, seating, computer, screens, demo)
     setting_up = (setup, cameras, lens, joining, photos, printing, rules_files)
-    for routes in (*playing, *setting_up, pictures, report):
+    for routes in (*playing, *setting_up, pictures, projector, report):
         app.register_blueprint(routes.blueprint)
     parts = app.extensions[EXTENSION] = SetupParts(server, web_folder(), sources, table)
     server.join_address.chosen_by_host = parts.setup.settings.address

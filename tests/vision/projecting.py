@@ -27,7 +27,7 @@ FLEET = [
 ]
 BUSY_DRAWING = [
     shapes.area(shapely.box(0, 0, *SIZE_MM), "good"),
-    shapes.lines([[(x, 0), (x + 300, 1000)] for x in range(-300, 1500, 23)], "plain"),
+    shapes.lines([[(x, 0), (1500 - x / 2, 1000)] for x in range(0, 1500, 23)], "plain"),
     shapes.lines([[(0, y), (1500, y)] for y in range(0, 1000, 31)], "warn"),
 ]
 """Lines all over the table, so that they would cross every tag."""
@@ -100,7 +100,7 @@ class ProjectedTable:
         self._on_their_way = deque([self.picture], self._delay_frames + 1)
         self.history = []
         """The tags after each frame."""
-        self.frames_tracked = self.patterns_tracked = 0
+        self.times_aligned = self.frames_tracked = self.patterns_tracked = 0
         self._patterns = deque([False], self._delay_frames + 1)
 
     @property
@@ -116,6 +116,7 @@ class ProjectedTable:
             self.patterns_tracked += self._patterns[0]
         self.history.append(tags := self.builder.table_view().tags)
         if (throw := self.aligner.throw(tags)) != self.throw:
+            self.times_aligned += bool(throw.pixels_from_table) and not self.is_drawing
             self.throw, self.picture = throw, projected_picture(self.projector.size_px, throw, BUSY_DRAWING)
         self._on_their_way.append(self.picture)
         self._patterns.append(bool(self.throw.dots) and not self.is_drawing)
@@ -143,9 +144,11 @@ class ProjectedTable:
     def light_on_tags(self):
         return light_on_tags(self.projector, self.picture, self.table.stands, self.table.table.anchors)
 
-    def area_of_table_px(self):
+    def lit_share(self):
+        """Of the table."""
         corners = np.array([(0, 0), (1, 0), (1, 1), (0, 1)], float) * SIZE_MM
-        return shapely.Polygon(self.projector.pixels_of(corners)).area
+        lit_px = cv2.countNonZero(cv2.cvtColor(self.picture, cv2.COLOR_BGR2GRAY))
+        return lit_px / shapely.Polygon(self.projector.pixels_of(corners)).area
 
     def faults(self):
         return faults(self.table, self.history)

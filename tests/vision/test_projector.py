@@ -32,7 +32,7 @@ def test_marks_land_within_3_mm_and_no_light_disturbs_a_tag(table, angles):
     assert table.is_drawing
     assert table.miss_mm() < 3
     assert table.light_on_tags() == 0
-    assert (table.picture.max(axis=2) > 0).sum() > 0.8 * table.area_of_table_px(), "it is mostly dark"
+    assert table.lit_share() > 0.85
     assert (table.faults(), table.patterns_tracked) == (set(), 0)
 
 
@@ -64,11 +64,11 @@ def test_on_an_empty_table_it_shades_widely_until_models_show_where_the_lamp_is(
     table.align()
     table.table.set_stands(FLEET)
     table.seconds_until(lambda: all(tag.seen for tag in table.history[-1]))
-    lit_at_first = np.count_nonzero(table.picture)
+    lit_at_first = table.lit_share()
     assert table.light_on_tags() == 0
     table.align_again()
     assert table.light_on_tags() == 0
-    assert np.count_nonzero(table.picture) > 1.15 * lit_at_first
+    assert table.lit_share() > 1.15 * lit_at_first
 
 
 @pytest.mark.parametrize("mirror", [1, -1])

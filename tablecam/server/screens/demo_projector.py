@@ -1,5 +1,6 @@
 """The demo's projector: a simulated one, aligned through the simulated camera like any other."""
 
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
 _SIZE_PX = (1920, 1080)
 _POSITION = (0.15, -0.45, 1.1)  # In table lengths: on a stand at the near left, some 40 degrees off vertical.
 _BRIGHTNESS = 16  # A dimmed room, so that the light shows on the dark mat.
+_BLACK_CLOTH_LEVEL = 64
 _BUMP_DEG = np.array([1.0, -0.6, 1.5])
 
 
@@ -63,7 +65,8 @@ class DemoProjector:
     def _projected(self, connection: Connection, size_mm: Point) -> tuple[SimulatedProjector, Picture]:
         if self._projector is None or size_mm != self._size_mm:
             x_mm, y_mm, z_mm = np.multiply(_POSITION, max(size_mm))
-            self._projector = SimulatedProjector.covering(size_mm, (x_mm, y_mm, z_mm), brightness=_BRIGHTNESS)
+            placed = SimulatedProjector.covering(size_mm, (x_mm, y_mm, z_mm), brightness=_BRIGHTNESS)
+            self._projector = replace(placed, darkest_level=_BLACK_CLOTH_LEVEL)
             self._size_mm = size_mm
         server, now = self._server, self._server.match.now
         throw = server.projection.throw(connection)

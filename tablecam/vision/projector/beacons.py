@@ -4,9 +4,10 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import cv2
 import numpy as np
 
-from tablecam.vision.arrays import Floats, Picture, Points, through
+from tablecam.vision.arrays import Floats, Picture, Points, as_pairs, through
 from tablecam.vision.camera import Camera
 from tablecam.vision.projector.alignment import is_in_shade
 from tablecam.vision.projector.dots import DotPattern, Match
@@ -86,7 +87,11 @@ def _shift_mm(beacon: _Beacon, picture: Picture, camera: Camera) -> float:
 
 
 def _spread(places: Points) -> list[int]:
-    chosen = [int(np.argmax(np.abs(places - places.mean())))]
+    """Far apart, and near the rim, where a bump shows most and nobody takes them for part of the game."""
+    rim = cv2.convexHull(as_pairs(places).astype(np.float32))
+    depths_mm = [cv2.pointPolygonTest(rim, (place.real, place.imag), True) for place in places.tolist()]
+    outer = np.argsort(depths_mm)[: max(_BEACONS, len(places) // 5)]
+    chosen = [int(outer[0])]
     while len(chosen) < _BEACONS:
-        chosen.append(int(np.argmax(np.abs(places[:, None] - places[chosen]).min(axis=1))))
+        chosen.append(int(outer[np.argmax(np.abs(places[outer, None] - places[chosen]).min(axis=1))]))
     return chosen
