@@ -89,7 +89,8 @@ class Beam:
         self._gain_of_level = (
             np.clip(DOUBLED * ((1 + added) ** (1 / _GAMMA) - 1), 0, 255).round().astype(np.uint8)
         )
-        self._gains = self._light = np.empty(0, np.uint8)
+        self._gains: Picture = np.empty(0, np.uint8)
+        self._light = self._gains
         self._stands: Sequence[SimulatedModel] = ()
 
     def light(self, picture: Picture, stands: Sequence[SimulatedModel]) -> Light:
@@ -122,14 +123,13 @@ class Beam:
         if not box.is_empty:
             is_top = np.zeros(box.shape, np.uint8)
             cv2.fillConvexPoly(is_top, _hull(top - box[:2]), (1,))
-            self._light[box.within(PICTURE)][is_top > 0] = self._cast(self._pixels_seen(box, height_mm))[
-                is_top > 0
-            ]
+            lit = self._cast(self._pixels_seen(box, height_mm))
+            self._light[box.within(PICTURE)][is_top > 0] = lit[is_top > 0]
 
     def _pixels_seen(self, box: Box, height_mm: float) -> Floats:
         """For each of the camera's pixels, the index of the projector's that lights it on a level plane."""
         pixels = self.projector.pixels_of(self._camera.table_map(box, height_mm), height_mm)
-        return np.clip(pixels - 0.5, -10, 30_000).astype(np.float32)
+        return np.asarray(np.clip(pixels - 0.5, -10, 30_000), np.float32)
 
     def _cast(self, pixels: Floats) -> Picture:
         columns, rows = cv2.split(pixels)

@@ -121,7 +121,7 @@ def _outcome_in_words(run: list[Attacked | Damaged | Lost], target_id: str) -> s
     by_unit: dict[str, list[Event]] = {target_id: []}
     for event in run:
         by_unit.setdefault(target_id if isinstance(event, Attacked) else event.unit.id, []).append(event)
-    outcomes = [outcome_of(events, [], rolled_dice=False).text for events in by_unit.values()]
+    outcomes = [outcome_of(events, [], roll_count=0).text for events in by_unit.values()]
     return " ".join(outcomes[:_MOST_LINES_OF_A_BLOW])
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,6 +19,14 @@ MAX_BONUS = 10_000
 _MAX_CHARACTERS = 40
 _DASHES = str.maketrans("\N{MINUS SIGN}\N{EN DASH}", "--")
 _CODE = re.compile(r"(?:(\d{0,9})\s*d(\d{0,9})\s*(?:([+-])\s*(\d{1,9}))?)|([+-]?\d{1,9})")
+
+
+class Bonus(NamedTuple):
+    """So much added to a roll, or taken off it."""
+
+    label: str
+    value: int
+    rule: str = ""
 
 
 @dataclass(frozen=True)

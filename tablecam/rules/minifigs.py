@@ -12,11 +12,11 @@ from pydantic import BeforeValidator, Field
 from tablecam.errors import InputError
 from tablecam.geometry.lengths import INCH_MM, parse_length
 from tablecam.model import Model
-from tablecam.rules.dice import Dice, Distribution
+from tablecam.rules.dice import Bonus, Dice, Distribution
 from tablecam.rules.legality import Verdict
 from tablecam.rules.state import Name
 from tablecam.rules.umpire import Umpire, roll_instruction
-from tablecam.rules.verdicts import Bonus, Chance, Histogram, Modifier, Odds
+from tablecam.rules.verdicts import Chance, Histogram, Modifier, Odds
 from tablecam.rules.views import Sheet, Stat
 
 HANDS = 2
@@ -122,7 +122,7 @@ class Attack:
         to_hit = roll_instruction(1, self.skill, self.need) if self.skill.count else f"Skill {self.skill}"
         modifiers = [Modifier("Usage rating", f"{self.weapon.usage}+", RULE)]
         modifiers.append(Modifier("Skill", str(self.skill), RULE))
-        modifiers += [bonus.shown() for bonus in self.modifiers]
+        modifiers += [Modifier.of(bonus) for bonus in self.modifiers]
         if self._rolls_criticals:
             modifiers.append(Modifier("Criticals", f"1 fails, {self.skill.sides} adds a die", RULE))
         return Odds(

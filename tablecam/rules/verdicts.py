@@ -3,10 +3,9 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
 
 from tablecam.geometry.plane import Point, Pose
-from tablecam.rules.dice import Distribution
+from tablecam.rules.dice import Bonus, Distribution
 from tablecam.rules.legality import Verdict as Verdict
 from tablecam.rules.shapes import Shape
 from tablecam.rules.state import AnyState
@@ -77,16 +76,9 @@ class Modifier:
     value: str
     rule: str = ""
 
-
-class Bonus(NamedTuple):
-    """So much added to a roll, or taken off it."""
-
-    label: str
-    value: int
-    rule: str = ""
-
-    def shown(self) -> Modifier:
-        return Modifier(self.label, f"{self.value:+d}", self.rule)
+    @classmethod
+    def of(cls, bonus: Bonus, whose: str = "") -> "Modifier":
+        return cls(whose + bonus.label, f"{bonus.value:+d}", bonus.rule)
 
 
 @dataclass(frozen=True)

@@ -33,7 +33,7 @@ BUSY_DRAWING = [
 """Lines all over the table, so that they would cross every tag."""
 
 
-def projector_at(tilt_deg, from_deg, roll_deg=0, **options):
+def projector_at(tilt_deg, from_deg, roll_deg=0, **options) -> SimulatedProjector:
     """1.9 m from the table's middle, `tilt_deg` from the vertical, on the side that `from_deg` points to."""
     tilt, bearing = math.radians(tilt_deg), math.radians(from_deg)
     outwards = np.array([math.cos(bearing), math.sin(bearing)]) * math.sin(tilt)
@@ -83,7 +83,7 @@ def faults(table, history):
 
 
 class ProjectedTable:
-    def __init__(self, projector, stands=FLEET, surface="space", delay_frames=1, retouch=lambda frame: frame):
+    def __init__(self, projector, stands=FLEET, surface="space", delay_frames=1, retouch=np.asarray) -> None:
         self.now_s = 0.0
         self.table = SimulatedTable(SIZE_MM, stands, surface, clock_s=lambda: self.now_s)
         self.table.projected = lambda _: (self.projector, self._on_their_way[0])
@@ -121,7 +121,7 @@ class ProjectedTable:
         self._on_their_way.append(self.picture)
         self._patterns.append(bool(self.throw.dots) and not self.is_drawing)
 
-    def run(self, seconds):
+    def run(self, seconds) -> None:
         for _ in range(round(seconds / FRAME_S)):
             self.step()
 
@@ -132,23 +132,23 @@ class ProjectedTable:
             self.step()
         return self.now_s - start_s
 
-    def align(self):
+    def align(self) -> float:
         return self.seconds_until(lambda: self.is_drawing)
 
-    def align_again(self):
+    def align_again(self) -> float:
         return self.seconds_until(lambda: not self.is_drawing) + self.align()
 
-    def miss_mm(self):
+    def miss_mm(self) -> float:
         return miss_mm(self.projector, self.throw.pixels_from_table)
 
-    def light_on_tags(self):
+    def light_on_tags(self) -> int:
         return light_on_tags(self.projector, self.picture, self.table.stands, self.table.table.anchors)
 
-    def lit_share(self):
+    def lit_share(self) -> float:
         """Of the table."""
         corners = np.array([(0, 0), (1, 0), (1, 1), (0, 1)], float) * SIZE_MM
         lit_px = cv2.countNonZero(cv2.cvtColor(self.picture, cv2.COLOR_BGR2GRAY))
         return lit_px / shapely.Polygon(self.projector.pixels_of(corners)).area
 
-    def faults(self):
+    def faults(self) -> set[tuple[str, int]]:
         return faults(self.table, self.history)

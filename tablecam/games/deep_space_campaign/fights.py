@@ -13,12 +13,11 @@ from tablecam.games.deep_space.records import Headcount, Party, Text
 from tablecam.games.deep_space.state import Battle, out_of_turn
 from tablecam.games.deep_space_campaign import npcs, people, ports, prizes, sides, tables
 from tablecam.rules.action import Action
-from tablecam.rules.dice import Dice
+from tablecam.rules.dice import Bonus, Dice
 from tablecam.rules.legality import Objection, within
 from tablecam.rules.minifigs import RULE, Attack, Inches, Outcome
 from tablecam.rules.state import Name
 from tablecam.rules.umpire import Umpire
-from tablecam.rules.verdicts import Bonus
 
 CONSOLE, ENGINE = "console", "engine"
 

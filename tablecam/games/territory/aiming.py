@@ -16,10 +16,10 @@ from tablecam.games.territory.state import Piece, Sight, Territory
 from tablecam.games.territory.tables import STUDS_PER_INCH, Rule, Weapon
 from tablecam.geometry.plane import Point
 from tablecam.rules.caching import once_per_state
+from tablecam.rules.dice import Bonus
 from tablecam.rules.legality import Limit, Objection, Verdict
 from tablecam.rules.minifigs import Attack
 from tablecam.rules.state import range_error
-from tablecam.rules.verdicts import Bonus
 
 _LEANS_OVER_STUDS = STUDS_PER_INCH
 """An attacker this near to cover shoots over it."""

@@ -99,7 +99,7 @@ def weigh() -> Response:
     unit = now.state.find(told.unit)
     if unit and current_viewer().commands(unit.side) and is_acting(now.rules, now.state, unit):
         server.audience.weighings.use()
-        move = told.move and Placement(Pose(told.move.at, told.move.heading % 360))
+        move = Placement(Pose(told.move.at, told.move.heading % 360)) if told.move else None
         server.audience.show(Weighing(unit.id, told.target, told.spot, told.shot, move), seat_id, now)
     else:
         server.audience.withdraw(seat_id)

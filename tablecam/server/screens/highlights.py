@@ -28,7 +28,8 @@ def highlights(now: Snapshot, weighing: Weighing | None, tags: tuple[TrackedTag,
         weighing = Weighing(max(moved, key=lambda unit_id: not moved[unit_id].resting))
     if weighing and weighing == Weighing(weighing.unit) and weighing.unit in moved:
         weighing = Weighing(weighing.unit, move=_placement(moved[weighing.unit]))
-    return Highlights(now.revision, weighing and _preview(now, weighing), errands(now.state, stands))
+    shown = _preview(now, weighing) if weighing else None
+    return Highlights(now.revision, shown, errands(now.state, stands))
 
 
 def _placement(stand: SightedStand) -> Placement | None:

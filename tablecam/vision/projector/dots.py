@@ -99,7 +99,7 @@ class DotPattern:
         table_from_pixels, _ = cv2.findHomography(as_pairs(self.dots[dots]), as_pairs(places[spots]))
         if table_from_pixels is None:
             return None
-        misses_mm = np.abs(through(table_from_pixels, self.dots[dots]) - places[spots])
+        misses_mm = np.abs(through(table_from_pixels.astype(float), self.dots[dots]) - places[spots])
         pixels_from_table = np.linalg.inv(table_from_pixels)
         # A browser draws only where the third coordinate is positive.
         lit = places[spots].mean()

@@ -24,7 +24,7 @@ SPECK_RADIUS_MM = 4
 _CARD_SHARE = 0.6  # From a tag's centre to just inside its white margin, in sides of its black square.
 _RAISED_MM = (8, 200)
 _MOST_TAGS = 8
-_LAMP_HEIGHTS_MM = (3500, 500)
+_HIGHEST_LAMP_MM, _LOWEST_LAMP_MM = 3500, 500
 _STEP_MM = 3  # How far a shadow may shift from one place that is tried for the lamp to the next.
 _MOST_STEPS = 60
 _LEAST_HEADROOM_LEVELS = 6
@@ -97,7 +97,7 @@ def _best_lamps(tags: Sequence[TrackedTag], likenesses: Sequence[Floats]) -> Flo
     steps = min(math.ceil(STEEPEST_SLOPE * tallest_mm / _STEP_MM), _MOST_STEPS)
     slopes = square_grid(steps).ravel() * STEEPEST_SLOPE / steps
     best_at_each_height = []
-    for height_mm in 1 / np.linspace(*np.reciprocal(_LAMP_HEIGHTS_MM, dtype=float), _MOST_STEPS // 2):
+    for height_mm in 1 / np.linspace(1 / _HIGHEST_LAMP_MM, 1 / _LOWEST_LAMP_MM, _MOST_STEPS // 2):
         lamps = middle - slopes * height_mm
         scores = sum(
             _looked_up(likeness, shadow_offsets(np.array(_place(tag)), tag.height_mm, lamps, height_mm))

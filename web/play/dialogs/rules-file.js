@@ -11,7 +11,7 @@ import { newestOnly } from "../questions.js";
 import { forgetSteps } from "../steps-taken.js";
 import { prefer, store } from "../store.js";
 
-/** @import { Mistake, RulesCheck, RulesFilesView } from "../types" */
+/** @import { Mistake, RulesCheck, RulesFiles } from "../types" */
 /** @typedef {(path: string, body: object) => unknown} SwitchGame */
 
 const PAUSE_IN_TYPING_MS = 400;
@@ -19,7 +19,7 @@ const TEXT_ID = "rules-text";
 
 /** @param {SwitchGame} switchGame */
 export function openRulesFiles(switchGame) {
-  /** @type {RulesFilesView} */
+  /** @type {RulesFiles} */
   let texts;
 
   /** @type {(label: string, text: string, changesOpenGame?: boolean) => Element} */
@@ -89,7 +89,8 @@ function openEditor(text, switchGame, mayChangeOpenGame) {
     return h("button", { class: look, onclick }, label);
   };
   const useHere = () => act({ type: "change-rules", text }, { onDone: () => closeAllDialogs() });
-  const save = () => saveFile(new File([text], `${fileName(found.title)}.toml`, { type: "application/toml" }));
+  const save = () =>
+    saveFile(new File([text], `${fileName(found.title)}.toml`, { type: "application/toml" }));
 
   openDialog({
     title: "Rules file",
@@ -136,7 +137,12 @@ function findings({ mistakes, warnings, title, summary }) {
 /** @param {Mistake} mistake */
 function mistakeButton({ line, cause }) {
   if (!line) return h("p", { class: "bad" }, cause.charAt(0).toUpperCase() + cause.slice(1));
-  return h("button", { class: "mistake", onclick: () => showLine(line) }, h("b", {}, `Line ${line}: `), cause);
+  return h(
+    "button",
+    { class: "mistake", onclick: () => showLine(line) },
+    h("b", {}, `Line ${line}: `),
+    cause,
+  );
 }
 
 /** @param {number} line From 1. */
@@ -156,5 +162,10 @@ function showLine(line) {
 
 /** @param {string} title */
 function fileName(title) {
-  return title.toLowerCase().match(/[\p{L}\p{N}]+/gu)?.join("-") ?? "rules";
+  return (
+    title
+      .toLowerCase()
+      .match(/[\p{L}\p{N}]+/gu)
+      ?.join("-") ?? "rules"
+  );
 }

@@ -11,7 +11,7 @@ from tablecam.games.deep_space.state import Battle
 from tablecam.games.deep_space.steps import nearest, steps_between
 from tablecam.games.deep_space.tables import Rule
 from tablecam.geometry.plane import bearing_deg
-from tablecam.rules.verdicts import Bonus
+from tablecam.rules.dice import Bonus
 
 _INCHES_A_POINT_SLANTING = 24
 _INCHES_A_POINT_CROSSING = 8

@@ -10,9 +10,8 @@ from tablecam.games.deep_space.combat.volley import MAX_VOLLEY, Battery, Volley
 from tablecam.games.deep_space.craft import Craft
 from tablecam.games.deep_space.state import Battle
 from tablecam.games.deep_space.tables import Rule
-from tablecam.rules.dice import Dice
+from tablecam.rules.dice import Bonus, Dice
 from tablecam.rules.legality import Objection, Verdict, allow
-from tablecam.rules.verdicts import Bonus
 
 
 @dataclass(frozen=True)

@@ -11,8 +11,8 @@ from tablecam.games.deep_space.missiles import fuses, guidance
 from tablecam.games.deep_space.missiles.guidance import Forecast, Run
 from tablecam.games.deep_space.state import Battle
 from tablecam.games.deep_space.tables import Rule
+from tablecam.rules.dice import Bonus
 from tablecam.rules.umpire import Umpire
-from tablecam.rules.verdicts import Bonus
 
 _NEAR_MISS = 2
 """A detector goes off at silhouette - 1, which is two below the least total that hits."""

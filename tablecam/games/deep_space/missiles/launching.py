@@ -21,10 +21,10 @@ from tablecam.games.deep_space.tables import MissileKind, Rule
 from tablecam.geometry import hulls
 from tablecam.geometry.plane import Point, bearing_deg
 from tablecam.rules.action import TargetAction, UnitAction
+from tablecam.rules.dice import Bonus
 from tablecam.rules.legality import Objection, impossible
 from tablecam.rules.state import MAX_UNITS, Name
 from tablecam.rules.umpire import Umpire
-from tablecam.rules.verdicts import Bonus
 from tablecam.rules.wording import counted
 
 _MICROSCALE_CHAINGUN = -2

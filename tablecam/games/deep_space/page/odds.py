@@ -93,10 +93,10 @@ def _label(volley: Volley) -> str:
 
 
 def _modifiers(volley: Volley) -> Iterator[Modifier]:
-    yield from (bonus.shown() for bonus in volley.sighting.bonuses)
+    yield from map(Modifier.of, volley.sighting.bonuses)
     for ship in {battery.shooter.id: battery.shooter for battery in volley.batteries}.values():
         whose = f"{ship.name}: " if volley.is_joint else ""
-        yield from (bonus._replace(label=whose + bonus.label).shown() for bonus in guns.crew_bonuses(ship))
+        yield from (Modifier.of(bonus, whose) for bonus in guns.crew_bonuses(ship))
     if volley.at_component:
         yield Modifier("A component's silhouette", f"{COMPONENT_SILHOUETTE:+d}", Rule.COMPONENTS)
     if volley.leader.kind == "rocket" and volley.count > 1:
