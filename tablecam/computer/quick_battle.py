@@ -5,6 +5,7 @@ from random import Random
 from tablecam.computer.forces import pick_a_force
 from tablecam.geometry.plane import Pose
 from tablecam.play.gamefile import ready_files, ready_game
+from tablecam.play.rules_files import empty_game
 from tablecam.play.table_fit import fitted_to
 from tablecam.printing.ids import STAND_IDS
 from tablecam.rules.common_actions import AddUnits
@@ -36,10 +37,8 @@ def first_battle(rules: AnyRules) -> AnyState:
     """Two sides or more, each with a deployed force."""
     ready = ready_files(rules, "scenarios")
     scenarios = (ready_game(rules, "scenarios", name) for name in _SCENARIOS if name in ready)
-    state: AnyState = next(
-        (scenario for scenario in scenarios if len(scenario.all_sides) > 1),
-        rules.state_type(rules=rules.id, sides=_SIDES),
-    )
+    with_two_sides = (scenario for scenario in scenarios if len(scenario.all_sides) > 1)
+    state = next(with_two_sides, None) or empty_game(rules).but(sides=_SIDES)
     for side in state.all_sides:
         if not state.units_of(side):
             state = _with_a_force(rules, state, side)
