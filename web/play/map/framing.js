@@ -12,11 +12,8 @@ import { board, isRoomy, proposal, shownMap, store, unitById, update } from "../
 
 /** The height of the row of tools along the top of the map. */
 const TOOLS_PX = 52;
-/** The height of the strip of news along its bottom. */
-const NEWS_PX = 46;
-/** A map this short has no room to spare for the strip, which then lies over it. */
-const SHORT_MAP_PX = 380;
-const STUDS_PX = 6;
+/** The height of the strip along its bottom, which holds the news or the buttons that turn a ghost. */
+const STRIP_PX = 54;
 /** The height of the coach's card, as `--coach-height` has it. */
 const COACH_PX = 68;
 const MARGIN_PX = 4;
@@ -77,7 +74,7 @@ export function aim() {
     left: MARGIN_PX,
     top: TOOLS_PX,
     right: clientWidth - MARGIN_PX,
-    bottom: clientHeight - coachPx - (clientHeight > SHORT_MAP_PX ? NEWS_PX : STUDS_PX),
+    bottom: clientHeight - coachPx - STRIP_PX,
   };
   viewport.quarterTurns = store.preferences.quarterTurns;
   const area = JSON.stringify([viewport.area, viewport.quarterTurns]);
