@@ -11,6 +11,7 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import Error, expect
 
 from tablecam.geometry.plane import Pose
+from tablecam.play.stands import find_stands
 
 SMALL_PHONE, PHONE, LAPTOP = (360, 640), (390, 844), (1440, 900)
 PATIENCE_MS = 10_000
@@ -151,7 +152,8 @@ class Screen:
         assert self.page.evaluate(_SMALL_TARGETS) == []
         violations = Axe().run(self.page).response["violations"]
         serious = [v for v in violations if v["impact"] in ("serious", "critical")]
-        assert [(v["id"], v["nodes"][0]["html"]) for v in serious] == []
+        findings = [(v["id"], v["nodes"][0]["html"], v["nodes"][0]["failureSummary"]) for v in serious]
+        assert not findings, findings
 
     def _reach(self, button):
         give_up_s = time.monotonic() + PATIENCE_MS / 1000
@@ -199,7 +201,7 @@ class Screen:
             self.faults.append(f"{message.text} at {message.location['url']}")
 
     def _on_request(self, request):
-        if request.url.endswith(("/ui/actions", "/ui/inspect", "/ui/plan")):
+        if request.url.endswith(("/ui/actions", "/ui/inspect", "/ui/plan", "/ui/setup/anchors")):
             self._unanswered.add(request)
         if not request.url.startswith("blob:") and urlsplit(request.url).netloc != self._server:
             self.faults.append(f"a request to {request.url}")
@@ -209,3 +211,9 @@ def move_stand(server, name, at, heading):
     """Have the demo's hand carry a unit's model to a place in game distances."""
     state = server.match.now.state
     server.demo_table.move(state, state.unit(name), Pose(at, heading))
+
+
+def standing(server, name):
+    """How the camera has a unit's model: `in-place`, `aside` or `moved`."""
+    now = server.match.now
+    return find_stands(now.rules, now.state, server.tracking.table_view.tags)[now.state.unit(name).id].standing

@@ -14,7 +14,8 @@ from tablecam.geometry.plane import advance
 from tablecam.server.app import create_app
 from tablecam.server.listener import Listener
 from tablecam.server.table_server import TableServer
-from tests.browser.screens import LAPTOP, move_stand
+from tests.browser.screens import LAPTOP, move_stand, standing
+from tests.vision.sources.fakes import wait_until
 
 
 def scan_qr_code(host):
@@ -39,7 +40,8 @@ def test_from_the_qr_code_to_a_confirmed_move_and_the_odds(serve, screen):
     expect(ann.sheet).to_contain_text(re.compile(r"was moved.*Not allowed\..*DP"))
     end = advance(vega.at, vega.heading, vega.speed + 4)
     host.sheet.get_by_text("was moved").wait_for()
-    move_stand(server, "Vega", end, vega.heading)
+    # A shaky hand: at the demo's scale, the cheapest plan within an inch of the stand counts.
+    move_stand(server, "Vega", advance(end, vega.heading, 0.5), vega.heading)
     expect(ann.sheet).to_contain_text(re.compile(r"was moved.*Legal\. From there, \d+%.*4 DP"))
     ann.press("Confirm")
     expect(host.news).to_contain_text("Vega")
@@ -78,10 +80,9 @@ def test_dragged_stands_queue_up_to_be_confirmed_together_or_put_down_to_a_knock
         True,
         False,
     ]
-    ann.press("Vega")
-    expect(ann.sheet).to_contain_text(re.compile(r"Its place: .* on the tape"))
-    ann.press("Carry it to its place")
-    expect(ann.sheet).not_to_contain_text("Its place:")
+    ann.press("Vega", "Carry it to its place")
+    wait_until(lambda: standing(server, "Vega") == "in-place")
+    expect(ann.sheet).not_to_contain_text("Carry it to its place")
 
 
 def test_a_new_tag_is_enrolled_by_a_tap_with_its_height_suggested(serve, screen):

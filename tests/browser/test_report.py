@@ -26,7 +26,7 @@ def test_a_close_up_with_its_caption_reaches_step_back_and_the_report(duel, scre
     ann.press("Back", "Log", "Step back")
     expect(ann.page.locator("#map image[href*='/ui/pictures/']")).to_be_visible()
     expect(ann.sheet.locator("figcaption")).to_contain_text(CAPTION)
-    ann.press("Done", "Concede", "Concede")
+    ann.press("Done", "Concede for red", "Concede for red")
 
     expect(ann.sheet).to_contain_text("blue wins")
     assert "Battle report" in ann.buttons_before_more()

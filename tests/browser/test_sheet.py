@@ -47,7 +47,7 @@ def check_at_a_glance(phone):
 
 def spots_by_legality(rules, state, unit):
     step = state.table_corners[2][0] / 50
-    spots = [advance(unit.at, unit.heading, steps * step) for steps in (*range(2, 7), 38)]
+    spots = [advance(unit.at, unit.heading, steps * step) for steps in (*range(2, 7), 30, 38)]
     moves = {spot: rules.propose_move(state, unit, Placement(Pose(spot, unit.heading))) for spot in spots}
     return {move.verdict.answer: spot for spot, move in reversed(moves.items())}
 

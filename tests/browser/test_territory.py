@@ -4,7 +4,8 @@ from dataclasses import replace
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.screens import move_stand
+from tests.browser.screens import move_stand, standing
+from tests.vision.sources.fakes import wait_until
 from tests.games.territory import pieces
 
 
@@ -43,10 +44,17 @@ def test_a_round_on_the_simulated_camera(serve, screen):
     red.page.keyboard.press("Escape")
     red.press("End turn")
 
-    # The raised tag reads as a move until a tap gives its height.
+    # The camera reads the new height from the tag's size, so it is no move. The rules are told by a tap.
     put_on_a_roof(server, "Ben", 57.6)
-    expect(blue.sheet).to_contain_text("was moved")
-    blue.press("Its card", "On a roof")
+    (tag,) = demo.unit("Ben").tags
+    wait_until(
+        lambda: any(
+            seen.id == tag.id and seen.resting and seen.height_mm > tag.height_mm + 40
+            for seen in server.tracking.table_view.tags
+        )
+    )
+    assert standing(server, "Ben") == "in-place"
+    blue.press("Ben", "On a roof")
     expect(blue.sheet).to_contain_text("On a roof, 6 bricks up.")
     blue.page.keyboard.press("Escape")
     expect(blue.sheet).not_to_contain_text("was moved")

@@ -26,11 +26,14 @@ SHIPS = [
     {**LASERS, "name": "Vega", "side": "red", "at": [10, 20]},
     {**LASERS, "name": "Rook", "side": "blue", "at": [40, 20]},
 ]
-_CENTRE_ONCE_DRAWN = """const [name, answer] = arguments;
-    requestAnimationFrame(() => requestAnimationFrame(() => {
-        const place = document.querySelector(`#map [data-unit="${name}"]`).getScreenCTM();
-        answer([Math.round(place.e), Math.round(place.f)]);
-    }));"""
+_CENTRE_ONCE_STILL = """const [name, answer] = arguments;
+    const places = [];
+    requestAnimationFrame(function look() {
+        const {e, f} = document.querySelector(`#map [data-unit="${name}"]`).getScreenCTM();
+        places.unshift([Math.round(e), Math.round(f)]);
+        if (String(places[0]) === String(places[5])) answer(places[0]);
+        else requestAnimationFrame(look);
+    });"""
 
 
 @pytest.fixture
@@ -72,7 +75,7 @@ def tap_unit(driver, name):
     from selenium.webdriver.common.actions.action_builder import ActionBuilder
 
     finger = ActionBuilder(driver, duration=0)
-    finger.pointer_action.move_to_location(*driver.execute_async_script(_CENTRE_ONCE_DRAWN, name)).click()
+    finger.pointer_action.move_to_location(*driver.execute_async_script(_CENTRE_ONCE_STILL, name)).click()
     finger.perform()
     driver.find_element("xpath", f"//*[@id='sheet'][contains(., '{name}')]")
 
@@ -95,8 +98,9 @@ def test_a_phone_joins_taps_fires_and_reconnects(tmp_path, webkit):
             button(webkit, "Play").click()
             find("//body[not(.//dialog[@open])][contains(., 'Ann plays red')]")
             tap_unit(webkit, "Vega")
+            button(webkit, "Aim at Rook")  # With this answer the map starts to close in on them.
             tap_unit(webkit, "Rook")
-            button(webkit, "Fire").click()
+            find("//button[contains(@class, 'primary')][starts-with(., 'Fire')]").click()
             wait_until(lambda: server.match.now.last.rolls)
             assert server.match.now.last.author == "Ann"
     find("//*[@role='alert'][contains(., 'out of date')]")

@@ -11,7 +11,7 @@ from tablecam.games import rules_for
 TODAY = Path(__file__).parents[2] / "docs" / "adding-a-game.md"
 FIRST_RELEASE = Path(__file__).parent / "first_release_tutorial.md"
 
-_NAMED_FILE = re.compile(r"^`tablecam/(\w+)/(\S+)`:\n\n```\w+\n(.*?)^```", re.MULTILINE | re.DOTALL)
+_NAMED_FILE = re.compile(r"^`tablecam/(\w+)/([^`]+)`[^\n]*:\n\n```\w+\n(.*?)^```", re.MULTILINE | re.DOTALL)
 
 
 @contextmanager

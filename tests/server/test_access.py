@@ -5,7 +5,7 @@ import pytest
 OPEN_TO_PLAYERS = re.compile(
     r"/$|/screen|/tv/|/report|/api/|/ui/(screen/|events|actions|inspect|plan|show|panel|log|past|"
     r"picture(?!.*/(switch|remove-all))|"
-    r"forces|design|fleet|tags|seat$|seat/answers|computer|demo|photo|print|rematch)"
+    r"forces|design|fleet|tags|seat$|seat/answers|computer|demo|photo|print|rematch|help/|quick/as-they-stand)"
 )
 NOTE = {"revision": 0, "request_id": "a", "type": "note", "text": "Hello"}
 

@@ -50,7 +50,7 @@ def test_a_full_table_refuses_clearly_still_acts_and_frees_the_place_of_a_vanish
 
 
 def test_a_phone_that_stops_reading_loses_its_place(tmp_path, monkeypatch):
-    monkeypatch.setattr(listener, "_STALL_LIMIT_S", 1)
+    monkeypatch.setattr(listener, "STALL_LIMIT_S", 1)
     monkeypatch.setattr("tablecam.server.streams.MAX_STREAMS", 1)
     editions = (f"{number} {'x' * 1_000_000}" for number in range(10_000))
     monkeypatch.setattr("tablecam.server.stream_cache.StreamCache.public_state", lambda _: next(editions))
@@ -67,7 +67,7 @@ def test_a_port_in_use_is_named_with_the_cure(tmp_path, server, app):
 
 
 def test_connections_that_say_nothing_hold_up_nobody(tmp_path, monkeypatch):
-    monkeypatch.setattr(listener, "_STALL_LIMIT_S", 600)
+    monkeypatch.setattr(listener, "STALL_LIMIT_S", 600)
     with listening(tmp_path) as server, ExitStack() as idle:
         for _ in range(2 * MAX_STREAMS):
             idle.enter_context(socket.create_connection(("127.0.0.1", server.port)))

@@ -26,15 +26,15 @@ def test_only_the_host_and_its_address_may_project(server, device, host):
 
 
 def test_one_projector_at_a_time_and_a_page_takes_over_from_itself(server, host):
-    with closing(host.get(f"{EVENTS}1", buffered=False)) as first:
-        next(first.response)
-        aligner = server.projection.connection.aligner
-        assert host.get(f"{EVENTS}2").status_code == 503
-        with closing(host.get(f"{EVENTS}1", buffered=False)):
-            assert [event for event in first.response if b"ping" not in event] == []
-            first.close()
-            assert server.projection.connection.aligner is aligner
-            assert host.room()["projector"]["problem"] == NO_CAMERA
+    first = host.get(f"{EVENTS}1", buffered=False)
+    next(first.response)
+    aligner = server.projection.connection.aligner
+    assert host.get(f"{EVENTS}2").status_code == 503
+    with closing(host.get(f"{EVENTS}1", buffered=False)):
+        assert [event for event in first.response if b"ping" not in event] == []
+        first.close()
+        assert server.projection.connection.aligner is aligner
+        assert host.room()["projector"]["problem"] == NO_CAMERA
     assert (server.tracking.frame_gate, host.room()["projector"]) == (None, None)
 
 

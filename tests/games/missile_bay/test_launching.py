@@ -93,7 +93,7 @@ def test_a_ship_that_everyone_has_left_is_unmanned():
 
 
 def test_an_unknown_missile_gets_a_suggestion():
-    with pytest.raises(InputError, match="Did you mean 'seeker'"):
+    with pytest.raises(InputError, match="Did you mean 'Seeker'"):
         odds(duel(), "seker")
     assert odds(duel(), "Science Probe").label == "Science probe"
 

@@ -3,7 +3,6 @@ from random import Random
 import pytest
 
 from tablecam.games.missile_bay import RULES
-from tablecam.games.missile_bay.page.shipyard import TEMPLATES
 from tablecam.rules.protocol import Rules
 from tests.games.missile_bay.engagements import duel, missile, odds
 from tests.rules.playing import ask, game
@@ -14,7 +13,7 @@ def test_the_quick_search_finds_the_shot_that_working_out_every_one_would(seed):
     random = Random(seed)
 
     def piece(number):
-        design = random.choice([*TEMPLATES.values(), TEMPLATES["Frigate"], {"kind": "seeker"}])
+        design = random.choice([*RULES.designs.values(), RULES.designs["Frigate"], {"kind": "seeker"}])
         fresh = {"speed": random.randrange(14), "gun_energy": random.randrange(3)} if "crew" in design else {}
         place = {"hex": [random.randrange(9), random.randrange(9)], "heading": 60 * random.randrange(6)}
         return {**design, **fresh, **place, "name": f"P{number}", "side": ("red", "blue")[number % 2]}

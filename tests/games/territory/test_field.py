@@ -73,7 +73,7 @@ def test_two_empty_plates_side_by_side_are_not_surrounded():
 
 def test_the_map_tints_held_plates_and_marks_those_surrounded_or_denied():
     state = battle(*RING, red("b", (170, 170)), blue("c", (172, 172)))
-    drawn = RULES.map_shapes(state, HOST, "main")
+    drawn = list(RULES.map_shapes(state, HOST, "main"))
     assert [shape.side for shape in drawn if shape.kind == "area"] == ["red"]
     labels = {shape.label: shape.paths[0][0] for shape in drawn if shape.kind == "label"}
     assert (labels["red"], labels["✕"]) == ((80, 80), (176, 176))

@@ -98,7 +98,7 @@ def test_a_point_buys_a_cp_of_troops_on_a_held_edge_plate():
 
 
 def test_a_replacement_may_have_another_role_and_other_gear():
-    (offer,) = RULES.panels(bereaved(), HOST)[1].offers
+    (offer,) = list(RULES.panels(bereaved(), HOST))[1].offers
     state = play(bereaved(), offer.action.but(kind="scout", radio=True, weapon="Example blade"))
     assert (state.score("red"), state.unit("lost").kind) == (0, "scout")
 
