@@ -216,4 +216,5 @@ def move_stand(server, name, at, heading):
 def standing(server, name):
     """How the camera has a unit's model: `in-place`, `aside` or `moved`."""
     now = server.match.now
-    return find_stands(now.rules, now.state, server.tracking.table_view.tags)[now.state.unit(name).id].standing
+    stands = find_stands(now.rules, now.state, server.tracking.table_view.tags)
+    return stands[now.state.unit(name).id].standing

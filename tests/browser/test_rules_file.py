@@ -11,6 +11,7 @@ budget = 20
 [profiles.ranger]
 cost = 10
 move = 6
+wounds = 8
 base = "32 mm"
 stats = { aim = 2 }
 weapons = ["bow"]
@@ -56,7 +57,7 @@ def test_a_file_is_loaded_mended_and_played_to_a_result_against_the_computer(ser
     give_up_s = time.monotonic() + 60
     while not server.match.now.state.result:
         assert time.monotonic() < give_up_s
-        if (main := host.sheet.locator(".actions .primary")).is_visible():
+        if host.sheet.locator(".actions .primary").is_visible():
             host.press_main()
     expect(host.sheet).to_contain_text(re.compile("wins"))
     assert {entry.author for entry in server.match.store.entries() if entry.rolls} == {"Host", "Computer"}

@@ -5,8 +5,8 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.screens import move_stand, standing
-from tests.vision.sources.fakes import wait_until
 from tests.games.territory import pieces
+from tests.vision.sources.fakes import wait_until
 
 
 def put_on_a_roof(server, name, height_mm):
