@@ -16,6 +16,7 @@ from tempfile import TemporaryDirectory
 from tablecam.computer.player import AS_MEASURED, Player
 from tablecam.games import rules_for, rules_ids
 from tablecam.play.gamefile import fleet_file, load_game, ready_game
+from tablecam.play.pictures import PictureFacts, WholePicture
 from tablecam.play.requests import Request
 from tablecam.play.store import SAVE_FORMAT, Store
 from tablecam.rules.common_actions import Place
@@ -25,6 +26,7 @@ from tablecam.server.setup.settings import AnchorTape, SetupStore
 from tablecam.server.table_server import TableServer
 from tablecam.vision.lens import Lens
 from tablecam.vision.table import TagSpec
+from tests.report.battles import jpeg
 
 FIRST_SET = Path(__file__).parent / "v1"
 SEAT_ID = "0123456789abcdef"
@@ -36,6 +38,11 @@ ADDED_SETTINGS = {
 }
 """What the set-up has stored since the first set."""
 CAMERA_KEYS = {"Phone": "sample-camera-key-0000"}
+PICTURES = [
+    PictureFacts(revision=1, occasion="round", bounds_mm=(0, 0, 1600, 1000), models_mm={"vega": (200, 300)}),
+    PictureFacts(revision=2, occasion="close-up", caption="Vega, at last", author="Zoë"),
+]
+"""Those of the exported game."""
 _ACTIONS_A_GAME = 16
 
 
@@ -89,6 +96,8 @@ def _write_games(folder):
             give_sides(server, server.seats.now.find(SEAT_ID), ["red"], "Host")
             _play(server)
             expected[name] = facts_of(server.match)
+            if name == "hex-fleets":
+                server.match.album.fill([WholePicture(facts=f, jpeg=jpeg()) for f in PICTURES], is_on=True)
         server.delete_game(empty_game)
         (folder / "export.json").write_bytes(server.saved_games.export("hex-fleets"))
     lines = ",\n".join(f" {json.dumps(name)}: {json.dumps(facts)}" for name, facts in expected.items())

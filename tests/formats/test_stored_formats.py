@@ -24,7 +24,15 @@ from tablecam.server.table_server import TableServer
 from tablecam.vision.lens import Lens
 from tablecam.vision.pictures import encode_jpeg
 from tablecam.vision.table import Table
-from tests.formats.samples import ADDED_SETTINGS, CAMERA_KEYS, FIRST_SET, SEAT_ID, facts_of, sample_sets
+from tests.formats.samples import (
+    ADDED_SETTINGS,
+    CAMERA_KEYS,
+    FIRST_SET,
+    PICTURES,
+    SEAT_ID,
+    facts_of,
+    sample_sets,
+)
 from tests.vision.sources import small_table
 from tests.vision.sources.fakes import wait_until
 
@@ -103,6 +111,9 @@ def test_an_export_imports_as_the_game_that_it_came_from(samples, folder):
     with closing(imported.store), closing(original.store):
         assert facts_of(imported) == expected_of(samples)["hex-fleets"]
         assert imported.now.state == original.now.state
+        pictures = imported.album.whole_pictures()
+        assert pictures == original.album.whole_pictures()
+        assert [picture.facts for picture in pictures] == ([] if samples == FIRST_SET else PICTURES)
 
 
 @each_set
