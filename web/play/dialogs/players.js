@@ -2,6 +2,7 @@
 
 import { h } from "../../lib/dom.js";
 import { post } from "../../lib/http.js";
+import { holdTaps } from "../acting.js";
 import { attempt, closeAllDialogs, closeDialog, confirmDialog, isOpen, openDialog } from "../dialog.js";
 import { checkbox, form } from "../forms.js";
 import { sideMark } from "../parts.js";
@@ -60,7 +61,10 @@ export function openSeat() {
   /** @param {string[]} sides */
   async function sit(sides) {
     const seat = { name: choice.name, sides, game: game().id };
-    if (await attempt(() => post("/ui/seat", seat))) closeDialog(seatView);
+    if (!(await attempt(() => post("/ui/seat", seat)))) return;
+    // Until the stream brings the seat, the sheet under this button still offers to take one.
+    holdTaps();
+    closeDialog(seatView);
   }
   seatView = openDialog({
     get title() {
