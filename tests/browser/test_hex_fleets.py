@@ -56,7 +56,7 @@ def test_two_taps_fit_the_grid_to_another_mat(serve, screen):
 def test_from_a_grid_fitted_to_stands_through_a_jump_to_the_repairs(serve, screen):
     server = serve(demo=True, rules_id="hex-fleets")
     phone = screen(server.join_url, SMALL_PHONE).join("Ann", "red", "blue")
-    move_stand(server, "Gnat", Hex(5, 8).centre, 0)
+    move_stand(server, "Ember", Hex(5, 4).centre, 0)
     phone.press("Confirm")
     phone.menu("Hex grid")
     phone.press("Hex size, or no grid")
@@ -68,7 +68,7 @@ def test_from_a_grid_fitted_to_stands_through_a_jump_to_the_repairs(serve, scree
     phone.dialog.get_by_label("Another in its row").select_option(label="Halcyon")
     phone.check_layout()
     phone.press("Fit to stands")
-    expect(phone.news).to_contain_text("The grid is fitted to 8 points")
+    expect(phone.news).to_contain_text("The grid is fitted to 7 points")
     assert server.match.now.state.mm_per_unit == pytest.approx(80, abs=0.5)
     phone.press("Back", "Close")
 

@@ -26,7 +26,7 @@ from tablecam.rules.wording import look_up, titled
 class HexFleets(HexRules[Battle, Ship]):
     id = "hex-fleets"
     title = "Hex Fleets"
-    credit = "The space game of Lone Warrior #138 (Solo Wargamers Association, 2002)"
+    credit = "The space game of Lone Warrior #138 (Solo Wargamers Association, 2002)."
     state_type = Battle
     move_type = movement.Move
     tactics_type = FleetTactics

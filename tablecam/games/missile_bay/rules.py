@@ -29,7 +29,7 @@ _FACE_WEDGE_HEXES = 2.5
 class MissileBay(HexRules[Engagement, Piece]):
     id = "missile-bay"
     title = "Missile Bay"
-    credit = "The missile bay of Battlestations (Gorilla Games), as its fan wiki had it in 2013"
+    credit = "The missile bay of Battlestations (Gorilla Games), as its fan wiki had it in 2013."
     state_type = Engagement
     move_type = movement.Move
     turns = TURNS
