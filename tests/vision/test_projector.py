@@ -36,6 +36,13 @@ def test_marks_land_within_3_mm_and_no_light_disturbs_a_tag(table, angles):
     assert (table.faults(), table.patterns_tracked) == (set(), 0)
 
 
+def test_dots_that_the_edge_of_the_cameras_picture_cuts_are_not_taken_for_a_bump(table):
+    table.switch_on(projector_at(0, 0, 90))
+    table.align()
+    table.run(3)
+    assert (table.is_drawing, table.times_aligned) == (True, 1)
+
+
 def test_it_aligns_again_after_a_bump_to_itself_or_the_camera(table):
     table.switch_on(projector(30, 270))
     table.align()

@@ -44,10 +44,13 @@ class Beacons:
         """Of the dots that fell on the bare table, it keeps those that lie furthest apart."""
         self.radius_px, self._camera = pattern.radius_px, camera
         grid = square_grid(_HALF_SAMPLES) * _WATCHED_RADII * self.radius_px / _HALF_SAMPLES
+        table_from_pixels = np.linalg.inv(match.pixels_from_table)
+        squares = [through(table_from_pixels, pixel + grid) for pixel in pattern.dots[match.dots]]
+        # A dot that the edge of the camera's picture cuts would always seem to have shifted.
+        in_view = np.flatnonzero([_is_in_view(square, camera) for square in squares])
         self._beacons = []
-        for index in _spread(spots.places[match.spots]):
-            pixel, spot = pattern.dots[match.dots[index]], match.spots[index]
-            watched = through(np.linalg.inv(match.pixels_from_table), pixel + grid)
+        for index in in_view[_spread(spots.places[match.spots[in_view]])]:
+            pixel, spot, watched = pattern.dots[match.dots[index]], match.spots[index], squares[index]
             unlit = sample(dark, camera, watched)
             self._beacons.append(_Beacon(pixel, spots.places[spot], spots.strengths[spot], watched, unlit))
 
@@ -84,6 +87,11 @@ def _shift_mm(beacon: _Beacon, picture: Picture, camera: Camera) -> float:
     corner = beacon.watched[row, column]
     across, down = beacon.watched[row, column + 1] - corner, beacon.watched[row + 1, column] - corner
     return float(abs(corner + (centre.real - column) * across + (centre.imag - row) * down - beacon.place))
+
+
+def _is_in_view(places: Points, camera: Camera) -> bool:
+    pixels = as_pairs(camera.project(places.ravel(), np.zeros(1)))
+    return bool(((pixels >= 0) & (pixels < camera.size)).all())
 
 
 def _spread(places: Points) -> list[int]:

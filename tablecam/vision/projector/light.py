@@ -51,8 +51,9 @@ def find_spots(light: Floats, camera: Camera, bounds: Bounds) -> Spots:
     pixels, strengths = [], []
     for left, top, columns, rows in small:
         centre, strength = centre_of(light[top : top + rows, left : left + columns])
-        pixels.append(complex(left, top) + centre)
-        strengths.append(strength)
+        if strength > 0:
+            pixels.append(complex(left, top) + centre)
+            strengths.append(strength)
     places = camera.cast(np.array(pixels, complex), np.zeros(1))
     x, y = places.real, places.imag
     is_on_table = (x > bounds.x0) & (x < bounds.x1) & (y > bounds.y0) & (y < bounds.y1)
