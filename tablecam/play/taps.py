@@ -1,7 +1,7 @@
 """Answers to taps on the map: a unit, a second unit or a spot, and a planned move."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NotRequired, TypedDict
 
@@ -106,11 +106,13 @@ def _off_bow_deg(unit: Unit, at: Point) -> float:
 
 
 def _shots(rules: AnyRules, state: AnyState, viewer: Viewer, attacker: Unit, target: Unit) -> list[Odds]:
-    shots = sorted(
-        rules.shots(state, attacker, target), key=lambda odds: (not odds.verdict.allows, -odds.worth)
-    )
-    shots = sorted((odds.checked(state) for odds in shots), key=lambda odds: not odds.verdict.allows)
+    checked = (odds.checked(state) for odds in _best_first(rules.shots(state, attacker, target)))
+    shots = sorted(checked, key=lambda odds: not odds.verdict.allows)
     return [odds if may_take(viewer, state, odds.fire) else replace(odds, fire=None) for odds in shots]
+
+
+def _best_first(shots: Iterable[Odds]) -> list[Odds]:
+    return sorted(shots, key=lambda odds: (not odds.verdict.allows, -odds.worth))
 
 
 def _best_threat(rules: AnyRules, state: AnyState, pairs: list[tuple[Unit, Unit]]) -> Threat | None:
@@ -128,9 +130,11 @@ def _shot_to_take(rules: AnyRules, state: AnyState, viewer: Viewer, unit: Unit) 
         return None
     # `best_of` ignores whose turn it is and what has been fired, which the target's own list does not.
     _, _, target = best
-    shots = _shots(rules, state, viewer, unit, target)
-    odds = next((odds for odds in shots if odds.fire and odds.verdict.allows and not odds.is_minor), None)
-    return _threat(odds, unit, target) if odds else None
+    for odds in _best_first(rules.shots(state, unit, target)):
+        is_on_offer = odds.fire and not odds.is_minor and may_take(viewer, state, odds.fire)
+        if is_on_offer and odds.checked(state).verdict.allows:
+            return _threat(odds, unit, target)
+    return None
 
 
 def _threat(odds: Odds, attacker: Unit, target: Unit) -> Threat:
