@@ -155,3 +155,11 @@ def test_hex_edges_lie_halfway_between_centres_along_x():
 def test_bad_input_is_refused(table, act, message):
     with pytest.raises(InputError, match=message):
         act(table)
+
+
+def test_a_long_ship_that_jumps_while_it_moves_is_found_at_once(table):
+    tracker = Tracker(table.table)
+    for frame, x_mm in enumerate([*range(600, 630, 3), 400, 403]):
+        table.set_stands([replace(SHIP, at_mm=(x_mm, 300))])
+        ship = next(tag for tag in tracker.update(table.render(), frame / 30).tags if tag.id == SHIP.tag_id)
+    assert (ship.seen, ship.x_mm) == (True, pytest.approx(403, abs=2))

@@ -15,7 +15,7 @@ from tablecam.vision.tracking.watches import Stir, Watches
 _CHASE_S = 0.1  # how long a moving tag that vanished is looked for around its last place
 _CHASE_SIDES = 1.6
 _SEARCH_INTERVAL_S, _PAUSE_FOR_A_BOX_S, _LONGEST_PAUSE_S = 0.15, 0.05, 0.6
-_JUMP_SHARE, _SHAKING_SHARE = 0.005, 0.04  # of the picture
+_JUMP_SHARE, _SHAKING_SHARE = 0.02, 0.04  # of the picture
 _LONGEST_JOLT_S = 0.2
 _STEADY_S = 0.9  # a camera that shakes more often than this is held by hand
 _CHORE_INTERVAL_S, _IDLE_INTERVAL_S = 0.3, 2.0
