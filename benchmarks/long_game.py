@@ -1,6 +1,6 @@
 """Memory over a three-hour game, and the time to reopen it. Run: python benchmarks/long_game.py
 
-Simulated frames, ten for each second of play, go through the tracker and into a page's bulletins as fast as
+Simulated frames, ten for each second of play, go through the tracker and into a page's stream as fast as
 they will. One stand changes place every minute, and 5,000 actions are spread over the game.
 """
 
@@ -44,7 +44,9 @@ def act(server: TableServer) -> None:
     unit = now.state.units[now.revision % len(now.state.units)]
     place = {"type": "place", "unit": unit.id, "at": [20 + now.revision % 80, 10 + now.revision % 57]}
     action = {"type": "end-turn", "side": now.state.turn.side} if now.revision % 8 == 0 else place
-    server.submit(Request(revision=now.revision, request_id=str(now.revision), action=action), HOST, "Host")
+    # No one is harmed, so the rules would soon end the battle.
+    request = Request(revision=now.revision, request_id=str(now.revision), action=action, overrule=True)
+    server.submit(request, HOST, "Host")
 
 
 def play(server: TableServer, table: SimulatedTable) -> list[float]:
