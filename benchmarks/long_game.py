@@ -44,9 +44,7 @@ def act(server: TableServer) -> None:
     unit = now.state.units[now.revision % len(now.state.units)]
     place = {"type": "place", "unit": unit.id, "at": [20 + now.revision % 80, 10 + now.revision % 57]}
     action = {"type": "end-turn", "side": now.state.turn.side} if now.revision % 8 == 0 else place
-    # No one is harmed, so the rules would soon end the battle.
-    request = Request(revision=now.revision, request_id=str(now.revision), action=action, overrule=True)
-    server.submit(request, HOST, "Host")
+    server.submit(Request(revision=now.revision, request_id=str(now.revision), action=action), HOST, "Host")
 
 
 def play(server: TableServer, table: SimulatedTable) -> list[float]:
@@ -72,6 +70,8 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder, closing(TableServer(Path(folder), demo=True)) as server:
         assert server.demo_table
         assert server.demo_table.table
+        assert server.match.rules.turns
+        server.match.rules.turns.most_quiet_rounds = ACTIONS  # No one fires, which would end the battle.
         server.tracking.close()
         memory_mb = play(server, server.demo_table.table)
         print(f"MB each half hour: {' '.join(f'{mb:.0f}' for mb in memory_mb)}")

@@ -2,7 +2,7 @@
 
     python benchmarks/tracking_accuracy.py [FOLDER...]
 
-Each scene is a folder with a picture or video, a truth.json, a table.toml and perhaps a table-with-lens.toml.
+Each scene is a folder with a picture or video from each camera, a truth.json, and any of `TABLE_FILES`.
 """
 
 import json
@@ -19,6 +19,8 @@ from tablecam.geometry.plane import turn_deg
 from tablecam.vision.sources import open_recording
 
 USUAL_PICTURES = Path(__file__).resolve().parents[2] / "shared/pictures"
+USUAL_FOLDERS = ("club/stills", "club/photo", "club/cameras", "club/clips", "rendered", "photos")
+TABLE_FILES = ("table.toml", "table-with-lens.toml", "table-no-heights.toml")
 
 
 @dataclass
@@ -39,8 +41,11 @@ class Score:
         places = {tag_id: (tag["x_mm"], tag["y_mm"]) for tag_id, tag in real.items()}
         untouched = real.keys() - {move["id"] for move in truth["moves"]} if "moves" in truth else set()
         ids: set[int] = set()
-        for frame in open_recording(scene / truth["picture"]):
-            observation = tracker.update(frame.bgr, frame.time_s)
+        names = truth.get("pictures", [truth["picture"]])
+        tracker.set_cameras(dict.fromkeys(names))
+        for frames in zip(*(open_recording(scene / name) for name in names), strict=False):
+            for name, frame in zip(names, frames, strict=True):
+                observation = tracker.update(frame.bgr, frame.time_s, camera=name)
             off_mm = {
                 t.id: math.dist((t.x_mm, t.y_mm), places[t.id]) for t in observation.tags if t.id in real
             }
@@ -51,9 +56,9 @@ class Score:
         visible = {tag_id for tag_id, tag in real.items() if tag["visible"]}
         codes = cv2.aruco.getPredefinedDictionary(getattr(cv2.aruco, f"DICT_{table.dictionary}"))
         self.visible += len(visible)
-        self.found_by_stock += len(
-            visible & set(np.ravel(cv2.aruco.ArucoDetector(codes).detectMarkers(frame.bgr)[1]))
-        )
+        stock = cv2.aruco.ArucoDetector(codes)
+        by_stock = {tag_id for frame in frames for tag_id in np.ravel(stock.detectMarkers(frame.bgr)[1])}
+        self.found_by_stock += len(visible & by_stock)
         for tag in (tag for tag in observation.tags if tag.seen and tag.id in visible):
             self.tag_errors_mm.append(off_mm[tag.id])
             self.stated_mm.append(tag.error_mm)
@@ -72,7 +77,7 @@ class Score:
         parts = [
             f"found {len(self.tag_errors_mm)}/{self.visible} (stock {self.found_by_stock})",
             f"false {self.false_ids}",
-            f"mm p95 {_p95(errors_mm):.2f}, max {max(errors_mm):.2f}",
+            f"mm median {np.median(errors_mm):.2f}, p95 {_p95(errors_mm):.2f}, max {max(errors_mm):.2f}",
             f"heading p95 {_p95(self.errors_deg):.2f} deg" if self.errors_deg else "",
             f"{np.mean(np.less_equal(self.tag_errors_mm, self.stated_mm)):.0%} within error_mm",
             f"median error_mm {np.median(self.stated_mm):.1f}",
@@ -86,16 +91,14 @@ def _p95(values: list[float]) -> float:
 
 
 def main() -> None:
-    folders = [Path(name) for name in sys.argv[1:]] or [
-        USUAL_PICTURES / "rendered",
-        USUAL_PICTURES / "photos",
-    ]
+    folders = [Path(name) for name in sys.argv[1:]] or [USUAL_PICTURES / name for name in USUAL_FOLDERS]
     for folder in folders:
-        for table_name in ("table.toml", "table-with-lens.toml"):
+        for table_name in TABLE_FILES:
             score = Score()
             for path in sorted(folder.rglob(table_name)):
                 score.add(path.parent, Table.load(path))
-            print(f"{folder.name}, {table_name}: {score if score.stated_mm else 'no tags found'}")
+            if score.visible:
+                print(f"{folder.name}, {table_name}: {score if score.stated_mm else 'no tags found'}")
 
 
 if __name__ == "__main__":
