@@ -14,6 +14,7 @@ import psutil
 
 from tablecam.demo import SimulatedTable
 from tablecam.play.requests import Request
+from tablecam.rules.turns import Turns
 from tablecam.rules.views import HOST
 from tablecam.server.access import Visitor
 from tablecam.server.stream_cache import StreamCache
@@ -70,8 +71,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder, closing(TableServer(Path(folder), demo=True)) as server:
         assert server.demo_table
         assert server.demo_table.table
-        assert server.match.rules.turns
-        server.match.rules.turns.most_quiet_rounds = ACTIONS  # No one fires, which would end the battle.
+        Turns.most_quiet_rounds = ACTIONS  # No one fires, which would end the battle.
         server.tracking.close()
         memory_mb = play(server, server.demo_table.table)
         print(f"MB each half hour: {' '.join(f'{mb:.0f}' for mb in memory_mb)}")
