@@ -88,7 +88,6 @@ class Linearised:
         self.by_shared = problem.by_shared(shared, own)[..., problem.free]
         nudged = problem.shared_residuals(shared + NUDGE * np.eye(len(shared) + 1, len(shared), k=-1))
         self.prior_by_shared = (nudged[1:] - nudged[0]).T[:, problem.free] / NUDGE
-        self.prior_residuals = nudged[0]
         self.residuals = np.append(self.tag_residuals, nudged[0])
 
 
@@ -96,7 +95,6 @@ class NormalEquations:
     def __init__(self, at: Linearised, weights: Floats) -> None:
         self._at, self._weights = at, weights
         self.tag_weights = weights[: at.tag_residuals.size].reshape(at.tag_residuals.shape)
-        self._prior_weights = weights[at.tag_residuals.size :]
         self.own_covariance, self.own_gain = _own_gain(at.by_own, self.tag_weights)
         """(T, L, L) were the shared unknowns exact, and (T, L, M) from residuals to a tag's step back."""
         self.own_by_shared = -self.own_gain @ at.by_shared

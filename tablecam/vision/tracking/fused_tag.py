@@ -43,10 +43,6 @@ class FusedTag:
         return {name: track.reading for name, track in self._sources.items()}
 
     @property
-    def placed_by(self) -> list[str]:
-        return list(self._sources)
-
-    @property
     def awaits_a_frame(self) -> bool:
         """Whether some camera that saw it has sent no frame since it moved."""
         return any(t.seen and self._cameras[name].seen_s < self._moved_s for name, t in self.tracks.items())
