@@ -59,7 +59,7 @@ _STRICT = Standard(
 )
 _SHARP = Standard(misfit=0.14, cell_error=0.3, blur_cells=0.34, cell_px=2.3, may_be_trimmed=False)
 _SOFT = _SHARP._replace(cell_error=0.22, blur_cells=0.42)  # blur hides a wrong cell
-_FAIR = Standard(misfit=0.18, cell_error=0.45, blur_cells=0.48, cell_px=1.9)
+_FAIR = Standard(misfit=0.16, cell_error=0.45, blur_cells=0.48, cell_px=1.9)
 _PLAUSIBLE = Standard(misfit=0.22, cell_error=0.45, blur_cells=0.55, cell_px=1.7)
 _LENIENT = Standard(misfit=0.25, cell_error=0.6, blur_cells=0.55, cell_px=1.5)
 
