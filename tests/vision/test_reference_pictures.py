@@ -2,6 +2,7 @@
 
 import json
 import math
+from itertools import islice
 
 import pytest
 
@@ -39,3 +40,13 @@ def test_every_tag_is_found_in_its_place_and_none_is_invented(shared, scene):
     assert all(tags[i].seen and off_mm[i] <= min(1.5, tags[i].error_mm) for i in places)
     for point in truth.get("points", []):
         assert math.dist(observation.camera.table_from_pixels(point["pixel"])[0], point["at"]) <= 1.5
+
+
+@pytest.mark.parametrize(
+    ("video", "first"),
+    [("faults/inputs/hand-held-video/chessboard.avi", 2), ("pictures/club/clips/shaky/clip.mp4", 5)],
+)
+def test_a_restless_camera_that_drops_frames_blames_neither_printer_nor_anchors(shared, video, first):
+    tracker = Tracker(Table.load((shared / video).with_name("table.toml")))
+    for frame in islice(open_recording(shared / video), first, None, 7):
+        assert tracker.update(frame.bgr, frame.time_s).warnings == ()

@@ -34,6 +34,7 @@ class TagEvidence:
     """(4,) pixels."""
     side_px: float
     noise_px: float
+    blur_px: float = 0.0
     height_mm: float = 0.0
     size_mm: float | None = None
     place: complex | None = None
@@ -53,6 +54,7 @@ class TagEvidence:
             as_points(tag.core),
             tag.side_px,
             tag.noise_px,
+            tag.blur_px,
             doubtful=tag.doubtful,
             covered=tag.covered_share > 0,
         )
@@ -60,7 +62,13 @@ class TagEvidence:
     def as_listed_in(self, table: Table) -> "TagEvidence":
         """With what the table says of this id. An unlisted tag lies on the table, and has no known size."""
         reading = TagEvidence(
-            self.id, self.core, self.side_px, self.noise_px, doubtful=self.doubtful, covered=self.covered
+            self.id,
+            self.core,
+            self.side_px,
+            self.noise_px,
+            self.blur_px,
+            doubtful=self.doubtful,
+            covered=self.covered,
         )
         spec = table.spec_of(self.id)
         if spec is None:

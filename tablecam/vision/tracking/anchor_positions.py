@@ -8,6 +8,7 @@ from tablecam.vision.solving.evidence import SIGMAS_IN_95, TagEvidence, heights_
 from tablecam.vision.tracking.track import Track
 
 _NUDGE_MM = 1.5
+_NUDGE_AFTER_A_BUMP_MM = 4.0  # a camera that was found again has the table's far corners less exactly
 _NUDGED_ERROR_MM = 1.5  # of the place that the camera gives a nudged anchor
 _STRAY_ERROR_MM = 4.0  # an anchor that is put back by tape gets no nearer than this for certain
 
@@ -18,6 +19,7 @@ class AnchorPositions:
     def __init__(self) -> None:
         self._places: dict[int, complex] = {}
         self._stray_ids: set[int] = set()
+        self._least_nudge_mm = _NUDGE_MM
 
     def __contains__(self, tag_id: int) -> bool:
         return tag_id in self._places
@@ -29,6 +31,9 @@ class AnchorPositions:
         self._places[anchor.id] = anchor.place or 0j
         self._stray_ids.add(anchor.id)
 
+    def camera_moved(self) -> None:
+        self._least_nudge_mm = _NUDGE_AFTER_A_BUMP_MM
+
     def is_stray(self, tag_id: int) -> bool:
         return tag_id in self._stray_ids
 
@@ -38,7 +43,7 @@ class AnchorPositions:
             return 0.0
         distance_mm = abs(track.fix.place - self._places[track.reading.id])
         pixel_mm = abs(track.fix.forward) / track.reading.side_px
-        least_mm = _STRAY_ERROR_MM if self.is_stray(track.reading.id) else _NUDGE_MM
+        least_mm = _STRAY_ERROR_MM if self.is_stray(track.reading.id) else self._least_nudge_mm
         return distance_mm if distance_mm > max(least_mm, pixel_mm) else 0.0
 
     def shift(self, track: Track, new_place: complex) -> None:

@@ -68,6 +68,7 @@ class CameraTracks:
                 return None
             if relocalisation.stayed:
                 self.solved = relocalisation.solution
+                self.homes.camera_moved()
                 self._rebase(relocalisation.stayed)
                 chosen = self.identities.choose(readings, self.solved)
         self._take(chosen, time_s)

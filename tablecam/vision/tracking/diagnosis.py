@@ -16,6 +16,7 @@ from tablecam.vision.table import Table
 
 _READABLE_CELL_PX = 2.7
 _WRONG_SCALE = 0.015
+_BLEED_PX = 1.5  # bright paper can take this much off every tag's side, just as a shrunken print would
 _WRONG_HEIGHT_SHARE = 0.025  # of the camera's height, and so of a tag's size
 _SIGMAS = 4
 _MOST_NAMED_SINGLY = 3
@@ -37,7 +38,7 @@ def diagnose(
     ]
     return [
         *(advice.of_camera(name, advice.FOREIGN_LENS, len(solution.cameras)) for name in foreign),
-        *(list(_misfit(table, solution)) or _scale(table, solution)),
+        *(list(_misfit(table, solution)) or _scale(table, solution, views)),
         *_heights(solution, resting),
         *_too_small(table, solution, resting, ids_known),
     ]
@@ -52,11 +53,13 @@ def _misfit(table: Table, solution: Solution) -> Iterator[str]:
         yield advice.anchors_misfit(solution.misfit_mm, has_lens=has_lens)
 
 
-def _scale(table: Table, solution: Solution) -> Iterator[str]:
+def _scale(table: Table, solution: Solution, views: Mapping[str, View]) -> Iterator[str]:
     """One warning at most: a wrong scale of all tags explains any that the anchors or the stands show."""
     anchors, sheet = solution.rig.shared[[PRINT_SCALE, STAND_SCALE]].tolist()
     sigma = math.sqrt(solution.covariance[PRINT_SCALE, PRINT_SCALE])
-    limit, stands = max(_WRONG_SCALE, 3 * sigma), anchors + sheet
+    sides_px = [tag.side_px for view in views.values() for tag in view.tags if tag.is_anchor]
+    bleed_share = _BLEED_PX / float(np.median(sides_px)) if sides_px else 0.0
+    limit, stands = max(_WRONG_SCALE, 3 * sigma, bleed_share), anchors + sheet
     if abs(anchors) > limit and abs(stands) > limit:
         yield advice.all_tags_mis_sized(math.exp(anchors), table.print_scale)
     elif abs(anchors) > limit:
@@ -73,7 +76,9 @@ def _heights(solution: Solution, resting: Sequence[Placed]) -> Iterator[str]:
         if placement.is_triangulated or stand.is_anchor or not (stand.is_clear and stand.size_mm):
             continue
         camera_height_mm = solution.cameras[next(iter(tag))].position_mm[2]
-        limit_mm = max(_WRONG_HEIGHT_SHARE * camera_height_mm, _SIGMAS * placement.seen_height_sigma_mm)
+        # While the focus hunts, a tag's side can change by as much as the blur.
+        least_share = max(_WRONG_HEIGHT_SHARE, stand.blur_px / stand.side_px)
+        limit_mm = max(least_share * camera_height_mm, _SIGMAS * placement.seen_height_sigma_mm)
         is_far_out = abs(placement.seen_height_mm - stand.height_mm) > limit_mm
         if (
             stand.has_no_height
