@@ -58,7 +58,7 @@ class Screen:
         if not coached:
             context.add_init_script(_NO_COACH)
         context.set_default_timeout(PATIENCE_MS)
-        self.faults, self._unanswered = [], set()
+        self.faults, self._unanswered, self._answers = [], set(), 0
         self.page = page = context.new_page()
         self.sheet, self.dialog = page.locator("#sheet"), page.locator("#dialog")
         self.header, self.toast = page.locator("#header"), page.locator("#toast")
@@ -69,7 +69,7 @@ class Screen:
         page.on("console", self._on_console)
         page.on("request", self._on_request)
         for ending in ("requestfinished", "requestfailed"):
-            page.on(ending, lambda request: self._unanswered.discard(request))
+            page.on(ending, self._on_answer)
         page.goto(url)
 
     def join(self, name, *sides):
@@ -181,7 +181,11 @@ class Screen:
     def _settle(self):
         """As a player would, wait for the page to answer one tap before making the next."""
         give_up_s = time.monotonic() + PATIENCE_MS / 1000
-        while self.page.evaluate(_IS_BUSY_ONCE_DRAWN) or self._unanswered:
+        answers_drawn = None
+        while answers_drawn != self._answers or self._unanswered:
+            # An answer that comes while the page is being asked is drawn only after that.
+            answers = self._answers
+            answers_drawn = None if self.page.evaluate(_IS_BUSY_ONCE_DRAWN) else answers
             assert time.monotonic() < give_up_s, f"still busy, with {self._unanswered}"
 
     def _centre_of(self, name):
@@ -199,6 +203,10 @@ class Screen:
     def _on_console(self, message):
         if message.type == "error" and not _PART_OF_PLAY.search(message.text):
             self.faults.append(f"{message.text} at {message.location['url']}")
+
+    def _on_answer(self, request):
+        self._answers += request in self._unanswered
+        self._unanswered.discard(request)
 
     def _on_request(self, request):
         if request.url.endswith(("/ui/actions", "/ui/inspect", "/ui/plan", "/ui/setup/anchors")):
