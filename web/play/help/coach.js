@@ -184,11 +184,10 @@ function overviewTip(done) {
   const leading = offers.find(({ rank }) => rank === "urgent" || rank === "main");
   const isWaiting = !hasUnitsToAct() && !leading && turn.side !== "";
   if (isWaiting) return { lead: "While you wait.", words: lesson("goal") };
-  if (!done.length)
-    return { lead: "Your first turn.", words: `${lesson("goal")} Start with the yellow button.` };
+  const start = hasUnitsToAct() || leading ? "Start with the yellow button." : "Start by tapping a unit.";
+  if (!done.length) return { lead: "Your first turn.", words: `${lesson("goal")} ${start}` };
   if (!hasUnitsToAct() && leading?.ends_turn) return { lead: "All done?", words: lesson("end") };
-  if (!hasUnitsToAct())
-    return { lead: "Next.", words: "Tap one of your units and then an enemy, or follow the yellow button." };
+  if (!hasUnitsToAct()) return { lead: "Next.", words: "Tap one of your units and then an enemy." };
   return { lead: "Keep going.", words: "Yellow brackets mark the units that have yet to act." };
 }
 
