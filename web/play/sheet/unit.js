@@ -44,13 +44,14 @@ export function unitSheet(unit) {
   ];
   const main = verdict ?? offered ?? aim ?? (unit.to_do ? plan : null) ?? next ?? plan;
   const targets = unit.at && unit.on_map ? placedUnits().filter((other) => other.at && other !== unit) : [];
+  const briefStats = store.fold !== "why" && statList(card.stats, "first-row"); // The open card has them all.
   return {
     title,
     leave: backToWatching,
     body: [
       trackList(card.tracks.slice(0, isRoomy() ? undefined : MOST_TRACKS_AT_A_GLANCE)),
       h("p", { class: "hint" }, hint(unit)),
-      isRoomy() ? cardDetails({ ...card, tracks: [] }) : statList(card.stats, "first-row"),
+      isRoomy() ? cardDetails({ ...card, tracks: [] }) : briefStats,
     ],
     main,
     others: [
