@@ -24,7 +24,8 @@ def put_on_a_roof(server, name, height_mm):
 def test_a_round_on_the_simulated_camera(serve, screen):
     server = serve(demo=True, rules_id="territory")
     demo = server.match.now.state
-    server.switch_to(server.saved_games.create(demo.with_units(demo.unit("Bea").but(tags=()))))
+    rifleman, untagged = demo.unit("Abe").but(weapons=demo.unit("Bea").weapons), demo.unit("Bea").but(tags=())
+    server.switch_to(server.saved_games.create(demo.with_units(rifleman, untagged)))
     red = screen(server.join_url).join("Ann", "red")
     blue = screen(server.join_url).join("Bob", "blue")
 
