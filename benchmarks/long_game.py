@@ -71,7 +71,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder, closing(TableServer(Path(folder), demo=True)) as server:
         assert server.demo_table
         assert server.demo_table.table
-        Turns.most_quiet_rounds = ACTIONS  # No one fires, which would end the battle.
+        Turns.most_quiet_rounds = ACTIONS  # Or ten rounds with no harm would end the battle.
         server.tracking.close()
         memory_mb = play(server, server.demo_table.table)
         print(f"MB each half hour: {' '.join(f'{mb:.0f}' for mb in memory_mb)}")

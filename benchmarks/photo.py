@@ -10,9 +10,10 @@ import statistics
 import sys
 import tempfile
 import time
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing
 from pathlib import Path
+from typing import Any
 
 os.environ["OPENBLAS_NUM_THREADS"] = "1"  # as the command sets it
 
@@ -35,6 +36,13 @@ def note_ms(app: Flask, server: TableServer) -> float:
     return 1000 * (time.perf_counter() - started_s)
 
 
+def note_times_until_done(work: Future[Any], app: Flask, server: TableServer) -> list[float]:
+    times_ms = []
+    while not work.done():
+        times_ms.append(note_ms(app, server))
+    return times_ms
+
+
 def measure(app: Flask, server: TableServer, photo: bytes) -> float:
     host, as_host = app.test_client(), f"?host={server.keys.host}"
     while not server.tracking.frames:
@@ -44,11 +52,10 @@ def measure(app: Flask, server: TableServer, photo: bytes) -> float:
         time.sleep(NOTE_INTERVAL_S)
     at_rest_ms = [note_ms(app, server) for _ in range(NOTES_AT_REST)]
 
-    started_s, started_cpu_s, meanwhile_ms = time.perf_counter(), time.process_time(), []
+    started_s, started_cpu_s = time.perf_counter(), time.process_time()
     with ThreadPoolExecutor() as pool:
         answer = pool.submit(host.post, f"/ui/photo{as_host}", data=photo)
-        while not answer.done():
-            meanwhile_ms.append(note_ms(app, server))
+        meanwhile_ms = note_times_until_done(answer, app, server)
     server.tracking.wait_for_new_frames()
     cpu_s = time.process_time() - started_cpu_s
     print(answer.result().get_json()["done"])

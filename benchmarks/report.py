@@ -17,7 +17,7 @@ from random import Random
 import cv2
 import numpy as np
 from flask import Flask
-from photo import NOTES_AT_REST, note_ms
+from photo import NOTES_AT_REST, note_ms, note_times_until_done
 
 from tablecam.computer.player import AS_MEASURED, Player
 from tablecam.play.pictures import PictureFacts, WholePicture
@@ -71,11 +71,10 @@ def fill_album(server: TableServer) -> None:
 
 
 def meets_targets(app: Flask, server: TableServer, form: str) -> bool:
-    started_s, meanwhile_ms = time.perf_counter(), []
+    started_s = time.perf_counter()
     with ThreadPoolExecutor() as pool:
         answer = pool.submit(app.test_client().get, f"/report.{form}?key={server.keys.join}")
-        while not answer.done():
-            meanwhile_ms.append(note_ms(app, server))
+        meanwhile_ms = note_times_until_done(answer, app, server)
     took_s, size_mb = time.perf_counter() - started_s, len(answer.result().data) / 1e6
     assert answer.result().status_code == 200
     print(
