@@ -1,40 +1,42 @@
-"""Working a fact of the whole table out once, where a view would ask for it again for every unit."""
+"""Working a fact out once, where a view and the previews of its offers would each ask for it again."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import lru_cache, wraps
-from typing import Generic, TypeVar
+from typing import Any, ParamSpec, TypeVar
 
-from tablecam.rules.state import S
+from tablecam.model import Model
 
-_STATES_REMEMBERED = 8
-"""The present state, and those that previews and the computer are trying out beside it."""
+_ANSWERS_REMEMBERED = 8
+"""For the present state and those being tried out beside it, or for all that one tap asks about."""
 
+_Arguments = ParamSpec("_Arguments")
 _Fact = TypeVar("_Fact")
 
 
-@dataclass(frozen=True, eq=False)
-class _ByIdentity(Generic[S]):
-    """Hashing a state's contents would cost as much as most facts do."""
+class _Question:
+    """A call's arguments. States and units count by identity: hashing one costs as much as most facts do."""
 
-    state: S
+    def __init__(self, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> None:
+        self.arguments, self.keywords = arguments, keywords
+        values = (id(each) if isinstance(each, Model) else each for each in arguments)
+        self._key = (*values, *keywords.items())
 
     def __hash__(self) -> int:
-        return id(self.state)
+        return hash(self._key)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, _ByIdentity) and other.state is self.state
+        return isinstance(other, _Question) and other._key == self._key
 
 
-def once_per_state(work_out: Callable[[S], _Fact]) -> Callable[[S], _Fact]:
-    """Remember a pure function of a state. Callers share its result, so they must not change it."""
+def once_per_state(work_out: Callable[_Arguments, _Fact]) -> Callable[_Arguments, _Fact]:
+    """Remember a pure function of a state and its units. Callers share the result, and must not change it."""
 
-    @lru_cache(maxsize=_STATES_REMEMBERED)
-    def remembered(key: _ByIdentity[S]) -> _Fact:
-        return work_out(key.state)
+    @lru_cache(maxsize=_ANSWERS_REMEMBERED)
+    def answer(question: _Question) -> _Fact:
+        return work_out(*question.arguments, **question.keywords)
 
     @wraps(work_out, updated=())
-    def ask(state: S) -> _Fact:
-        return remembered(_ByIdentity(state))
+    def ask(*arguments: _Arguments.args, **keywords: _Arguments.kwargs) -> _Fact:
+        return answer(_Question(arguments, keywords))
 
     return ask

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal
 
 import shapely
@@ -48,6 +49,7 @@ def ring(centre: Point, radius: float, tone: Tone, label: str = "", *, side: str
     return outline(shapely.Point(centre).buffer(radius), tone, label, dashed=True, side=side)
 
 
+@lru_cache(maxsize=64)  # Each way to fire a weapon shows the same arc.
 def arc(body: Geometry, axis: Pose, half_deg: float, reach: float, tone: Tone, label: str = "") -> Shape:
     """All that lies within `reach` of a body, and within `half_deg` of an axis. 180 is all round."""
     all_round = shapely.buffer(body, reach, quad_segs=16)

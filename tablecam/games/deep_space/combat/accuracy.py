@@ -11,6 +11,7 @@ from tablecam.games.deep_space.state import Battle
 from tablecam.games.deep_space.steps import nearest, steps_between
 from tablecam.games.deep_space.tables import Rule
 from tablecam.geometry.plane import bearing_deg
+from tablecam.rules.caching import once_per_state
 from tablecam.rules.dice import Bonus
 
 _INCHES_A_POINT_SLANTING = 24
@@ -79,6 +80,7 @@ def squadron_of(state: Battle, craft: Craft) -> list[Craft]:
     return [craft, *mates] if len(mates) < len(members) else [craft]
 
 
+@once_per_state
 def sighting(state: Battle, attacker: Craft, target: Craft, *, use_sensors: bool = True) -> Sighting:
     """The movement and sensor modifiers of whichever member of the squadron has the best."""
     members = [member for member in squadron_of(state, attacker) if member.id != target.id] or [attacker]

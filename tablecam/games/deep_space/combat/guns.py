@@ -87,7 +87,7 @@ def aim(state: Battle, attacker: Craft, target: Craft, order: Order, gap: Gap) -
         objections.append(Objection(f"{target.name} has no component to aim at.", Rule.COMPONENTS))
     carried = _batteries(state, attacker, order)
     ready = [battery for battery in carried if battery.count]
-    bearing = bearing_batteries(state, attacker, target, order)
+    bearing = _first(MAX_VOLLEY, (battery for battery in ready if _bears(state, battery, target)))
     available = sum(battery.count for battery in bearing)
     if not ready:
         is_spent = any(attacker.weapons[row].used for battery in carried for row in battery.rows)

@@ -14,6 +14,7 @@ from tablecam.games.deep_space.tables import Rule
 from tablecam.geometry import hulls
 from tablecam.geometry.plane import Point, Pose
 from tablecam.geometry.sight import free_line
+from tablecam.rules.caching import once_per_state
 from tablecam.rules.legality import Limit, Objection, within
 from tablecam.rules.state import range_error
 
@@ -83,6 +84,7 @@ def measure_range(state: Battle, attacker: Craft, target: Craft) -> Gap:
     return Gap(distance, range_error(attacker, target), ends, free_line=ends)
 
 
+@once_per_state
 def measure(state: Battle, attacker: Craft, target: Craft) -> Gap:
     """The range, and whether any line between the two is free."""
     gap = measure_range(state, attacker, target)

@@ -21,6 +21,7 @@ from tablecam.games.deep_space.tables import MissileKind, Rule
 from tablecam.geometry import hulls
 from tablecam.geometry.plane import Point, bearing_deg
 from tablecam.rules.action import TargetAction, UnitAction
+from tablecam.rules.caching import once_per_state
 from tablecam.rules.dice import Bonus
 from tablecam.rules.legality import Objection, impossible
 from tablecam.rules.state import MAX_UNITS, Name
@@ -109,6 +110,7 @@ def launch_objections(state: Battle, ship: Craft, target: Craft, order: Order) -
         yield Objection("Only guns can aim at a component.", Rule.COMPONENTS)
 
 
+@once_per_state
 def prepare(state: Battle, ship: Craft, target: Craft, order: Order) -> Salvo:
     objections = tuple(launch_objections(state, ship, target, order))
     stores, gap = _stores(state, ship, target, order), ranging.measure_range(state, ship, target)
