@@ -5,12 +5,13 @@ from collections.abc import Iterator
 from importlib import import_module
 from inspect import getmembers, getmodule, isclass
 from pkgutil import walk_packages
-from typing import Any, ClassVar, Generic, NamedTuple
+from typing import Any, ClassVar, Generic, NamedTuple, Self
 
 from tablecam.errors import TablecamError
+from tablecam.geometry.plane import Pose
 from tablecam.model import Model
 from tablecam.rules.legality import Objection, Verdict
-from tablecam.rules.state import Name, S, U
+from tablecam.rules.state import Heading, Name, Position, S, U, Unit
 from tablecam.rules.umpire import IllegalError, RefusedError, RollNeededError, TooCloseError, Umpire
 
 
@@ -95,15 +96,20 @@ class Action(Model, Generic[S]):
 AnyAction = Action[Any]
 
 
-class UnitAction(Action[S], Generic[S, U]):
-    """An action of one unit. Fill in `objections_for` and `apply_to`, which are handed that unit."""
+class HostAction(Action[S], Generic[S]):
+    HOST_ONLY: ClassVar[bool] = True
 
-    unit: Name
+
+class SideAction(Action[S], Generic[S]):
+    side: Name
+
+
+class ActorAction(Action[S], Generic[S, U]):
+    """An action about one unit. Fill in `objections_for` and `apply_to`, which are handed that unit."""
 
     def actor(self, state: S) -> U:
-        """Override it to refuse units of the wrong kind."""
-        unit: U = state.unit(self.unit)
-        return unit
+        """The unit that the action's fields name. It may refuse one of the wrong kind."""
+        raise NotImplementedError(f"{type(self).__name__} needs an `actor` method.")
 
     def objections_for(self, state: S, unit: U, /) -> Iterator[Objection]:
         return iter(())
@@ -116,6 +122,29 @@ class UnitAction(Action[S], Generic[S, U]):
 
     def apply(self, state: S, umpire: Umpire) -> S:
         return self.apply_to(state, self.actor(state), umpire)
+
+
+class UnitAction(ActorAction[S, U], Generic[S, U]):
+    unit: Name
+
+    def actor(self, state: S) -> U:
+        unit: U = state.unit(self.unit)
+        return unit
+
+
+class PlacingAction(UnitAction[S, U], Generic[S, U]):
+    """It puts its unit somewhere."""
+
+    at: Position
+    heading: Heading = 0
+
+    @classmethod
+    def to(cls, unit: Unit, pose: Pose) -> Self:
+        return cls(unit=unit.id, at=pose.at, heading=pose.heading_deg)
+
+    @property
+    def pose(self) -> Pose:
+        return Pose(self.at, self.heading % 360)
 
 
 class PairAction(Action[S], Generic[S, U]):

@@ -1,13 +1,13 @@
 """The actions that come with every game: building forces, placing, and correcting the record."""
 
-from typing import Annotated, Any, ClassVar
+from typing import Annotated, Any
 
 import shapely
 from pydantic import AfterValidator, Field
 
 from tablecam.errors import InputError
 from tablecam.model import normalise_key
-from tablecam.rules.action import Action, AnyAction
+from tablecam.rules.action import Action, AnyAction, HostAction
 from tablecam.rules.computer_sides import SetComputer
 from tablecam.rules.edits import describe_edit, edited_labels
 from tablecam.rules.side_actions import AddSide, RemoveSide, RenameSide
@@ -156,10 +156,8 @@ class SetTags(Action[AnyState]):
         return state.with_units(unit.but(tags=self.tags, stand=None))
 
 
-class EditGame(Action[AnyState]):
+class EditGame(HostAction[AnyState]):
     """Change house rules, the scale, the turn, or any other record of the whole game."""
-
-    HOST_ONLY: ClassVar[bool] = True
 
     changes: _Changes
 

@@ -1,19 +1,16 @@
 """Giving a side to the computer, and taking it back."""
 
 from collections.abc import Iterator
-from typing import ClassVar
 
 from tablecam.errors import suggestion
-from tablecam.rules.action import Action
+from tablecam.rules.action import HostAction
 from tablecam.rules.legality import Objection, impossible
 from tablecam.rules.state import AnyState, Name, OpponentLevel
 from tablecam.rules.umpire import Umpire
 
 
-class SetComputer(Action[AnyState]):
+class SetComputer(HostAction[AnyState]):
     """Only the server knows who holds a side, so players ask it, and it sends this as the host."""
-
-    HOST_ONLY: ClassVar[bool] = True
 
     side: Name
     level: OpponentLevel | None = None

@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
-from types import MappingProxyType
+from inspect import getmembers, getmodule, isfunction
+from types import MappingProxyType, ModuleType
 from typing import Any, ClassVar, Generic, Literal
 
 import shapely
@@ -57,6 +58,15 @@ class Rules(Generic[S, U]):
     """The state's fields that the Game settings form edits: house rules, budgets, limits."""
     designs: ClassVar[Mapping[str, Mapping[str, object]]] = {"Unit": {}}
     """Starting points for a new unit, by name, each as a game file would have it."""
+    page: ClassVar[Sequence[ModuleType]] = ()
+    """Modules that fill in the methods below: each function stands in for the method of its name."""
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        for module in vars(cls).get("page", ()):
+            for name, function in getmembers(module, isfunction):
+                if getmodule(function) is module and name in vars(Rules):
+                    setattr(cls, name, staticmethod(function))
 
     def for_game(self, state: S) -> "Rules[S, U]":
         """These rules as one game has them. That differs only where the state holds its own rules."""

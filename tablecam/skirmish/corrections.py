@@ -1,11 +1,10 @@
 """What players settle for themselves: a unit's conditions, and the rules' own text."""
 
 from collections.abc import Iterator
-from typing import ClassVar
 
 from pydantic import Field
 
-from tablecam.rules.action import Action
+from tablecam.rules.action import Action, HostAction
 from tablecam.rules.legality import Objection, impossible
 from tablecam.rules.state import Name
 from tablecam.rules.umpire import Umpire
@@ -29,10 +28,8 @@ class SetConditions(Action[Skirmish]):
         return state.with_units(unit)
 
 
-class ChangeRules(Action[Skirmish]):
+class ChangeRules(HostAction[Skirmish]):
     """Go on with the same units under other rules, as when trying out a change to a weapon."""
-
-    HOST_ONLY: ClassVar[bool] = True
 
     text: str = Field(max_length=MAX_RULES_CHARACTERS)
 

@@ -35,21 +35,7 @@ class SkirmishRules(Rules[Skirmish, Fighter]):
         *(Move, FollowTemplate, Hold, Attack, TickModifiers),
         *(SetConditions, SetCounter, RollDice, ChangeRules),
     )
-
-    templates = staticmethod(shipyard.templates)
-    design_inputs = staticmethod(shipyard.design_inputs)
-    inspect_unit = staticmethod(shipyard.inspect_unit)
-    inspect_side = staticmethod(shipyard.inspect_side)
-    status = staticmethod(cards.status)
-    token = staticmethod(cards.token)
-    card = staticmethod(cards.card)
-    side_offers = staticmethod(offers.side_offers)
-    unit_offers = staticmethod(offers.unit_offers)
-    target_offers = staticmethod(offers.target_offers)
-    judge_move = staticmethod(moves.judge)
-    shots = staticmethod(shooting.shots)
-    best_of = staticmethod(shooting.best_of)
-    odds = staticmethod(shooting.asked)
+    page = (shipyard, cards, offers, moves, shooting, teaching)
 
     def __init__(self, rules_id: str, text: str = "") -> None:
         """With no text, it can only read a game, which then brings its own."""
@@ -75,17 +61,11 @@ class SkirmishRules(Rules[Skirmish, Fighter]):
     def as_built(self, unit: Fighter) -> Fighter:
         return unit.for_a_new_turn().but(damage=0, conditions=(), counters=())
 
-    def manual(self, state: Skirmish) -> str:
-        return teaching.manual(state)
-
     def panels(self, state: Skirmish, viewer: Viewer) -> Sequence[Panel]:
         return (cards.rules_panel(state),)
 
     def unit_shapes(self, state: Skirmish, unit: Fighter) -> Sequence[Shape]:
         return (*shooting.reach_shapes(state, unit), *moves.move_shapes(state, unit))
-
-    def move_shapes(self, state: Skirmish, unit: Fighter) -> Sequence[Shape]:
-        return tuple(moves.move_shapes(state, unit))
 
     def propose_move(self, state: Skirmish, unit: Fighter, placement: Placement) -> MoveVerdict:
         if placement.error or state.in_set_up or unit.at is None:

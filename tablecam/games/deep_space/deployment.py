@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from typing import ClassVar, NamedTuple, Self
+from typing import NamedTuple, Self
 
 from pydantic import Field
 
@@ -14,9 +14,9 @@ from tablecam.games.deep_space.tables import Rule
 from tablecam.geometry.hulls import EPSILON
 from tablecam.geometry.lengths import INCH_MM
 from tablecam.geometry.plane import Point, Pose, turn_deg
-from tablecam.rules.action import Action, UnitAction
+from tablecam.rules.action import HostAction, PlacingAction
 from tablecam.rules.legality import Objection, within
-from tablecam.rules.state import Heading, Length, Position
+from tablecam.rules.state import Heading, Length
 from tablecam.rules.umpire import Umpire
 
 _SCALES = {"1 in": 1.0, "1/2 in": 0.5, "1 cm": 10 / INCH_MM, "1/4 in": 0.25, "1/8 in": 0.125}
@@ -24,11 +24,9 @@ _USUAL_RANGE = 36
 _TURNS_OF_ROOM = 2
 
 
-class Deploy(UnitAction[Battle, Craft]):
+class Deploy(PlacingAction[Battle, Craft]):
     """Put a craft on the map, under way along its bow unless it is given another course."""
 
-    at: Position
-    heading: Heading = 0
     speed: int = Field(0, ge=0, le=MAX_SPEED, title="Starting speed")
     course: Heading | None = Field(None, title="Course", description="In degrees. Blank for along the bow.")
     altitude: int = Field(0, ge=-MAX_ALTITUDE, le=MAX_ALTITUDE)
@@ -44,7 +42,7 @@ class Deploy(UnitAction[Battle, Craft]):
     def deployed(self, craft: Craft) -> Craft:
         course = self.heading if self.course is None else self.course
         motion = {"speed": float(self.speed), "course": course % 360, "altitude": self.altitude}
-        return craft.but(at=self.at, heading=self.heading % 360, **motion)
+        return craft.placed(self.pose).but(**motion)
 
     def objections_for(self, state: Battle, craft: Craft) -> Iterator[Objection]:
         if craft.at is not None and not state.in_set_up:
@@ -90,10 +88,8 @@ class ScaleAdvice(NamedTuple):
     reason: str
 
 
-class SetScale(Action[Battle]):
+class SetScale(HostAction[Battle]):
     """Change the scale and leave everything where it stands on the table."""
-
-    HOST_ONLY: ClassVar[bool] = True
 
     scale: Length = Field(ge=0.001, le=1000, title="Inches of table to one game inch")
     ranges: Ranges = Field("models", title="Measure ranges between")

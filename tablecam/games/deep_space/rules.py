@@ -1,7 +1,7 @@
 """Deep Space's battle, as the protocol asks for it."""
 
 from collections.abc import Sequence
-from types import MappingProxyType
+from types import MappingProxyType, ModuleType
 from typing import ClassVar
 
 from tablecam.games.deep_space.craft import Craft
@@ -32,27 +32,7 @@ class DeepSpaceRules(Rules[Battle, Craft]):
     actions = actions_beside(__name__)
 
     designs = shipyard.DESIGNS
-    design_inputs = staticmethod(shipyard.design_inputs)
-    inspect_unit = staticmethod(shipyard.inspect_unit)
-    inspect_side = staticmethod(shipyard.inspect_side)
-    token = staticmethod(cards.token)
-    status = staticmethod(cards.status)
-    card = staticmethod(cards.card)
-    panels = staticmethod(cards.panels)
-    map_shapes = staticmethod(overlays.map_shapes)
-    unit_shapes = staticmethod(overlays.unit_shapes)
-    move_shapes = staticmethod(overlays.reachable)
-    judge_move = staticmethod(judging.judge)
-    free_move = staticmethod(judging.judge_deployment)
-    after_move = staticmethod(judging.after_move)
-    side_offers = staticmethod(offers.side_offers)
-    unit_offers = staticmethod(offers.unit_offers)
-    target_offers = staticmethod(offers.target_offers)
-    spot_offers = staticmethod(offers.spot_offers)
-    with_sight = staticmethod(shots.with_sight)
-    best_of = staticmethod(odds.best_of)
-    odds = staticmethod(shots.answer)
-    shots = staticmethod(shots.shots)
+    page: ClassVar[Sequence[ModuleType]] = (shipyard, cards, overlays, judging, offers, odds, shots)
 
     def settings(self, state: Battle) -> Sequence[str]:
         return [name for name in self.setting_names if state.in_set_up or name not in _SET_UP_SETTINGS]

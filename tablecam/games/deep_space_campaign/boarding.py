@@ -9,12 +9,11 @@ from tablecam.games.deep_space import building
 from tablecam.games.deep_space.combat import ranging
 from tablecam.games.deep_space.craft import Craft
 from tablecam.games.deep_space.movement import docking
-from tablecam.games.deep_space.records import Aboard, Headcount, Party, Text
+from tablecam.games.deep_space.records import Aboard, Party
 from tablecam.games.deep_space.state import Battle, out_of_turn
 from tablecam.games.deep_space.tables import JETPACK_DP
 from tablecam.games.deep_space_campaign import npcs, people, ports, prizes, sides, tables
 from tablecam.geometry.plane import bearing_deg, rotate
-from tablecam.rules.action import Action
 from tablecam.rules.dice import MAX_DICE, Dice
 from tablecam.rules.legality import Objection, impossible, within
 from tablecam.rules.state import MAX_UNITS, Name
@@ -73,18 +72,16 @@ def _arrive(state: Battle, goal_id: str, party: Party, umpire: Umpire) -> Battle
     return npcs.troubled(state.with_units(people.joined_by(goal, party)), goal.id, party.side)
 
 
-class _Departure(Action[Battle]):
-    side: Name
-    vessel: Name
-    party: Text
-    count: Headcount = 1
+class _Departure(ports.PartyAction):
+    def actor(self, state: Battle) -> Craft:
+        """A figure that is out in space leaves from its own unit."""
+        return state.unit(self.vessel)
 
-    def _leaving(self, state: Battle) -> tuple[Craft, Party]:
-        craft = state.unit(self.vessel)
-        return craft, people.pick(craft, self.side, self.party, self.count)
+    def _party(self, craft: Craft) -> Party:
+        return people.pick(craft, self.side, self.party, self.count)
 
-    def _leaving_objections(self, state: Battle, *, by_jetpack: bool) -> Iterator[Objection]:
-        craft, party = self._leaving(state)
+    def _leaving_objections(self, state: Battle, craft: Craft, *, by_jetpack: bool) -> Iterator[Objection]:
+        party = self._party(craft)
         if craft.is_gone:
             yield impossible(f"{craft.name} is gone.")
         if craft.aboard.lent and craft.side == self.side:
@@ -100,15 +97,15 @@ class CrossOver(_Departure):
 
     to: Name
 
-    def objections(self, state: Battle) -> Iterator[Objection]:
+    def objections_for(self, state: Battle, craft: Craft) -> Iterator[Objection]:
         goal = ports.vessel(state, self.to)
         yield from ports.contact_objections(state, ports.vessel(state, self.vessel), goal)
         if goal.side != self.side:
             yield from out_of_turn(state, self.side)
-        yield from self._leaving_objections(state, by_jetpack=False)
+        yield from self._leaving_objections(state, craft, by_jetpack=False)
 
-    def apply(self, state: Battle, umpire: Umpire) -> Battle:
-        craft, party = self._leaving(state)
+    def apply_to(self, state: Battle, craft: Craft, umpire: Umpire) -> Battle:
+        party = self._party(craft)
         return _arrive(_left(state, craft, party), self.to, party, umpire)
 
 
@@ -117,16 +114,16 @@ class JetAcross(_Departure):
 
     to: Name
 
-    def objections(self, state: Battle) -> Iterator[Objection]:
-        start, goal = state.unit(self.vessel), ports.vessel(state, self.to)
-        yield from self._leaving_objections(state, by_jetpack=True)
+    def objections_for(self, state: Battle, start: Craft) -> Iterator[Objection]:
+        goal = ports.vessel(state, self.to)
+        yield from self._leaving_objections(state, start, by_jetpack=True)
         if start.kind == "minifig" and start.this_turn.moved:
             yield Objection(f"{start.name} has moved this turn.", "Jetpacks")
         if not leap(state, start, goal):
             yield Objection(f"A jetpack cannot reach {goal.name} this turn.", "Jetpacks")
 
-    def apply(self, state: Battle, umpire: Umpire) -> Battle:
-        start, party = self._leaving(state)
+    def apply_to(self, state: Battle, start: Craft, umpire: Umpire) -> Battle:
+        party = self._party(start)
         flight, state = leap(state, start, state.unit(self.to)), _left(state, start, party)
         if flight and not flight.is_safe:
             cause = f"The impact at speed {flight.impact_speed}"
@@ -137,15 +134,15 @@ class JetAcross(_Departure):
 class StepOutside(_Departure):
     """Each figure becomes a unit on the map, which flies and is shot at as a ship is."""
 
-    def objections(self, state: Battle) -> Iterator[Objection]:
-        yield from self._leaving_objections(state, by_jetpack=True)
-        if not state.unit(self.vessel).is_vessel:
+    def objections_for(self, state: Battle, craft: Craft) -> Iterator[Objection]:
+        yield from self._leaving_objections(state, craft, by_jetpack=True)
+        if not craft.is_vessel:
             yield impossible("They are outside already.")
         if len(state.units) + self.count > MAX_UNITS:
             yield impossible(f"A game has at most {MAX_UNITS} units.")
 
-    def apply(self, state: Battle, umpire: Umpire) -> Battle:
-        craft, party = self._leaving(state)
+    def apply_to(self, state: Battle, craft: Craft, umpire: Umpire) -> Battle:
+        party = self._party(craft)
         state = _left(state, craft, party)
         for _ in range(party.count):
             state = state.with_units(_figure(state, party, state.host_of(craft) or craft))

@@ -12,7 +12,7 @@ from tablecam.games.deep_space.state import Battle
 from tablecam.games.deep_space.tables import MISSILES
 from tablecam.games.deep_space_campaign import people, ports, sides
 from tablecam.games.deep_space_campaign.ledger import Ledger
-from tablecam.rules.action import Action, UnitAction
+from tablecam.rules.action import Action, SideAction, UnitAction
 from tablecam.rules.legality import Objection, impossible
 from tablecam.rules.state import Name
 from tablecam.rules.umpire import RefusedError, Umpire
@@ -130,8 +130,7 @@ class OfferGoods(UnitAction[Battle, Craft]):
         return Deal(seller=state.unit(self.unit).id, station=state.unit(self.station).id, **terms)
 
 
-class Vote(Action[Battle]):
-    side: Name
+class Vote(SideAction[Battle]):
     agree: bool
 
     def objections(self, state: Battle) -> Iterator[Objection]:

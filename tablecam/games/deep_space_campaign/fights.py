@@ -12,11 +12,9 @@ from tablecam.games.deep_space.craft import Craft
 from tablecam.games.deep_space.records import Headcount, Party, Text
 from tablecam.games.deep_space.state import Battle, out_of_turn
 from tablecam.games.deep_space_campaign import npcs, people, ports, prizes, sides, tables
-from tablecam.rules.action import Action
 from tablecam.rules.dice import Bonus, Dice
 from tablecam.rules.legality import Objection, within
 from tablecam.rules.minifigs import RULE, Attack, Inches, Outcome
-from tablecam.rules.state import Name
 from tablecam.rules.umpire import Umpire
 
 CONSOLE, ENGINE = "console", "engine"
@@ -107,19 +105,15 @@ def _after_the_fight(state: Battle, unit_id: str, side: str, umpire: Umpire) -> 
     return prizes.capture(state, craft.id, side, umpire)
 
 
-class Fight(Action[Battle]):
+class Fight(ports.PartyAction):
     """Figures attack one at a time, and stop when their target is gone."""
 
-    side: Name
-    vessel: Name
-    party: Text
     target: Text
     count: Headcount = Field(1, title="Attackers")
     range_inches: Inches = Field(1, title="Range (in)", description="If you have built the interior.")
     modifier: int = Field(0, ge=-20, le=20, title="Skill modifier", description="For cover, say.")
 
-    def objections(self, state: Battle) -> Iterator[Objection]:
-        craft = ports.vessel(state, self.vessel)
+    def objections_for(self, state: Battle, craft: Craft) -> Iterator[Objection]:
         people.pick(craft, self.side, self.party, self.count)
         party, target = people.find(craft, self.side, self.party), self._target(craft)
         if target is None:
@@ -131,8 +125,7 @@ class Fight(Action[Battle]):
         if within(self.range_inches, 0, reach) == "no":
             yield Objection(f"That weapon reaches {reach:g} in.", RULE)
 
-    def apply(self, state: Battle, umpire: Umpire) -> Battle:
-        craft = state.unit(self.vessel)
+    def apply_to(self, state: Battle, craft: Craft, umpire: Umpire) -> Battle:
         party = people.find(craft, self.side, self.party)
         umpire.say(f"{self.side} fights aboard {craft.name}.")
         for _ in range(self.count):
@@ -144,15 +137,12 @@ class Fight(Action[Battle]):
         return next((each for each in targets(craft, self.side) if each.key == self.target), None)
 
 
-class HoldFire(Action[Battle]):
+class HoldFire(ports.AboardAction):
     """A standing order: this side's figures on a vessel fight only when told to."""
 
-    side: Name
-    vessel: Name
     hold: bool = True
 
-    def apply(self, state: Battle, umpire: Umpire) -> Battle:
-        craft = ports.vessel(state, self.vessel)
+    def apply_to(self, state: Battle, craft: Craft, umpire: Umpire) -> Battle:
         others = tuple(s for s in state.all_sides if s in craft.aboard.holding_fire and s != self.side)
         umpire.say(f"{self.side} will {'hold fire' if self.hold else 'fight'} aboard {craft.name}.")
         return sides.with_aboard(state, craft.id, holding_fire=(*others, self.side) if self.hold else others)

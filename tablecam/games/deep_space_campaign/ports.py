@@ -2,14 +2,17 @@
 
 import math
 from collections.abc import Iterator
+from typing import Any, Self
 
 from tablecam.games.deep_space import building
 from tablecam.games.deep_space.combat import ranging
 from tablecam.games.deep_space.craft import Craft
+from tablecam.games.deep_space.records import Headcount, Party, Text
 from tablecam.games.deep_space.state import Battle
 from tablecam.games.deep_space_campaign import sides, tables
-from tablecam.rules.action import TargetAction, UnitAction
+from tablecam.rules.action import ActorAction, TargetAction, UnitAction
 from tablecam.rules.legality import Objection, impossible
+from tablecam.rules.state import Name
 from tablecam.rules.umpire import RefusedError
 
 
@@ -75,6 +78,27 @@ class VesselAction(UnitAction[Battle, Craft]):
 class BusinessAction(UnitAction[Battle, Craft]):
     def actor(self, state: Battle) -> Craft:
         return own_vessel(state, self.unit)
+
+
+class AboardAction(ActorAction[Battle, Craft]):
+    """What a side does aboard a vessel, whoever owns that."""
+
+    side: Name
+    vessel: Name
+
+    def actor(self, state: Battle) -> Craft:
+        return vessel(state, self.vessel)
+
+
+class PartyAction(AboardAction):
+    """So many figures of one party do it."""
+
+    party: Text
+    count: Headcount = 1
+
+    @classmethod
+    def by(cls, craft: Craft, party: Party, **fields: Any) -> Self:
+        return cls(side=party.side, vessel=craft.id, party=party.label, count=party.count, **fields)
 
 
 class TwoVesselAction(TargetAction[Battle, Craft]):

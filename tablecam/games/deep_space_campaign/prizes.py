@@ -7,7 +7,6 @@ from tablecam.games.deep_space.records import COMMODITIES, Aboard
 from tablecam.games.deep_space.state import Battle, out_of_turn
 from tablecam.games.deep_space_campaign import people, ports, sides, tables
 from tablecam.games.deep_space_campaign.ledger import BANK, Ledger
-from tablecam.rules.action import Action
 from tablecam.rules.legality import Objection, impossible
 from tablecam.rules.state import MAX_SIDES, Name
 from tablecam.rules.umpire import Umpire
@@ -103,14 +102,10 @@ def _under_new_flag(prize: Craft, side: str) -> Craft:
     return prize
 
 
-class TakeOver(Action[Battle]):
+class TakeOver(ports.AboardAction):
     """Boarders take a vessel, or a salvor claims a wreck."""
 
-    side: Name
-    vessel: Name
-
-    def objections(self, state: Battle) -> Iterator[Objection]:
-        craft = ports.vessel(state, self.vessel)
+    def objections_for(self, state: Battle, craft: Craft) -> Iterator[Objection]:
         if not _is_prize_for(state, craft, self.side):
             yield impossible(f"{craft.name} is not a prize for {self.side}.")
         if can_take(state, craft, self.side):
@@ -120,8 +115,8 @@ class TakeOver(Action[Battle]):
         if state.campaign.has_minifigs and people.foes_of(craft, self.side):
             yield Objection(f"{craft.name} still has defenders aboard.", "Capture")
 
-    def apply(self, state: Battle, umpire: Umpire) -> Battle:
-        return capture(state, self.vessel, self.side, umpire)
+    def apply_to(self, state: Battle, craft: Craft, umpire: Umpire) -> Battle:
+        return capture(state, craft.id, self.side, umpire)
 
 
 class Surrender(ports.VesselAction):
@@ -136,12 +131,8 @@ class Surrender(ports.VesselAction):
         return capture(state, self.unit, self.to, umpire)
 
 
-class SeizeComputer(Action[Battle]):
-    side: Name
-    vessel: Name
-
-    def objections(self, state: Battle) -> Iterator[Objection]:
-        craft = ports.vessel(state, self.vessel)
+class SeizeComputer(ports.AboardAction):
+    def objections_for(self, state: Battle, craft: Craft) -> Iterator[Objection]:
         if self.side == craft.side or not people.parties_of(craft, self.side):
             yield impossible(f"{self.side} has no boarders on {craft.name}.")
         if not ports.has_computer(craft):
@@ -150,5 +141,5 @@ class SeizeComputer(Action[Battle]):
         if is_guarded(craft, self.side):
             yield Objection("Armed defenders guard the computer.", "Computers")
 
-    def apply(self, state: Battle, umpire: Umpire) -> Battle:
-        return drain(state, self.vessel, self.side, umpire)
+    def apply_to(self, state: Battle, craft: Craft, umpire: Umpire) -> Battle:
+        return drain(state, craft.id, self.side, umpire)

@@ -19,12 +19,7 @@ class CampaignRules(DeepSpaceRules):
     turns = TURNS
     tactics_type = CampaignTactics
     setting_names = (*DeepSpaceRules.setting_names, "campaign")
-
-    inspect_unit = staticmethod(cards.inspect_unit)
-    status = staticmethod(cards.status)
-    card = staticmethod(cards.card)
-    panels = staticmethod(cards.panels)
-    map_shapes = staticmethod(cards.map_shapes)
+    page = (cards,)
 
     def settings(self, state: Battle) -> Sequence[str]:
         campaign = state.campaign

@@ -9,7 +9,7 @@ from tablecam.games.deep_space.craft import Craft
 from tablecam.games.deep_space.records import Account, Affiliation
 from tablecam.games.deep_space.state import Battle
 from tablecam.model import normalise_key
-from tablecam.rules.action import Action
+from tablecam.rules.action import Action, SideAction
 from tablecam.rules.legality import Objection, impossible
 from tablecam.rules.state import Name
 from tablecam.rules.umpire import Umpire
@@ -124,10 +124,9 @@ def _planet_objections(state: Battle, *planets: str) -> Iterator[Objection]:
             yield impossible(f"There is no planet called {planet!r}. {suggestion(planet, known)}")
 
 
-class Enlist(Action[Battle]):
+class Enlist(SideAction[Battle]):
     """Set a side's affiliation and, for the Military, the planet that employs it."""
 
-    side: Name
     affiliation: Affiliation = "military"
     employer: Name = ""
 

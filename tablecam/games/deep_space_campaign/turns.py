@@ -11,10 +11,10 @@ from tablecam.games.deep_space.tables import OVERSPEED_CREW_DAMAGE, SAFE_SPEED, 
 from tablecam.games.deep_space.turns import BattleTurns
 from tablecam.games.deep_space_campaign import deals, fights, npcs, people, ports, prizes, sides, stations
 from tablecam.games.deep_space_campaign.ledger import Ledger
-from tablecam.rules.action import Action
+from tablecam.rules.action import HostAction, SideAction
 from tablecam.rules.dice import Dice
 from tablecam.rules.legality import Objection, impossible, within
-from tablecam.rules.state import Name, Turn
+from tablecam.rules.state import Turn
 from tablecam.rules.turns import roll_for_order
 from tablecam.rules.umpire import Umpire
 
@@ -83,12 +83,8 @@ class CampaignTurns(BattleTurns):
 TURNS = CampaignTurns()
 
 
-class SitOut(Action[Battle]):
+class SitOut(HostAction[Battle], SideAction[Battle]):
     """For a side that nobody plays. Its turns then pass by themselves, as after conceding."""
-
-    HOST_ONLY: ClassVar[bool] = True
-
-    side: Name
 
     def objections(self, state: Battle) -> Iterator[Objection]:
         yield from TURNS.not_under_way(state)
@@ -101,9 +97,7 @@ class SitOut(Action[Battle]):
         return TURNS.end_turn(state, umpire) if self.side == state.turn.side else state
 
 
-class JoinIn(Action[Battle]):
-    side: Name
-
+class JoinIn(SideAction[Battle]):
     def objections(self, state: Battle) -> Iterator[Objection]:
         if not state.campaign.role_playing or self.side not in state.conceded:
             yield impossible(f"{self.side} is not sitting out.")
@@ -113,10 +107,8 @@ class JoinIn(Action[Battle]):
         return state.but(conceded=tuple(side for side in state.conceded if side != self.side))
 
 
-class NewEvening(Action[Battle]):
+class NewEvening(HostAction[Battle]):
     """Crews sober up, those who sat out are back, and a battle that had ended gives way to set-up."""
-
-    HOST_ONLY: ClassVar[bool] = True
 
     def apply(self, state: Battle, umpire: Umpire) -> Battle:
         evening = state.books.evening + 1

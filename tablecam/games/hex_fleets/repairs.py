@@ -7,9 +7,8 @@ from pydantic import Field
 from tablecam.games.hex_fleets.combat import zero_note
 from tablecam.games.hex_fleets.state import MOST_POINTS, MOVE, REPAIRS, Battle, Ship
 from tablecam.games.hex_fleets.tables import CLASSES, FLEET_REPAIR_DIE, REPAIR_ORDER, SYSTEMS, System
-from tablecam.rules.action import Action, UnitAction
+from tablecam.rules.action import SideAction, UnitAction
 from tablecam.rules.legality import Objection, impossible
-from tablecam.rules.state import Name
 from tablecam.rules.umpire import Umpire
 from tablecam.rules.wording import counted
 
@@ -71,9 +70,7 @@ class Repair(UnitAction[Battle, Ship]):
         return state.with_units(ship).but(fleet_repair_points=points_by_side)
 
 
-class RollFleetRepairs(Action[Battle]):
-    side: Name
-
+class RollFleetRepairs(SideAction[Battle]):
     def objections(self, state: Battle) -> Iterator[Objection]:
         if state.turn.phase != REPAIRS:
             yield Objection("The fleet is repaired once the battle is over.", RULE)
@@ -87,10 +84,8 @@ class RollFleetRepairs(Action[Battle]):
         return state.but(fleet_repair_points={**state.fleet_repair_points, self.side: points})
 
 
-class RepairFleet(Action[Battle]):
+class RepairFleet(SideAction[Battle]):
     """Spend what is left of a side's points in the usual order."""
-
-    side: Name
 
     def objections(self, state: Battle) -> Iterator[Objection]:
         ships = state.units_of(self.side)

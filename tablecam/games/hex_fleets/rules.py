@@ -35,14 +35,7 @@ class HexFleets(HexRules[Battle, Ship]):
     actions = (*GRID_ACTIONS, *actions_beside(__name__))
     turns = TURNS
     designs = MappingProxyType({titled(kind): {"kind": kind} for kind in CLASSES})
-
-    inspect_unit = staticmethod(cards.inspect_ship)
-    inspect_side = staticmethod(cards.inspect_fleet)
-    status = staticmethod(cards.status)
-    token = staticmethod(cards.token)
-    card = staticmethod(cards.card)
-    side_offers = staticmethod(offers.side_offers)
-    unit_offers = staticmethod(offers.ship_offers)
+    page = (cards, offers)
 
     def design_inputs(self, state: Battle, unit: Ship) -> Sequence[Input]:
         usual = CLASSES[unit.kind]

@@ -2,26 +2,21 @@
 
 import math
 
-from tablecam.games.measure_only.state import Measuring
-from tablecam.rules.action import Action
-from tablecam.rules.events import Actor, Moved, TurnBegan
-from tablecam.rules.state import MAX_DISTANCE, Heading, Name, Position
+from tablecam.games.measure_only.state import Measuring, Piece
+from tablecam.rules.action import Action, PlacingAction
+from tablecam.rules.events import TurnBegan
+from tablecam.rules.state import MAX_DISTANCE
 from tablecam.rules.umpire import Umpire
 
 
-class Move(Action[Measuring]):
-    unit: Name
-    at: Position
-    heading: Heading = 0
-
-    def apply(self, state: Measuring, umpire: Umpire) -> Measuring:
-        piece, heading = state.unit(self.unit), self.heading % 360
+class Move(PlacingAction[Measuring, Piece]):
+    def apply_to(self, state: Measuring, piece: Piece, umpire: Umpire) -> Measuring:
         distance = math.dist(piece.position, self.at)
         moved = min(piece.moved + distance, MAX_DISTANCE)
         show = state.length_unit.show
         how = f"moves {show(distance)}" + (f", {show(moved)} this round" if piece.moved else "")
-        umpire.record(Moved(unit=Actor.of(piece), path=(piece.position, self.at), heading=heading, how=how))
-        return state.with_units(piece.but(at=self.at, heading=heading, moved=moved))
+        umpire.record_move(piece, (piece.position, self.at), how, self.heading)
+        return state.with_units(piece.placed(self.pose).but(moved=moved))
 
 
 class NextRound(Action[Measuring]):

@@ -6,15 +6,14 @@ from types import MappingProxyType
 from tablecam.games.measure_only.actions import Move, NextRound
 from tablecam.games.measure_only.page import moves, reaches
 from tablecam.games.measure_only.state import WALL, Measuring, Piece
-from tablecam.geometry.plane import Point
 from tablecam.rules.forms import Input, inputs_for
 from tablecam.rules.protocol import Rules
 from tablecam.rules.tabletop import page as tabletop
 from tablecam.rules.tabletop.actions import RollDice, SetCounter
-from tablecam.rules.verdicts import Measurement, Odds
+from tablecam.rules.verdicts import Odds
 from tablecam.rules.views import Card, Offer, Stat, Status, Token, Viewer
 
-_TEMPLATES = {
+_DESIGNS: Mapping[str, Mapping[str, object]] = {
     "Figure": {"model": "figure", "length": "4 studs", "width": "4 studs"},
     "Figure on a round base": {"name": "Figure", "base": "round", "length": "25 mm", "width": "25 mm"},
     "Vehicle": {"model": "vehicle", "length": "16 studs", "width": "8 studs"},
@@ -30,13 +29,10 @@ class MeasureOnly(Rules[Measuring, Piece]):
     actions = (Move, NextRound, SetCounter, RollDice)
     terrain_kinds = MappingProxyType({"area": "Marked area", WALL: "Blocks sight"})
     setting_names = ("measure_in", "ranges", "scale")
-
-    unit_shapes = staticmethod(reaches.unit_shapes)
-    shots = staticmethod(reaches.shots)
-    judge_move = staticmethod(moves.judge)
-
-    def templates(self, state: Measuring) -> Mapping[str, Mapping[str, object]]:
-        return {label: {"name": label, **values} for label, values in _TEMPLATES.items()}
+    designs = _DESIGNS
+    page = (moves, reaches)
+    unit_offers = staticmethod(tabletop.counter_offers)
+    measure = staticmethod(tabletop.measure)
 
     def design_inputs(self, state: Measuring, unit: Piece) -> Sequence[Input]:
         return inputs_for(Piece, ["name", "model", "base", "length", "width", "reaches", "counters", "notes"])
@@ -67,12 +63,6 @@ class MeasureOnly(Rules[Measuring, Piece]):
         else:
             yield Offer("Next round", NextRound(), detail="Resets distances moved.", ends_turn=True)
         yield tabletop.dice_roller(is_rare=state.in_set_up)
-
-    def unit_offers(self, state: Measuring, unit: Piece) -> Iterator[Offer]:
-        return tabletop.counter_offers(state, unit)
-
-    def measure(self, state: Measuring, unit: Piece, target: Piece | Point) -> Measurement:
-        return tabletop.measure(state, unit, target)
 
     def best_shot(self, state: Measuring, attacker: Piece, target: Piece) -> Odds | None:
         return None

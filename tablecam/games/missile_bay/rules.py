@@ -6,8 +6,7 @@ from heapq import nlargest
 
 from tablecam.games.missile_bay import movement
 from tablecam.games.missile_bay.combat import flight
-from tablecam.games.missile_bay.page import cards, offers, shipyard
-from tablecam.games.missile_bay.page.odds import answer, every_shot, greatest_worth
+from tablecam.games.missile_bay.page import cards, odds, offers, shipyard
 from tablecam.games.missile_bay.pieces import Body, Missile, Piece, Ship
 from tablecam.games.missile_bay.state import Engagement
 from tablecam.games.missile_bay.tactics import BayTactics
@@ -45,19 +44,7 @@ class MissileBay(HexRules[Engagement, Piece]):
     odds_flags = ("mount",)
     actions = (*GRID_ACTIONS, *actions_beside(__name__))
     designs = shipyard.DESIGNS
-
-    design_inputs = staticmethod(shipyard.design_inputs)
-    inspect_unit = staticmethod(shipyard.inspect_ship)
-    inspect_side = staticmethod(shipyard.inspect_fleet)
-    status = staticmethod(cards.status)
-    token = staticmethod(cards.token)
-    card = staticmethod(cards.card)
-    side_offers = staticmethod(offers.side_offers)
-    unit_offers = staticmethod(offers.unit_offers)
-    target_offers = staticmethod(offers.target_offers)
-    spot_offers = staticmethod(offers.spot_offers)
-    shots = staticmethod(every_shot)
-    odds = staticmethod(answer)
+    page = (shipyard, cards, offers, odds)
 
     def map_shapes(self, state: Engagement, viewer: Viewer, map_name: str) -> Iterator[Shape]:
         yield from super().map_shapes(state, viewer, map_name)
@@ -97,10 +84,10 @@ class MissileBay(HexRules[Engagement, Piece]):
 
     def best_shot(self, state: Engagement, attacker: Piece, target: Piece) -> Odds | None:
         """A probe or a pod is no shot."""
-        odds = super().best_shot(state, attacker, target)
-        return odds if odds and odds.worth else None
+        best = super().best_shot(state, attacker, target)
+        return best if best and best.worth else None
 
     def best_of(
         self, state: Engagement, pairs: Sequence[tuple[Piece, Piece]]
     ) -> tuple[Odds, Piece, Piece] | None:
-        return super().best_of(state, nlargest(1, pairs, key=lambda pair: greatest_worth(state, *pair)))
+        return super().best_of(state, nlargest(1, pairs, key=lambda pair: odds.greatest_worth(state, *pair)))

@@ -12,9 +12,8 @@ from tablecam.games.starship_combat.tables import MAX_ACTIONS, Rule
 from tablecam.games.starship_combat.turns import after_actions, moves_left, unfit, untimely
 from tablecam.geometry.hulls import EPSILON
 from tablecam.geometry.plane import Point, Pose, advance, bearing_deg, rotate, turn_deg
-from tablecam.rules.action import UnitAction
+from tablecam.rules.action import PlacingAction
 from tablecam.rules.legality import Objection, impossible
-from tablecam.rules.state import Heading, Position
 from tablecam.rules.umpire import Umpire
 from tablecam.rules.wording import counted
 
@@ -135,15 +134,8 @@ def _candidates(here: Route, wanted: Pose, overshoot: float) -> Iterator[Route]:
         yield here.run(first_leg, overshoot).turn_to(wanted.heading_deg).run(last_leg, overshoot)
 
 
-class Move(UnitAction[Battle, Ship]):
+class Move(PlacingAction[Battle, Ship]):
     """Go to a pose by the cheapest route."""
-
-    at: Position
-    heading: Heading = 0
-
-    @classmethod
-    def to(cls, ship: Ship, end: Pose) -> "Move":
-        return cls(unit=ship.id, at=end.at, heading=end.heading_deg)
 
     def objections_for(self, state: Battle, ship: Ship) -> Iterator[Objection]:
         if ship.at is None:
@@ -156,10 +148,10 @@ class Move(UnitAction[Battle, Ship]):
         path = route.path if route else [ship.position, self.at]
         umpire.record_move(ship, path, f"moves: {route.description}" if route else "is moved", self.heading)
         moved = after_actions(ship, min(route.actions, MAX_ACTIONS) if route else 1, moves=True)
-        return state.with_units(moved.but(at=self.at, heading=self.heading % 360))
+        return state.with_units(moved.placed(self.pose))
 
     def _route(self, ship: Ship) -> Route | None:
-        return cheapest_route(ship.pose, Pose(self.at, self.heading % 360), ship.space, TYPED_SLACK)
+        return cheapest_route(ship.pose, self.pose, ship.space, TYPED_SLACK)
 
 
 def route_objections(state: Battle, ship: Ship, route: Route | None) -> Iterator[Objection]:

@@ -1,9 +1,7 @@
 """Starship Combat behind the protocol."""
 
 from tablecam.games.starship_combat.movement import Slack
-from tablecam.games.starship_combat.page import cards, moves, shipyard
-from tablecam.games.starship_combat.page.odds import asked_odds, every_shot
-from tablecam.games.starship_combat.page.offers import ship_offers, target_offers
+from tablecam.games.starship_combat.page import cards, moves, odds, offers, shipyard
 from tablecam.games.starship_combat.ship import Ship
 from tablecam.games.starship_combat.state import Battle
 from tablecam.games.starship_combat.tactics import BattleTactics
@@ -26,26 +24,13 @@ class StarshipCombat(Rules[Battle, Ship]):
     setting_names = ("last_round", "wild_die", "scale", "house_rules")
 
     designs = shipyard.DESIGNS
-    design_inputs = staticmethod(shipyard.design_inputs)
-    inspect_unit = staticmethod(shipyard.inspect_ship)
-    inspect_side = staticmethod(shipyard.inspect_fleet)
-    status = staticmethod(cards.status)
-    token = staticmethod(cards.token)
-    card = staticmethod(cards.card)
-    panels = staticmethod(cards.panels)
-    unit_offers = staticmethod(ship_offers)
-    target_offers = staticmethod(target_offers)
-    unit_shapes = staticmethod(moves.unit_shapes)
-    move_shapes = staticmethod(moves.move_shapes)
-    judge_move = staticmethod(moves.judge)
-    shots = staticmethod(every_shot)
-    odds = staticmethod(asked_odds)
+    page = (shipyard, cards, offers, moves, odds)
 
     def propose_move(self, state: Battle, unit: Ship, placement: Placement) -> MoveVerdict:
         if state.in_set_up or unit.at is None:
             return self.free_move(state, unit, placement)
         slack = Slack(moves.HAND_SLACK_MM / state.mm_per_unit + placement.error, moves.HAND_SLACK_DEG)
-        return moves.judge(state, unit, placement, slack)
+        return moves.judge_move(state, unit, placement, slack)
 
     def after_move(self, state: Battle, unit: Ship, move: MoveVerdict) -> Ship:
         """Its moves count against the shot that follows."""

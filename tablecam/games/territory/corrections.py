@@ -12,9 +12,9 @@ from tablecam.games.territory.tables import FIELD_STUDS, Rule
 from tablecam.games.territory.turns import TURNS
 from tablecam.geometry.lengths import BRICK_MM
 from tablecam.geometry.plane import Point, Pose, bearing_deg
-from tablecam.rules.action import Action, TargetAction, UnitAction
+from tablecam.rules.action import Action, PlacingAction, TargetAction, UnitAction
 from tablecam.rules.legality import Objection, impossible
-from tablecam.rules.state import Heading, Position
+from tablecam.rules.state import Position
 from tablecam.rules.umpire import Umpire
 
 _CORNERS: tuple[Point, ...] = ((0, 0), (FIELD_STUDS, 0), (FIELD_STUDS, FIELD_STUDS), (0, FIELD_STUDS))
@@ -103,11 +103,8 @@ def is_height_shift(state: Territory, piece: Piece, to: Point) -> bool:
     return math.dist(piece.at, to) * state.mm_per_unit <= _MOST_SHIFT_PER_HEIGHT * height_mm
 
 
-class CorrectPlace(UnitAction[Territory, Piece]):
+class CorrectPlace(PlacingAction[Territory, Piece]):
     """Record where a piece stood all along, now that its height is known."""
-
-    at: Position
-    heading: Heading = 0
 
     def objections_for(self, state: Territory, piece: Piece) -> Iterator[Objection]:
         if not is_height_shift(state, piece, self.at):

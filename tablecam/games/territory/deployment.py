@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator
-from typing import ClassVar
 
 from pydantic import Field
 
@@ -13,10 +12,10 @@ from tablecam.games.territory.state import DEPLOYING, Arrival, Piece, Plate, Ter
 from tablecam.games.territory.tables import Rule, TroopKind, Weapon
 from tablecam.games.territory.turns import TURNS, ambushes, newcomer, side_to_deploy, sides_awaited, waiting
 from tablecam.geometry.plane import Point
-from tablecam.rules.action import Action, AnyAction, UnitAction
+from tablecam.rules.action import Action, AnyAction, HostAction, PlacingAction, SideAction, UnitAction
 from tablecam.rules.dice import Dice
 from tablecam.rules.legality import Objection, impossible
-from tablecam.rules.state import MAIN_MAP, Heading, Name, Position
+from tablecam.rules.state import MAIN_MAP, Name, Position
 from tablecam.rules.umpire import Umpire
 
 SAME_WEAPONS = "As before"
@@ -60,11 +59,8 @@ class RollPlate(UnitAction[Territory, Piece]):
         return state.but(arrival=Arrival(unit=piece.id, plate=(column, row)))
 
 
-class Land(UnitAction[Territory, Piece]):
+class Land(PlacingAction[Territory, Piece]):
     """Choose the arriving unit's spot on its plate."""
-
-    at: Position
-    heading: Heading = 0
 
     def objections_for(self, state: Territory, piece: Piece) -> Iterator[Objection]:
         if (arrival := _arrival_of(state, piece)) is None:
@@ -100,9 +96,7 @@ class FireOnArrival(combat.Fire):
         return _went_on(_done(state, [attacker]), umpire)
 
 
-class HoldFire(Action[Territory]):
-    side: Name
-
+class HoldFire(SideAction[Territory]):
     def objections(self, state: Territory) -> Iterator[Objection]:
         if all(shot.attacker.side != self.side for shot in ambushes(state)):
             yield impossible(f"{self.side} has no shot to hold.", Rule.DEPLOYMENT)
@@ -113,10 +107,8 @@ class HoldFire(Action[Territory]):
         return _went_on(_done(state, holding), umpire)
 
 
-class DeployTheRest(Action[Territory]):
+class DeployTheRest(HostAction[Territory]):
     """Roll every waiting unit in, in turn, each to a good spot on its plate."""
-
-    HOST_ONLY: ClassVar[bool] = True
 
     fire: bool = Field(True, title="Take every shot at arriving units")
 
@@ -133,7 +125,7 @@ class DeployTheRest(Action[Territory]):
 def usual_step(state: Territory, side: str, *, fire: bool) -> AnyAction:
     """What a side that deployment waits for does, if it has no wishes. It takes no shot that needs a tape."""
     if piece := newcomer(state, landed=False):
-        return Land(unit=piece.id, at=piece.position, heading=piece.heading)
+        return Land.to(piece, piece.pose)
     if shots := [shot for shot in ambushes(state) if shot.attacker.side == side]:
         sure_shots = (FireOnArrival.of(shot) for shot in shots if fire and shot.verdict.answer == "yes")
         return next(sure_shots, HoldFire(side=side))

@@ -1,8 +1,6 @@
 """Territory behind the protocol that the page and the terminal speak."""
 
-from tablecam.games.territory.aiming import shots
-from tablecam.games.territory.page import cards, offers, overlays, proposals, shipyard
-from tablecam.games.territory.page.odds import every_shot, odds_of, with_sight
+from tablecam.games.territory.page import cards, odds, offers, overlays, proposals, shipyard
 from tablecam.games.territory.state import Piece, Territory
 from tablecam.games.territory.tables import TERRAIN_KINDS
 from tablecam.games.territory.tactics import TerritoryTactics
@@ -11,8 +9,7 @@ from tablecam.geometry.plane import Pose
 from tablecam.rules.action import actions_beside
 from tablecam.rules.protocol import Rules
 from tablecam.rules.state import MAIN_MAP
-from tablecam.rules.verdicts import MoveVerdict, Odds, OddsQuery, Placement
-from tablecam.rules.wording import look_up
+from tablecam.rules.verdicts import MoveVerdict, Placement
 
 
 class TerritoryRules(Rules[Territory, Piece]):
@@ -37,23 +34,7 @@ class TerritoryRules(Rules[Territory, Piece]):
         "limits",
         "house",
     )
-
-    design_inputs = staticmethod(shipyard.design_inputs)
-    inspect_unit = staticmethod(shipyard.inspect_unit)
-    inspect_side = staticmethod(shipyard.inspect_side)
-    status = staticmethod(cards.status)
-    token = staticmethod(cards.token)
-    card = staticmethod(cards.card)
-    panels = staticmethod(cards.panels)
-    map_shapes = staticmethod(overlays.map_shapes)
-    unit_shapes = staticmethod(overlays.unit_shapes)
-    side_offers = staticmethod(offers.for_sides)
-    target_offers = staticmethod(offers.for_target)
-    spot_offers = staticmethod(offers.for_spot)
-    unit_offers = staticmethod(offers.for_unit)
-    judge_move = staticmethod(proposals.judge)
-    with_sight = staticmethod(with_sight)
-    shots = staticmethod(every_shot)
+    page = (shipyard, cards, overlays, offers, proposals, odds)
 
     def is_in_place(self, state: Territory, unit: Piece, stand: Pose) -> bool:
         """A figure may face any way."""
@@ -63,8 +44,3 @@ class TerritoryRules(Rules[Territory, Piece]):
         if state.in_set_up or unit.map != MAIN_MAP or (unit.at is None and not state.is_deploying):
             return self.free_move(state, unit, placement)
         return proposals.propose(state, unit, placement)
-
-    def odds(self, state: Territory, attacker: Piece, target: Piece, query: OddsQuery) -> Odds:
-        """Unlike the page, the terminal also gives the odds against a friend."""
-        by_weapon = {shot.weapon.name: shot for shot in reversed(shots(state, attacker, target))}
-        return odds_of(look_up(query.weapon, by_weapon, f"{attacker.name} has no"))

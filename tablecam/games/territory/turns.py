@@ -1,14 +1,13 @@
 """Whose turn it is, in deployment and in battle; scoring; and the limits that end a game."""
 
 from collections.abc import Iterator
-from typing import ClassVar
 
 from tablecam.games.territory import building
 from tablecam.games.territory.aiming import Shot, best_shot
 from tablecam.games.territory.field import PLATES, holdings
 from tablecam.games.territory.state import DEPLOYING, Piece, Territory
 from tablecam.games.territory.tables import Rule
-from tablecam.rules.action import Action
+from tablecam.rules.action import HostAction
 from tablecam.rules.caching import once_per_state
 from tablecam.rules.dice import Dice
 from tablecam.rules.legality import Objection
@@ -141,10 +140,8 @@ def with_order_rolled(state: Territory, umpire: Umpire) -> Territory:
     return state.but(turn=Turn(side=next(iter(order), ""), order=order))
 
 
-class CallTime(Action[Territory]):
+class CallTime(HostAction[Territory]):
     """Make this round the last. It is the host's to do, or whoever is ahead would call it."""
-
-    HOST_ONLY: ClassVar[bool] = True
 
     def objections(self, state: Territory) -> Iterator[Objection]:
         return TURNS.not_under_way(state)

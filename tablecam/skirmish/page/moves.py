@@ -25,7 +25,7 @@ _TAP_SLACK_MM = 50
 _ALTERNATIVES = 2
 
 
-def judge(state: Skirmish, unit: Fighter, placement: Placement) -> MoveVerdict:
+def judge_move(state: Skirmish, unit: Fighter, placement: Placement) -> MoveVerdict:
     if not state.profile(unit).templates:
         return _straight(state, unit, placement)
     ranked = sorted(routes.routes_of(state, unit), key=lambda route: _misfit(state, route, placement.pose))
@@ -40,7 +40,7 @@ def judge_tap(state: Skirmish, unit: Fighter, placement: Placement) -> MoveVerdi
     tapped, slack = placement.pose, _TAP_SLACK_MM / state.mm_per_unit
     near = [route for route in routes.routes_of(state, unit) if math.dist(route.end.at, tapped.at) <= slack]
     if not near:
-        return judge(state, unit, placement)
+        return judge_move(state, unit, placement)
     near.sort(key=lambda route: (round(math.dist(route.end.at, tapped.at), 3), _misfit(state, route, tapped)))
     others = tuple(template_offer(unit, route) for route in near[1 : 1 + _ALTERNATIVES])
     return replace(_along(state, unit, near[0]), alternatives=others)

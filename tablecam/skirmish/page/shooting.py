@@ -44,7 +44,7 @@ def best_of(
     return None
 
 
-def asked(state: Skirmish, attacker: Fighter, target: Fighter, query: OddsQuery) -> Odds:
+def odds(state: Skirmish, attacker: Fighter, target: Fighter, query: OddsQuery) -> Odds:
     weapons = state.book.weapons
     keys = {key_of(weapon.name): key for key, weapon in weapons.items()} | {key: key for key in weapons}
     if (key := keys.get(key_of(query.weapon))) is None:

@@ -12,9 +12,9 @@ from tablecam.games.deep_space.movement.plans import Allowance, Plan, left_to_fl
 from tablecam.games.deep_space.state import Battle, out_of_turn
 from tablecam.games.deep_space.tables import Rule
 from tablecam.geometry.plane import Point
-from tablecam.rules.action import Action, UnitAction
+from tablecam.rules.action import SideAction, UnitAction
 from tablecam.rules.legality import Objection, impossible, within
-from tablecam.rules.state import Name, Position
+from tablecam.rules.state import Position
 from tablecam.rules.umpire import Umpire
 
 
@@ -72,9 +72,7 @@ class BankDp(UnitAction[Battle, Craft]):
         return state.with_units(craft.noting(dp_spent=craft.this_turn.dp_spent + saved))
 
 
-class DriftTheRest(Action[Battle]):
-    side: Name
-
+class DriftTheRest(SideAction[Battle]):
     def objections(self, state: Battle) -> Iterator[Objection]:
         if not any(must_drift(state, craft) for craft in state.units_of(self.side)):
             yield impossible("No ship has any drifting left to do.")
@@ -84,10 +82,8 @@ class DriftTheRest(Action[Battle]):
         return drift_all(state, self.side, umpire)
 
 
-class FlyMissiles(Action[Battle]):
+class FlyMissiles(SideAction[Battle]):
     """Move a side's missiles now, rather than at the end of its turn."""
-
-    side: Name
 
     def objections(self, state: Battle) -> Iterator[Objection]:
         if not flight.waiting_to_fly(state, self.side):

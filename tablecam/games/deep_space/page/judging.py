@@ -35,7 +35,7 @@ _REFUSALS: dict[str, str] = {
 """The headline for each rule that a flight can break."""
 
 
-def judge(state: Battle, unit: Craft, placement: Placement) -> MoveVerdict:
+def judge_move(state: Battle, unit: Craft, placement: Placement) -> MoveVerdict:
     if unit.is_missile:
         return _judge_steering(state, unit, placement)
     flight, objections = _explained(state, unit, placement)
@@ -58,7 +58,7 @@ def judge(state: Battle, unit: Craft, placement: Placement) -> MoveVerdict:
     )
 
 
-def judge_deployment(state: Battle, unit: Craft, placement: Placement) -> MoveVerdict:
+def free_move(state: Battle, unit: Craft, placement: Placement) -> MoveVerdict:
     at, deploy = placement.pose.at, deployment.Deploy.of(unit, placement.pose)
     deployed, evidence = deploy.deployed(unit), []
     verdict = Verdict.of(deployment.placement_objections(state, deployed), Rule.DEPLOYMENT)

@@ -39,7 +39,7 @@ def map_shapes(state: Battle, viewer: Viewer, map_name: str) -> Iterator[Shape]:
 
 
 def unit_shapes(state: Battle, unit: Craft) -> Iterator[Shape]:
-    yield from reachable(state, unit)
+    yield from move_shapes(state, unit)
     if unit.is_missile and unit.warhead.blast_radius:
         yield shapes.ring(unit.position, unit.warhead.blast_radius, "bad", "blast")
         yield shapes.ring(unit.position, unit.warhead.fuse_range, "warn", "detector")
@@ -47,7 +47,7 @@ def unit_shapes(state: Battle, unit: Craft) -> Iterator[Shape]:
         yield from dict.fromkeys(_arcs(state, unit))
 
 
-def reachable(state: Battle, unit: Craft) -> list[Shape]:
+def move_shapes(state: Battle, unit: Craft) -> list[Shape]:
     """Where it may end its move. Out of its turn, where it could end its next."""
     is_stuck = (why_adrift(unit) and not unit.speed) or not moves.is_free_to_move(state, unit)
     if state.in_set_up or is_stuck or not guidance.is_guided(unit):

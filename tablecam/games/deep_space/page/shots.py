@@ -12,7 +12,8 @@ from tablecam.games.deep_space.combat.ranging import Gap
 from tablecam.games.deep_space.craft import Craft
 from tablecam.games.deep_space.missiles import flight, guidance, launching
 from tablecam.games.deep_space.missiles.launching import Launch
-from tablecam.games.deep_space.page import odds, overlays
+from tablecam.games.deep_space.page import overlays
+from tablecam.games.deep_space.page.odds import of_salvo, of_shot, with_forecast
 from tablecam.games.deep_space.state import Battle, plays_later_this_round
 from tablecam.games.deep_space.tables import Rule
 from tablecam.rules import shapes
@@ -53,7 +54,7 @@ def shots(state: Battle, attacker: Craft, target: Craft) -> list[Odds]:
     return [replace(shot, is_minor=shot.verdict.allows and shot.worth < POINTLESS_BELOW) for shot in listed]
 
 
-def answer(state: Battle, attacker: Craft, target: Craft, query: OddsQuery) -> Odds:
+def odds(state: Battle, attacker: Craft, target: Craft, query: OddsQuery) -> Odds:
     """One weapon's odds, whoever's turn it is."""
     kind = known_word(query.weapon, [*tables.GUNS, *tables.MISSILES], "There is no weapon called")
     mount = query.mount and known_word(query.mount, ["turret", "fixed", "hold"], "There is no mount called")
@@ -68,8 +69,8 @@ def answer(state: Battle, attacker: Craft, target: Craft, query: OddsQuery) -> O
         return Odds(kind, lacking, facts={"range": gap.range, "hit": 0.0, "breach": 0.0})
     order = Order(kind, mount or None, query.count, query.component)
     if kind in tables.GUNS:
-        return odds.of_shot(guns.aim(state, attacker, target, order, gap))
-    return odds.of_salvo(state, launching.prepare(state, attacker, target, order))
+        return of_shot(guns.aim(state, attacker, target, order, gap))
+    return of_salvo(state, launching.prepare(state, attacker, target, order))
 
 
 @dataclass(frozen=True)
@@ -92,7 +93,7 @@ class _Facing:
             which = choice("component", "Component", parts)
             fire = Offer("Aim", action.but(component=next(iter(parts))), (which, *inputs))
         evidence = tuple(self._evidence(shot, tables.GUNS[kind].range))
-        return replace(odds.of_shot(shot), fire=fire, shapes=evidence)
+        return replace(of_shot(shot), fire=fire, shapes=evidence)
 
     def at_a_component(self, kinds: list[str]) -> Iterator[Odds]:
         """Each kind of gun that has a chance. They rank below every shot at the hull."""
@@ -104,14 +105,14 @@ class _Facing:
         for kind, volley in guns.joint_volleys(self.state, self.attacker, self.target).items():
             fire = Offer("Fire", firing.Fire.parse(self._fields(kind, with_squadron=True)))
             lines = [[battery.shooter.position, self.target.position] for battery in volley.batteries]
-            shown = odds.of_shot(Shot(volley, self.gap, objections=()))
+            shown = of_shot(Shot(volley, self.gap, objections=()))
             yield replace(shown, fire=fire, shapes=(shapes.lines(lines, "info"),))
 
     def salvo(self, kind: str) -> Odds:
         state, ship = self.state, self.attacker
         salvo = launching.prepare(state, ship, self.target, launching.usual_order(kind))
         action = Launch.parse(self._fields(kind, count=salvo.stores.count))
-        inputs, shown = self._inputs(guns.unfired(state, ship, kind)), odds.of_salvo(state, salvo)
+        inputs, shown = self._inputs(guns.unfired(state, ship, kind)), of_salvo(state, salvo)
         if shown.verdict.rule == Rule.LAUNCH:
             shown = replace(shown, shapes=tuple(overlays.launch_arcs(state, ship, kind, "bad")))
         return replace(shown, fire=Offer("Launch", action, inputs, rank="main", asks_first=False))
@@ -145,4 +146,4 @@ def _in_flight(state: Battle, missile: Craft, target: Craft) -> Odds:
     volley = flight.foreseen_attack(state, forecast, target)
     objections = tuple(ranging.meeting_objections(state, missile, target))
     shot = Shot(volley, ranging.measure_range(state, missile, target), objections)
-    return odds.with_forecast(state, odds.of_shot(shot), forecast)
+    return with_forecast(state, of_shot(shot), forecast)

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import TypedDict
 
 from tablecam.games.deep_space.craft import Craft
 from tablecam.games.deep_space.records import Party
@@ -18,13 +17,13 @@ def crossings(state: Battle, craft: Craft, side: str) -> Iterator[Offer]:
     if not parties or state.in_set_up or (craft.aboard.lent and side == craft.side):
         return
     for goal in ports.alongside(state, craft):
-        cross = boarding.CrossOver(**_who(craft, parties[0]), count=parties[0].count, to=goal.id)
+        cross = boarding.CrossOver.by(craft, parties[0], to=goal.id)
         is_hostile = goal.side != side
         label = f"Board {goal.name}" if is_hostile else f"Send people to {goal.name}"
         is_likely = is_hostile and parties[0].weapon and not sides.is_npc(state, goal)
         yield Offer(label, cross, _pick(parties), f"From {craft.name}", "usual" if is_likely else "rare")
     if flyers := [party for party in parties if party.can_fly]:
-        step = boarding.StepOutside(**_who(craft, flyers[0]), count=flyers[0].count)
+        step = boarding.StepOutside.by(craft, flyers[0])
         yield Offer("Jet out into space", step, _pick(flyers), f"From {craft.name}", "rare")
 
 
@@ -45,7 +44,7 @@ def leaps(state: Battle, craft: Craft, goal: Craft) -> Iterator[Offer]:
     flight = boarding.leap(state, craft, goal) if flyers and goal.is_vessel else None
     if flight:
         risk = "safe" if flight.is_safe else f"each survives 4D6 at {flight.chance_to_survive(flyers[0]):.0%}"
-        jet = boarding.JetAcross(**_who(craft, flyers[0]), count=flyers[0].count, to=goal.id)
+        jet = boarding.JetAcross.by(craft, flyers[0], to=goal.id)
         form = _pick(flyers) if craft.is_vessel else ()
         detail = f"Lands at speed {flight.impact_speed}: {risk}"
         yield Offer(f"Jet across to {goal.name}", jet, form, detail)
@@ -107,29 +106,20 @@ def salvage(state: Battle, wreck: Craft) -> Iterator[Offer]:
 def _attacks(state: Battle, craft: Craft, party: Party) -> Iterator[Offer]:
     if not (ready := people.ready(craft, party)):
         return
+    attackers = party.but(count=ready)
     form = (number("count", "Attackers", 1, ready), *inputs_for(fights.Fight, ["range_inches", "modifier"]))
     for target in fights.targets(craft, party.side):
         attack = fights.attack(state, party, target)
-        fight = fights.Fight(**_who(craft, party), target=target.key, count=ready)
+        fight = fights.Fight.by(craft, attackers, target=target.key)
         verb = "kills" if target.party else "breaks"
         odds = f"hits {attack.hit_chance:.0%}, {verb} {attack.kill_chance:.0%}"
-        detail = f"{people.describe(party.but(count=ready))} on {craft.name}. Each {odds}"
+        detail = f"{people.describe(attackers)} on {craft.name}. Each {odds}"
         offer = Offer(f"Attack {target.label}", fight, form, detail, asks_first=False)
         yield offer if party.weapon else replace(offer, rank="rare")
 
 
 def _armed_first(parties: list[Party]) -> list[Party]:
     return sorted(parties, key=lambda party: party.weapon is None)
-
-
-class _Who(TypedDict):
-    side: str
-    vessel: str
-    party: str
-
-
-def _who(craft: Craft, party: Party) -> _Who:
-    return {"side": party.side, "vessel": craft.id, "party": party.label}
 
 
 def _pick(parties: list[Party]) -> tuple[Input, ...]:

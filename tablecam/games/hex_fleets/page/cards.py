@@ -50,7 +50,7 @@ def status_tables(state: Battle) -> Panel:
     return Panel("Status tables", sheets=tuple(sheet for sheet in sheets if sheet.rows))
 
 
-def inspect_ship(state: Battle, unit: Ship) -> Inspection:
+def inspect_unit(state: Battle, unit: Ship) -> Inspection:
     problems = [
         f"{system.capitalize()}: {unit.left(system)} left, but it is built with {unit.full(system)}."
         for system in SYSTEMS
@@ -64,7 +64,7 @@ def inspect_ship(state: Battle, unit: Ship) -> Inspection:
     return Inspection(stats_of({"Move": unit.movement_dice, **built}), tuple(problems), notes, built)
 
 
-def inspect_fleet(state: Battle, side: str) -> Inspection:
+def inspect_side(state: Battle, side: str) -> Inspection:
     ships = state.units_of(side)
     totals = {str(mounts): sum(ship.full(mounts) for ship in ships) for mounts in MOUNTS.values()}
     note = "This game has no points: agree on the fleets, or match their mounts."

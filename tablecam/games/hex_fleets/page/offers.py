@@ -24,7 +24,7 @@ def side_offers(state: Battle, viewer: Viewer) -> Iterator[Offer]:
         yield Offer("Set up the next battle", turns.NextBattle(), detail="Survivors keep their damage.")
 
 
-def ship_offers(state: Battle, unit: Ship) -> Iterator[Offer]:
+def unit_offers(state: Battle, unit: Ship) -> Iterator[Offer]:
     if (roll := movement.RollMovement(unit=unit.id)).verdict(state).allows:
         yield Offer(f"Roll movement, {unit.movement_dice}", roll, rank="main")
     yield from _hyperdrive(state, unit)

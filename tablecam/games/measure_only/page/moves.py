@@ -11,7 +11,7 @@ from tablecam.rules.verdicts import MoveVerdict, Placement
 from tablecam.rules.views import Offer, Stat
 
 
-def judge(state: Measuring, unit: Piece, placement: Placement) -> MoveVerdict:
+def judge_move(state: Measuring, unit: Piece, placement: Placement) -> MoveVerdict:
     end, show = placement.pose, state.length_unit.show
     distance, turned_deg = math.dist(unit.position, end.at), turn_deg(unit.heading, end.heading_deg)
     turn = f"{abs(turned_deg):.0f}° {'left' if turned_deg > 0 else 'right'}" if round(turned_deg) else ""
@@ -20,7 +20,7 @@ def judge(state: Measuring, unit: Piece, placement: Placement) -> MoveVerdict:
         Verdict("yes", rule="Distance moved"),
         " · ".join(filter(None, [f"Moved {show(distance)}", turn])),
         end,
-        Offer("Confirm", Move(unit=unit.id, at=end.at, heading=end.heading_deg), rank="main"),
+        Offer("Confirm", Move.to(unit, end), rank="main"),
         details=(in_all,) if in_all else (),
         shapes=(shapes.arrow([unit.position, end.at], "good", show(distance)),),
         facts={"distance": distance, "turned": turned_deg},

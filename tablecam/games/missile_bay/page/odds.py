@@ -178,7 +178,7 @@ def _with_location(odds: Odds, strike: Strike) -> Odds:
     return replace(odds, stats=stats, histogram=Histogram.of("Hull damage", damage))
 
 
-def every_shot(state: Engagement, attacker: Piece, target: Piece) -> list[Odds]:
+def shots(state: Engagement, attacker: Piece, target: Piece) -> list[Odds]:
     if not isinstance(attacker, Ship) or attacker.is_wreck:
         return []
     launches = (launch_odds(state, attacker, target, launch) for launch in _launches(attacker, target))
@@ -198,7 +198,7 @@ def greatest_worth(state: Engagement, ship: Piece, target: Piece) -> float:
     return max([0.0, *launches, *counters])
 
 
-def answer(state: Engagement, attacker: Piece, target: Piece, query: OddsQuery) -> Odds:
+def odds(state: Engagement, attacker: Piece, target: Piece, query: OddsQuery) -> Odds:
     ship = state.the(Ship, attacker.id)
     weapon = look_up(query.weapon, _WEAPON_BY_WORD, "There is no weapon called")
     if using := next((using for using in DEFENCES if using == weapon), None):

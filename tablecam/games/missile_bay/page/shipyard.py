@@ -51,7 +51,7 @@ def design_inputs(state: Engagement, unit: Piece) -> tuple[Input, ...]:
     return inputs_for(Ship, _SHIP_FIELDS, bays={"widget": "choices", "options": bays}, crew={"parts": person})
 
 
-def inspect_ship(state: Engagement, unit: Piece) -> Inspection:
+def inspect_unit(state: Engagement, unit: Piece) -> Inspection:
     if not isinstance(unit, Ship):
         return Inspection()
     notes = {
@@ -65,7 +65,7 @@ def inspect_ship(state: Engagement, unit: Piece) -> Inspection:
     return Inspection(stats, tuple(_problems(unit)), those_that_apply(notes), facts)
 
 
-def inspect_fleet(state: Engagement, side: str) -> Inspection:
+def inspect_side(state: Engagement, side: str) -> Inspection:
     ships = [piece for piece in state.units_of(side) if isinstance(piece, Ship)]
     modules, bays = sum(len(ship.grid.cells) for ship in ships), sum(len(ship.all_bays) for ship in ships)
     totals = {"ships": len(ships), "modules": modules, "bays": bays}

@@ -26,7 +26,7 @@ HAND_SLACK_DEG = 6
 _TOUCHING_CM2 = 1e-6
 
 
-def judge(state: Battle, unit: Ship, placement: Placement, slack: Slack = TYPED_SLACK) -> MoveVerdict:
+def judge_move(state: Battle, unit: Ship, placement: Placement, slack: Slack = TYPED_SLACK) -> MoveVerdict:
     route = movement.cheapest_route(unit.pose, placement.pose, unit.space, slack)
     verdict = Verdict.of(movement.route_objections(state, unit, route), Rule.MOVING)
     end, left = route.end if route else placement.pose, moves_left(state, unit)

@@ -24,20 +24,20 @@ _WORTH_THE_HEADLINE = 0.25
 """A knock-out that is less likely would hide that the volley does harm all the same."""
 
 
-def every_shot(state: Battle, attacker: Ship, target: Ship) -> list[Odds]:
+def shots(state: Battle, attacker: Ship, target: Ship) -> list[Odds]:
     """Each way to fire each weapon. Guns that have fired show what they could do if they had not."""
-    shots = []
+    listed = []
     for index, weapon in enumerate(attacker.weapons):
         aim = Aim.of(state, attacker, target, index)
         gunners = aim.gunners_ready or max(1, attacker.gunners(weapon))
         ways = ways_to_fire(aim.volley(gunners, combined=True))
         if not (aim.verdict.allows and aim.gunners_ready):
             ways = (max(ways, key=lambda volley: volley.mean_damage),)
-        shots += [replace(_odds(aim, volley, aim.verdict), fire=_offer(aim, volley)) for volley in ways]
-    return shots
+        listed += [replace(_odds(aim, volley, aim.verdict), fire=_offer(aim, volley)) for volley in ways]
+    return listed
 
 
-def asked_odds(state: Battle, attacker: Ship, target: Ship, query: OddsQuery) -> Odds:
+def odds(state: Battle, attacker: Ship, target: Ship, query: OddsQuery) -> Odds:
     """Of the weapons that the query names, the one that does best. All of the bonus goes to damage."""
     aims = [Aim.of(state, attacker, target, index) for index in _weapons_named(attacker, query)]
     bearing = [aim for aim in aims if aim.verdict.allows]

@@ -12,7 +12,7 @@ from tablecam.rules.forms import choice, inputs_for
 from tablecam.rules.views import Offer
 
 
-def ship_offers(state: Battle, unit: Ship) -> Iterator[Offer]:
+def unit_offers(state: Battle, unit: Ship) -> Iterator[Offer]:
     markers = SetMarkers(unit=unit.id, markers=unit.markers)
     if is_free_to_act(state, unit):
         boardings = (offer for other in state.units for offer in target_offers(state, unit, other))

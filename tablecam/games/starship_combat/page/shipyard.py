@@ -47,7 +47,7 @@ def design_inputs(state: Battle, unit: Ship) -> list[Input]:
     return [*inputs_for(Ship, usual), *rare]
 
 
-def inspect_ship(state: Battle, unit: Ship) -> Inspection:
+def inspect_unit(state: Battle, unit: Ship) -> Inspection:
     health, (length, width) = state.health(unit), state.model_size(unit)
     each, hull, system = " each" if unit.fighters > 1 else "", health.hull_full, health.system_full
     size = f"{length:.1f} × {width:.1f} cm"
@@ -59,7 +59,7 @@ def inspect_ship(state: Battle, unit: Ship) -> Inspection:
     return Inspection(stats, problems, _size_notes(state, unit, length), facts)
 
 
-def inspect_fleet(state: Battle, side: str) -> Inspection:
+def inspect_side(state: Battle, side: str) -> Inspection:
     ships = state.units_of(side)
     hull = sum(state.health(ship).hull_full * ship.fighters for ship in ships)
     guns = sum(weapon.count * ship.fighters for ship in ships for weapon in ship.weapons)

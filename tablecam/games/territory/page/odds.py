@@ -3,15 +3,16 @@
 from dataclasses import replace
 
 from tablecam.games.territory import aiming
-from tablecam.games.territory.aiming import Shot, shots
+from tablecam.games.territory.aiming import Shot
 from tablecam.games.territory.combat import Fire
 from tablecam.games.territory.deployment import FireOnArrival
 from tablecam.games.territory.state import Piece, Territory
 from tablecam.games.territory.tables import Rule
 from tablecam.rules import shapes
 from tablecam.rules.legality import Verdict
-from tablecam.rules.verdicts import Measurement, Odds
+from tablecam.rules.verdicts import Measurement, Odds, OddsQuery
 from tablecam.rules.views import Offer
+from tablecam.rules.wording import look_up
 
 
 def with_sight(state: Territory, unit: Piece, target: Piece, measured: Measurement) -> Measurement:
@@ -24,11 +25,17 @@ def with_sight(state: Territory, unit: Piece, target: Piece, measured: Measureme
     return replace(measured, sight=verdict, shapes=evidence)
 
 
-def every_shot(state: Territory, attacker: Piece, target: Piece) -> list[Odds]:
-    return [] if attacker.is_friend_of(target) else [odds_of(shot) for shot in shots(state, attacker, target)]
+def shots(state: Territory, attacker: Piece, target: Piece) -> list[Odds]:
+    return [] if attacker.is_friend_of(target) else list(map(_odds_of, aiming.shots(state, attacker, target)))
 
 
-def odds_of(shot: Shot) -> Odds:
+def odds(state: Territory, attacker: Piece, target: Piece, query: OddsQuery) -> Odds:
+    """Unlike the page, the terminal also gives the odds against a friend."""
+    by_weapon = {shot.weapon.name: shot for shot in reversed(aiming.shots(state, attacker, target))}
+    return _odds_of(look_up(query.weapon, by_weapon, f"{attacker.name} has no"))
+
+
+def _odds_of(shot: Shot) -> Odds:
     odds = shot.attack.odds(shot.verdict, "Destroy" if shot.target.is_vehicle else "Kill", shot.target.name)
     ring = aiming.within(shot.state, shot.attacker, shot.weapon.reach_studs)
     fire = FireOnArrival.of(shot) if shot.state.is_deploying else Fire.of(shot)

@@ -27,7 +27,7 @@ _NEAR_A_LINE_STUDS = 3
 _SHOTS_OFFERED = 2
 
 
-def for_sides(state: Territory, viewer: Viewer) -> Iterator[Offer]:
+def side_offers(state: Territory, viewer: Viewer) -> Iterator[Offer]:
     if state.result:
         return
     if state.in_set_up:
@@ -47,7 +47,7 @@ def for_sides(state: Territory, viewer: Viewer) -> Iterator[Offer]:
 
 def _in_deployment(state: Territory) -> Iterator[Offer]:
     if piece := turns.newcomer(state, landed=False):
-        land = Land(unit=piece.id, at=piece.position, heading=piece.heading)
+        land = Land.to(piece, piece.pose)
         detail = "Or move it within its plate"
         yield Offer(f"Land {piece.name} here", land, (SPOT,), detail, "urgent", asks_first=False)
     elif shots := turns.ambushes(state):
@@ -94,7 +94,7 @@ def for_fallen(state: Territory, troops: list[Piece]) -> Iterator[Offer]:
         yield Offer(f"Replace {troop.name}", action, inputs, detail)
 
 
-def for_unit(state: Territory, unit: Piece) -> Iterator[Offer]:
+def unit_offers(state: Territory, unit: Piece) -> Iterator[Offer]:
     if unit.dead:
         yield from for_fallen(state, [unit] if unit.is_troop else [])
         return
@@ -115,7 +115,7 @@ def for_unit(state: Territory, unit: Piece) -> Iterator[Offer]:
         yield from _calls(state, unit)
 
 
-def for_target(state: Territory, unit: Piece, target: Piece) -> Iterator[Offer]:
+def target_offers(state: Territory, unit: Piece, target: Piece) -> Iterator[Offer]:
     if not (state.is_fielded(unit) and state.is_fielded(target)):
         return
     if unit.side == target.side:
@@ -128,7 +128,7 @@ def for_target(state: Territory, unit: Piece, target: Piece) -> Iterator[Offer]:
             yield Offer(f"Call it {other}", CallSight(unit=unit.id, target=target.id, sight=other))
 
 
-def for_spot(state: Territory, unit: Piece, spot: Point) -> Iterator[Offer]:
+def spot_offers(state: Territory, unit: Piece, spot: Point) -> Iterator[Offer]:
     for rider in _free_riders(state, unit) if state.is_fielded(unit) else []:
         if (get_out := GetOut(unit=rider.id, at=spot)).verdict(state).allows:
             yield Offer(f"{rider.name} gets out here", get_out)

@@ -29,12 +29,12 @@ _LEAST_SHOWN_STUDS = 0.05
 def propose(state: Territory, piece: Piece, placement: Placement) -> MoveVerdict:
     at, heading = end = placement.pose
     if corrections.is_height_shift(state, piece, at):
-        correct = corrections.CorrectPlace(unit=piece.id, at=at, heading=heading)
+        correct = corrections.CorrectPlace.to(piece, end)
         summary = f"Correct its place by {state.length_unit.show(math.dist(piece.position, at))}"
         return _instead_of_a_move(state, correct, summary, end, None, "Its tag is now read at its height.")
     if state.is_deploying:
         plate = field.plate_square(state.arrival.plate) if state.arrival and piece.at else None
-        land = deployment.Land(unit=piece.id, at=at, heading=heading)
+        land = deployment.Land.to(piece, end)
         move = _instead_of_a_move(state, land, f"Land on {field.place_name(at)}", end, plate)
         if plate and not move.verdict.allows:
             nearest = land.but(at=_nearest(plate.buffer(-2 * field.STRADDLE_STUDS), at))
@@ -46,7 +46,7 @@ def propose(state: Territory, piece: Piece, placement: Placement) -> MoveVerdict
     if vehicle := just_left(state, piece):
         get_out, doors = GetOut(unit=piece.id, at=at), aiming.within(state, vehicle, DOOR_STUDS)
         return _instead_of_a_move(state, get_out, f"Get out here, on {field.place_name(at)}", end, doors)
-    move = judge(state, piece, placement)
+    move = judge_move(state, piece, placement)
     region = None if move.verdict.allows else reachable(state, piece)
     if region is None or (inside := shapely.buffer(region, -_INSIDE_THE_RIM_STUDS)).is_empty:
         return move
@@ -54,7 +54,7 @@ def propose(state: Territory, piece: Piece, placement: Placement) -> MoveVerdict
     return replace(move, alternatives=(Offer("Take the nearest legal move", shorter, rank="main"),))
 
 
-def judge(state: Territory, unit: Piece, placement: Placement) -> MoveVerdict:
+def judge_move(state: Territory, unit: Piece, placement: Placement) -> MoveVerdict:
     end, piece = placement.pose, unit.but(at=state.where(unit) or unit.position)
     journey = Journey(state, piece, end.at, math.hypot(placement.error, piece.error))
     verdict, route = Verdict.of(journey.objections(), Rule.MOVING), journey.route
