@@ -9,7 +9,7 @@ import sys
 import time
 from itertools import product
 
-from tablecam.games.starship_combat import RULES, codes
+from tablecam.games.starship_combat import RULES
 from tablecam.games.starship_combat.combat.shot import ways_to_fire
 from tablecam.games.starship_combat.state import Battle
 from tablecam.rules import dice
@@ -32,7 +32,7 @@ def duel(attacker_scale: str, target_scale: str, wild_die: bool) -> Battle:
 def cold_answer_ms(state: Battle) -> float:
     dice.pool.cache_clear()
     ways_to_fire.cache_clear()
-    codes.wild_die.cache_clear()
+    dice.open_ended.cache_clear()
     start = time.perf_counter()
     shots = RULES.shots(state, state.unit("A"), state.unit("T"))
     elapsed_ms = (time.perf_counter() - start) * 1000

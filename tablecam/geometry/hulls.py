@@ -46,6 +46,10 @@ def nearest_points(first: Geometry, second: Geometry) -> tuple[Point, Point]:
     return start, end
 
 
+def nearest_point(region: Geometry, to: Point) -> Point:
+    return nearest_points(region, shapely.Point(to))[0]
+
+
 def wedge(pose: Pose, half_angle_deg: float, radius: float) -> shapely.Polygon:
     """An arc about the pose's heading, for drawing. `off_bow_deg` is the exact test."""
     steps = max(2, math.ceil(2 * half_angle_deg / _ARC_STEP_DEG))

@@ -173,3 +173,13 @@ def pool(count: int, sides: int) -> Distribution:
     total = Distribution(1, np.full(sides, 1 / sides)).times(count)
     total.chances.flags.writeable = False  # Every caller shares this array.
     return total
+
+
+@lru_cache(maxsize=256)
+def open_ended(sides: int, exact_below: int) -> Distribution:
+    """A die whose highest face adds another such die. Totals from `exact_below` up are cut short."""
+    if exact_below <= sides:
+        return Dice(1, sides).distribution
+    lower_faces = Dice(1, sides - 1).distribution
+    again = open_ended(sides, exact_below - sides) + sides
+    return Distribution.mixture([(1 - 1 / sides, lower_faces), (1 / sides, again)])

@@ -4,7 +4,7 @@ Distances are the rulebook's inches. Each game says how long one is on its map.
 """
 
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Annotated
 
 from pydantic import BeforeValidator, Field
@@ -12,7 +12,7 @@ from pydantic import BeforeValidator, Field
 from tablecam.errors import InputError
 from tablecam.geometry.lengths import INCH_MM, parse_length
 from tablecam.model import Model
-from tablecam.rules.dice import Bonus, Dice, Distribution
+from tablecam.rules.dice import Bonus, Dice, open_ended
 from tablecam.rules.legality import Verdict
 from tablecam.rules.state import Name
 from tablecam.rules.umpire import Umpire, roll_instruction
@@ -108,7 +108,7 @@ class Attack:
         need = self.need - self.skill.bonus
         if need <= count:
             return 1 - (1 / sides) ** count
-        return _open_ended(sides, need).times(count).chance_at_least(need) if need <= _MAX_NEED else 0.0
+        return open_ended(sides, need).times(count).chance_at_least(need) if need <= _MAX_NEED else 0.0
 
     @cached_property
     def kill_chance(self) -> float:
@@ -181,13 +181,3 @@ def weapon_sheet(weapons: tuple[Weapon, ...]) -> Sheet:
         for weapon in weapons
     )
     return Sheet("Weapons", ("Weapon", "Range", "Use", "Damage", "Hands"), rows)
-
-
-@lru_cache(maxsize=256)
-def _open_ended(sides: int, exact_below: int) -> Distribution:
-    """A die whose highest face adds another such die. Totals from `exact_below` up are cut short."""
-    if exact_below <= sides:
-        return Dice(1, sides).distribution
-    lower_faces = Dice(1, sides - 1).distribution
-    again = _open_ended(sides, exact_below - sides) + sides
-    return Distribution.mixture([(1 - 1 / sides, lower_faces), (1 / sides, again)])

@@ -49,6 +49,10 @@ def ring(centre: Point, radius: float, tone: Tone, label: str = "", *, side: str
     return outline(shapely.Point(centre).buffer(radius), tone, label, dashed=True, side=side)
 
 
+def disc(centre: Point, radius: float, tone: Tone, label: str = "") -> Shape:
+    return area(shapely.Point(centre).buffer(radius), tone, label)
+
+
 @lru_cache(maxsize=64)  # Each way to fire a weapon shows the same arc.
 def arc(body: Geometry, axis: Pose, half_deg: float, reach: float, tone: Tone, label: str = "") -> Shape:
     """All that lies within `reach` of a body, and within `half_deg` of an axis. 180 is all round."""

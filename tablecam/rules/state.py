@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from typing import Annotated, Any, ClassVar, Generic, Literal, NamedTuple, Self, TypeVar
 
 from pydantic import BeforeValidator, Field, StringConstraints, ValidationInfo, model_validator
-from shapely import Geometry, Polygon
+from shapely import Geometry, Polygon, distance
 
 from tablecam.errors import InputError, suggestion
 from tablecam.geometry import hulls
@@ -134,6 +134,10 @@ class Terrain(Model):
         if not Polygon(self.outline).is_valid:
             raise ValueError("the outline crosses itself or encloses nothing. List its corners in order.")
         return self
+
+    @property
+    def shape(self) -> Polygon:
+        return hulls.polygon(self.outline)
 
 
 class Turn(Model):
@@ -319,6 +323,9 @@ class State(Model, Generic[U]):
         """What ranges are measured to."""
         return self.hull(unit)
 
+    def range_between(self, first: U, second: U) -> float:
+        return float(distance(self.outline(first), self.outline(second)))
+
     def game_from_table(self, pose_mm: Pose) -> Pose:
         x_mm, y_mm = Pose(self.layout.origin_mm, self.layout.rotation_deg).to_local(pose_mm.at)
         heading_deg = (pose_mm.heading_deg - self.layout.rotation_deg) % 360
@@ -347,6 +354,20 @@ class State(Model, Generic[U]):
         x_mm, y_mm = self.table_from_game(Pose(at, 0)).at
         width_mm, depth_mm = self.layout.size_mm
         return min(x_mm, y_mm, width_mm - x_mm, depth_mm - y_mm) / self.mm_per_unit
+
+    def same_place_in(self, refitted: Self, at: Point, heading_deg: float = 0) -> Pose:
+        """Where a place on the table is, once the map has been laid differently."""
+        return refitted.game_from_table(self.table_from_game(Pose(at, heading_deg)))
+
+    def stretched(self, factor: float) -> Self:
+        """This state with every position, and its error, multiplied by `factor`."""
+
+        def times(at: Point) -> Point:
+            return (at[0] * factor, at[1] * factor)
+
+        units = (unit.but(at=unit.at and times(unit.at), error=unit.error * factor) for unit in self.units)
+        terrain = (area.but(outline=tuple(map(times, area.outline))) for area in self.terrain)
+        return self.but(units=tuple(units), terrain=tuple(terrain))
 
     def fitted(self, meant_by_tapped: Mapping[Point, Point]) -> Self:
         """This state with its map shifted, turned and scaled so that tapped points become the ones meant."""

@@ -130,11 +130,8 @@ def _hull_problems(state: Battle, craft: Craft) -> Iterator[str]:
     if armor.bonus or (armor.count and armor.sides != 10):
         yield f"Armor is bought in whole D10s, not as {armor}."
     is_a_stand_in = state.quick is not None  # A quick battle is played with whatever models are to hand.
-    if (
-        craft.length
-        and not is_a_stand_in
-        and hull.size_class not in (classes := classes_for(state, craft.studs))
-    ):
+    classes = classes_for(state, craft.studs)
+    if craft.length and not is_a_stand_in and hull.size_class not in classes:
         fitting = " or ".join(map(str, classes))
         yield f"Length: a model of {craft.studs} studs is class {fitting}, not class {hull.size_class}."
     if craft.is_station and craft.speed and not craft.towed_by:

@@ -13,7 +13,7 @@ from tablecam.games.deep_space.state import Battle, Ranges
 from tablecam.games.deep_space.tables import Rule
 from tablecam.geometry.hulls import EPSILON
 from tablecam.geometry.lengths import INCH_MM
-from tablecam.geometry.plane import Point, Pose, turn_deg
+from tablecam.geometry.plane import Pose, turn_deg
 from tablecam.rules.action import HostAction, PlacingAction
 from tablecam.rules.legality import Objection, within
 from tablecam.rules.state import Heading, Length
@@ -95,17 +95,11 @@ class SetScale(HostAction[Battle]):
     ranges: Ranges = Field("models", title="Measure ranges between")
 
     def apply(self, state: Battle, umpire: Umpire) -> Battle:
-        stretch = state.scale / self.scale
-
-        def stretched(point: Point) -> Point:
-            return (point[0] * stretch, point[1] * stretch)
 
         ranges = self.ranges.replace("-", " ")
         umpire.say(f"One game inch is now {self.scale:.3g} in of table. Ranges: {ranges}.")
-        units = tuple(u.but(at=u.at and stretched(u.at), error=u.error * stretch) for u in state.units)
-        terrain = tuple(area.but(outline=tuple(map(stretched, area.outline))) for area in state.terrain)
         options = state.options.but(ranges=self.ranges)
-        return state.but(scale=self.scale, options=options, units=units, terrain=terrain)
+        return state.stretched(state.scale / self.scale).but(scale=self.scale, options=options)
 
 
 def scale_advice(state: Battle) -> ScaleAdvice:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any, ClassVar, Literal
 
 from pydantic import Field
-from shapely import Geometry, Polygon, dwithin
+from shapely import Geometry, dwithin
 
 from tablecam.games.deep_space import tables
 from tablecam.games.deep_space.craft import Craft, Weapon, sized_by_length
@@ -169,7 +169,7 @@ class Battle(State[Craft]):
     def taken_ground(self, craft: Craft) -> list[Geometry]:
         """Where other models and terrain leave no room for this one's."""
         others = (c for c in self.in_space(craft.map) if c.id != craft.id and not c.is_missile)
-        terrain = (Polygon(area.outline) for area in self.terrain if area.map == craft.map)
+        terrain = (area.shape for area in self.terrain if area.map == craft.map)
         return [*map(self.footprint, others), *terrain]
 
     def is_crowded(self, craft: Craft, taken: list[Geometry], clearance: float = 0) -> bool:

@@ -50,7 +50,6 @@ class Rule(StrEnum):
     LAUNCH = "Launching"
     FLIGHT = "Missile flight"
     FUSE = "Proximity detectors"
-    MINES = "Mines"
     DRONES = "Loaded drones"
     MICROSCALE = "Microscale"
 

@@ -48,8 +48,10 @@ class BattleTurns(Turns[Battle, Craft]):
             yield "drifts the ships that have not moved"
 
     def order(self, state: Battle, umpire: Umpire) -> Sequence[str]:
-        is_first_round = state.turn.round == 1
-        return roll_for_order(state.all_sides, Dice(1), umpire) if is_first_round else state.turn_order
+        if state.turn.round > 1:
+            return state.turn_order
+        played = [side for side in state.all_sides if self.waits_for(state, side)]
+        return (*roll_for_order(played, Dice(1), umpire), *(s for s in state.all_sides if s not in played))
 
     def on_turn_start(self, state: Battle, umpire: Umpire) -> Battle:
         return state.but(has_attacked=False, units=tuple(_refreshed(state, craft) for craft in state.units))

@@ -74,7 +74,7 @@ def _asteroids_in_reach(state: Battle, platform: Craft) -> dict[str, float]:
     if platform.kind != "mining-platform" or platform.at is None or platform.speed:
         return {}
     drawn = (area for area in state.terrain if area.kind == "asteroid" and area.map == platform.map)
-    rocks: dict[str, Geometry] = {area.id: shapely.Polygon(area.outline) for area in drawn}
+    rocks: dict[str, Geometry] = {area.id: area.shape for area in drawn}
     rocks |= {each.id: state.hull(each) for each in state.in_space(platform.map) if each.kind == "asteroid"}
     gaps = {name: float(shapely.distance(rock, state.hull(platform))) for name, rock in rocks.items()}
     return {name: gap for name, gap in gaps.items() if within(gap, 0, tables.ASTEROID_REACH) == "yes"}

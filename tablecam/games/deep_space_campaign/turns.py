@@ -1,6 +1,6 @@
 """How the campaign answers what happens in a battle, its part of a turn, and the start of an evening."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import ClassVar
 
 from tablecam.games.deep_space import building
@@ -12,10 +12,8 @@ from tablecam.games.deep_space.turns import BattleTurns
 from tablecam.games.deep_space_campaign import deals, fights, npcs, people, ports, prizes, sides, stations
 from tablecam.games.deep_space_campaign.ledger import Ledger
 from tablecam.rules.action import HostAction, SideAction
-from tablecam.rules.dice import Dice
 from tablecam.rules.legality import Objection, impossible, within
 from tablecam.rules.state import Turn
-from tablecam.rules.turns import roll_for_order
 from tablecam.rules.umpire import Umpire
 
 
@@ -44,12 +42,6 @@ class CampaignTurns(BattleTurns):
         yield from super().end_turn_chores(state)
         if any(fights.fights_unbidden(state, craft, state.turn.side) for craft in sides.vessels(state)):
             yield "rolls the attacks of your minifigs aboard"
-
-    def order(self, state: Battle, umpire: Umpire) -> Sequence[str]:
-        if state.turn.round > 1:
-            return state.turn_order
-        played = [side for side in state.all_sides if self.waits_for(state, side)]
-        return (*roll_for_order(played, Dice(1), umpire), *(s for s in state.all_sides if s not in played))
 
     def on_turn_end(self, state: Battle, umpire: Umpire) -> Battle:
         """Fights aboard are settled, stations produce, and NPCs that have had peace stand down."""

@@ -4,7 +4,6 @@ from typing import Any, Literal, Self
 
 from pydantic import Field
 
-from tablecam.geometry.plane import Point
 from tablecam.model import Model
 from tablecam.rules.shapes import BaseShape, ModelKind
 from tablecam.rules.state import Length, LengthUnit, Name, Terrain
@@ -37,11 +36,10 @@ class Piece(Miniature):
     moved: Length = Field(0, title="Moved this round")
 
     def converted(self, factor: float) -> Self:
-        """This piece with every length multiplied by `factor`."""
+        """This piece with its own lengths multiplied by `factor`."""
         return self.but(
-            at=self.at and _times(self.at, factor),
             reaches=tuple(reach.but(range=reach.range * factor) for reach in self.reaches),
-            **{name: getattr(self, name) * factor for name in ("length", "width", "error", "moved")},
+            **{name: getattr(self, name) * factor for name in ("length", "width", "moved")},
         )
 
 
@@ -60,8 +58,10 @@ class Measuring(Tabletop[Piece]):
         state = super().parse(data, source, **{"unit_mm": written_mm, **context})
         if state.written_in in (None, state.measure_in):
             return state.but(written_in=None)
+        factor = written_mm / state.length_unit.mm
+        converted = state.with_units(*(unit.converted(factor) for unit in state.units)).stretched(factor)
         # Read once more, since a smaller unit can carry a length past its limit.
-        return cls.parse(state._converted(written_mm / state.length_unit.mm).document(), source)
+        return cls.parse(converted.document(), source)
 
     def document(self) -> dict[str, Any]:
         return {**super().document(), "written_in": self.measure_in}
@@ -93,13 +93,3 @@ class Measuring(Tabletop[Piece]):
 
     def blocks_sight(self, area: Terrain) -> bool:
         return area.kind == WALL
-
-    def _converted(self, factor: float) -> Self:
-        terrain = (
-            area.but(outline=tuple(_times(at, factor) for at in area.outline)) for area in self.terrain
-        )
-        return self.but(units=tuple(unit.converted(factor) for unit in self.units), terrain=tuple(terrain))
-
-
-def _times(point: Point, factor: float) -> Point:
-    return (point[0] * factor, point[1] * factor)

@@ -77,9 +77,7 @@ class ModuleGrid:
         return [[struck], *([self.names[cell] for cell in ring if cell in self.names] for ring in rings)]
 
 
-@lru_cache(maxsize=256)
-def grid_of(rows: tuple[str, ...]) -> ModuleGrid:
-    return ModuleGrid(rows)
+grid_of = lru_cache(maxsize=256)(ModuleGrid)
 
 
 def _flood(start: Cell, is_open: Callable[[Cell], bool]) -> set[Cell]:

@@ -1,14 +1,13 @@
 """Die codes such as `4D+2`, and rolling them with or without the wild die."""
 
 from dataclasses import dataclass
-from functools import lru_cache
 from random import Random
 from typing import Annotated
 
 from pydantic import PlainSerializer, PlainValidator
 
 from tablecam.errors import InputError
-from tablecam.rules.dice import Dice, Distribution
+from tablecam.rules.dice import Dice, Distribution, open_ended
 from tablecam.rules.umpire import RollRequest, Umpire
 
 MAX_CODE_DICE = 30
@@ -65,7 +64,7 @@ class DiePool:
     def distribution(self) -> Distribution:
         if not self.has_wild_die:
             return self.dice.distribution
-        return self.dice.plus(dice=-1).distribution + wild_die(_MOST_WILD_THROWS)
+        return self.dice.plus(dice=-1).distribution + open_ended(6, 6 * _MOST_WILD_THROWS)
 
     def throw(self, random: Random) -> int:
         return sum(self._faces_and_pips(random))
@@ -83,10 +82,3 @@ class DiePool:
         while self.has_wild_die and faces[-1] == 6 and len(faces) < self.dice.count + _MOST_WILD_THROWS - 1:
             faces.append(random.randint(1, 6))
         return [*faces, self.dice.bonus] if self.dice.bonus else faces
-
-
-@lru_cache(maxsize=_MOST_WILD_THROWS)
-def wild_die(throws_left: int) -> Distribution:
-    if throws_left == 1:
-        return Dice(1).distribution
-    return Distribution.mixture([(5 / 6, Dice(1, 5).distribution), (1 / 6, wild_die(throws_left - 1) + 6)])

@@ -70,6 +70,3 @@ class Battle(State[Ship]):
             return length, width
         length = self.length_by_the_rules(unit)
         return length, width or (length if unit.scale == "starfighter" else length * _WIDTH_PER_LENGTH)
-
-    def range_between(self, first: Ship, second: Ship) -> float:
-        return float(shapely.distance(self.hull(first), self.hull(second)))

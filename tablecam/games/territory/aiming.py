@@ -39,7 +39,7 @@ class _Models(NamedTuple):
 def gap(state: Territory, first: Piece, second: Piece) -> float:
     if not any(piece.is_vehicle or piece.aboard for piece in (first, second)):
         return math.dist(first.position, second.position)
-    return float(shapely.distance(state.outline(first), state.outline(second)))
+    return state.range_between(first, second)
 
 
 def within(state: Territory, piece: Piece, studs: float) -> shapely.Polygon:

@@ -1,7 +1,6 @@
 """Who is in command: orders reach a piece from its officer, directly or through an aerial."""
 
 import math
-from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -23,27 +22,16 @@ class Hop:
     sender: Piece
     receiver: Piece
     ends: tuple[Point, Point]
-    limit: float
-    error: float
-
-    @property
-    def distance(self) -> float:
-        return math.dist(*self.ends)
+    limit: Limit
 
     @property
     def slack(self) -> float:
-        return self.limit - self.distance
+        return self.limit.most - self.limit.length
 
     @property
     def holds(self) -> bool:
         """By the record, even if that is too close to call."""
-        return within(self.distance, 0, self.limit) == "yes"
-
-    def objections(self) -> Iterator[Objection]:
-        lead = f"Out of command range of {self.sender.name}"
-        subject = f"from {self.sender.name} to {self.receiver.name}, centre to centre"
-        unit = Territory.LENGTH_UNIT
-        return Limit(self.distance, self.error, self.limit, unit, Rule.COMMAND, lead, subject).objections()
+        return within(self.limit.length, 0, self.limit.most) == "yes"
 
 
 @dataclass(frozen=True)
@@ -64,7 +52,7 @@ class Link:
         if not self.hops:
             yield Objection("No officer is on the field, so it holds position.", Rule.COMMAND)
         for hop in self.hops:
-            yield from hop.objections()
+            yield from hop.limit.objections()
 
 
 def reach(sender: Piece, *, radio: bool, aerial: bool = False) -> float:
@@ -74,11 +62,11 @@ def reach(sender: Piece, *, radio: bool, aerial: bool = False) -> float:
 
 
 def officers(state: Territory, side: str) -> list[Piece]:
-    return [piece for piece in _senders(state).get(side, []) if not piece.is_vehicle]
+    return [piece for piece in _senders(state, side) if not piece.is_vehicle]
 
 
 def aerials(state: Territory, side: str) -> list[Piece]:
-    return [piece for piece in _senders(state).get(side, []) if piece.is_vehicle]
+    return [piece for piece in _senders(state, side) if piece.is_vehicle]
 
 
 def link(state: Territory, piece: Piece) -> Link:
@@ -89,10 +77,10 @@ def link(state: Territory, piece: Piece) -> Link:
         hop = _hop(state, officer, piece)
         ways.append(Link((hop,)))
         # An order that gets through directly is shown that way, even if an aerial has more to spare.
-        if hop.slack >= hop.error:
+        if hop.slack >= hop.limit.error:
             return ways[-1]
     if not _relays(piece):
-        to_aerials = _best_hops_to_aerials(state).get(piece.side, [])
+        to_aerials = _best_hops_to_aerials(state, piece.side)
         ways += [Link((first, _hop(state, first.receiver, piece))) for first in to_aerials]
     return max(ways, key=lambda way: way.weakest.slack, default=Link())
 
@@ -110,22 +98,15 @@ def count_in_command(state: Territory, moved: Piece) -> int:
 
 
 @once_per_state
-def _senders(state: Territory) -> dict[str, list[Piece]]:
-    by_side = defaultdict(list)
-    for piece in state.units:
-        if _sends(piece) and state.where(piece):
-            by_side[piece.side].append(piece)
-    return by_side
+def _senders(state: Territory, side: str) -> list[Piece]:
+    return [piece for piece in state.units_of(side) if _sends(piece) and state.where(piece)]
 
 
 @once_per_state
-def _best_hops_to_aerials(state: Territory) -> dict[str, list[Hop]]:
-    by_side = defaultdict(list)
-    for side in _senders(state):
-        for aerial in aerials(state, side):
-            if hops := [_hop(state, officer, aerial) for officer in officers(state, side)]:
-                by_side[side].append(max(hops, key=lambda hop: hop.slack))
-    return by_side
+def _best_hops_to_aerials(state: Territory, side: str) -> list[Hop]:
+    senders = officers(state, side)
+    ways = ([_hop(state, officer, aerial) for officer in senders] for aerial in aerials(state, side))
+    return [max(hops, key=lambda hop: hop.slack) for hops in ways if hops]
 
 
 def _sends(piece: Piece) -> bool:
@@ -138,5 +119,9 @@ def _relays(piece: Piece) -> bool:
 
 def _hop(state: Territory, sender: Piece, receiver: Piece) -> Hop:
     start, end = (state.carrier(piece) or piece for piece in (sender, receiver))
-    limit = reach(sender, radio=receiver.radio, aerial=_relays(receiver))
-    return Hop(sender, receiver, (start.position, end.position), limit, range_error(start, end))
+    ends, error = (start.position, end.position), range_error(start, end)
+    most = reach(sender, radio=receiver.radio, aerial=_relays(receiver))
+    lead = f"Out of command range of {sender.name}"
+    subject = f"from {sender.name} to {receiver.name}, centre to centre"
+    limit = Limit(math.dist(*ends), error, most, state.length_unit, Rule.COMMAND, lead, subject)
+    return Hop(sender, receiver, ends, limit)

@@ -11,7 +11,7 @@ from tablecam.games.territory.state import Piece, Sight, SightCall, Territory
 from tablecam.games.territory.tables import FIELD_STUDS, Rule
 from tablecam.games.territory.turns import TURNS
 from tablecam.geometry.lengths import BRICK_MM
-from tablecam.geometry.plane import Point, Pose, bearing_deg
+from tablecam.geometry.plane import Point, bearing_deg
 from tablecam.rules.action import Action, PlacingAction, TargetAction, UnitAction
 from tablecam.rules.legality import Objection, impossible
 from tablecam.rules.state import Position
@@ -46,7 +46,7 @@ class FitField(Action[Territory]):
         umpire.say(f"The grid is fitted to the field, within {off:.1f} studs at its corners.")
         if not self.keep_on_table:
             return fitted.but(units=tuple(unit.but(stand=None) for unit in state.units))
-        refitted = partial(_on_the_new_grid, state, fitted)
+        refitted = partial(state.same_place_in, fitted)
         terrain = (area.but(outline=tuple(refitted(at).at for at in area.outline)) for area in state.terrain)
         units = (unit.put_at(*refitted(*unit.pose)) for unit in state.units if unit.at is not None)
         return fitted.with_units(*units).but(terrain=tuple(terrain), sight_calls=())
@@ -58,11 +58,7 @@ class FitField(Action[Territory]):
         tapped = sorted(self.corners, key=lambda corner: (bearing_deg(middle, corner) - first_deg) % 360)
         meant = dict(zip(tapped, _CORNERS, strict=True))
         fitted = state.fitted(meant)
-        return fitted, max(math.dist(_on_the_new_grid(state, fitted, tap).at, meant[tap]) for tap in meant)
-
-
-def _on_the_new_grid(old: Territory, new: Territory, at: Point, heading_deg: float = 0) -> Pose:
-    return new.game_from_table(old.table_from_game(Pose(at, heading_deg)))
+        return fitted, max(math.dist(state.same_place_in(fitted, tap).at, meant[tap]) for tap in meant)
 
 
 class CallSight(TargetAction[Territory, Piece]):

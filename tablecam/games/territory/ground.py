@@ -14,10 +14,8 @@ from numpy.typing import NDArray
 from shapely import Geometry
 
 from tablecam.games.territory.state import Piece, Territory
-from tablecam.geometry import hulls
 from tablecam.geometry.hulls import EPSILON, vertices
 from tablecam.geometry.plane import Point
-from tablecam.rules.caching import once_per_state
 from tablecam.rules.state import MAIN_MAP
 
 Array = NDArray[np.float64]
@@ -36,12 +34,7 @@ _SMOOTH_STUDS = 0.25
 
 
 def areas(state: Territory, *kinds: str) -> list[Geometry]:
-    return [outline for kind, outline in _terrain(state) if kind in kinds]
-
-
-@once_per_state
-def _terrain(state: Territory) -> list[tuple[str, Geometry]]:
-    return [(area.kind, hulls.polygon(area.outline)) for area in state.terrain if area.map == MAIN_MAP]
+    return [area.shape for area in state.terrain if area.map == MAIN_MAP and area.kind in kinds]
 
 
 def barriers(state: Territory, piece: Piece) -> list[Geometry]:

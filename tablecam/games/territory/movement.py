@@ -162,10 +162,6 @@ def spots_on(plate: Plate) -> list[Point]:
     return [(x + across, y + up) for across, up in _OFFSETS_STUDS]
 
 
-def is_open(state: Territory, piece: Piece, spot: Point) -> bool:
-    return field.plate_at(spot) is not None and not ground.is_barred(state, piece, spot)
-
-
 def is_free(state: Territory, piece: Piece, spot: Point) -> bool:
     """Whether its model fits there. The rules let models overlap, but a real table does not."""
     room = min(state.model_size(piece)) / 2 + _FINGER_ROOM_STUDS
@@ -179,7 +175,7 @@ def best_spot(state: Territory, piece: Piece, spots: Iterable[Point]) -> Point:
     def merit(spot: Point) -> tuple[bool, bool, int, bool, bool]:
         placed = piece.but(at=spot, aboard="", dead=False)
         return (
-            is_open(state, piece, spot),
+            not any(bars_to_standing(state, piece, spot)),
             is_free(state, piece, spot),
             command.count_in_command(state, placed),
             field.gap_to_line(spot) > field.STRADDLE_STUDS,

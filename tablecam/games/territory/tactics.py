@@ -15,7 +15,7 @@ from tablecam.games.territory.ground import Ground, areas
 from tablecam.games.territory.state import Piece, Plate, Sight, Territory
 from tablecam.games.territory.tables import FIELD_STUDS, PLATE_STUDS
 from tablecam.games.territory.vehicles import GetOut, spots_beside
-from tablecam.geometry.hulls import nearest_points
+from tablecam.geometry.hulls import nearest_point
 from tablecam.geometry.plane import Point, Pose, advance, bearing_deg
 from tablecam.rules.caching import once_per_state
 from tablecam.rules.tactics import Plan, Tactics
@@ -223,7 +223,7 @@ class TerritoryTactics(Tactics[Territory, Piece]):
             if not unit.is_vehicle:
                 ends += product(xs, ys)
         shelters = shapely.buffer(areas(state, "cover", "building"), -_SPARE_STUDS)
-        ends += (nearest_points(area, shapely.Point(x, y))[0] for area in shelters if area)
+        ends += (nearest_point(area, unit.position) for area in shelters if area)
         return self._walks(state, unit, ends)
 
     def attacks(self, state: Territory, unit: Piece) -> Iterator[Plan]:

@@ -107,9 +107,6 @@ def _fit(state: AnyHexState, points: Sequence[tuple[str, Point]], steps: int, um
         raise InputError("Give the centres of two different hexes in one straight row.")
     first, second, *others = (point for _, point in points)
 
-    def seen_in(fitted: AnyHexState, point: Point) -> Point:
-        return fitted.game_from_table(state.table_from_game(Pose(point, 0))).at
-
     # Of the numberings that suit the mat, take the one nearest the present, so the map barely turns.
     origin = Hex.containing(first)
     row_end = origin.along(round(bearing_deg(first, second) / 60), steps)
@@ -117,9 +114,10 @@ def _fit(state: AnyHexState, points: Sequence[tuple[str, Point]], steps: int, um
     fitted = _checked(state.fitted(meant))
     # Near points first: each one steadies the fit before a further one has to be given its hex.
     for point in sorted(others, key=lambda other: min(math.dist(other, first), math.dist(other, second))):
-        meant[point] = Hex.containing(seen_in(fitted, point)).centre
+        meant[point] = Hex.containing(state.same_place_in(fitted, point).at).centre
         fitted = _checked(state.fitted(meant))
-    miss, label = max((math.dist(seen_in(fitted, point), meant[point]), label) for label, point in points)
+    seen = {point: state.same_place_in(fitted, point).at for point in meant}
+    miss, label = max((math.dist(seen[point], meant[point]), label) for label, point in points)
     umpire.require(
         miss <= _WORST_FIT,
         f"{label} is {miss * fitted.mm_per_unit:.0f} mm from the middle of a hex. Check it, and the steps.",

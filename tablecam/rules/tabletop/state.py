@@ -127,7 +127,7 @@ class Tabletop(State[M]):
             seen, centre, error = hulls.disc(target, 0), target, unit.error
         else:
             seen, centre, error = self.hull(target), target.position, math.hypot(unit.error, target.error)
-        outlines = (hulls.polygon(area.outline) for area in areas)
+        outlines = (area.shape for area in areas)
         walls = [
             wall
             for wall in outlines

@@ -47,8 +47,7 @@ def rise(state: Battle, first: Craft, second: Craft) -> float:
 
 
 def range_between(state: Battle, first: Craft, second: Craft) -> float:
-    gap = shapely.distance(state.outline(first), state.outline(second))
-    return math.hypot(gap, rise(state, first, second))
+    return math.hypot(state.range_between(first, second), rise(state, first, second))
 
 
 def bears(state: Battle, ship: Craft, target: Craft, half_angle_deg: float, facing_deg: float = 0) -> bool:
@@ -129,4 +128,4 @@ def _obstacles(state: Battle, attacker: Craft, target: Craft) -> Iterator[tuple[
         centre = area.outline[0]
         radius = max(math.dist(centre, corner) for corner in area.outline)
         if area.map == attacker.map and distance_to_stretch(centre, start, end) <= half_width + radius:
-            yield area.id, shapely.Polygon(area.outline)
+            yield area.id, area.shape

@@ -155,7 +155,7 @@ def _homing_velocity(state: Battle, missile: Craft, target: Craft) -> complex:
     start, velocity, burn = complex(*missile.position), complex(*missile.velocity), burn_left(missile)
     top_speed = math.inf if missile.is_missile else tables.DRONE_SPEED
     outline = state.outline(target)
-    nearest = hulls.nearest_points(outline, shapely.Point(missile.position))[0]
+    nearest = hulls.nearest_point(outline, missile.position)
     if nearest == missile.position:
         return velocity
     aims = [complex(*point) - start for point in (target.position, nearest, *hulls.vertices(outline))]

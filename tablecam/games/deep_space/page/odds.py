@@ -3,8 +3,6 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-import shapely
-
 from tablecam.games.deep_space.combat import damage, gunnery, guns
 from tablecam.games.deep_space.combat.guns import Shot
 from tablecam.games.deep_space.combat.volley import COMPONENT_SILHOUETTE, JOINS_ON, POOLS_ON, Volley
@@ -67,8 +65,7 @@ def with_forecast(state: Battle, odds: Odds, forecast: Forecast) -> Odds:
     """Add a missile's path, its time to impact, and what may come between."""
     evidence, arrived = [overlays.flight_path(forecast)], forecast.arrived
     if arrived and fuses.will_blast(state, arrived):
-        blast = shapely.Point(arrived.position).buffer(arrived.warhead.blast_radius)
-        evidence.append(shapes.area(blast, "bad", "blast"))
+        evidence.append(shapes.disc(arrived.position, arrived.warhead.blast_radius, "bad", "blast"))
     worth, note = odds.worth if arrived else 0, f"If the target drifts, it {forecast.impact}."
     if friends := flight.friends_endangered(state, forecast):
         worth, note = worth * _FRIENDLY_FIRE_IS_WORTH, f"It endangers your own {', '.join(friends)}! {note}"

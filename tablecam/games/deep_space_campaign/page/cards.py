@@ -3,8 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-import shapely
-
 from tablecam.games.deep_space import figures
 from tablecam.games.deep_space.craft import Craft
 from tablecam.games.deep_space.page import cards, overlays, shipyard
@@ -81,9 +79,9 @@ def status(state: Battle, viewer: Viewer) -> Status:
 
 def map_shapes(state: Battle, viewer: Viewer, map_name: str) -> Iterator[Shape]:
     if system := systems.system_at(state, map_name):
-        line, orbit = systems.jump_line(system), shapely.Point(system.planet_at).buffer(tables.LANDING_RANGE)
+        line = systems.jump_line(system)
         ends = [line.to_world((0, way * _JUMP_LINE_DRAWN / 2)) for way in (1, -1)]
-        yield shapes.area(orbit, "info", system.planet)
+        yield shapes.disc(system.planet_at, tables.LANDING_RANGE, "info", system.planet)
         yield shapes.line(ends, "info", "jump line", dashed=True)
     yield from overlays.map_shapes(state, viewer, map_name)
 

@@ -57,15 +57,13 @@ def move_shapes(state: Battle, unit: Ship) -> list[Shape]:
     left = moves_left(state, unit)
     if state.in_set_up or not (state.can_act(unit) and left and unit.space):
         return []
-    centre = shapely.Point(unit.position)
     stops = [advance(*unit.pose, unit.space * actions) for actions in range(left + 1)]
     drawn = [shapes.arrow([stops[0], stops[-1]], "good")]
     drawn += [shapes.label(stop, str(actions), "good") for actions, stop in enumerate(stops) if actions]
     if left > 1:
-        drawn.append(shapes.area(centre.buffer(unit.space * (left - 1)), "good", "Turn, then go"))
+        drawn.append(shapes.disc(unit.position, unit.space * (left - 1), "good", "Turn, then go"))
     if left > 2:
-        any_heading = centre.buffer(unit.space * (left - 2))
-        drawn.append(shapes.outline(any_heading, "good", "Any heading", dashed=True))
+        drawn.append(shapes.ring(unit.position, unit.space * (left - 2), "good", "Any heading"))
     return drawn
 
 

@@ -131,7 +131,7 @@ def _situation(state: Territory, piece: Piece) -> Iterator[str]:
 
 def _in_command(state: Territory, piece: Piece) -> str:
     hop = command.link(state, piece).hops[-1]
-    return f"In command: {hop.distance:.1f} studs from {hop.sender.name}, who reaches {hop.limit:g}."
+    return f"In command: {hop.limit.length:.1f} studs from {hop.sender.name}, who reaches {hop.limit.most:g}."
 
 
 def panels(state: Territory, viewer: Viewer) -> Iterator[Panel]:

@@ -22,7 +22,7 @@ _FRAME_INSET_STUDS = 1
 
 
 def link_shapes(state: Territory, piece: Piece) -> list[Shape]:
-    hops = (hop for hop in command.link(state, piece).hops if hop.distance)
+    hops = (hop for hop in command.link(state, piece).hops if hop.limit.length)
     return [shapes.line(hop.ends, "info" if hop.holds else "bad", dashed=True) for hop in hops]
 
 

@@ -12,7 +12,7 @@ from tablecam.games.territory.page.overlays import link_shapes
 from tablecam.games.territory.state import Piece, Territory
 from tablecam.games.territory.tables import Rule
 from tablecam.games.territory.vehicles import DOOR_STUDS, GetIn, GetOut, just_left
-from tablecam.geometry.hulls import nearest_points
+from tablecam.geometry.hulls import nearest_point
 from tablecam.geometry.plane import Point, Pose
 from tablecam.rules import shapes
 from tablecam.rules.action import AnyAction
@@ -37,7 +37,7 @@ def propose(state: Territory, piece: Piece, placement: Placement) -> MoveVerdict
         land = deployment.Land.to(piece, end)
         move = _instead_of_a_move(state, land, f"Land on {field.place_name(at)}", end, plate)
         if plate and not move.verdict.allows:
-            nearest = land.but(at=_nearest(plate.buffer(-2 * field.STRADDLE_STUDS), at))
+            nearest = land.but(at=nearest_point(plate.buffer(-2 * field.STRADDLE_STUDS), at))
             return replace(move, alternatives=(Offer("Take the nearest legal spot", nearest, rank="main"),))
         return move
     if vehicle := _vehicle_entered(state, piece, at):
@@ -50,7 +50,7 @@ def propose(state: Territory, piece: Piece, placement: Placement) -> MoveVerdict
     region = None if move.verdict.allows else reachable(state, piece)
     if region is None or (inside := shapely.buffer(region, -_INSIDE_THE_RIM_STUDS)).is_empty:
         return move
-    shorter = Move(unit=piece.id, to=_nearest(inside, at), heading=heading)
+    shorter = Move(unit=piece.id, to=nearest_point(inside, at), heading=heading)
     return replace(move, alternatives=(Offer("Take the nearest legal move", shorter, rank="main"),))
 
 
@@ -104,10 +104,6 @@ def _instead_of_a_move(
     drawn = (shapes.outline(area, verdict.tone),) if area else ()
     headline = summary if verdict.allows else ""
     return MoveVerdict(verdict, summary, end, confirm, details, shapes=drawn, headline=headline)
-
-
-def _nearest(region: shapely.Geometry, wanted: Point) -> Point:
-    return nearest_points(region, shapely.Point(wanted))[0]
 
 
 def _vehicle_entered(state: Territory, figure: Piece, at: Point) -> Piece | None:
