@@ -2,9 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from importlib import import_module
-from inspect import getmembers, getmodule, isclass
-from pkgutil import walk_packages
 from typing import Any, ClassVar, Generic, NamedTuple, Self
 
 from tablecam.errors import TablecamError
@@ -173,13 +170,3 @@ class TargetAction(PairAction[S, U], Generic[S, U]):
 
     def pair(self, state: S) -> tuple[U, U]:
         return state.unit(self.unit), state.unit(self.target)
-
-
-def actions_beside(module_name: str) -> tuple[type[AnyAction], ...]:
-    """Every action of a module's package, but for mere bases, which are private or are named `...Action`."""
-    package = import_module(module_name.rpartition(".")[0])
-    modules = (import_module(each.name) for each in walk_packages(package.__path__, f"{package.__name__}."))
-    classes = [kind for each in modules for _, kind in getmembers(each, isclass) if getmodule(kind) is each]
-    # Pydantic also lists a class such as `Action[Battle]` in the module that first wrote it.
-    named = (kind for kind in classes if re.fullmatch(r"[A-Z]\w*(?<!Action)", kind.__name__))
-    return tuple(kind for kind in named if issubclass(kind, Action))

@@ -2,8 +2,7 @@
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
-from inspect import getmembers, getmodule, isfunction
-from types import MappingProxyType, ModuleType
+from types import MappingProxyType
 from typing import Any, ClassVar, Generic, Literal
 
 import shapely
@@ -16,6 +15,7 @@ from tablecam.rules import shapes
 from tablecam.rules.action import AnyAction
 from tablecam.rules.common_actions import COMMON_ACTIONS, Place
 from tablecam.rules.forms import Input, inputs_for
+from tablecam.rules.parts import actions_in, functions_in
 from tablecam.rules.shapes import Shape
 from tablecam.rules.state import SET_UP, S, U, Unit, range_error
 from tablecam.rules.tactics import Tactics
@@ -58,14 +58,18 @@ class Rules(Generic[S, U]):
     """The state's fields that the Game settings form edits: house rules, budgets, limits."""
     designs: ClassVar[Mapping[str, Mapping[str, object]]] = {"Unit": {}}
     """Starting points for a new unit, by name, each as a game file would have it."""
-    page: ClassVar[Sequence[ModuleType]] = ()
-    """Modules that fill in the methods below: each function stands in for the method of its name."""
 
-    def __init_subclass__(cls) -> None:
+    def __init_subclass__(cls, package: str | None = None) -> None:
+        """A game of several files passes `package=__package__`, and its parts are found for it.
+
+        Every action in that package joins `actions`. A function in its `page/` that has the name of a
+        method below stands in for that method.
+        """
         super().__init_subclass__()
-        for module in vars(cls).get("page", ()):
-            for name, function in getmembers(module, isfunction):
-                if getmodule(function) is module and name in vars(Rules):
+        if package:
+            cls.actions = (*cls.actions, *actions_in(package))
+            for name, function in functions_in(f"{package}.page"):
+                if name in vars(Rules):
                     setattr(cls, name, staticmethod(function))
 
     def for_game(self, state: S) -> "Rules[S, U]":

@@ -12,18 +12,16 @@ from tablecam.rules.tabletop.actions import RollDice, SetCounter
 from tablecam.rules.verdicts import Measurement, MoveVerdict, Placement
 from tablecam.rules.views import Panel, Viewer
 from tablecam.skirmish import ready_made
-from tablecam.skirmish.combat.firing import Attack, TickModifiers
-from tablecam.skirmish.corrections import ChangeRules, SetConditions
 from tablecam.skirmish.examples import example_texts
-from tablecam.skirmish.movement import FollowTemplate, Move, moved_to
-from tablecam.skirmish.page import cards, moves, offers, shipyard, shooting, teaching
+from tablecam.skirmish.movement import moved_to
+from tablecam.skirmish.page import cards, moves, shooting
 from tablecam.skirmish.rulebook.reading import rulebook_of
 from tablecam.skirmish.state import Fighter, Skirmish
 from tablecam.skirmish.tactics import SkirmishTactics
-from tablecam.skirmish.turns import TURNS, Hold
+from tablecam.skirmish.turns import TURNS
 
 
-class SkirmishRules(Rules[Skirmish, Fighter]):
+class SkirmishRules(Rules[Skirmish, Fighter], package=__package__):
     """Play reads the rules from the state. Only the title, terrain and ready files come from here."""
 
     state_type = Skirmish
@@ -31,11 +29,7 @@ class SkirmishRules(Rules[Skirmish, Fighter]):
     tactics_type = SkirmishTactics
     odds_flags = ("count",)
     setting_names = ("budget", "rounds", "scale")
-    actions = (
-        *(Move, FollowTemplate, Hold, Attack, TickModifiers),
-        *(SetConditions, SetCounter, RollDice, ChangeRules),
-    )
-    page = (shipyard, cards, offers, moves, shooting, teaching)
+    actions = (SetCounter, RollDice)
 
     def __init__(self, rules_id: str, text: str = "") -> None:
         """With no text, it can only read a game, which then brings its own."""

@@ -1,4 +1,4 @@
-"""mypy cannot see that a function in `Rules.page` stands in for a method, so this compares their types."""
+"""mypy cannot see that a function in `page/` stands in for a method, so this compares their types."""
 
 from inspect import getmembers, isfunction, signature
 from typing import get_args, get_origin

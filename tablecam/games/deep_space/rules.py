@@ -1,16 +1,15 @@
 """Deep Space's battle, as the protocol asks for it."""
 
 from collections.abc import Sequence
-from types import MappingProxyType, ModuleType
+from types import MappingProxyType
 from typing import ClassVar
 
 from tablecam.games.deep_space.craft import Craft
-from tablecam.games.deep_space.page import cards, judging, odds, offers, overlays, shipyard, shots
+from tablecam.games.deep_space.page import shipyard
 from tablecam.games.deep_space.state import Battle
 from tablecam.games.deep_space.tactics import BattleTactics
 from tablecam.games.deep_space.turns import BattleTurns
 from tablecam.geometry.plane import Pose
-from tablecam.rules.action import actions_beside
 from tablecam.rules.protocol import IN_PLACE_DEG, Rules
 
 _IN_PLACE_TOLERANCES = 1.1
@@ -19,7 +18,7 @@ _SET_UP_SETTINGS = ("budget", "max_start_speed", "deploy_gap", "microscale")
 _LASTING_SETTINGS = ("last_round", "last_fleet_wins", "scale", "options")
 
 
-class DeepSpaceRules(Rules[Battle, Craft]):
+class DeepSpaceRules(Rules[Battle, Craft], package=__package__):
     id = "deep-space"
     title = "Brikwars: Deep Space"
     credit = "Brikwars: Deep Space is a fan supplement to Mike Rayhawk's BrikWars."
@@ -29,10 +28,7 @@ class DeepSpaceRules(Rules[Battle, Craft]):
     surface = "space"
     terrain_kinds = MappingProxyType({"asteroid": "Asteroid", "debris": "Debris", "planet": "Planet"})
     setting_names: ClassVar[Sequence[str]] = (*_SET_UP_SETTINGS, *_LASTING_SETTINGS)
-    actions = actions_beside(__name__)
-
     designs = shipyard.DESIGNS
-    page: ClassVar[Sequence[ModuleType]] = (shipyard, cards, overlays, judging, offers, odds, shots)
 
     def settings(self, state: Battle) -> Sequence[str]:
         return [name for name in self.setting_names if state.in_set_up or name not in _SET_UP_SETTINGS]

@@ -5,21 +5,19 @@ from collections.abc import Sequence
 from tablecam.games.deep_space.rules import DeepSpaceRules
 from tablecam.games.deep_space.state import Battle
 from tablecam.games.deep_space_campaign import sides
-from tablecam.games.deep_space_campaign.page import cards, offers
+from tablecam.games.deep_space_campaign.page.offers import for_selection
 from tablecam.games.deep_space_campaign.tactics import CampaignTactics
 from tablecam.games.deep_space_campaign.turns import TURNS, CampaignBattle, SitOut
-from tablecam.rules.action import AnyAction, actions_beside
+from tablecam.rules.action import AnyAction
 from tablecam.rules.views import Offer, Selection, Viewer
 from tablecam.rules.wording import those_that_apply
 
 
-class CampaignRules(DeepSpaceRules):
+class CampaignRules(DeepSpaceRules, package=__package__):
     state_type = CampaignBattle
-    actions = (*DeepSpaceRules.actions, *actions_beside(__name__))
     turns = TURNS
     tactics_type = CampaignTactics
     setting_names = (*DeepSpaceRules.setting_names, "campaign")
-    page = (cards,)
 
     def settings(self, state: Battle) -> Sequence[str]:
         campaign = state.campaign
@@ -42,7 +40,7 @@ class CampaignRules(DeepSpaceRules):
 
     def offers(self, state: Battle, viewer: Viewer, selection: Selection) -> Sequence[Offer]:
         # A tap on a vessel brings up the business of those docked to it, so these depend on who is looking.
-        return [*offers.offers(state, viewer, selection), *super().offers(state, viewer, selection)]
+        return [*for_selection(state, viewer, selection), *super().offers(state, viewer, selection)]
 
     def map_names(self, state: Battle) -> tuple[str, ...]:
         return tuple(system.name for system in state.campaign.systems)

@@ -6,16 +6,14 @@ from dataclasses import replace
 from types import MappingProxyType
 
 from tablecam.games.hex_fleets import movement
-from tablecam.games.hex_fleets.page import cards, offers
+from tablecam.games.hex_fleets.page import cards
 from tablecam.games.hex_fleets.page.odds import WEAPON_BY_WORD, reach_shapes, volley_odds
 from tablecam.games.hex_fleets.state import FIRE, MOVE, Battle, Ship
 from tablecam.games.hex_fleets.tables import CLASSES, MOUNTS
 from tablecam.games.hex_fleets.tactics import FleetTactics
 from tablecam.games.hex_fleets.turns import TURNS
 from tablecam.rules import shapes
-from tablecam.rules.action import actions_beside
 from tablecam.rules.forms import Input, inputs_for
-from tablecam.rules.hexes.fitting import GRID_ACTIONS
 from tablecam.rules.hexes.protocol import HexRules
 from tablecam.rules.shapes import Shape
 from tablecam.rules.verdicts import MoveVerdict, Odds, OddsQuery, Placement
@@ -23,7 +21,7 @@ from tablecam.rules.views import Offer, Panel, Viewer
 from tablecam.rules.wording import look_up, titled
 
 
-class HexFleets(HexRules[Battle, Ship]):
+class HexFleets(HexRules[Battle, Ship], package=__package__):
     id = "hex-fleets"
     title = "Hex Fleets"
     credit = "The space game of Lone Warrior #138 (Solo Wargamers Association, 2002)."
@@ -32,10 +30,8 @@ class HexFleets(HexRules[Battle, Ship]):
     tactics_type = FleetTactics
     setting_names = ()
     odds_flags = ("count",)
-    actions = (*GRID_ACTIONS, *actions_beside(__name__))
     turns = TURNS
     designs = MappingProxyType({titled(kind): {"kind": kind} for kind in CLASSES})
-    page = (cards, offers)
 
     def design_inputs(self, state: Battle, unit: Ship) -> Sequence[Input]:
         usual = CLASSES[unit.kind]

@@ -3,8 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from types import MappingProxyType
 
-from tablecam.games.measure_only.actions import Move, NextRound
-from tablecam.games.measure_only.page import moves, reaches
+from tablecam.games.measure_only.actions import NextRound
 from tablecam.games.measure_only.state import WALL, Measuring, Piece
 from tablecam.rules.forms import Input, inputs_for
 from tablecam.rules.protocol import Rules
@@ -21,16 +20,15 @@ _DESIGNS: Mapping[str, Mapping[str, object]] = {
 }
 
 
-class MeasureOnly(Rules[Measuring, Piece]):
+class MeasureOnly(Rules[Measuring, Piece], package=__package__):
     id = "measure-only"
     title = "Measure only"
     credit = "No rules: a tape measure for any tabletop game."
     state_type = Measuring
-    actions = (Move, NextRound, SetCounter, RollDice)
+    actions = (SetCounter, RollDice)
     terrain_kinds = MappingProxyType({"area": "Marked area", WALL: "Blocks sight"})
     setting_names = ("measure_in", "ranges", "scale")
     designs = _DESIGNS
-    page = (moves, reaches)
     unit_offers = staticmethod(tabletop.counter_offers)
     measure = staticmethod(tabletop.measure)
 

@@ -6,7 +6,7 @@ from heapq import nlargest
 
 from tablecam.games.missile_bay import movement
 from tablecam.games.missile_bay.combat import flight
-from tablecam.games.missile_bay.page import cards, odds, offers, shipyard
+from tablecam.games.missile_bay.page import odds, shipyard
 from tablecam.games.missile_bay.pieces import Body, Missile, Piece, Ship
 from tablecam.games.missile_bay.state import Engagement
 from tablecam.games.missile_bay.tactics import BayTactics
@@ -14,8 +14,6 @@ from tablecam.games.missile_bay.turns import TURNS
 from tablecam.geometry.hulls import wedge
 from tablecam.geometry.plane import Pose, advance
 from tablecam.rules import shapes
-from tablecam.rules.action import actions_beside
-from tablecam.rules.hexes.fitting import GRID_ACTIONS
 from tablecam.rules.hexes.protocol import HexRules
 from tablecam.rules.shapes import Shape
 from tablecam.rules.verdicts import MoveVerdict, Odds, Placement
@@ -25,7 +23,7 @@ _FACE_WEDGE_HEXES = 2.5
 """Enough to show past the longest model."""
 
 
-class MissileBay(HexRules[Engagement, Piece]):
+class MissileBay(HexRules[Engagement, Piece], package=__package__):
     id = "missile-bay"
     title = "Missile Bay"
     credit = "The missile bay of Battlestations (Gorilla Games), as its fan wiki had it in 2013."
@@ -42,9 +40,7 @@ class MissileBay(HexRules[Engagement, Piece]):
         "hit_location",
     )
     odds_flags = ("mount",)
-    actions = (*GRID_ACTIONS, *actions_beside(__name__))
     designs = shipyard.DESIGNS
-    page = (shipyard, cards, offers, odds)
 
     def map_shapes(self, state: Engagement, viewer: Viewer, map_name: str) -> Iterator[Shape]:
         yield from super().map_shapes(state, viewer, map_name)

@@ -1,30 +1,27 @@
 """Starship Combat behind the protocol."""
 
 from tablecam.games.starship_combat.movement import Slack
-from tablecam.games.starship_combat.page import cards, moves, odds, offers, shipyard
+from tablecam.games.starship_combat.page import moves, shipyard
 from tablecam.games.starship_combat.ship import Ship
 from tablecam.games.starship_combat.state import Battle
 from tablecam.games.starship_combat.tactics import BattleTactics
 from tablecam.games.starship_combat.turns import TURNS, after_actions
-from tablecam.rules.action import actions_beside
 from tablecam.rules.protocol import Rules
 from tablecam.rules.verdicts import MoveVerdict, Placement
 
 
-class StarshipCombat(Rules[Battle, Ship]):
+class StarshipCombat(Rules[Battle, Ship], package=__package__):
     id = "starship-combat"
     title = "Starship Combat"
     credit = "Starship Combat v2.0 (1996) is by Jesper Rathsach."
     state_type = Battle
     turns = TURNS
     tactics_type = BattleTactics
-    actions = actions_beside(__name__)
     surface = "space"
     odds_flags = ("mount", "count")
     setting_names = ("last_round", "wild_die", "scale", "house_rules")
 
     designs = shipyard.DESIGNS
-    page = (shipyard, cards, offers, moves, odds)
 
     def propose_move(self, state: Battle, unit: Ship, placement: Placement) -> MoveVerdict:
         if state.in_set_up or unit.at is None:

@@ -1,24 +1,22 @@
 """Territory behind the protocol that the page and the terminal speak."""
 
-from tablecam.games.territory.page import cards, odds, offers, overlays, proposals, shipyard
+from tablecam.games.territory.page import proposals, shipyard
 from tablecam.games.territory.state import Piece, Territory
 from tablecam.games.territory.tables import TERRAIN_KINDS
 from tablecam.games.territory.tactics import TerritoryTactics
 from tablecam.games.territory.turns import TURNS
 from tablecam.geometry.plane import Pose
-from tablecam.rules.action import actions_beside
 from tablecam.rules.protocol import Rules
 from tablecam.rules.state import MAIN_MAP
 from tablecam.rules.verdicts import MoveVerdict, Placement
 
 
-class TerritoryRules(Rules[Territory, Piece]):
+class TerritoryRules(Rules[Territory, Piece], package=__package__):
     id = "territory"
     title = "Territory"
     credit = "A Brikwars scenario by Benjamin Whytcross (LUGNET, 2005). BrikWars is by Mike Rayhawk."
     state_type = Territory
     tactics_type = TerritoryTactics
-    actions = actions_beside(__name__)
     turns = TURNS
     surface = "plates"
     terrain_kinds = TERRAIN_KINDS
@@ -34,7 +32,6 @@ class TerritoryRules(Rules[Territory, Piece]):
         "limits",
         "house",
     )
-    page = (shipyard, cards, overlays, offers, proposals, odds)
 
     def is_in_place(self, state: Territory, unit: Piece, stand: Pose) -> bool:
         """A figure may face any way."""

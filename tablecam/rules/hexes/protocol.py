@@ -10,7 +10,7 @@ import shapely
 from tablecam.geometry.hexes import ROW_SPACING, Hex, grid_lines, point_from_axial
 from tablecam.geometry.plane import Point, Pose, turn_deg
 from tablecam.rules import shapes
-from tablecam.rules.hexes.fitting import grid_panel
+from tablecam.rules.hexes.fitting import GRID_ACTIONS, grid_panel
 from tablecam.rules.hexes.map import AnyHexState, H, HexUnit, hexes
 from tablecam.rules.hexes.moves import RULE, G, HexMove
 from tablecam.rules.legality import Verdict
@@ -25,6 +25,7 @@ MOST_HEXES_DRAWN = 6000
 
 class HexRules(Rules[G, H], Generic[G, H]):
     surface = "hex"
+    actions = GRID_ACTIONS
     move_type: type[HexMove[G]]
 
     def map_shapes(self, state: G, viewer: Viewer, map_name: str) -> Iterable[Shape]:

@@ -15,7 +15,7 @@ from tablecam.rules.forms import choice, inputs_for
 from tablecam.rules.views import Offer, Selection, Viewer
 
 
-def offers(state: Battle, viewer: Viewer, selection: Selection) -> Iterator[Offer]:
+def for_selection(state: Battle, viewer: Viewer, selection: Selection) -> Iterator[Offer]:
     craft, target = state.find(selection.unit), state.find(selection.target)
     if not state.campaign.is_on or selection.spot:
         return
