@@ -395,6 +395,11 @@ def range_error(first: Unit, second: Unit) -> float:
     return math.hypot(first.error, second.error)
 
 
+def bearing_error_deg(first: Unit, second: Unit) -> float:
+    """How far the bearing from one unit to another may be off."""
+    return math.degrees(math.atan2(range_error(first, second), math.dist(first.position, second.position)))
+
+
 def numbered(wanted: str, taken: Iterable[str]) -> str:
     """`wanted` if it is free, else `wanted 2`, `wanted 3`, ..."""
     used = set(taken)

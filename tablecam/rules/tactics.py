@@ -16,8 +16,8 @@ from tablecam.rules.verdicts import Placement
 if TYPE_CHECKING:
     from tablecam.rules.protocol import Rules
 
-_MOVES_SAMPLED = 12
-_ENEMIES_WEIGHED = 6
+MOVES_SAMPLED = 12
+ENEMIES_WEIGHED = 6
 """Only the nearest few bear on where a unit should go, and this keeps a turn's cost linear."""
 _CAUTION = 0.5
 """Harm risked counts for less than harm dealt, or two cautious sides would never meet."""
@@ -95,7 +95,7 @@ class Tactics(Generic[S, U]):
         if not (reach := self.reach(state, unit)):
             return ()
         ends = []
-        for _ in range(_MOVES_SAMPLED):
+        for _ in range(MOVES_SAMPLED):
             heading_deg = random.uniform(0, 360)
             ends.append(
                 Pose(advance(unit.position, heading_deg, reach * random.random() ** 0.5), heading_deg)
@@ -140,7 +140,7 @@ class Tactics(Generic[S, U]):
     def move_worth(self, state: S, unit: U, move: Plan) -> float:
         """The harm that it could deal from where the move ends, less the harm that it would risk there."""
         moved = self.moved(state, unit, move)
-        future, enemies = state.with_units(moved), self.enemies(state, unit)[:_ENEMIES_WEIGHED]
+        future, enemies = state.with_units(moved), self.enemies(state, unit)[:ENEMIES_WEIGHED]
         dealt = max((self._best_worth(future, moved, enemy) for enemy in enemies), default=0)
         risked = sum(self._best_worth(future, enemy, moved) for enemy in enemies) / max(1, len(enemies))
         goal = self.goal(state, unit)

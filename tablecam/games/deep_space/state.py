@@ -70,9 +70,7 @@ class Battle(State[Craft]):
     budget: int = Field(0, ge=0, le=1_000_000, title="Points (CP) for a side", description="0 for no limit.")
     max_start_speed: int = Field(30, ge=0, le=tables.SAFE_SPEED, title="Highest starting speed")
     deploy_gap: Length = Field(0, title="Least range to an enemy at deployment", json_schema_extra=RARE)
-    last_round: int = Field(
-        0, ge=0, le=1000, title="Last round", description="Then points decide. 0 for no limit."
-    )
+    last_round: int = Field(0, ge=0, le=1000, description="Then points decide. 0 for no limit.")
     last_fleet_wins: bool = Field(True, title="End the game when one fleet is left", json_schema_extra=RARE)
     microscale: bool = Field(False, title="Microscale (tiny models)", json_schema_extra=RARE)
     options: Options = Field(Options(), title="House rules", json_schema_extra=RARE)

@@ -12,9 +12,7 @@ from tablecam.games.deep_space.movement.plans import Flight
 from tablecam.games.deep_space.page.shots import POINTLESS_BELOW
 from tablecam.games.deep_space.state import Battle
 from tablecam.geometry.plane import Point
-from tablecam.rules.tactics import Plan, Tactics
-
-_MOVES_SAMPLED = 12
+from tablecam.rules.tactics import MOVES_SAMPLED, Plan, Tactics
 
 _BEST_MOVEMENT_MODIFIER = 2
 
@@ -38,7 +36,7 @@ class BattleTactics(Tactics[Battle, Craft]):
     def moves(self, state: Battle, unit: Craft, random: Random) -> Iterable[Plan]:
         if not piloting.can_fly(state, unit):
             return ()
-        return map(_plan_to_fly, piloting.flights_at_random(state, unit, random, _MOVES_SAMPLED))
+        return map(_plan_to_fly, piloting.flights_at_random(state, unit, random, MOVES_SAMPLED))
 
     def moves_towards(self, state: Battle, unit: Craft, goal: Point) -> Iterable[Plan]:
         flights = piloting.flights_against(state, unit, self.enemies(state, unit))

@@ -16,6 +16,8 @@ from tablecam.rules.umpire import Umpire
 
 
 class BattleTurns(Turns[Battle, Craft]):
+    points_wording = "{:g} points afloat"
+
     def presence(self, state: Battle, unit: Craft) -> Presence:
         on_map = not (unit.is_gone or state.host_of(unit))
         if unit.is_wrecked or unit.withdrawn:
@@ -30,9 +32,6 @@ class BattleTurns(Turns[Battle, Craft]):
 
     def points(self, state: Battle, side: str) -> float:
         return building.cp_afloat(state, side)
-
-    def points_in_words(self, points: float) -> str:
-        return f"{points:g} points afloat"
 
     def why_last_round(self, state: Battle) -> str:
         return f"round {state.last_round} was the last" if 0 < state.last_round <= state.turn.round else ""

@@ -14,11 +14,9 @@ from tablecam.geometry.hexes import Hex
 from tablecam.geometry.plane import Point, Pose, bearing_deg
 from tablecam.rules.caching import once_per_state
 from tablecam.rules.hexes.tactics import HexTactics
-from tablecam.rules.tactics import Plan
+from tablecam.rules.tactics import ENEMIES_WEIGHED, MOVES_SAMPLED, Plan
 
-_MOVES_SAMPLED = 12
 _MOST_SPOTS_WEIGHED = 120
-_ENEMIES_WEIGHED = 6
 _FACING_DEG = 360 / Battle.FACINGS
 _HULL_WORTH = 1.5
 """In mounts. Even a disarmed ship can mend itself, and must be sunk to win."""
@@ -45,12 +43,12 @@ class FleetTactics(HexTactics[Battle, Ship]):
 
     def moves(self, state: Battle, unit: Ship, random: Random) -> Iterable[Plan]:
         spots = self._spots(state, unit)
-        sample = random.sample(spots, min(len(spots), _MOVES_SAMPLED))
+        sample = random.sample(spots, min(len(spots), MOVES_SAMPLED))
         return [_move(state, unit, Pose(spot, random.uniform(0, 360))) for spot in sample]
 
     def moves_towards(self, state: Battle, unit: Ship, goal: Point) -> Iterator[Plan]:
         """Hexes all over its reach, each facing the enemy that is nearest to it."""
-        enemies, spots = self.enemies(state, unit)[:_ENEMIES_WEIGHED], self._spots(state, unit)
+        enemies, spots = self.enemies(state, unit)[:ENEMIES_WEIGHED], self._spots(state, unit)
         for spot in spots[:: 1 + len(spots) // _MOST_SPOTS_WEIGHED]:
             nearest = min((enemy.position for enemy in enemies), key=lambda at: math.dist(at, spot))
             heading_deg = round(bearing_deg(spot, nearest) / _FACING_DEG) * _FACING_DEG
@@ -75,7 +73,7 @@ class FleetTactics(HexTactics[Battle, Ship]):
             yield Plan((fire.but(mounts=mounts),), target=target.id, worth=worth)
 
     def move_worth(self, state: Battle, unit: Ship, move: Plan) -> float:
-        end, enemies = move.end or unit.pose, self.enemies(state, unit)[:_ENEMIES_WEIGHED]
+        end, enemies = move.end or unit.pose, self.enemies(state, unit)[:ENEMIES_WEIGHED]
         yet_to_move = list(takewhile(lambda side: side != state.turn.side, reversed(state.turn_order)))
         dealt, risked = dict.fromkeys(unit.weapons, 0.0), 0.0
         for enemy in enemies:

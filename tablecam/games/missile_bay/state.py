@@ -38,7 +38,7 @@ class Engagement(HexState[Piece]):
     gun_recharge: Energy = Field(1, title="Gun energy gained each round")
     gun_capacity: Energy = Field(3, title="Gun energy at which that stops")
     last_round: int | None = Field(
-        30, ge=1, le=1000, title="Last round", description="Then the most hull left wins. Empty for no limit."
+        30, ge=1, le=1000, description="Then the most hull left wins. Empty for no limit."
     )
     shipless: tuple[Name, ...] = Field((), max_length=MAX_SIDES)
     """The sides that had only boarders left when the last round ended."""

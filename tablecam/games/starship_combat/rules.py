@@ -5,7 +5,7 @@ from tablecam.games.starship_combat.page import moves, shipyard
 from tablecam.games.starship_combat.ship import Ship
 from tablecam.games.starship_combat.state import Battle
 from tablecam.games.starship_combat.tactics import BattleTactics
-from tablecam.games.starship_combat.turns import TURNS, after_actions
+from tablecam.games.starship_combat.turns import TURNS
 from tablecam.rules.protocol import Rules
 from tablecam.rules.verdicts import MoveVerdict, Placement
 
@@ -28,9 +28,3 @@ class StarshipCombat(Rules[Battle, Ship], package=__package__):
             return self.free_move(state, unit, placement)
         slack = Slack(moves.HAND_SLACK_MM / state.mm_per_unit + placement.error, moves.HAND_SLACK_DEG)
         return moves.judge_move(state, unit, placement, slack)
-
-    def after_move(self, state: Battle, unit: Ship, move: MoveVerdict) -> Ship:
-        """Its moves count against the shot that follows."""
-        actions = move.facts.get("actions")
-        moved = super().after_move(state, unit, move)
-        return after_actions(moved, actions, moves=True) if isinstance(actions, int) else moved

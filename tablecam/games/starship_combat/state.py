@@ -18,9 +18,7 @@ _WIDTH_PER_LENGTH = 3 / 7.5  # The one outline that the source gives: a corvette
 class Battle(State[Ship]):
     LENGTH_UNIT = LengthUnit("cm", 10)
 
-    wild_die: bool = Field(
-        False, title="Wild die", description="One die of each roll adds and rolls again on a 6."
-    )
+    wild_die: bool = Field(False, description="One die of each roll adds and rolls again on a 6.")
     last_round: int = Field(
         0, ge=0, le=1000, title="End after round", description="Hull then decides. 0 for no limit."
     )

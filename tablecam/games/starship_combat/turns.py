@@ -17,6 +17,7 @@ _ROUNDS_TO_REACH_A_PRIZE = 3
 
 class BattleTurns(Turns[Battle, Ship]):
     rule = Rule.ROUND
+    points_wording = "{:.0%} of the fleet's hull is left"
 
     def presence(self, state: Battle, unit: Ship) -> Presence:
         condition = state.health(unit).condition
@@ -44,9 +45,6 @@ class BattleTurns(Turns[Battle, Ship]):
         ships = _first_ships(state, side)
         at_start = sum(state.health(ship).hull_full * ship.fighters for ship in ships)
         return sum(_hull_kept(state, ship) for ship in ships if ship.side == side) / (at_start or 1)
-
-    def points_in_words(self, points: float) -> str:
-        return f"{points:.0%} of the fleet's hull is left"
 
     def order(self, state: Battle, umpire: Umpire) -> Sequence[str]:
         sides = self.sides_fighting(state)

@@ -18,9 +18,8 @@ from tablecam.games.territory.vehicles import GetOut, spots_beside
 from tablecam.geometry.hulls import nearest_point
 from tablecam.geometry.plane import Point, Pose, advance, bearing_deg
 from tablecam.rules.caching import once_per_state
-from tablecam.rules.tactics import Plan, Tactics
+from tablecam.rules.tactics import ENEMIES_WEIGHED, Plan, Tactics
 
-_ENEMIES_WEIGHED = 6
 _MOST_ROUNDS_AHEAD = 8
 _WEAPON_PER_ROUND = 0.5
 """What being armed earns in a round, beside the one plate that a figure holds."""
@@ -84,7 +83,7 @@ class Prospects:
         orders = _ORDERS_PER_ROUND * rounds_of_orders * command.count_in_command(state, moved)
         if state.carrier(moved):
             return orders
-        enemies = list(islice(aiming.enemies_near(state, moved, FIELD_STUDS), _ENEMIES_WEIGHED))
+        enemies = list(islice(aiming.enemies_near(state, moved, FIELD_STUDS), ENEMIES_WEIGHED))
         chances = {enemy.id: self._best_chance(moved, enemy) for enemy in enemies}
         target = max(enemies, key=lambda enemy: chances[enemy.id] * self.value(enemy), default=None)
         dealt, survives = 0.0, 1.0

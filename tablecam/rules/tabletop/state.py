@@ -12,7 +12,7 @@ from tablecam.geometry.plane import Point, Pose, advance, bearing_deg, turn_deg
 from tablecam.geometry.sight import free_line
 from tablecam.model import Model
 from tablecam.rules.legality import Answer
-from tablecam.rules.state import Name, State, Terrain, Unit
+from tablecam.rules.state import Name, State, Terrain, Unit, bearing_error_deg
 
 MAX_COUNTERS = 12
 MAX_COUNT = 100_000
@@ -103,8 +103,7 @@ class Tabletop(State[M]):
             off_axis_deg = max(0.0, to_centre_deg - math.degrees(math.asin(radius / apart)))
         else:
             off_axis_deg = hulls.off_bow_deg(axis, core)
-        error_deg = math.degrees(math.atan2(math.hypot(unit.error, target.error), apart))
-        return off_axis_deg - width_deg / 2, error_deg
+        return off_axis_deg - width_deg / 2, bearing_error_deg(unit, target)
 
     def reach_area(self, unit: M, reach: float, width_deg: float = 360, facing_deg: float = 0) -> Geometry:
         """All that lies within a range of the unit, and in an arc whose point is its centre."""

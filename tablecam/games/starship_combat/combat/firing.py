@@ -1,6 +1,5 @@
 """Laying a weapon on a target (arc, range band and scale), and firing it."""
 
-import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -18,7 +17,7 @@ from tablecam.geometry.hulls import off_bow_deg
 from tablecam.rules.action import TargetAction
 from tablecam.rules.dice import Dice
 from tablecam.rules.legality import Limit, Objection, Verdict, arc_objections, impossible, within
-from tablecam.rules.state import range_error
+from tablecam.rules.state import bearing_error_deg, range_error
 from tablecam.rules.umpire import Umpire
 from tablecam.rules.wording import counted
 
@@ -121,8 +120,7 @@ class Aim:
             return
         off_axis_deg = off_bow_deg(self.attacker.axis_of(arc), self.state.hull(self.target))
         outside_deg = off_axis_deg - self.state.house_rules.arc_deg / 2
-        between_centres = math.dist(self.attacker.position, self.target.position)
-        error_deg = math.degrees(math.atan2(self.error, between_centres))
+        error_deg = bearing_error_deg(self.attacker, self.target)
         yield from arc_objections(outside_deg, error_deg, f"{arc} arc", Rule.ARCS)
 
 

@@ -10,7 +10,7 @@ from tablecam.games.starship_combat.movement import TYPED_SLACK, Move, Route, Sl
 from tablecam.games.starship_combat.ship import Arc, Ship
 from tablecam.games.starship_combat.state import Battle
 from tablecam.games.starship_combat.tables import ROUNDS_AWAY_TO_WITHDRAW, Rule
-from tablecam.games.starship_combat.turns import moves_left
+from tablecam.games.starship_combat.turns import after_actions, moves_left
 from tablecam.geometry.plane import advance, turn_deg
 from tablecam.rules import shapes
 from tablecam.rules.legality import Verdict
@@ -50,6 +50,12 @@ def judge_move(state: Battle, unit: Ship, placement: Placement, slack: Slack = T
         shapes=tuple(drawn),
         facts={"actions": route.actions},
     )
+
+
+def after_move(state: Battle, unit: Ship, move: MoveVerdict) -> Ship:
+    """Its moves count against the shot that follows."""
+    moved, actions = unit.placed(move.end), move.facts.get("actions")
+    return after_actions(moved, actions, moves=True) if isinstance(actions, int) else moved
 
 
 def move_shapes(state: Battle, unit: Ship) -> list[Shape]:
