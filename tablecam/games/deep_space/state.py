@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from typing import Any, ClassVar, Literal
+from typing import Any, Literal
 
 from pydantic import Field
 from shapely import Geometry, dwithin
@@ -18,35 +18,6 @@ from tablecam.rules.turns import Turns
 from tablecam.rules.umpire import Umpire
 
 Ranges = Literal["models", "scaled-hulls", "centres"]
-
-
-class Hooks:
-    """What a battle tells a game that is built on it, and asks of it. By default nothing comes of it."""
-
-    def stands_by(self, state: "Battle", ship: Craft, victim: Craft) -> bool:
-        """Whether a ship's standing order answers an attack on `victim`."""
-        return ship.side == victim.side
-
-    def docking_objections(self, state: "Battle", host: Craft) -> Iterator[Objection]:
-        return iter(())
-
-    def undocking_objections(self, state: "Battle", guest: Craft) -> Iterator[Objection]:
-        return iter(())
-
-    def attacked(self, state: "Battle", target_id: str, by_side: str, umpire: Umpire) -> "Battle":
-        return state
-
-    def wrecked(self, state: "Battle", unit_id: str, by_side: str, umpire: Umpire) -> "Battle":
-        return state
-
-    def destroyed(self, state: "Battle", unit_id: str, by_side: str, umpire: Umpire) -> "Battle":
-        return state
-
-    def docked(self, state: "Battle", guest_id: str, host_id: str, umpire: Umpire) -> "Battle":
-        return state
-
-    def undocked(self, state: "Battle", guest_id: str, umpire: Umpire) -> "Battle":
-        return state
 
 
 class Options(Model):
@@ -65,8 +36,6 @@ class Options(Model):
 
 
 class Battle(State[Craft]):
-    HOOKS: ClassVar[Hooks] = Hooks()
-
     budget: int = Field(0, ge=0, le=1_000_000, title="Points (CP) for a side", description="0 for no limit.")
     max_start_speed: int = Field(30, ge=0, le=tables.SAFE_SPEED, title="Highest starting speed")
     deploy_gap: Length = Field(0, title="Least range to an enemy at deployment", json_schema_extra=RARE)
@@ -172,6 +141,33 @@ class Battle(State[Craft]):
 
     def is_crowded(self, craft: Craft, taken: list[Geometry], clearance: float = 0) -> bool:
         return bool(dwithin(taken, self.footprint(craft), clearance).any())
+
+    # Hooks for a game that is built on the battle. By default nothing comes of them.
+
+    def stands_by(self, ship: Craft, victim: Craft) -> bool:
+        """Whether a ship's standing order answers an attack on `victim`."""
+        return ship.side == victim.side
+
+    def docking_objections(self, host: Craft) -> Iterator[Objection]:
+        return iter(())
+
+    def undocking_objections(self, guest: Craft) -> Iterator[Objection]:
+        return iter(())
+
+    def after_attack(self, target_id: str, by_side: str, umpire: Umpire) -> "Battle":
+        return self
+
+    def after_wreck(self, unit_id: str, by_side: str, umpire: Umpire) -> "Battle":
+        return self
+
+    def after_destruction(self, unit_id: str, by_side: str, umpire: Umpire) -> "Battle":
+        return self
+
+    def after_docking(self, guest_id: str, host_id: str, umpire: Umpire) -> "Battle":
+        return self
+
+    def after_undocking(self, guest_id: str, umpire: Umpire) -> "Battle":
+        return self
 
 
 _TURNS: Turns[Battle, Craft] = Turns()

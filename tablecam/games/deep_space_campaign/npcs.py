@@ -15,7 +15,7 @@ from tablecam.games.deep_space.tables import DOCKING_RANGE
 from tablecam.games.deep_space_campaign import market, people, ports, sides, stations, tables
 from tablecam.games.deep_space_campaign.ledger import BANK, Ledger
 from tablecam.geometry.plane import advance, bearing_deg
-from tablecam.rules.action import Action
+from tablecam.rules.action import ActorAction
 from tablecam.rules.legality import Objection, impossible
 from tablecam.rules.state import MAX_SIDES, Name
 from tablecam.rules.umpire import Umpire
@@ -74,17 +74,22 @@ def _handed_to(state: Battle, npc: Craft, player: str, umpire: Umpire) -> Battle
     return state.but(sides=state.all_sides).with_units(handed.but(side=player or sides.owner(state, npc)))
 
 
-class HandOverDefence(Action[Battle]):
+class _NpcAction(sides.GameMasterAction, ActorAction[Battle, Craft]):
+    npc: Name
+
+    def actor(self, state: Battle) -> Craft:
+        return ports.vessel(state, self.npc)
+
+
+class HandOverDefence(_NpcAction):
     """Have a player defend an NPC, or give it back to the autopilot. With no game master, any player may."""
 
-    npc: Name
     to: Name = ""
 
     def acting_side(self, state: Battle) -> str:
         return sides.npc_side(state) if state.campaign.game_master else ""
 
-    def objections(self, state: Battle) -> Iterator[Objection]:
-        npc = ports.vessel(state, self.npc)
+    def objections_for(self, state: Battle, npc: Craft) -> Iterator[Objection]:
         if sides.owner(state, npc) != sides.npc_side(state):
             yield impossible(f"{npc.name} is not an NPC.")
         if self.to and self.to not in bystanders(state, npc):
@@ -94,32 +99,27 @@ class HandOverDefence(Action[Battle]):
         if not npc.aboard.lent and npc.aboard.attacked_round is None:
             yield Objection(f"Nobody is attacking {npc.name}.", "NPCs")
 
-    def apply(self, state: Battle, umpire: Umpire) -> Battle:
-        return _handed_to(state, state.unit(self.npc), self.to, umpire)
+    def apply_to(self, state: Battle, npc: Craft, umpire: Umpire) -> Battle:
+        return _handed_to(state, npc, self.to, umpire)
 
 
-class Pardon(sides.GameMasterAction):
-    npc: Name
-
-    def apply(self, state: Battle, umpire: Umpire) -> Battle:
-        npc = ports.vessel(state, self.npc)
+class Pardon(_NpcAction):
+    def apply_to(self, state: Battle, npc: Craft, umpire: Umpire) -> Battle:
         umpire.say(f"{npc.name} is open to everyone again.")
         return sides.with_aboard(state, npc.id, barred=())
 
 
-class SendForOre(sides.GameMasterAction):
+class SendForOre(_NpcAction):
     """Put an NPC ship on the ore run for a station, or take it off."""
 
-    npc: Name
     home: Name = ""
 
-    def objections(self, state: Battle) -> Iterator[Objection]:
-        ship = ports.vessel(state, self.npc)
+    def objections_for(self, state: Battle, ship: Craft) -> Iterator[Objection]:
         if not (ship.is_ship and sides.is_npc(state, ship)):
             yield impossible(f"{ship.name} is not an NPC ship.")
 
-    def apply(self, state: Battle, umpire: Umpire) -> Battle:
-        ship, home = state.unit(self.npc), ports.vessel(state, self.home) if self.home else None
+    def apply_to(self, state: Battle, ship: Craft, umpire: Umpire) -> Battle:
+        home = ports.vessel(state, self.home) if self.home else None
         umpire.say(f"{ship.name} fetches ore for {home.name if home else 'nobody'}.")
         return sides.with_aboard(state, ship.id, home=home.id if home else "")
 

@@ -22,7 +22,6 @@ from tablecam.games.deep_space_campaign.npcs import Award, HandOverDefence, Pard
 from tablecam.games.deep_space_campaign.turns import NewEvening
 from tablecam.rules.umpire import IllegalError, RefusedError, Umpire
 from tests.games.deep_space_campaign.voyages import (
-    HOOKS,
     MARINE,
     RULES,
     TROOPER,
@@ -83,7 +82,7 @@ def test_the_garrison_fights_back_on_autopilot():
 
 def test_a_troublemaker_is_barred_until_pardoned():
     state, buy = (
-        HOOKS.attacked(in_port(), "Dock", "red", Umpire()),
+        in_port().after_attack("Dock", "red", Umpire()),
         Buy(unit="Ship", partner="Dock", good="food"),
     )
     with pytest.raises(IllegalError, match="made trouble"):
@@ -93,7 +92,7 @@ def test_a_troublemaker_is_barred_until_pardoned():
 
 def test_a_player_may_defend_an_npc_until_all_is_quiet():
     state = in_port(ship("Near", "blue", at=[20, 0]), ship("Far", "green", at=[90, 0]))
-    state = end_turn(HOOKS.attacked(state, "Dock", "red", Umpire()))
+    state = end_turn(state.after_attack("Dock", "red", Umpire()))
     state = play(state, offers(state, "Dock")["Hand its defence to a player"].action)
     assert (state.unit("Dock").side, sides.owner(state, state.unit("Dock"))) == ("green", "gm")
     with pytest.raises(RefusedError, match="only for its defence"):
@@ -145,7 +144,7 @@ def test_a_side_with_no_forces_has_no_vote():
 def test_an_offer_lapses_when_its_seller_leaves():
     state = play(in_port(*onlookers("blue")), TROOPS)
     assert play(state, Undock(unit="Ship", guest="Ship")).books.deal is None
-    assert HOOKS.destroyed(state, "Ship", "blue", Umpire()).books.deal is None
+    assert state.after_destruction("Ship", "blue", Umpire()).books.deal is None
 
 
 def test_an_npc_is_handed_over_only_when_attacked_and_only_by_its_game_master():
@@ -153,7 +152,7 @@ def test_an_npc_is_handed_over_only_when_attacked_and_only_by_its_game_master():
     assert "Hand its defence to a player" not in offers(state, "Dock")
     with pytest.raises(IllegalError, match="Nobody is attacking"):
         play(state, hand_over)
-    assert "Hand its defence to a player" in offers(HOOKS.attacked(state, "Dock", "red", Umpire()), "Dock")
+    assert "Hand its defence to a player" in offers(state.after_attack("Dock", "red", Umpire()), "Dock")
     assert hand_over.acting_side(state) == ""
     assert hand_over.acting_side(in_port(settings={"game_master": True})) == "gm"
 
@@ -264,7 +263,7 @@ def test_an_attacked_npc_fights_back_on_autopilot_and_leaves_bystanders_alone():
     )
     state = campaign(ship(at=[10, 20]), bystander, patrol)
     assert next_round(state).unit("Patrol").at == (55, 20)
-    state, umpire = end_turn(HOOKS.attacked(state, "Patrol", "red", Umpire())), Umpire(Random(0))
+    state, umpire = end_turn(state.after_attack("Patrol", "red", Umpire())), Umpire(Random(0))
     RULES.play(state, EndTurn(side="blue"), umpire)
     assert [event.unit.name for event in umpire.events if event.type == "move"] == ["Patrol"]
     assert {event.target.name for event in umpire.events if event.type == "attack"} == {"Ship"}

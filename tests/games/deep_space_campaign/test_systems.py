@@ -6,7 +6,7 @@ from tablecam.games.deep_space_campaign.systems import Jump, Land, LayOutSystem
 from tablecam.games.deep_space_campaign.turns import NewEvening
 from tablecam.rules.umpire import IllegalError, Umpire
 from tablecam.rules.views import HOST
-from tests.games.deep_space_campaign.voyages import HOOKS, RULES, campaign, hold, offers, purse, ship
+from tests.games.deep_space_campaign.voyages import RULES, campaign, hold, offers, purse, ship
 from tests.rules.playing import play
 
 SYSTEMS = [
@@ -60,7 +60,7 @@ def test_landing_resupplies_crew_missiles_and_troops():
 
 def test_an_attack_between_employers_at_peace_is_put_to_the_game_master():
     def remarks(state):
-        HOOKS.attacked(state, "Foe", "red", umpire := Umpire())
+        state.after_attack("Foe", "red", umpire := Umpire())
         return [line.text for line in umpire.lines]
 
     state = play(

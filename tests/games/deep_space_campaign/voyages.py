@@ -10,7 +10,6 @@ from tests.rules.playing import game, play
 
 RULES = CampaignRules()
 StartBattle, EndTurn, Concede, _ = RULES.turns.actions
-HOOKS = RULES.state_type.HOOKS
 MARINE = people.MARINE.label
 TROOPER = "Trooper (gyro rifle)"
 

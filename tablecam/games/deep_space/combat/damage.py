@@ -81,7 +81,7 @@ def destroy(state: Battle, target: Craft, umpire: Umpire, by_side: str = "") -> 
     if not target.is_wrecked:
         umpire.record_loss(target, "is destroyed")
     umpire.say(f"Take {target.name} off the table.")
-    state = state.HOOKS.destroyed(state, target.id, by_side, umpire)
+    state = state.after_destruction(target.id, by_side, umpire)
     remains = state.find(target.id)
     return state.with_units(remains.but(destroyed=True)) if remains else state
 
@@ -116,7 +116,7 @@ def _lose_hp(state: Battle, target: Craft, umpire: Umpire, by_side: str, *, is_o
     if not state.campaign.has_minifigs:  # The campaign rolls for everyone on its roster.
         target = after_casualties(target, tables.WRECK_CREW_DAMAGE, umpire)
     state = state.with_units(target.but(damage=target.hull.hp, banked_dp=0, target=""))
-    return state.HOOKS.wrecked(state, target.id, by_side, umpire)
+    return state.after_wreck(target.id, by_side, umpire)
 
 
 def _without_component(target: Craft, component: str) -> Craft:

@@ -95,7 +95,7 @@ def roll_volley(state: Battle, volley: Volley, umpire: Umpire) -> tuple[Battle, 
     state = state.with_units(*(state.unit(ship).noting(sensor_target=volley.target.id) for ship in sensing))
     hits, earned = volley.roll_to_hit(umpire, pooled)
     umpire.say(f"{counted(hits, 'hit')} on {volley.target.name}." if hits else "A miss.")
-    return state.HOOKS.attacked(state, volley.target.id, volley.leader.side, umpire), hits, earned
+    return state.after_attack(volley.target.id, volley.leader.side, umpire), hits, earned
 
 
 def spend(state: Battle, batteries: Iterable[Battery]) -> Battle:
@@ -130,7 +130,7 @@ def who_fires_back(state: Battle, attacker: Craft, victim: Craft) -> list[Craft]
 
 def _on_standing_orders(state: Battle, attacker: Craft, victim: Craft) -> list[Craft]:
     ready = (ship for ship in state.enemies_of(attacker) if ship.returns_fire and ship.this_turn.held_fire)
-    return [ship for ship in ready if state.HOOKS.stands_by(state, ship, victim)]
+    return [ship for ship in ready if state.stands_by(ship, victim)]
 
 
 def _reply(state: Battle, ship: Craft, attacker: Craft, kind: str) -> Volley | None:

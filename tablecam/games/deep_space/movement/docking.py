@@ -43,7 +43,7 @@ class Dock(TargetAction[Battle, Craft]):
         guest, host = _guest_and_host(craft, other)
         if guest.this_turn.changed_dock:
             yield Objection(f"{guest.name} has undocked this turn.", Rule.DOCKING)
-        yield from state.HOOKS.docking_objections(state, host)
+        yield from state.docking_objections(host)
 
     def apply_to(self, state: Battle, craft: Craft, other: Craft, umpire: Umpire) -> Battle:
         guest, host = _guest_and_host(craft, other)
@@ -52,7 +52,7 @@ class Dock(TargetAction[Battle, Craft]):
         guests = [guest.noting(changed_dock=True), *its_own_guests]
         host = host.but(towed_by="") if host.towed_by == guest.id else host
         state = state.with_units(host, *(berthed(unit, host) for unit in guests))
-        return state.HOOKS.docked(state, guest.id, host.id, umpire)
+        return state.after_docking(guest.id, host.id, umpire)
 
 
 class Undock(UnitAction[Battle, Craft]):
@@ -69,14 +69,14 @@ class Undock(UnitAction[Battle, Craft]):
         yield from out_of_turn(state, craft.side)
         if guest.this_turn.changed_dock:
             yield Objection(f"{guest.name} docked this turn.", Rule.DOCKING)
-        yield from state.HOOKS.undocking_objections(state, guest)
+        yield from state.undocking_objections(guest)
 
     def apply_to(self, state: Battle, craft: Craft, umpire: Umpire) -> Battle:
         guest = state.unit(self.guest)
         host = state.unit(guest.docked_to)
         umpire.say(f"{guest.name} undocks from {host.name}.")
         state = state.with_units(alongside(state, guest, host).noting(changed_dock=True))
-        return state.HOOKS.undocked(state, guest.id, umpire)
+        return state.after_undocking(guest.id, umpire)
 
 
 def keeps_pace(first: Craft, second: Craft) -> bool:
