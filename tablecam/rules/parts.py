@@ -8,6 +8,7 @@ from pkgutil import walk_packages
 from typing import Any
 
 from tablecam.rules.action import Action, AnyAction
+from tablecam.rules.tactics import Tactics
 
 
 def actions_in(package: str) -> list[type[AnyAction]]:
@@ -16,6 +17,10 @@ def actions_in(package: str) -> list[type[AnyAction]]:
     # Pydantic also lists a class such as `Action[Battle]` in the module that first wrote it.
     named = (kind for name, kind in classes if re.fullmatch(r"[A-Z]\w*(?<!Action)", name))
     return [kind for kind in named if issubclass(kind, Action)]
+
+
+def tactics_in(package: str) -> type[Tactics[Any, Any]] | None:
+    return next((kind for _, kind in _defined_in(package, isclass) if issubclass(kind, Tactics)), None)
 
 
 def functions_in(package: str) -> Iterator[tuple[str, Callable[..., object]]]:

@@ -15,7 +15,7 @@ from tablecam.rules import shapes
 from tablecam.rules.action import AnyAction
 from tablecam.rules.common_actions import COMMON_ACTIONS, Place
 from tablecam.rules.forms import Input, inputs_for
-from tablecam.rules.parts import actions_in, functions_in
+from tablecam.rules.parts import actions_in, functions_in, tactics_in
 from tablecam.rules.shapes import Shape
 from tablecam.rules.state import SET_UP, S, U, Unit, range_error
 from tablecam.rules.tactics import Tactics
@@ -62,12 +62,13 @@ class Rules(Generic[S, U]):
     def __init_subclass__(cls, package: str | None = None) -> None:
         """A game of several files passes `package=__package__`, and its parts are found for it.
 
-        Every action in that package joins `actions`. A function in its `page/` that has the name of a
-        method below stands in for that method.
+        Every action in that package joins `actions`, and its `Tactics` class becomes `tactics_type`.
+        A function in its `page/` that has the name of a method below stands in for that method.
         """
         super().__init_subclass__()
         if package:
             cls.actions = (*cls.actions, *actions_in(package))
+            cls.tactics_type = tactics_in(package) or cls.tactics_type
             for name, function in functions_in(f"{package}.page"):
                 if name in vars(Rules):
                     setattr(cls, name, staticmethod(function))

@@ -17,7 +17,6 @@ from tablecam.skirmish.movement import moved_to
 from tablecam.skirmish.page import cards, moves, shooting
 from tablecam.skirmish.rulebook.reading import rulebook_of
 from tablecam.skirmish.state import Fighter, Skirmish
-from tablecam.skirmish.tactics import SkirmishTactics
 from tablecam.skirmish.turns import TURNS
 
 
@@ -26,7 +25,6 @@ class SkirmishRules(Rules[Skirmish, Fighter], package=__package__):
 
     state_type = Skirmish
     turns = TURNS
-    tactics_type = SkirmishTactics
     odds_flags = ("count",)
     setting_names = ("budget", "rounds", "scale")
     actions = (SetCounter, RollDice)

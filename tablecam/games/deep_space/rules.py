@@ -7,7 +7,6 @@ from typing import ClassVar
 from tablecam.games.deep_space.craft import Craft
 from tablecam.games.deep_space.page import shipyard
 from tablecam.games.deep_space.state import Battle
-from tablecam.games.deep_space.tactics import BattleTactics
 from tablecam.games.deep_space.turns import BattleTurns
 from tablecam.geometry.plane import Pose
 from tablecam.rules.protocol import IN_PLACE_DEG, Rules
@@ -24,7 +23,6 @@ class DeepSpaceRules(Rules[Battle, Craft], package=__package__):
     credit = "Brikwars: Deep Space is a fan supplement to Mike Rayhawk's BrikWars."
     state_type = Battle
     turns: BattleTurns = BattleTurns()
-    tactics_type = BattleTactics
     surface = "space"
     terrain_kinds = MappingProxyType({"asteroid": "Asteroid", "debris": "Debris", "planet": "Planet"})
     setting_names: ClassVar[Sequence[str]] = (*_SET_UP_SETTINGS, *_LASTING_SETTINGS)

@@ -6,7 +6,6 @@ from tablecam.games.deep_space.rules import DeepSpaceRules
 from tablecam.games.deep_space.state import Battle
 from tablecam.games.deep_space_campaign import sides
 from tablecam.games.deep_space_campaign.page.offers import for_selection
-from tablecam.games.deep_space_campaign.tactics import CampaignTactics
 from tablecam.games.deep_space_campaign.turns import TURNS, CampaignBattle, SitOut
 from tablecam.rules.action import AnyAction
 from tablecam.rules.views import Offer, Selection, Viewer
@@ -16,7 +15,6 @@ from tablecam.rules.wording import those_that_apply
 class CampaignRules(DeepSpaceRules, package=__package__):
     state_type = CampaignBattle
     turns = TURNS
-    tactics_type = CampaignTactics
     setting_names = (*DeepSpaceRules.setting_names, "campaign")
 
     def settings(self, state: Battle) -> Sequence[str]:

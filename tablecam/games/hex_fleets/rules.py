@@ -10,7 +10,6 @@ from tablecam.games.hex_fleets.page import cards
 from tablecam.games.hex_fleets.page.odds import WEAPON_BY_WORD, reach_shapes, volley_odds
 from tablecam.games.hex_fleets.state import FIRE, MOVE, Battle, Ship
 from tablecam.games.hex_fleets.tables import CLASSES, MOUNTS
-from tablecam.games.hex_fleets.tactics import FleetTactics
 from tablecam.games.hex_fleets.turns import TURNS
 from tablecam.rules import shapes
 from tablecam.rules.forms import Input, inputs_for
@@ -27,7 +26,6 @@ class HexFleets(HexRules[Battle, Ship], package=__package__):
     credit = "The space game of Lone Warrior #138 (Solo Wargamers Association, 2002)."
     state_type = Battle
     move_type = movement.Move
-    tactics_type = FleetTactics
     setting_names = ()
     odds_flags = ("count",)
     turns = TURNS

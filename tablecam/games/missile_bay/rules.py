@@ -9,7 +9,6 @@ from tablecam.games.missile_bay.combat import flight
 from tablecam.games.missile_bay.page import odds, shipyard
 from tablecam.games.missile_bay.pieces import Body, Missile, Piece, Ship
 from tablecam.games.missile_bay.state import Engagement
-from tablecam.games.missile_bay.tactics import BayTactics
 from tablecam.games.missile_bay.turns import TURNS
 from tablecam.geometry.hulls import wedge
 from tablecam.geometry.plane import Pose, advance
@@ -30,7 +29,6 @@ class MissileBay(HexRules[Engagement, Piece], package=__package__):
     state_type = Engagement
     move_type = movement.Move
     turns = TURNS
-    tactics_type = BayTactics
     setting_names = (
         "last_round",
         "gun_recharge",

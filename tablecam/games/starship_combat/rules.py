@@ -4,7 +4,6 @@ from tablecam.games.starship_combat.movement import Slack
 from tablecam.games.starship_combat.page import moves, shipyard
 from tablecam.games.starship_combat.ship import Ship
 from tablecam.games.starship_combat.state import Battle
-from tablecam.games.starship_combat.tactics import BattleTactics
 from tablecam.games.starship_combat.turns import TURNS
 from tablecam.rules.protocol import Rules
 from tablecam.rules.verdicts import MoveVerdict, Placement
@@ -16,7 +15,6 @@ class StarshipCombat(Rules[Battle, Ship], package=__package__):
     credit = "Starship Combat v2.0 (1996) is by Jesper Rathsach."
     state_type = Battle
     turns = TURNS
-    tactics_type = BattleTactics
     surface = "space"
     odds_flags = ("mount", "count")
     setting_names = ("last_round", "wild_die", "scale", "house_rules")

@@ -3,7 +3,6 @@
 from tablecam.games.territory.page import proposals, shipyard
 from tablecam.games.territory.state import Piece, Territory
 from tablecam.games.territory.tables import TERRAIN_KINDS
-from tablecam.games.territory.tactics import TerritoryTactics
 from tablecam.games.territory.turns import TURNS
 from tablecam.geometry.plane import Pose
 from tablecam.rules.protocol import Rules
@@ -16,7 +15,6 @@ class TerritoryRules(Rules[Territory, Piece], package=__package__):
     title = "Territory"
     credit = "A Brikwars scenario by Benjamin Whytcross (LUGNET, 2005). BrikWars is by Mike Rayhawk."
     state_type = Territory
-    tactics_type = TerritoryTactics
     turns = TURNS
     surface = "plates"
     terrain_kinds = TERRAIN_KINDS
