@@ -1,6 +1,7 @@
 """What every game's state has. A game file is this same data, so each field here is a public key."""
 
 import math
+import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from typing import Annotated, Any, ClassVar, Generic, Literal, NamedTuple, Self, TypeVar
@@ -401,9 +402,10 @@ def bearing_error_deg(first: Unit, second: Unit) -> float:
 
 
 def numbered(wanted: str, taken: Iterable[str]) -> str:
-    """`wanted` if it is free, else `wanted 2`, `wanted 3`, ..."""
-    used = set(taken)
-    candidates = (wanted, *(f"{wanted[:55]} {number}" for number in range(2, len(used) + 3)))
+    """`wanted` if it is free, else `wanted 2`, `wanted 3`, ... A name that ends in a number counts on."""
+    used, has_a_number = set(taken), re.fullmatch(r"(.+) ([1-9][0-9]{0,2})", wanted)
+    stem, first = (has_a_number[1], int(has_a_number[2]) + 1) if has_a_number else (wanted, 2)
+    candidates = (wanted, *(f"{stem[:55]} {number}" for number in range(first, first + len(used) + 1)))
     return next(name for name in candidates if name not in used)
 
 

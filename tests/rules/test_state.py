@@ -83,6 +83,12 @@ def test_a_numbered_name_is_free_and_still_fits():
     assert len(numbered("A" * 60, ["A" * 60])) <= 60
 
 
+def test_a_name_that_ends_in_a_number_counts_on():
+    assert numbered("Ranger 2", ["Ranger", "Ranger 2"]) == "Ranger 3"
+    assert numbered("Ranger 2", ["Ranger 2", "Ranger 3"]) == "Ranger 4"
+    assert numbered("YT-1300", ["YT-1300"]) == "YT-1300 2"
+
+
 def test_models_do_not_shrink_with_the_table_scale():
     state = plain({"name": "A", "at": [0, 0], "length": 4, "width": 2}, scale="1/2 in")
     assert shapely.bounds(state.hull(state.units[0])).tolist() == [-4, -2, 4, 2]
