@@ -71,6 +71,15 @@ def test_a_mistake_is_named_by_line_and_cause(clean, typed, line, words):
     assert mistake.line == line
 
 
+@pytest.mark.parametrize("opening", ["```toml\n", "```\r\n", "\n  ```TOML \n"])
+def test_rules_pasted_inside_a_markdown_fence_are_read_and_keep_their_lines(opening):
+    text = example_texts()["squads"]
+    assert rulebook_of(f"{opening}{text}```\n") == rulebook_of(text)
+    with pytest.raises(RulesFileError) as refusal:
+        rulebook_of(f"{opening}colour = 1\n{text}```\n")
+    assert [mistake.line for mistake in refusal.value.mistakes] == [opening.count("\n") + 1]
+
+
 def test_the_message_names_the_file(tmp_path):
     (tmp_path / "mine.toml").write_text(CORE.replace("shots", "shoots"))
     with pytest.raises(InputError, match=r"mine.toml, line 11: weapons > rifle: unknown key 'shoots'"):

@@ -45,7 +45,7 @@ def rulebook_of(text: str) -> Rulebook:
     if len(text) > MAX_RULES_CHARACTERS:
         raise RulesFileError([Mistake(None, f"it is longer than {MAX_RULES_CHARACTERS:,} characters.")])
     try:
-        document = parse_text(text, "it")
+        document = parse_text(_without_fence(text), "it")
     except InputError as error:
         place = re.search(r"line (\d+)", str(error))
         raise RulesFileError([Mistake(int(place[1]) if place else None, str(error))]) from None
@@ -62,6 +62,12 @@ def rulebook_of(text: str) -> Rulebook:
         mistakes = dict.fromkeys(_located(problem, text) for problem in problems)
         raise RulesFileError(sorted(mistakes, key=lambda mistake: mistake.line or 0))
     return book
+
+
+def _without_fence(text: str) -> str:
+    """Rules copied from a forum often come inside a Markdown fence. Every line keeps its number."""
+    fenced = re.fullmatch(r"(\s*)```\w*(\s.*)```", text.rstrip(), re.DOTALL)
+    return fenced[1] + fenced[2] if fenced else text
 
 
 def _located(problem: FieldProblem, text: str) -> Mistake:
