@@ -1,4 +1,4 @@
-"""What the manual says about one game, by the conventions of "Teaching it" in docs/adding-a-game.md."""
+"""What the manual says about one game, by the conventions of "Teaching a game" in docs/architecture.md."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass

@@ -55,7 +55,7 @@ def far_apart(snowballs):
 
 def test_a_refusal_names_all_that_overrule_then_waives(snowballs, far_apart):
     throw = {"type": "throw", "unit": "Bo", "target": "Ada"}
-    actions = [{"type": "run", "unit": "Ada", "to": [0, 7]}, throw]
+    actions = [{"type": "run", "unit": "Ada", "at": [0, 7]}, throw]
     request = Request(revision=0, request_id="a", action={"type": "batch", "actions": actions})
     with pytest.raises(IllegalError) as refusal:
         resolve(snowballs, far_apart, request, HOST, 0, 0)

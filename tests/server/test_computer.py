@@ -97,12 +97,12 @@ def test_advice_is_a_legal_move_for_ones_own_unit_and_changes_nothing(server, an
     assert "shot at Bo" in advice["reason"]
     assert ann.post("/ui/computer/suggestion", json={"unit": "Bo"}).status_code == 403
     assert server.match.now.revision == revision
-    assert ann.act({"type": "run", "unit": "Ada", "to": advice["at"]}).status_code == 200
+    assert ann.act({"type": "run", "unit": "Ada", "at": advice["at"]}).status_code == 200
 
 
 def test_a_player_may_tag_its_models_but_not_play_them(ann):
     assert ann.act({"type": "set-tags", "unit": "Bo", "tags": [{"id": 20}]}).status_code == 200
-    assert ann.act({"type": "run", "unit": "Bo", "to": [41, 20]}, overrule=True).status_code == 403
+    assert ann.act({"type": "run", "unit": "Bo", "at": [41, 20]}, overrule=True).status_code == 403
 
 
 def test_it_needs_no_persons_agreement_to_stop(server, ann):
