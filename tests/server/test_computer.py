@@ -57,8 +57,8 @@ def test_any_player_can_undo_it_and_it_then_waits_to_be_told(server, ann):
 
 @pytest.mark.parametrize("is_carried", [True, False])
 def test_it_waits_until_its_model_is_carried_or_that_is_skipped(server, ann, monkeypatch, is_carried):
-    def camera_sees_bo_at(x_in):
-        tag = TrackedTag(id=11, x_mm=x_in * 25.4, y_mm=20 * 25.4, heading_deg=0, error_mm=1, seen=True)
+    def camera_sees_bo_at(x_in, facing=0):
+        tag = TrackedTag(id=11, x_mm=x_in * 25.4, y_mm=20 * 25.4, heading_deg=facing, error_mm=1, seen=True)
         view = replace(server.tracking.table_view, live=True, tags=(tag,))
         monkeypatch.setattr(
             type(server.tracking), "table_view", property(lambda _: view, lambda *_: None), raising=False
@@ -69,7 +69,7 @@ def test_it_waits_until_its_model_is_carried_or_that_is_skipped(server, ann, mon
     wait_until(lambda: server.opponent.view.to_carry == ("Bo",))
     assert server.match.now.last.action["type"] == "run"
     assert "shot at Ada" in ann.room()["opponent"]["reason"]
-    camera_sees_bo_at(34) if is_carried else ann.post("/ui/computer/go-on")
+    camera_sees_bo_at(34, facing=180) if is_carried else ann.post("/ui/computer/go-on")
     wait_until(lambda: server.match.now.state.turn.round == 2)
 
 
