@@ -107,6 +107,8 @@ class Distribution:
     def mixture(cls, parts: Iterable[tuple[float, "Distribution"]]) -> "Distribution":
         """One of several distributions, each taken with its given chance."""
         possible = [(weight, part) for weight, part in parts if weight > 0]
+        if len(possible) == 1 and possible[0][0] == 1:
+            return possible[0][1]
         lowest = min(part.lowest for _, part in possible)
         chances = np.zeros(max(part.highest for _, part in possible) - lowest + 1)
         for weight, part in possible:

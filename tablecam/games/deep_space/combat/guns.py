@@ -97,7 +97,7 @@ def aim(state: Battle, attacker: Craft, target: Craft, order: Order, gap: Gap) -
         objections.append(Objection(f"{target.name} is more than 22.5° off the bow.", Rule.FIXED))
     elif (order.count or 0) > available:
         objections.append(Objection(f"Only {available} of them can fire at {target.name}.", Rule.TO_HIT))
-    every_gun = [replace(b, count=sum(attacker.weapons[row].count for row in b.rows)) for b in carried]
+    every_gun = (replace(b, count=sum(attacker.weapons[row].count for row in b.rows)) for b in carried)
     batteries = _first(order.count or MAX_VOLLEY, bearing or ready or every_gun)
     return Shot(volley_of(state, attacker, target, order, batteries), gap, tuple(objections))
 
@@ -175,6 +175,6 @@ def _first(count: int, batteries: Iterable[Battery]) -> tuple[Battery, ...]:
     chosen, wanted = [], min(count, MAX_VOLLEY)
     for battery in batteries:
         if taken := min(wanted, battery.count):
-            chosen.append(replace(battery, count=taken))
+            chosen.append(battery if taken == battery.count else replace(battery, count=taken))
             wanted -= taken
     return tuple(chosen)

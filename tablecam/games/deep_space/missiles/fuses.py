@@ -57,7 +57,9 @@ def passers_by(state: Battle, missile: Craft, end: Point) -> list[tuple[Point, f
         return []
     met = []
     for craft in state.in_space(missile.map):
-        if _is_sensed(state, missile, craft):
+        to_centre = ranging.distance_to_stretch(craft.position, missile.position, end)
+        may_be_near = within(to_centre - ranging.reach(state, craft), 0, missile.warhead.fuse_range) == "yes"
+        if may_be_near and _is_sensed(state, missile, craft):
             here, there = hulls.nearest_points(stretch, state.outline(craft))
             gap = math.hypot(math.dist(here, there), ranging.rise(state, missile, craft))
             if within(gap, 0, missile.warhead.fuse_range) == "yes":
