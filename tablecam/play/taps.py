@@ -130,10 +130,11 @@ def _shot_to_take(rules: AnyRules, state: AnyState, viewer: Viewer, unit: Unit) 
         return None
     # `best_of` ignores whose turn it is and what has been fired, which the target's own list does not.
     _, _, target = best
-    for odds in _best_first(rules.shots(state, unit, target)):
-        is_on_offer = odds.fire and not odds.is_minor and may_take(viewer, state, odds.fire)
-        if is_on_offer and odds.checked(state).verdict.allows:
-            return _threat(odds, unit, target)
+    for shots_at in (rules.leading_shots, rules.shots):
+        for odds in _best_first(shots_at(state, unit, target)):
+            is_on_offer = odds.fire and not odds.is_minor and may_take(viewer, state, odds.fire)
+            if is_on_offer and odds.checked(state).verdict.allows:
+                return _threat(odds, unit, target)
     return None
 
 

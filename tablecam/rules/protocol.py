@@ -271,6 +271,10 @@ class Rules(Generic[S, U]):
         """The odds of each of the attacker's weapons, as the page shows them."""
         return ()
 
+    def leading_shots(self, state: S, attacker: U, target: U) -> Iterable[Odds]:
+        """The best few of the allowed `shots`. Override it only if they are quicker to find than all."""
+        return ()
+
     def best_shot(self, state: S, attacker: U, target: U) -> Odds | None:
         """The best shot that range and arcs allow, for weighing a move. It ignores whose turn it is."""
         possible = [odds for odds in self.shots(state, attacker, target) if odds.verdict.allows]

@@ -13,7 +13,7 @@ from tablecam.games.deep_space.craft import Craft
 from tablecam.games.deep_space.missiles import flight, guidance, launching
 from tablecam.games.deep_space.missiles.launching import Launch
 from tablecam.games.deep_space.page import overlays
-from tablecam.games.deep_space.page.odds import of_salvo, of_shot, with_forecast
+from tablecam.games.deep_space.page.odds import A_MISSILE_IS_WORTH, of_salvo, of_shot, with_forecast
 from tablecam.games.deep_space.state import Battle, plays_later_this_round
 from tablecam.games.deep_space.tables import Rule
 from tablecam.rules import shapes
@@ -52,6 +52,13 @@ def shots(state: Battle, attacker: Craft, target: Craft) -> list[Odds]:
     if caution := _caution(state, attacker, target):
         listed = [replace(shot, note=f"{shot.note} {caution}") for shot in listed]
     return [replace(shot, is_minor=shot.verdict.allows and shot.worth < POINTLESS_BELOW) for shot in listed]
+
+
+def leading_shots(state: Battle, attacker: Craft, target: Craft) -> list[Odds]:
+    """The guns that beat any missile, whose flight is slow to foresee."""
+    facing = _Facing(state, attacker, target, ranging.measure(state, attacker, target))
+    volleys = [*map(facing.volley, guns.gun_kinds(attacker)), *facing.with_squadron()]
+    return [volley for volley in volleys if volley.verdict.allows and volley.worth > A_MISSILE_IS_WORTH]
 
 
 def odds(state: Battle, attacker: Craft, target: Craft, query: OddsQuery) -> Odds:
