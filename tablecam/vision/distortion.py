@@ -34,6 +34,8 @@ class EstimatedDistortion:
         for _ in range(_NEWTON_STEPS):
             squared = ideal * ideal
             too_far = ideal * (1 + squared * (k1 + squared * (k2 + squared * k3))) - radius
+            if np.abs(too_far).max(initial=0) < _TINY:
+                break
             slope = 1 + squared * (3 * k1 + squared * (5 * k2 + squared * 7 * k3))
             ideal = ideal - too_far / np.maximum(slope, _LEAST_SLOPE)
         if self._fisheye:

@@ -1,7 +1,7 @@
 """Reading tags: each outline's likeliest code is fitted, and kept only if the whole pattern is there."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -13,7 +13,7 @@ from tablecam.vision.detection.covered import Expectation, fit_covered, shape_co
 from tablecam.vision.detection.light import grey
 from tablecam.vision.detection.outlines import find_outlines
 from tablecam.vision.detection.pattern import PatternFit, fit_pattern
-from tablecam.vision.detection.result import Box, Detection, is_inside, side_of
+from tablecam.vision.detection.result import Box, Detection, are_covered, is_inside, side_of
 from tablecam.vision.detection.standards import (
     FOLLOWED,
     CoveredReading,
@@ -51,7 +51,7 @@ class Detector:
         return (other, found_by_other) if other._merit(found_by_other) > self._merit(found) else (self, found)
 
     def search(
-        self, picture: Picture, box: Box, known: Iterable[Detection], *, thorough: bool
+        self, picture: Picture, box: Box, known: Sequence[Detection], *, thorough: bool
     ) -> list[Detection]:
         """The tags that lie within `box`, other than the `known` ones."""
         left, top = max(box[0], 0), max(box[1], 0)
@@ -60,6 +60,7 @@ class Detector:
             return []
         values, origin = grey(crop), np.array([left, top], np.float32)
         outlines = find_outlines(values, thorough=thorough)
+        outlines = outlines[~are_covered(outlines.mean(axis=1) + origin, known)]
         guesses = self._book.guess(values, outlines, mirrored=self.mirrored)
         guesses = [guess._replace(corners=guess.corners + origin) for guess in guesses]
         return self._confirm(picture, guesses, known)

@@ -1,7 +1,6 @@
 """Four-sided patches that might be tags. Generous on purpose: reading sorts them out."""
 
 import math
-from collections.abc import Iterator
 
 import cv2
 import numpy as np
@@ -18,7 +17,7 @@ _MOST_THOROUGH_PIXELS = 4_000_000  # a larger picture gets the full treatment on
 
 def find_outlines(grey: Picture, *, thorough: bool) -> Floats:
     """(N, 4, 2) corners, clockwise on screen, of dark patches and of light ones, at every scale."""
-    found: list[Floats] = []
+    found: list[Floats] = [np.empty((0, 4, 2), np.float32)]
     factor, step, smallest_px = 1, 2 if thorough else 4, _SMALLEST_SIDE_PX
     owes_effort = thorough
     while min(grey.shape) >= 1.5 * smallest_px:
@@ -33,9 +32,9 @@ def find_outlines(grey: Picture, *, thorough: bool) -> Floats:
                 _below_mean(grey, window_px=31, share=0.1, least=6),
             ]
             owes_effort = False
-        found += [(quad + 0.5) * factor - 0.5 for dark in masks for quad in _quads(dark, smallest_px)]
+        found += [(_quads(dark, smallest_px) + 0.5) * factor - 0.5 for dark in masks]
         grey, factor, smallest_px = shrink(grey, step), factor * step, _SMALLEST_SHRUNK_SIDE_PX
-    return np.array(found[-_MOST_OUTLINES:], np.float32).reshape(-1, 4, 2)
+    return np.concatenate(found)[-_MOST_OUTLINES:]
 
 
 def _below_mean(grey: Picture, window_px: int, share: float, least: int) -> Picture:
@@ -51,21 +50,29 @@ def _below_paper(grey: Picture) -> Picture:
     return cv2.compare(grey, cv2.addWeighted(paper, 0.75, paper, 0, -4), cv2.CMP_LT)
 
 
-def _quads(dark: Picture, smallest_px: int) -> Iterator[Floats]:
+def _quads(dark: Picture, smallest_px: int) -> Floats:
     contours, _ = cv2.findContours(dark, cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)
-    for contour in contours:
-        if 3 * smallest_px <= len(contour) <= _LONGEST_OUTLINE_PX:
-            quad = _quad_around(contour, smallest_px)
-            if quad is not None:
-                yield quad
+    shortest_px = 3 * smallest_px
+    of_fair_length = (contour for contour in contours if shortest_px <= len(contour) <= _LONGEST_OUTLINE_PX)
+    quads = [quad for contour in of_fair_length if (quad := _quad_around(contour, smallest_px))]
+    corners = np.array([polygon for polygon, _ in quads], np.float32).reshape(-1, 4, 2)
+    growths = np.array([growth for _, growth in quads], np.float32)[:, None, None]
+    centres = corners.sum(axis=1, keepdims=True) / 4
+    return np.asarray(centres + (corners - centres) * growths)
 
 
-def _quad_around(contour: Picture, smallest_px: int) -> Floats | None:
+def _quad_around(contour: Picture, smallest_px: int) -> tuple[Picture, float] | None:
+    """Its four corners, and the factor by which they must be spread to enclose the patch."""
+    _, _, width_px, height_px = cv2.boundingRect(contour)
+    if (width_px - 1) * (height_px - 1) < smallest_px**2:  # A hull costs ten times as much as a box.
+        return None
     hull = cv2.convexHull(contour)
-    area, perimeter = cv2.contourArea(hull), cv2.arcLength(hull, closed=True)
+    if (area := cv2.contourArea(hull)) < smallest_px**2:
+        return None
+    perimeter = cv2.arcLength(hull, closed=True)
     is_sliver = area < perimeter**2 / 36
     is_ragged = len(contour) > 2 * perimeter
-    if area < smallest_px**2 or is_sliver or is_ragged:
+    if is_sliver or is_ragged:
         return None
     polygon = cv2.approxPolyDP(hull, 0.06 * perimeter, closed=True)
     if len(polygon) != 4 or (polygon_area := cv2.contourArea(polygon)) < 0.78 * area:
@@ -73,6 +80,4 @@ def _quad_around(contour: Picture, smallest_px: int) -> Floats | None:
     # Blur rounds the corners off. A contour runs through dark pixels: inside a patch, outside a hole.
     signed_area = cv2.contourArea(contour, oriented=True)
     side = math.sqrt(area) + (-1.0 if signed_area > 0 else 1.0)
-    corners: Floats = polygon[:, 0].astype(np.float32)
-    centre = corners.sum(axis=0) / 4
-    return np.asarray(centre + (corners - centre) * (side / math.sqrt(polygon_area)))
+    return polygon, side / math.sqrt(polygon_area)

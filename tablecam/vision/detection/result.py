@@ -1,18 +1,20 @@
 """A tag as it appears in a picture."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import cv2
 import numpy as np
 
-from tablecam.vision.arrays import Floats, Picture
+from tablecam.vision.arrays import Flags, Floats, Picture, as_points
 
 UNIT_SQUARE = np.array([[-0.5, -0.5], [0.5, -0.5], [0.5, 0.5], [-0.5, 0.5]], np.float32)
 """A tag's corners in ArUco's order, with y down: top left, top right, bottom right, bottom left."""
 
 CORE_SHARE = 0.75
+_COVERED_SIDES = 0.4  # no other tag can have its centre this near
 
 Box = tuple[int, int, int, int]
 """Left, top, right and bottom, in pixels."""
@@ -62,7 +64,14 @@ class Detection:
         return picture_from_tag(self.corners)
 
     def covers(self, pixel: tuple[float, float]) -> bool:
-        return math.dist(self.centre, pixel) < 0.4 * self.side_px
+        return math.dist(self.centre, pixel) < _COVERED_SIDES * self.side_px
+
+
+def are_covered(pixels: Floats, tags: Sequence[Detection]) -> Flags:
+    """(N,): whether any of the tags `covers` each of (N, 2) pixels."""
+    centres = np.array([complex(*tag.centre) for tag in tags])
+    reaches_px = _COVERED_SIDES * np.array([tag.side_px for tag in tags])
+    return np.asarray((np.abs(as_points(pixels)[:, None] - centres) < reaches_px).any(axis=1))
 
 
 def picture_from_tag(corners: Floats) -> Floats:

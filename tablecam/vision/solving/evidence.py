@@ -61,7 +61,8 @@ class TagEvidence:
 
     def as_listed_in(self, table: Table) -> "TagEvidence":
         """With what the table says of this id. An unlisted tag lies on the table, and has no known size."""
-        reading = TagEvidence(
+        reading = partial(
+            TagEvidence,
             self.id,
             self.core,
             self.side_px,
@@ -72,13 +73,13 @@ class TagEvidence:
         )
         spec = table.spec_of(self.id)
         if spec is None:
-            return reading
-        reading = replace(reading, size_mm=spec.size and spec.size * table.print_scale, is_listed=True)
+            return reading()
+        listed = partial(reading, size_mm=spec.size and spec.size * table.print_scale, is_listed=True)
         if isinstance(spec, TagSpec):
-            return replace(reading, height_mm=spec.height)
+            return listed(height_mm=spec.height)
         sigma_mm = (spec.surveyed_error or table.anchor_error) / SIGMAS_IN_95
         place, on_axes = complex(*spec.at), _on_axes(table, spec)
-        return replace(reading, place=place, place_sigma_mm=sigma_mm, on_axes=on_axes, is_anchor=True)
+        return listed(place=place, place_sigma_mm=sigma_mm, on_axes=on_axes, is_anchor=True)
 
     @property
     def is_clear(self) -> bool:

@@ -20,7 +20,7 @@ _LONGEST_JOLT_S = 0.2
 _STEADY_S = 0.9  # a camera that shakes more often than this is held by hand
 _CHORE_INTERVAL_S, _IDLE_INTERVAL_S = 0.3, 2.0
 _FIRST_RETRY_FRAME = 5
-_QUIET_STRIDE = 3
+_QUIET_FRAMES, _QUIET_STRIDE = 3, 6
 _STEADY_PX = 0.4
 _CALM_S = 0.25  # with no change anywhere, the table counts as calm
 
@@ -87,17 +87,17 @@ class Finder:
         self._frames += 1
         all_still = self._wait_until_s is None and self._check_watches(may_wait=not is_slow)
         self._quiet_frames = self._quiet_frames + 1 if all_still and was_calm and not is_slow else 0
-        # With every known tag in place, the thumbnail can only reveal a newcomer, and that can wait a moment.
-        if self._quiet_frames < _QUIET_STRIDE or self._quiet_frames % _QUIET_STRIDE == 0:
+        if self._needs_a_thumbnail(was_calm=was_calm, is_slow=is_slow):
             self._changes.see(picture, self._watches.sway.picture_from_steady)
         if self._wait_until_s is not None:
             self._recover_from_jolt(self._wait_until_s)
             return
-        has_vanished = self._chase(since_s=time_s, thorough=False)
+        vanished = [] if self._quiet_frames else self._chase(since_s=time_s, thorough=False)
+        may_have_jumped = any(watch.was_lost_whole for watch in vanished)
         if share := self._changes.changed_share:
             self._busy_s = time_s
             # In a simulation or a slow video, a stand gets from here to there between two frames.
-            may_be_a_jump = was_calm or is_slow or (has_vanished and share < _JUMP_SHARE)
+            may_be_a_jump = was_calm or is_slow or (may_have_jumped and share < _JUMP_SHARE)
             if may_be_a_jump or time_s >= self._next_search_s:
                 self._search_changes(settled_only=not may_be_a_jump)
         # With a solved camera, the search for missing tags does this job without holding up a frame.
@@ -107,6 +107,15 @@ class Finder:
             self._do_chores()
         if self._missing and self._missing.is_due(time_s, is_busy=self._is_busy):
             self._seek_missing(self._missing, frame_s)
+
+    def _needs_a_thumbnail(self, *, was_calm: bool, is_slow: bool) -> bool:
+        # With every known tag in place, the thumbnail can only reveal a newcomer, and that can wait a moment.
+        if self._quiet_frames >= _QUIET_FRAMES:
+            return self._quiet_frames % _QUIET_STRIDE == 0
+        if was_calm or is_slow or self._wait_until_s is not None:
+            return True
+        # On a busy table, changes are searched only at intervals, or for a tag that has just gone.
+        return self._time_s >= self._next_search_s or any(w.lost_s == self._time_s for w in self._watches)
 
     @property
     def _is_busy(self) -> bool:
@@ -149,8 +158,8 @@ class Finder:
         if self._missing:
             self._missing.start_over(self._picture, self._time_s, self._margin_px())
 
-    def _chase(self, since_s: float, *, thorough: bool) -> bool:
-        """Look for tags that have just vanished near where they were. True if one stays lost."""
+    def _chase(self, since_s: float, *, thorough: bool) -> list[Watch]:
+        """Look for tags that have just vanished near where they were. Returns those that stay lost."""
         vanished = [
             watch
             for watch in self._watches
@@ -160,7 +169,7 @@ class Finder:
         for watch in vanished:
             if not watch.in_view:
                 self._search_around(watch, thorough=thorough)
-        return not all(watch.in_view for watch in vanished)
+        return [watch for watch in vanished if not watch.in_view]
 
     def _search_changes(self, *, settled_only: bool) -> None:
         boxes = self._changes.take_boxes(self._margin_px(), settled_only=settled_only)
@@ -194,10 +203,9 @@ class Finder:
         for watch in [watch for watch in stalest_first if watch.is_missed(self._time_s)][:1]:
             if not (self._watches.refit(watch) or self._is_busy):
                 self._search_around(watch, thorough=True)
-        if is_idle_turn:
-            if self._misses_some() and (box := self._retries.take(self._margin_px())):
-                self._search(box, thorough=True)
-            self._watches.forget_the_long_lost()
+        if is_idle_turn and self._misses_some() and (box := self._retries.take(self._margin_px())):
+            self._search(box, thorough=True)
+        self._watches.forget_the_hopeless()
 
     def _search_around(self, watch: Watch, *, thorough: bool) -> None:
         self._search(box_around(watch.tag.centre, _CHASE_SIDES * watch.tag.side_px), thorough=thorough)

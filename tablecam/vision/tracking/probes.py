@@ -132,6 +132,7 @@ class Probes:
         self._solvers = np.array([probe.solver for probe in probes])
         self._spreads = self._terms[:, _MOTIONS].std(axis=1)
         self._motion_noise = np.linalg.norm(self._solvers[:, :_MOTIONS], axis=2).mean(axis=1)
+        self._usual_noise_px: Floats = np.full((len(probes), 1), _STILL_PX)
         self.aim(picture, shifts)
 
     def aim(self, picture: Picture, shifts: Points) -> None:
@@ -143,8 +144,12 @@ class Probes:
     def find_nothing_new(self, picture: Picture) -> bool:
         """The quick test for a table at rest: every pattern is exactly where it is expected."""
         weights = (self._solvers[:, : _MOTIONS + 1] @ _take(picture, self._aimed)[..., None])[..., 0]
-        off_px = np.abs(weights[:, :_MOTIONS] - self._usual_motions).max()
-        return bool(weights[:, _MOTIONS].min() > _USUAL_GAIN and off_px < _STILL_PX * _USUAL_GAIN)
+        off = np.abs(weights[:, :_MOTIONS] - self._usual_motions) / self._usual_noise_px
+        return bool(weights[:, _MOTIONS].min() > _USUAL_GAIN and off.max() < _USUAL_GAIN)
+
+    def allow_for_noise(self, still: Readings) -> None:
+        """Otherwise one noisy tag would fail the quick test in every frame."""
+        self._usual_noise_px = np.minimum(still.allowed_px, 2 * _STILL_PX)[:, None]
 
     def read(self, picture: Picture) -> Readings:
         """Look for each pattern within a pixel or so of where it is expected."""

@@ -222,7 +222,8 @@ class TrackedTable:
     def _as_stated(self, reading: TagEvidence) -> TagEvidence:
         """For one camera, a height that two have measured goes before the table's."""
         listed = reading.as_listed_in(self._table)
-        return replace(listed, height_mm=self._measured_mm.get(reading.id, listed.height_mm))
+        measured_mm = self._measured_mm.get(reading.id)
+        return listed if measured_mm is None else replace(listed, height_mm=measured_mm)
 
     def _resting_stands(self, names: list[str]) -> list[Readings]:
         stands = [tag for tag in self._tags.values() if tag.resting]

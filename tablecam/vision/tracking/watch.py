@@ -30,6 +30,8 @@ class Watch:
     """Partly, when it was last fitted. `tag` may be a better measurement from before that."""
     held_s: float | None = None
     """Since when only its probe has vouched for it, by the part that shows."""
+    was_lost_whole: bool = False
+    """It went from one frame to the next, as a tag does that jumps. One under an arm goes bit by bit."""
     cleanest_px: float = math.inf
     """The least noise that earlier fits had at this place."""
     was_sure: bool = False

@@ -66,8 +66,15 @@ class Watches:
                 guesses = [other for other in same_id if other.in_view and other.tag.covered_share]
                 self._watches = [other for other in self._watches if other not in guesses]
 
-    def forget_the_long_lost(self) -> None:
-        kept = [watch for watch in self._watches if watch.lost_for_s(self.time_s) < _FORGET_S]
+    def forget_the_hopeless(self) -> None:
+        """Those that are long lost, and lost clutter that was taken for a tag which is in plain view."""
+        sure_ids = {tag.id for tag in self.tags if not tag.doubtful}
+        kept = [
+            watch
+            for watch in self._watches
+            if watch.lost_for_s(self.time_s) < _FORGET_S
+            and (watch.in_view or watch.is_sure or watch.tag.id not in sure_ids)
+        ]
         if kept != self._watches:
             self._watches, self._probes = kept, None
 
@@ -87,6 +94,7 @@ class Watches:
         in_view, readings = np.array([watch.in_view for watch in watches]), probes.read(self.picture)
         still = readings.are_still(probes.shifts, 0)
         if is_settled and np.where(in_view, still, ~readings.present).all():
+            probes.allow_for_noise(readings)
             return Stir.NONE
         # One or two tags that stir are no sway.
         if np.count_nonzero(in_view & ~still) > min(2, np.count_nonzero(in_view) / 2):
@@ -104,9 +112,9 @@ class Watches:
             if still[index] or (may_be_covered and self._shows_in_part(watch)):
                 watch.hold(self.time_s, is_whole=bool(still[index]))
             elif watch.in_view:
-                watch.looks = 0
+                watch.looks, was_whole = 0, watch.held_s is None and not watch.is_covered
                 if not self.refit(watch, shift):
-                    watch.lost_s = self.time_s
+                    watch.lost_s, watch.was_lost_whole = self.time_s, was_whole
             elif shift is not None and self.time_s - watch.fitted_s >= _RETURN_INTERVAL_S:
                 self.refit(watch, shift)
         return Stir.SOME
