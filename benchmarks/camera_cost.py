@@ -109,11 +109,13 @@ def _settled_share(process: psutil.Process, join_url: str) -> float:
 
 def main() -> None:
     jpegs = noisy_jpegs()
-    plain = plain_loop_share(jpegs)
     with streaming(jpegs) as url:
-        one, three = (server_share([f"{url}/{n}" for n in range(count)]) for count in (1, 3))
+        # A shared machine's speed drifts, so the yardstick is taken on both sides of the measurement.
+        before, one, after = plain_loop_share(jpegs), server_share([f"{url}/0"]), plain_loop_share(jpegs)
+        three = server_share([f"{url}/{n}" for n in range(3)])
+    plain = (before + after) / 2
     print(f"Frames of {len(jpegs[0]) // 1000} kB. The plain loop takes {plain:.0%} of a core.")
-    print(f"The server with one camera takes {one:.1%}: 1/{plain / one:.0f} of that.")
+    print(f"The server with one camera takes {one:.1%}: 1/{plain / one:.1f} of that.")
     print(f"With three such streams it takes {three:.1%}: {three / one:.1f} times as much.")
     sys.exit(one > MOST_SHARE_OF_PLAIN_LOOP * plain or three > MOST_RATIO_FOR_THREE * one)
 

@@ -28,7 +28,7 @@ _CLOSING_PATIENCE_S = 5.0
 _COMMAND_PATIENCE_S = 60.0
 _SLOWEST_CAMERA_S = 3.0  # A resting phone sends a frame every 2 s.
 # Seconds from frame to frame. Decoding costs more than tracking does, so a quiet table gets fewer.
-_BUSY_INTERVAL_S, _RESTING_INTERVAL_S, _SEARCHING_INTERVAL_S = 0.03, 0.2, 0.25
+_BUSY_INTERVAL_S, _QUIET_INTERVAL_S = 0.03, 0.25
 _BUSY_FOR_S = 2.0
 
 
@@ -162,9 +162,8 @@ class TrackingThread:
 
     def _interval_s(self, name: str) -> float:
         view = self.table_view.camera_named(name)
-        if not (view and view.is_working):
-            return _SEARCHING_INTERVAL_S
-        return _BUSY_INTERVAL_S if time.monotonic() - self._changed_s < _BUSY_FOR_S else _RESTING_INTERVAL_S
+        is_busy = view and view.is_working and time.monotonic() - self._changed_s < _BUSY_FOR_S
+        return _BUSY_INTERVAL_S if is_busy else _QUIET_INTERVAL_S
 
     def _watch(self, readers: dict[str, CameraReader]) -> None:
         new = [name for name, reader in readers.items() if self._watched.get(name) is not reader]
