@@ -9,6 +9,9 @@ import pytest
 from tablecam import Table, Tracker
 from tablecam.vision.sources import open_recording
 
+HAND_HELD = "faults/inputs/hand-held-video/chessboard.avi"
+SHAKY = "pictures/club/clips/shaky/clip.mp4"
+
 
 @pytest.mark.parametrize(
     "scene",
@@ -43,10 +46,20 @@ def test_every_tag_is_found_in_its_place_and_none_is_invented(shared, scene):
 
 
 @pytest.mark.parametrize(
-    ("video", "first"),
-    [("faults/inputs/hand-held-video/chessboard.avi", 2), ("pictures/club/clips/shaky/clip.mp4", 5)],
+    ("video", "numbers"),
+    [
+        (HAND_HELD, range(2, 149, 7)),
+        (HAND_HELD, range(55, 65, 3)),  # One tag is first read as partly covered.
+        (HAND_HELD, range(130, 143, 6)),  # The curled sheet fits its lens worst.
+        (SHAKY, range(5, 120, 7)),
+        (SHAKY, range(31, 60, 8)),  # A tag is read while the focus hunts.
+        (SHAKY, range(40, 150, 5)),  # The video loops, and an anchor is read during a sway.
+    ],
+    ids=str,
 )
-def test_a_restless_camera_that_drops_frames_blames_neither_printer_nor_anchors(shared, video, first):
+def test_a_restless_camera_that_drops_frames_gives_no_warning(shared, video, numbers):
     tracker = Tracker(Table.load((shared / video).with_name("table.toml")))
-    for frame in islice(open_recording(shared / video), first, None, 7):
-        assert tracker.update(frame.bgr, frame.time_s).warnings == ()
+    looped = (frame for _ in range(2) for frame in open_recording(shared / video))
+    for number, frame in enumerate(islice(looped, numbers.stop)):
+        if number in numbers:
+            assert tracker.update(frame.pixels, number / 30).warnings == ()

@@ -261,6 +261,15 @@ def test_a_late_anchor_in_the_wrong_place_is_named():
     assert_right(observation, SCENE.moved(3, 420, -140), 1.2)
 
 
+def test_an_anchor_that_was_hidden_when_the_camera_was_solved_again_is_watched_once_it_shows():
+    film, _ = started()
+    hidden = SCENE.covering(3)
+    film.play(hidden, 0.2, lambda picture: cv2.resize(picture, None, fx=1.25, fy=1.25))
+    film.play(hidden, 0.2)
+    film.play(SCENE, 0.7)
+    assert "Anchor 3 has moved" in the_warning(film.play(SCENE.moved(3, 12), 1)[-1])
+
+
 def test_the_lens_is_learnt_as_stands_come_and_go():
     """One stand says little about the focal length. The same stand in many places says a lot."""
     scene = replace(

@@ -46,6 +46,8 @@ class TagEvidence:
     doubtful: bool = False
     covered: bool = False
     """Partly hidden, so that its shape is partly presumed."""
+    misfit: float = 0.0
+    """What its pattern left unexplained, as a share of the contrast."""
 
     @classmethod
     def of(cls, tag: Detection) -> Self:
@@ -57,6 +59,7 @@ class TagEvidence:
             tag.blur_px,
             doubtful=tag.doubtful,
             covered=tag.covered_share > 0,
+            misfit=tag.misfit,
         )
 
     def as_listed_in(self, table: Table) -> "TagEvidence":
@@ -70,6 +73,7 @@ class TagEvidence:
             self.blur_px,
             doubtful=self.doubtful,
             covered=self.covered,
+            misfit=self.misfit,
         )
         spec = table.spec_of(self.id)
         if spec is None:

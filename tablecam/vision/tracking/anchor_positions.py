@@ -8,7 +8,8 @@ from tablecam.vision.solving.evidence import SIGMAS_IN_95, TagEvidence, heights_
 from tablecam.vision.tracking.track import Track
 
 _NUDGE_MM = 1.5
-_NUDGE_AFTER_A_BUMP_MM = 4.0  # a camera that was found again has the table's far corners less exactly
+_SURE_NUDGE_MM = 4.0  # after a bump or during a sway, the table's far corners are known less exactly
+_NUDGE_IN_NOISE = 25  # a sway is modelled worst at those corners, far worse than a reading's noise says
 _NUDGED_ERROR_MM = 1.5  # of the place that the camera gives a nudged anchor
 _STRAY_ERROR_MM = 4.0  # an anchor that is put back by tape gets no nearer than this for certain
 
@@ -32,7 +33,7 @@ class AnchorPositions:
         self._stray_ids.add(anchor.id)
 
     def camera_moved(self) -> None:
-        self._least_nudge_mm = _NUDGE_AFTER_A_BUMP_MM
+        self._least_nudge_mm = _SURE_NUDGE_MM
 
     def is_stray(self, tag_id: int) -> bool:
         return tag_id in self._stray_ids
@@ -44,7 +45,8 @@ class AnchorPositions:
         distance_mm = abs(track.fix.place - self._places[track.reading.id])
         pixel_mm = abs(track.fix.forward) / track.reading.side_px
         least_mm = _STRAY_ERROR_MM if self.is_stray(track.reading.id) else self._least_nudge_mm
-        return distance_mm if distance_mm > max(least_mm, pixel_mm) else 0.0
+        unsure_mm = min(_NUDGE_IN_NOISE * track.reading.noise_px * pixel_mm, _SURE_NUDGE_MM)
+        return distance_mm if distance_mm > max(least_mm, pixel_mm, unsure_mm) else 0.0
 
     def shift(self, track: Track, new_place: complex) -> None:
         """The camera was refined, and sees this track elsewhere."""

@@ -83,6 +83,11 @@ class CameraTracks:
         self.changed.update(track.reading.id for track in settled)
         return settled
 
+    def uncovered_anchors(self) -> list[Track]:
+        """Those that were hidden when the camera was solved, and have just shown again where they lay."""
+        news = (self.tracks.get(tag_id) for tag_id in self.changed if tag_id not in self.homes)
+        return [t for t in news if t and t.reading.is_anchor and t.reading.is_clear and t.seen and t.resting]
+
     def recast(self, solved: SolvedCamera) -> None:
         """The same camera is better known: every track keeps its pixels, and gets a new place."""
         self.solved = solved

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 import numpy as np
 
 from tablecam.vision import advice
-from tablecam.vision.arrays import Points, as_points
+from tablecam.vision.arrays import as_points
 from tablecam.vision.detection.codebook import codebook
 from tablecam.vision.solving.bundle import PRINT_SCALE, STAND_SCALE
 from tablecam.vision.solving.evidence import CORE, Readings, Squares, View, first_of
@@ -21,6 +21,10 @@ _WRONG_HEIGHT_SHARE = 0.025  # of the camera's height, and so of a tag's size
 _SIGMAS = 4
 _MOST_NAMED_SINGLY = 3
 _WRONG_PLACE_SHARE = 0.005  # of the distance across the anchors
+_LEAST_WRONG_PLACE_MM = (
+    5.0  # curled paper or a wide lens explains less, and measuring again would not mend it
+)
+_SIZE_ERROR_PER_MISFIT = 4  # a warp that shifts the anchors by 1% of their span changes sizes by about 4%
 
 Placed = tuple[Readings, Placement]
 
@@ -39,16 +43,14 @@ def diagnose(
     return [
         *(advice.of_camera(name, advice.FOREIGN_LENS, len(solution.cameras)) for name in foreign),
         *(list(_misfit(table, solution)) or _scale(table, solution, views)),
-        *_heights(solution, resting),
+        *_heights(table, solution, resting),
         *_too_small(table, solution, resting, ids_known),
     ]
 
 
 def _misfit(table: Table, solution: Solution) -> Iterator[str]:
-    places = _places(table)
-    across_mm = 2 * float(np.abs(places - places.mean()).max())
     stated_mm = max(anchor.surveyed_error or table.anchor_error for anchor in table.anchors)
-    if solution.misfit_mm > max(_WRONG_PLACE_SHARE * across_mm, 3 * stated_mm):
+    if solution.misfit_mm > max(_WRONG_PLACE_SHARE * _across_mm(table), 3 * stated_mm, _LEAST_WRONG_PLACE_MM):
         has_lens = all(camera.model.lens for camera in solution.cameras.values())
         yield advice.anchors_misfit(solution.misfit_mm, has_lens=has_lens)
 
@@ -68,16 +70,17 @@ def _scale(table: Table, solution: Solution, views: Mapping[str, View]) -> Itera
         yield advice.stands_mis_sized(math.exp(stands))
 
 
-def _heights(solution: Solution, resting: Sequence[Placed]) -> Iterator[str]:
+def _heights(table: Table, solution: Solution, resting: Sequence[Placed]) -> Iterator[str]:
     """Only of stands that one camera sees: two measure a height, whatever was stated."""
     wrong, not_given = [], []
+    warp_share = _SIZE_ERROR_PER_MISFIT * solution.misfit_mm / _across_mm(table)
     for tag, placement in resting:
         stand = first_of(tag)
         if placement.is_triangulated or stand.is_anchor or not (stand.is_clear and stand.size_mm):
             continue
         camera_height_mm = solution.cameras[next(iter(tag))].position_mm[2]
-        # While the focus hunts, a tag's side can change by as much as the blur.
-        least_share = max(_WRONG_HEIGHT_SHARE, stand.blur_px / stand.side_px)
+        # A side can be out by as much as the blur while the focus hunts, and by more where the fit is poor.
+        least_share = max(_WRONG_HEIGHT_SHARE, stand.blur_px / stand.side_px, stand.misfit, warp_share)
         limit_mm = max(least_share * camera_height_mm, _SIGMAS * placement.seen_height_sigma_mm)
         is_far_out = abs(placement.seen_height_mm - stand.height_mm) > limit_mm
         if (
@@ -116,5 +119,6 @@ def _too_small(
         yield advice.too_small(small, min(small.values()), needed_px)
 
 
-def _places(table: Table) -> Points:
-    return as_points([anchor.at for anchor in table.anchors])
+def _across_mm(table: Table) -> float:
+    places = as_points([anchor.at for anchor in table.anchors])
+    return 2 * float(np.abs(places - places.mean()).max())

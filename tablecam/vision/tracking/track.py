@@ -59,7 +59,10 @@ class Track:
             self.restart(reading, fix)
             self.moved_s, self.resting = time_s, False
             return
-        if self.reading.doubtful and not reading.doubtful:  # A cover may have pulled the earlier fits aside.
+        is_surer = (self.reading.doubtful and not reading.doubtful) or (
+            self.reading.covered and reading.is_clear
+        )
+        if is_surer:  # A cover may have pulled the earlier fits aside.
             self.restart(reading, fix)
             return
         sharper = (
@@ -69,8 +72,7 @@ class Track:
         self.looks = min(self.looks + 1, _MOST_LOOKS)
         core = self.reading.core + share * (reading.core - self.reading.core)
         noise_px = self.reading.noise_px + share * (reading.noise_px - self.reading.noise_px)
-        covered = self.reading.covered and not reading.is_clear
-        self.reading = replace(self.reading, core=core, noise_px=noise_px, covered=covered)
+        self.reading = replace(self.reading, core=core, noise_px=noise_px)
         self.fix = Fix(*(old + share * (new - old) for old, new in zip(self.fix, fix, strict=True)))
 
     def restart(self, reading: TagEvidence, fix: Fix) -> None:

@@ -82,7 +82,8 @@ class TrackedTable:
         tracks = self.cameras[name]
         tracks.seen_s = time_s
         tracks.changed |= self._awaiting_frames
-        if anchors := [track for track in tracks.settle(time_s) if track.reading.is_anchor]:
+        settled = [track for track in tracks.settle(time_s) if track.reading.is_anchor]
+        if anchors := settled or tracks.uncovered_anchors():
             self._consider_anchors(name, anchors, time_s)
         has_changed = self.fuse() or bool(anchors)
         if not self._refinement.is_due(time_s):

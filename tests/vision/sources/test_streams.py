@@ -1,5 +1,6 @@
 import base64
 import itertools
+import time
 from contextlib import closing
 from functools import partial
 
@@ -115,12 +116,37 @@ def test_many_torn_frames_are_named_while_the_whole_ones_are_used():
         assert source.status == ""
 
 
-@pytest.mark.skipif(cv2.__version__.startswith("4.10"), reason="it repeats the last frame, with no sign why")
-def test_a_video_stream_that_is_turned_is_opened_again_in_its_new_shape(tmp_path):
-    wide, tall = (
+@pytest.fixture
+def wide_and_tall(tmp_path):
+    """Two short pieces of an MPEG stream."""
+    return [
         write_video(tmp_path / "clip.ts", [bgr[::2, ::2].copy()] * 8, 25, "mpg2").read_bytes()
         for bgr in (WIDE, TALL)
-    )
+    ]
+
+
+def test_a_live_video_stream_that_is_turned_comes_back_by_itself_on_any_opencv(wide_and_tall):
+    wide, tall = wide_and_tall
+    showing = [wide]
+
+    def endless():
+        while True:
+            yield showing[0]
+            time.sleep(0.005)
+
+    with web_server(lambda _: (200, {"Content-Type": "video/mp2t"}, endless())) as url:
+        connect = partial(connect_stream, StreamAddress.parse(url))
+        with closing(LiveSource(connect, Timing(retry_s=0.01, frozen_stream_s=0.5))) as source:
+            assert source.next_frame(10).size_px == (320, 240)
+            showing[0] = tall
+            wait_until(lambda: source.next_frame(10).size_px == (240, 320))
+
+
+@pytest.mark.skipif(
+    cv2.__version__.startswith("4.10"), reason="it repeats the last frame, which takes a wait"
+)
+def test_a_video_stream_that_is_turned_is_opened_again_at_once(wide_and_tall):
+    wide, tall = wide_and_tall
     bodies = iter([wide, wide + tall, tall])
 
     with web_server(lambda _: (200, {"Content-Type": "video/mp2t"}, next(bodies))) as url:
