@@ -4,7 +4,6 @@ import os
 import re
 import shutil
 import time
-from urllib.parse import urlsplit
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
@@ -19,15 +18,35 @@ PATIENCE_MS = 10_000
 expect.set_options(timeout=PATIENCE_MS)
 
 _NO_BROWSER = (
-    "needs Chromium or Chrome: install one (apt install chromium), run `playwright install chromium`, "
-    "or name it in TABLECAM_CHROMIUM"
+    "needs Chromium or Chrome: install one (apt install chromium-headless-shell), "
+    "run `playwright install chromium`, or name it in TABLECAM_CHROMIUM"
 )
 _QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 # Chromium logs every answer that is not a success, and these two are how the server asks for dice or a retry.
 _PART_OF_PLAY = re.compile(r"status of (409|422)")
 _NO_COACH = """try { localStorage.tablecam ??= '{"wantsCoach": false}'; } catch {}"""
-_IS_BUSY_ONCE_DRAWN = """() => new Promise((answer) => requestAnimationFrame(() => requestAnimationFrame(() =>
-    answer(Boolean(document.querySelector("body:not(:has(dialog[open])) #header [aria-disabled=true]"))))))"""
+# Requests are watched inside the page: telling Python of each one would cost a third of every page load.
+_WATCH_REQUESTS = """{
+    const realFetch = fetch, isATap = /\\/ui\\/(actions|inspect|plan|setup\\/anchors)$/;
+    window.taps = { asked: 0, answered: 0 };
+    window.fetch = (path, options) => {
+        const answer = realFetch(path, options);
+        if (isATap.test(path)) {
+            taps.asked++;
+            answer.then((response) => response.clone().text()).catch(() => {}).then(() => taps.answered++);
+        }
+        return answer;
+    };
+    new PerformanceObserver((loads) => {
+        for (const { name } of loads.getEntries())
+            if (new URL(name).origin !== location.origin) console.error(`a request to ${name}`);
+    }).observe({ type: "resource" });
+}"""
+_IS_SETTLED = """async () => {
+    const answered = taps.answered;
+    await new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn)));
+    const isActing = document.querySelector("body:not(:has(dialog[open])) #header [aria-disabled=true]");
+    return taps.asked === answered && !isActing; }"""
 _PIXEL_IF_IN_VIEW = """(world, [x, y]) => {
     const p = new DOMPoint(x, y).matrixTransform(world.getScreenCTM());
     return document.elementFromPoint(p.x, p.y)?.closest("#map") ? [p.x, p.y] : null; }"""
@@ -40,7 +59,9 @@ _SIDEWAYS_SCROLLERS = """() => [...document.querySelectorAll("html, dialog, #she
 
 
 def launch_chromium(playwright, *more_args):
-    names = [os.environ.get("TABLECAM_CHROMIUM"), "chromium", "chromium-browser", "google-chrome"]
+    # The headless shell draws no tabs or toolbars, which take the whole browser a quarter of the tests' time.
+    usual_names = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"]
+    names = [os.environ.get("TABLECAM_CHROMIUM"), *usual_names]
     ways = [{"executable_path": path} for name in names if name and (path := shutil.which(name))]
     for way in [*ways, {"channel": "chrome"}, {"channel": "msedge"}, {}]:
         try:
@@ -57,19 +78,16 @@ class Screen:
         context = browser.new_context(viewport=viewport, has_touch=width < 800, reduced_motion=motion)
         if not coached:
             context.add_init_script(_NO_COACH)
+        context.add_init_script(_WATCH_REQUESTS)
         context.set_default_timeout(PATIENCE_MS)
-        self.faults, self._unanswered, self._answers = [], set(), 0
+        self.faults = []
         self.page = page = context.new_page()
         self.sheet, self.dialog = page.locator("#sheet"), page.locator("#dialog")
         self.header, self.toast = page.locator("#header"), page.locator("#toast")
         self.news = page.locator("#news [role=status]")
         """The whole text of the latest entry."""
-        self._server = urlsplit(url).netloc
         page.on("pageerror", lambda error: self.faults.append(str(error)))
         page.on("console", self._on_console)
-        page.on("request", self._on_request)
-        for ending in ("requestfinished", "requestfailed"):
-            page.on(ending, self._on_answer)
         page.goto(url)
 
     def join(self, name, *sides):
@@ -181,12 +199,8 @@ class Screen:
     def _settle(self):
         """As a player would, wait for the page to answer one tap before making the next."""
         give_up_s = time.monotonic() + PATIENCE_MS / 1000
-        answers_drawn = None
-        while answers_drawn != self._answers or self._unanswered:
-            # An answer that comes while the page is being asked is drawn only after that.
-            answers = self._answers
-            answers_drawn = None if self.page.evaluate(_IS_BUSY_ONCE_DRAWN) else answers
-            assert time.monotonic() < give_up_s, f"still busy, with {self._unanswered}"
+        while not self.page.evaluate(_IS_SETTLED):
+            assert time.monotonic() < give_up_s, f"still busy, with {self.page.evaluate('taps')}"
 
     def _centre_of(self, name):
         self._uncover_the_map()
@@ -203,16 +217,6 @@ class Screen:
     def _on_console(self, message):
         if message.type == "error" and not _PART_OF_PLAY.search(message.text):
             self.faults.append(f"{message.text} at {message.location['url']}")
-
-    def _on_answer(self, request):
-        self._answers += request in self._unanswered
-        self._unanswered.discard(request)
-
-    def _on_request(self, request):
-        if request.url.endswith(("/ui/actions", "/ui/inspect", "/ui/plan", "/ui/setup/anchors")):
-            self._unanswered.add(request)
-        if not request.url.startswith("blob:") and urlsplit(request.url).netloc != self._server:
-            self.faults.append(f"a request to {request.url}")
 
 
 def move_stand(server, name, at, heading):

@@ -41,6 +41,7 @@ def test_a_phones_browser_is_the_camera_through_a_lock_and_a_loss_of_wifi_until_
 
     with closing(launch_chromium(driver, *fake_camera, "--ignore-certificate-errors")) as chromium:
         phone = Screen(chromium, guide_url, PHONE)
+        phone.page.context.grant_permissions(["screen-wake-lock"])
         expect(phone.page.get_by_role("listitem").first).to_contain_text("Tap Advanced")
         phone.check_layout()
         phone.page.get_by_role("link", name="Open the camera").click()
