@@ -11,10 +11,11 @@ import shapely
 from shapely import Geometry
 
 from tablecam.games.territory import building, command
-from tablecam.games.territory.ground import Array, areas
+from tablecam.games.territory.ground import areas
 from tablecam.games.territory.state import Piece, Sight, Territory
 from tablecam.games.territory.tables import STUDS_PER_INCH, Rule, Weapon
 from tablecam.geometry.plane import Point
+from tablecam.geometry.routes import Array
 from tablecam.rules.caching import once_per_state
 from tablecam.rules.dice import Bonus
 from tablecam.rules.legality import Limit, Objection, Verdict

@@ -11,11 +11,11 @@ from pydantic import Field
 from shapely import Geometry
 
 from tablecam.games.territory import aiming, building, command, field, ground
-from tablecam.games.territory.ground import Ground, Route
 from tablecam.games.territory.state import MAX_WAYPOINTS, Piece, Plate, Territory
 from tablecam.games.territory.tables import STUDS_PER_INCH, Rule
 from tablecam.games.territory.turns import TURNS
 from tablecam.geometry.plane import Point
+from tablecam.geometry.routes import Route
 from tablecam.rules.action import UnitAction
 from tablecam.rules.legality import Limit, Objection, allow, impossible
 from tablecam.rules.state import MAX_DISTANCE, Heading, Length, Position
@@ -74,7 +74,7 @@ def to_last_waypoint(state: Territory, piece: Piece) -> Route:
     """Straight legs through its waypoints. The rest of its move starts where they end."""
     if not piece.waypoints:
         return Route((piece.position,), 0.0)
-    return Ground.around(state, piece, math.inf).through(piece.waypoints)
+    return ground.around(state, piece, math.inf).through(piece.waypoints)
 
 
 def reachable(state: Territory, piece: Piece) -> Geometry | None:
@@ -82,7 +82,7 @@ def reachable(state: Territory, piece: Piece) -> Geometry | None:
     left = move_left(state, piece) - so_far.cost
     if left <= 0 or not may_move(state, piece):
         return None
-    return field.FIELD.intersection(Ground.around(state, piece.but(at=so_far.end), left).within(left))
+    return field.FIELD.intersection(ground.around(state, piece.but(at=so_far.end), left).within(left))
 
 
 @dataclass(frozen=True)
@@ -98,7 +98,7 @@ class Journey:
     def route(self) -> Route:
         so_far = to_last_waypoint(self.state, self.piece)
         far = max(_LOOKS_AHEAD * self.left, math.dist(so_far.end, self.end))
-        return so_far.then(Ground.around(self.state, self.piece.but(at=so_far.end), far).cheapest(self.end))
+        return so_far.then(ground.around(self.state, self.piece.but(at=so_far.end), far).cheapest(self.end))
 
     @property
     def left(self) -> float:

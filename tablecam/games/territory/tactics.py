@@ -11,7 +11,6 @@ from tablecam.games.territory import aiming, building, command, deployment, fiel
 from tablecam.games.territory.aiming import Shot, shots, shots_left
 from tablecam.games.territory.combat import Fire
 from tablecam.games.territory.deployment import usual_step
-from tablecam.games.territory.ground import Ground, areas
 from tablecam.games.territory.state import Piece, Plate, Sight, Territory
 from tablecam.games.territory.tables import FIELD_STUDS, PLATE_STUDS
 from tablecam.games.territory.vehicles import GetOut, spots_beside
@@ -221,7 +220,7 @@ class TerritoryTactics(Tactics[Territory, Piece]):
             ends.append((min(max(x, xs[0]), xs[1]), min(max(y, ys[0]), ys[1])))
             if not unit.is_vehicle:
                 ends += product(xs, ys)
-        shelters = shapely.buffer(areas(state, "cover", "building"), -_SPARE_STUDS)
+        shelters = shapely.buffer(ground.areas(state, "cover", "building"), -_SPARE_STUDS)
         ends += (nearest_point(area, unit.position) for area in shelters if area)
         return self._walks(state, unit, ends)
 
@@ -252,7 +251,7 @@ class TerritoryTactics(Tactics[Territory, Piece]):
         """A move to each end that the piece can reach, and where its model fits."""
         most, start = self.reach(state, piece) + _SPARE_STUDS / 2, piece.position
         ends = [end for end in ends if 0 < math.dist(start, end) <= most and field.plate_at(end)]
-        costs = Ground.around(state, piece, most).costs_to(ends) if ends else []
+        costs = ground.around(state, piece, most).costs_to(ends) if ends else []
         for end, cost in zip(ends, costs, strict=True):
             if cost <= most and movement.is_free(state, piece, end):
                 move = movement.Move(unit=piece.id, to=end, heading=bearing_deg(start, end))
