@@ -25,6 +25,7 @@ class UnitView(Token):
     colour: str
     mine: bool
     is_ordnance: bool
+    whereabouts: str
     map: str
     at: Point | None
     heading: float
@@ -175,6 +176,7 @@ def _token(rules: AnyRules, state: AnyState, unit: Unit, viewer: Viewer, colour:
         colour=colour,
         mine=_plays(state, viewer, unit.side),
         is_ordnance=presence.is_ordnance,
+        whereabouts=presence.whereabouts,
         map=unit.map,
         at=unit.at,
         heading=unit.heading,

@@ -88,7 +88,7 @@ class Roster:
 
     def fate_of(self, state: AnyState, unit: Unit) -> str:
         """For a unit that is out with no event to say how."""
-        return f"is {self.rules.token(state, unit).whereabouts or 'out of the fight'}"
+        return f"is {self.rules.presence(state, unit).whereabouts or 'out of the fight'}"
 
     def _is_of_a_force(self, state: AnyState, unit: Unit) -> bool:
         return bool(unit.side) and not self.rules.presence(state, unit).is_ordnance

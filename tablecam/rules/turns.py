@@ -27,6 +27,8 @@ class Presence:
     """False while docked, aboard or destroyed: it is not drawn, and its tags are ignored."""
     is_ordnance: bool = False
     """A missile, a mine or a castaway, which is no part of a force and cannot keep a side in the fight."""
+    whereabouts: str = ""
+    """What became of it, if it is out or off the map: `wrecked`, `docked to Vega`, `in hyperspace`."""
 
 
 class Phase(NamedTuple):

@@ -132,8 +132,6 @@ class Token:
     """The speed that it carries into its next move, in games where units keep moving."""
     course_deg: float | None = None
     """The way that it is moving. `None` for straight ahead."""
-    whereabouts: str = ""
-    """What became of it, if it is out or off the map: `wrecked`, `docked to Vega`, `in hyperspace`."""
     base: BaseShape | None = None
     """Its outline, in a game that measures from bases. Otherwise `model` decides."""
 

@@ -18,7 +18,9 @@ class SkirmishTurns(Turns[Skirmish, Fighter]):
     """Someone else's game may have slow units and long odds."""
 
     def presence(self, state: Skirmish, unit: Fighter) -> Presence:
-        return Presence() if state.wounds_left(unit) else Presence("out", on_map=False)
+        if state.wounds_left(unit):
+            return Presence()
+        return Presence("out", on_map=False, whereabouts="out of the fight")
 
     def waits_for(self, state: Skirmish, side: str) -> bool:
         return super().waits_for(state, side) and (not _alternates(state) or bool(yet_to_act(state, side)))

@@ -691,7 +691,6 @@ export interface Unit {
   health: number | null;
   speed: number;
   course_deg: number | null;
-  whereabouts: string;
   base: "rectangle" | "round" | null;
   id: string;
   name: string;
@@ -699,6 +698,7 @@ export interface Unit {
   colour: string;
   mine: boolean;
   is_ordnance: boolean;
+  whereabouts: string;
   map: string;
   at: [number, number] | null;
   heading: number;

@@ -7,7 +7,7 @@ from typing import ClassVar
 from tablecam.games.deep_space.craft import Craft
 from tablecam.games.deep_space.page import shipyard
 from tablecam.games.deep_space.state import Battle
-from tablecam.games.deep_space.turns import BattleTurns
+from tablecam.games.deep_space.turns import TURNS
 from tablecam.geometry.plane import Pose
 from tablecam.rules.protocol import IN_PLACE_DEG, Rules
 
@@ -22,7 +22,7 @@ class DeepSpaceRules(Rules[Battle, Craft], package=__package__):
     title = "Brikwars: Deep Space"
     credit = "Brikwars: Deep Space is a fan supplement to Mike Rayhawk's BrikWars."
     state_type = Battle
-    turns: BattleTurns = BattleTurns()
+    turns = TURNS
     surface = "space"
     terrain_kinds = MappingProxyType({"asteroid": "Asteroid", "debris": "Debris", "planet": "Planet"})
     setting_names: ClassVar[Sequence[str]] = (*_SET_UP_SETTINGS, *_LASTING_SETTINGS)

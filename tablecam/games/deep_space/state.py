@@ -170,10 +170,8 @@ class Battle(State[Craft]):
         return self
 
 
-_TURNS: Turns[Battle, Craft] = Turns()
+out_of_turn = Turns[Battle, Craft]().out_of_turn
 """Timing needs none of the battle's hooks, and those import the actions that ask about it."""
-out_of_turn = _TURNS.out_of_turn
-headline = _TURNS.headline
 
 
 def _sized_for_microscale(unit: object) -> object:

@@ -1,6 +1,7 @@
 """The course of a battle: the order of play, what happens as a turn ends, and who wins."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 from tablecam.games.deep_space import building, deployment, tables
 from tablecam.games.deep_space.combat import damage, guns
@@ -19,10 +20,13 @@ class BattleTurns(Turns[Battle, Craft]):
     points_wording = "{:g} points afloat"
 
     def presence(self, state: Battle, unit: Craft) -> Presence:
-        on_map = not (unit.is_gone or state.host_of(unit))
-        if unit.is_wrecked or unit.withdrawn:
-            return Presence("out", on_map, unit.is_missile)
-        return Presence("fighting" if on_map else "away", on_map, unit.is_missile)
+        present = partial(Presence, is_ordnance=unit.is_missile)
+        if unit.is_gone:
+            return present("out", on_map=False, whereabouts="destroyed" if unit.destroyed else "withdrawn")
+        if host := state.host_of(unit):
+            docked = f"docked to {host.name}"
+            return present("out" if unit.is_wrecked else "away", on_map=False, whereabouts=docked)
+        return present("out", whereabouts="wrecked") if unit.is_wrecked else present()
 
     def can_fight_on(self, state: Battle, side: str) -> bool:
         return any(craft.side == side and craft.is_afloat for craft in state.units)
@@ -78,6 +82,9 @@ class BattleTurns(Turns[Battle, Craft]):
 
     def ships_can_withdraw(self, state: Battle) -> bool:
         return self.is_contest(state)
+
+
+TURNS = BattleTurns()
 
 
 def _overspeed(state: Battle, craft: Craft, umpire: Umpire) -> Battle:

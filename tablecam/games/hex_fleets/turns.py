@@ -21,8 +21,10 @@ class FleetTurns(Turns[Battle, Ship]):
 
     def presence(self, state: Battle, unit: Ship) -> Presence:
         if unit.exploded or unit.has_withdrawn or unit.side in state.withdrawn:
-            return Presence("out", on_map=False)
-        return Presence("away", on_map=False) if unit.in_hyperspace else Presence()
+            return Presence("out", on_map=False, whereabouts="exploded" if unit.exploded else "withdrawn")
+        if unit.in_hyperspace:
+            return Presence("away", on_map=False, whereabouts="in hyperspace")
+        return Presence()
 
     def waits_for(self, state: Battle, side: str) -> bool:
         if state.turn.phase != FIRE:

@@ -18,8 +18,11 @@ class BayTurns(Turns[Engagement, Piece]):
     most_quiet_rounds = 5  # A missile crosses the largest table in three.
 
     def presence(self, state: Engagement, unit: Piece) -> Presence:
-        is_out = isinstance(unit, Ship) and (not unit.is_manned or unit.side in state.conceded)
-        return Presence("out" if is_out else "fighting", is_ordnance=isinstance(unit, Missile | Spacewalker))
+        if not isinstance(unit, Ship):
+            return Presence(is_ordnance=isinstance(unit, Missile | Spacewalker))
+        if not unit.is_manned:
+            return Presence("out", whereabouts="wrecked" if unit.is_wreck else "adrift, with no crew")
+        return Presence("out", whereabouts="surrendered") if unit.side in state.conceded else Presence()
 
     def can_fight_on(self, state: Engagement, side: str) -> bool:
         """With a manned ship, or with boarders who could yet take one."""

@@ -20,8 +20,9 @@ class BattleTurns(Turns[Battle, Ship]):
     points_wording = "{:.0%} of the fleet's hull is left"
 
     def presence(self, state: Battle, unit: Ship) -> Presence:
-        condition = state.health(unit).condition
-        return Presence("fighting" if condition == "fighting" else "out", on_map=state.is_in_play(unit))
+        if (condition := state.health(unit).condition) == "fighting":
+            return Presence()
+        return Presence("out", on_map=state.is_in_play(unit), whereabouts=condition)
 
     def is_contest(self, state: Battle) -> bool:
         return super().is_contest(state) and not self.is_taking_prizes(state)

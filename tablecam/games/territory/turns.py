@@ -67,8 +67,11 @@ class TerritoryTurns(Turns[Territory, Piece]):
 
     def presence(self, state: Territory, unit: Piece) -> Presence:
         if state.is_out(unit):
-            return Presence("out", on_map=False)
-        return Presence("away", on_map=False) if state.carrier(unit) else Presence()
+            death = "destroyed" if unit.is_vehicle else "killed"
+            return Presence("out", on_map=False, whereabouts=death if unit.dead else "withdrawn")
+        if vehicle := state.carrier(unit):
+            return Presence("away", on_map=False, whereabouts=f"riding in {vehicle.name}")
+        return Presence()
 
     def can_fight_on(self, state: Territory, side: str) -> bool:
         return any(not (piece.dead or piece.is_vehicle) for piece in state.units_of(side))

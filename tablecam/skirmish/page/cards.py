@@ -37,7 +37,6 @@ def token(state: Skirmish, unit: Fighter) -> Token:
         " ".join([*members, *(condition.name.lower() for condition in state.conditions_of(unit))]),
         ", ".join(_to_do(state, unit)),
         health=health(state, unit) if profile.total_wounds > 1 else None,
-        whereabouts="" if left else "out of the fight",
         base="round" if state.is_round(unit) else "rectangle" if all(state.base_size(unit)) else None,
     )
 

@@ -104,7 +104,7 @@ def test_a_ship_that_stays_away_has_withdrawn():
     assert RULES.status(state, HOST).reminders == ("Come back to the table, or withdraw: A",)
     assert next_round(state.with_units(state.unit("A").but(at=(-30, 20)))).unit("A").turns_away == 0
     state = end_turn(state)
-    assert (state.winners, RULES.token(state, state.unit("A")).whereabouts) == (("blue",), "withdrawn")
+    assert (state.winners, RULES.presence(state, state.unit("A")).whereabouts) == (("blue",), "withdrawn")
 
 
 def test_a_fight_that_has_drifted_off_the_table_goes_on():

@@ -107,7 +107,7 @@ def test_a_ship_that_stays_in_hyperspace_has_withdrawn():
         state = both_move(state)
     assert RULES.status(state, HOST).reminders == ("T must come back this round, or it withdraws",)
     state = both_move(state)
-    assert (state.winners, RULES.token(state, state.unit("T")).whereabouts) == (("red",), "withdrawn")
+    assert (state.winners, RULES.presence(state, state.unit("T")).whereabouts) == (("red",), "withdrawn")
     assert play(state, NextBattle()).unit("T").is_present
 
 

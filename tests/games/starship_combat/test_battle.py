@@ -131,7 +131,7 @@ def test_a_ship_that_stays_off_the_table_withdraws():
     back = after_rounds(state.with_units(state.unit("T").but(at=(20, 0))), 1)
     assert (back.result, back.unit("T").rounds_away) == ("", 0)
     gone = after_rounds(state, 1)
-    assert (gone.winners, RULES.token(gone, gone.unit("T")).whereabouts) == (("red",), "withdrawn")
+    assert (gone.winners, RULES.presence(gone, gone.unit("T")).whereabouts) == (("red",), "withdrawn")
 
 
 def test_hull_decides_after_the_last_round():

@@ -69,7 +69,7 @@ def test_a_game_with_no_fighting_ends_on_its_own_limit_or_else_as_a_stalemate(en
 def test_a_side_that_concedes_leaves_the_field():
     state = battle(*UNITS, {"name": "g", "side": "green", "at": [50, 82]})
     state = play(play(state, TURNS.Concede(side="green")), EndTurn(side="red"))
-    assert (state.score("red"), RULES.token(state, state.unit("g")).whereabouts) == (2, "withdrawn")
+    assert (state.score("red"), RULES.presence(state, state.unit("g")).whereabouts) == (2, "withdrawn")
 
 
 def test_the_last_force_standing_wins_whatever_the_score():

@@ -19,7 +19,7 @@ def table(*more, **troop):
 
 def test_getting_in_from_four_studs_takes_the_whole_turn():
     state = play(table(), offered(table(), unit="t")["Get into car"].action)
-    assert RULES.token(state, state.unit("t")).whereabouts == "riding in car"
+    assert RULES.presence(state, state.unit("t")).whereabouts == "riding in car"
     with pytest.raises(IllegalError, match="whole turn"):
         play(state, GetOut(unit="t"))
 

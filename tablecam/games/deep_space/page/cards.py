@@ -10,7 +10,8 @@ from tablecam.games.deep_space.missiles import guidance
 from tablecam.games.deep_space.movement import edges
 from tablecam.games.deep_space.movement.plans import Allowance, left_to_fly, must_drift, why_adrift
 from tablecam.games.deep_space.page import odds, shipyard
-from tablecam.games.deep_space.state import Battle, headline
+from tablecam.games.deep_space.state import Battle
+from tablecam.games.deep_space.turns import TURNS
 from tablecam.rules.views import Card, ModelKind, Panel, Sheet, Stat, Status, Token, Track, Viewer, stats_of
 from tablecam.rules.wording import listed
 
@@ -34,16 +35,7 @@ def token(state: Battle, unit: Craft) -> Token:
         health=unit.hp / unit.hull.hp if unit.is_vessel else None,
         speed=round(unit.speed),
         course_deg=unit.course,
-        whereabouts=whereabouts(state, unit),
     )
-
-
-def whereabouts(state: Battle, craft: Craft) -> str:
-    if craft.is_gone:
-        return "destroyed" if craft.destroyed else "withdrawn"
-    if host := state.host_of(craft):
-        return f"docked to {host.name}"
-    return "wrecked" if craft.is_wrecked else ""
 
 
 def to_do(state: Battle, craft: Craft) -> Iterator[str]:
@@ -110,7 +102,7 @@ def _weapon_row(state: Battle, craft: Craft, weapon: Weapon) -> tuple[str, ...]:
 
 def _notes(state: Battle, craft: Craft) -> Iterator[str]:
     if craft.is_gone:
-        yield f"{whereabouts(state, craft).capitalize()}."
+        yield f"{TURNS.presence(state, craft).whereabouts.capitalize()}."
         return
     if fitted := {tables.EQUIPMENT[kind].title: craft.has(kind) for kind in craft.equipment}:
         yield ", ".join(title if works else f"{title} (lost)" for title, works in fitted.items()) + "."
@@ -158,7 +150,7 @@ def status(state: Battle, viewer: Viewer) -> Status:
         afloat = (Stat(side, f"{building.cp_afloat(state, side)} points afloat") for side in state.all_sides)
         return Status(state.result, stats=tuple(afloat))
     if not state.in_set_up:
-        return Status(headline(state), tuple(_reminders(state, viewer)))
+        return Status(TURNS.headline(state), tuple(_reminders(state, viewer)))
     if not state.units:
         return Status("Set-up: choose the fleets")
     spent = tuple(shipyard.spending(state, side, side) for side in state.all_sides)
@@ -203,7 +195,7 @@ def _may_return_fire(state: Battle, craft: Craft) -> bool:
 
 
 def _row(state: Battle, craft: Craft) -> tuple[str, ...]:
-    now = whereabouts(state, craft) or ("" if craft.at else "to deploy")
+    now = TURNS.presence(state, craft).whereabouts or ("" if craft.at else "to deploy")
     if not now and edges.is_off_table(state, craft):
         now = "off the table"
     return (craft.name, f"{craft.hp}/{craft.hull.hp}", f"{craft.speed:g}", now)

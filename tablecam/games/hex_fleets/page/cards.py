@@ -29,7 +29,7 @@ def token(state: Battle, unit: Ship) -> Token:
     model: ModelKind = "ship" if CLASSES[unit.kind].movement.count else "station"
     badge = "doomed" if unit.is_doomed else "exposed" if unit.shields_up is False else ""
     health = min(1, unit.shields_after_hits / unit.full("shields"))
-    return Token(model, badge, _to_do(state, unit), health=health, whereabouts=_whereabouts(state, unit))
+    return Token(model, badge, _to_do(state, unit), health=health)
 
 
 def card(state: Battle, unit: Ship, viewer: Viewer) -> Card:
@@ -80,12 +80,6 @@ def _to_do(state: Battle, ship: Ship) -> str:
     return "move" if is_its_turn and may_move else ""
 
 
-def _whereabouts(state: Battle, ship: Ship) -> str:
-    if ship.exploded:
-        return "exploded"
-    return {"fighting": "", "away": "in hyperspace", "out": "withdrawn"}[TURNS.presence(state, ship).status]
-
-
 def _stats(ship: Ship) -> tuple[Stat, ...]:
     move = str(ship.movement_dice) if ship.move_roll is None else f"{ship.move_roll} ({ship.movement_dice})"
     if ship.shields_up is None:
@@ -100,7 +94,7 @@ def _notes(state: Battle, ship: Ship) -> tuple[str, ...]:
     incoming += (f"a critical on the {hit}" for hit in ship.criticals)
     is_mendable = any(ship.damage(system) for system in SYSTEMS if system != "crew")
     notes = {
-        f"{_whereabouts(state, ship).capitalize()}.": ship.is_away,
+        f"{TURNS.presence(state, ship).whereabouts.capitalize()}.": ship.is_away,
         "Just back from hyperspace: it cannot fire this round.": ship.returned,
         f"Damage when the round ends: {', '.join(incoming)}.": ship.shield_hits or ship.criticals,
         f"Its crew can repair {ship.repair_points} this round.": ship.repair_points and is_mendable,

@@ -60,7 +60,6 @@ def token(state: Engagement, unit: Piece) -> Token:
                 to_do=_to_do(state, unit),
                 health=max(0, unit.hull_left) / unit.hull_limit if unit.hull_limit else None,
                 speed=0 if unit.is_wreck else unit.speed,
-                whereabouts=_whereabouts(state, unit),
             )
         case Missile():
             phases = _phases_left(state, unit)
@@ -68,12 +67,6 @@ def token(state: Engagement, unit: Piece) -> Token:
         case Spacewalker():
             return Token("figure")
     return Token("station" if unit.kind == "relay-station" else "rock")
-
-
-def _whereabouts(state: Engagement, ship: Ship) -> str:
-    if not ship.is_manned:
-        return "wrecked" if ship.is_wreck else "adrift, with no crew"
-    return "surrendered" if ship.side in state.conceded else ""
 
 
 def _to_do(state: Engagement, ship: Ship) -> str:

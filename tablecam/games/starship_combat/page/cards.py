@@ -22,7 +22,7 @@ _SKILLS = ("gunnery", "command", "tactics", "piloting", "maneuverability")
 def token(state: Battle, unit: Ship) -> Token:
     health = state.health(unit)
     if health.condition != "fighting":
-        return Token(whereabouts=health.condition)
+        return Token()
     markers = unit.markers
     badges = {
         f"×{unit.fighters_left}": unit.fighters > 1,

@@ -65,20 +65,12 @@ def token(state: Territory, unit: Piece) -> Token:
     }
     badge, to_do = " ".join(those_that_apply(badges)), ", ".join(_to_do(state, unit))
     model: ModelKind = "vehicle" if unit.is_vehicle else "figure"
-    return Token(model, badge, to_do, whereabouts=_whereabouts(state, unit))
+    return Token(model, badge, to_do)
 
 
 def _is_cut_off(state: Territory, piece: Piece) -> bool:
     needs_orders = state.in_battle and bool(piece.side) and state.is_fielded(piece)
     return needs_orders and not command.in_command(state, piece)
-
-
-def _whereabouts(state: Territory, piece: Piece) -> str:
-    if piece.dead:
-        return "destroyed" if piece.is_vehicle else "killed"
-    if state.is_out(piece):
-        return "withdrawn"
-    return f"riding in {vehicle.name}" if (vehicle := state.carrier(piece)) else ""
 
 
 def _to_do(state: Territory, piece: Piece) -> Iterator[str]:
@@ -112,7 +104,7 @@ def gear_notes(state: Territory, piece: Piece) -> Iterator[str]:
 
 
 def _situation(state: Territory, piece: Piece) -> Iterator[str]:
-    if whereabouts := _whereabouts(state, piece):
+    if whereabouts := TURNS.presence(state, piece).whereabouts:
         yield f"{whereabouts[0].upper()}{whereabouts[1:]}."
     if riders := state.passengers(piece):
         yield f"Carries {', '.join(rider.name for rider in riders)}."
