@@ -3,7 +3,8 @@
 
 python3 run.py demo               try it, with no camera
 python3 run.py [ARGUMENTS]        any tablecam command; with none, serve a game
-python3 run.py test [ARGUMENTS]   run the tests
+python3 run.py test               run the tests, but for the long ones in a browser
+python3 run.py test ARGUMENTS     run pytest: `-m long` for those, `tests` for all
 """
 
 import hashlib
@@ -67,7 +68,8 @@ def main(arguments: list[str]) -> int:
     if not is_test:
         return hand_over(["tablecam", *arguments])
     os.chdir(ROOT)
-    return hand_over(["pytest", "-n", "auto", f"--maxprocesses={MOST_TEST_PROCESSES}", *arguments[1:]])
+    in_parallel = ["-n", "auto", f"--maxprocesses={MOST_TEST_PROCESSES}", "--dist=worksteal"]
+    return hand_over(["pytest", *in_parallel, *(arguments[1:] or ["-m", "not long"])])
 
 
 def set_up(extra: str) -> None:

@@ -19,6 +19,8 @@ from tests.vision.sources.viewpoints import (
     worst_miss_mm,
 )
 
+pytestmark = pytest.mark.long
+
 
 def filmed(scene):
     """Gives JPEGs that differ in their noise, as a real camera's do."""

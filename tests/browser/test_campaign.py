@@ -1,11 +1,14 @@
 """A Businessman's first run, over two evenings, and a Pirate's day in port."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tablecam.games.deep_space_campaign import sides
 from tests.games.deep_space_campaign.voyages import campaign, dock, purse, ship
 from tests.rules.playing import game
 from tests.server.hosting import listening
+
+pytestmark = pytest.mark.long
 
 MODEL = {"length": "31 studs", "width": "10 studs"}
 

@@ -1,8 +1,11 @@
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tablecam.server.computer import opponent
+
+pytestmark = pytest.mark.long
 
 
 def test_a_demo_is_played_against_the_computer_to_its_end(serve, screen, monkeypatch):

@@ -1,6 +1,7 @@
 import math
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tablecam.games.deep_space_campaign import RULES
@@ -9,6 +10,8 @@ from tablecam.play.gamefile import ready_game
 from tablecam.play.stands import find_stands
 from tests.browser.screens import move_stand
 from tests.vision.sources.fakes import wait_until
+
+pytestmark = pytest.mark.long
 
 
 def put_down(server, name, at, heading):

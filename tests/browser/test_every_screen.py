@@ -7,6 +7,8 @@ from tablecam.games import rules_for
 from tablecam.play.gamefile import ready_game
 from tests.browser.screens import LAPTOP, SMALL_PHONE
 
+pytestmark = pytest.mark.long
+
 DEMO = ready_game(rules_for("deep-space"), "scenarios", "demo")
 
 

@@ -1,10 +1,13 @@
 """The coach, the terms that can be tapped, and the manual on a phone."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tablecam.games import rules_for
 from tablecam.play.gamefile import ready_game
 from tests.browser.screens import LAPTOP, SMALL_PHONE
+
+pytestmark = pytest.mark.long
 
 
 def test_the_coach_follows_a_turn_played_in_any_order_and_is_not_shown_twice(duel, screen):

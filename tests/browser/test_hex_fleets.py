@@ -4,6 +4,8 @@ from playwright.sync_api import expect
 from tablecam.geometry.hexes import Hex
 from tests.browser.screens import SMALL_PHONE, move_stand
 
+pytestmark = pytest.mark.long
+
 
 def test_a_round_of_hex_fleets(serve, screen):
     server = serve(demo=True, rules_id="hex-fleets")

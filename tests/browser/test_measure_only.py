@@ -5,6 +5,8 @@ from playwright.sync_api import expect
 
 from tests.browser.screens import move_stand
 
+pytestmark = pytest.mark.long
+
 
 def test_a_round_of_measuring_with_a_change_of_unit(serve, screen):
     server = serve(demo=True, rules_id="measure-only")

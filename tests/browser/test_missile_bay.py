@@ -1,8 +1,11 @@
+import pytest
 from playwright.sync_api import expect
 
 from tablecam.geometry.hexes import Hex
 from tests.browser.screens import SMALL_PHONE, move_stand
 from tests.games.missile_bay.engagements import duel, missile
+
+pytestmark = pytest.mark.long
 
 
 def test_a_round_of_missile_bay(serve, screen):

@@ -6,6 +6,7 @@ from queue import Empty, SimpleQueue
 
 import cv2
 import numpy as np
+import pytest
 from playwright.sync_api import expect
 
 from tablecam.demo import SimulatedTable
@@ -15,6 +16,8 @@ from tests.browser.conftest import LASERS, RED_TO_PLAY
 from tests.rules.playing import game
 from tests.vision.projecting import FLEET, SIZE_MM, faults, landing_miss_mm, light_on_tags, projector_at
 from tests.vision.sources.fakes import wait_until
+
+pytestmark = pytest.mark.long
 
 SIZE_PX = (1280, 720)
 FRAME_S = 0.4

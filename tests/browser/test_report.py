@@ -1,10 +1,13 @@
 import zipfile
 
+import pytest
 from playwright.sync_api import expect
 
 from tablecam.play.pictures import PictureFacts, WholePicture
 from tests.browser.screens import PATIENCE_MS
 from tests.report.battles import jpeg
+
+pytestmark = pytest.mark.long
 
 CAPTION = "<b>Vega</b> closes in [url] 🚀"
 

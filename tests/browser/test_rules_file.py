@@ -1,9 +1,12 @@
 import re
 import time
 
+import pytest
 from playwright.sync_api import expect
 
 from tablecam.server.computer import opponent
+
+pytestmark = pytest.mark.long
 
 RULES = """title = “Goblin Raid”
 budget = 20

@@ -21,6 +21,8 @@ from tests.vision.sources.fakes import network_camera, wait_until
 from tests.vision.sources.small_table import MOVED_TO, SIZE_MM, TABLE, close_up, picture
 from tests.vision.sources.viewpoints import FROM_THE_SIDE, OVERHEAD
 
+pytestmark = pytest.mark.long
+
 RED = SimulatedModel(10, 36, 38.4, (400, 400), 0, 130, 64, "#ff6b5e")
 BLUE = SimulatedModel(55, 36, 38.4, (400 + 12 * 25.4, 400), 180, 130, 64, "#5aa9ff")
 STAND_SHOWN_AT_MM = """() => {

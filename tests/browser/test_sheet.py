@@ -15,6 +15,8 @@ from tablecam.rules.views import HOST
 from tablecam.vision.observation import TrackedTag
 from tests.browser.screens import SMALL_PHONE
 
+pytestmark = pytest.mark.long
+
 _PLATES = "(plates) => plates.map((plate) => plate.getBoundingClientRect().toJSON())"
 # Timers are stopped for the first tap, so the second comes within the pause on any machine.
 _TAP_AGAIN_ONCE_THE_NEXT_ROLL_IS_ASKED_FOR = """async (dialog) => {

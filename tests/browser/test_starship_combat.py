@@ -1,9 +1,12 @@
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.screens import move_stand
 from tests.games.starship_combat.ships import duel
+
+pytestmark = pytest.mark.long
 
 
 def test_a_round_of_starship_combat(serve, screen):

@@ -2,12 +2,15 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tablecam.play.requests import Request
 from tablecam.rules.views import HOST, Viewer
 from tests.browser.conftest import LASERS, RED_TO_PLAY
 from tests.rules.playing import game
+
+pytestmark = pytest.mark.long
 
 TV = (1280, 720)
 ORE, CREDITS = 7_364_519, 918_273

@@ -8,6 +8,8 @@ from tests.browser.screens import move_stand, standing
 from tests.games.territory import pieces
 from tests.vision.sources.fakes import wait_until
 
+pytestmark = pytest.mark.long
+
 
 def put_on_a_roof(server, name, height_mm):
     """Raise a model on the simulated table, with nothing said to the game."""

@@ -5,10 +5,11 @@ from contextlib import closing, contextmanager
 from itertools import count
 
 from tablecam.server.app import create_app
-from tablecam.server.listener import Listener
+from tablecam.server.listener import Listener, PatientServer
 from tablecam.server.table_server import TableServer
 
 _request_numbers = count()
+PatientServer.expiration_interval = 0.05  # cheroot waits this long to stop, and by default half a second.
 
 
 @contextmanager

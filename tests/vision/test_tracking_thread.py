@@ -1,5 +1,6 @@
 import math
 from contextlib import closing
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
@@ -10,6 +11,7 @@ from tablecam.vision.live.table_view import NO_SOURCE, NO_TABLE
 from tablecam.vision.live.tracking_thread import TrackingThread
 from tablecam.vision.photo import locate_photo
 from tablecam.vision.pictures import decode_picture
+from tablecam.vision.sources.live import STARTING
 from tablecam.vision.tracker import Tracker
 from tests.vision.sources.fakes import wait_until
 from tests.vision.sources.small_table import MOVED_TO, SIZE_MM, STANDS, TABLE, StagedCamera, close_up, picture
@@ -159,3 +161,10 @@ def test_a_lens_is_used_only_while_the_frames_have_its_shape(tracking):
 
     wait_until(lambda: tracking.table_view.live and tracking.table_view.camera.size == (1080, 1920))
     wait_until(lambda: miss_mm(tracking, 15, MOVED_TO) < 2)
+
+
+def test_a_camera_is_said_to_be_starting_until_its_first_frame_is_tracked(tracking):
+    tracking.set_table(TABLE)
+    tracking.set_source(Mock(status="", next_frame=lambda _: None))
+    tracking.catch_up()
+    assert (tracking.table_view.status, tracking.table_view.live) == (STARTING, False)

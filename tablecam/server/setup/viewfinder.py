@@ -20,11 +20,12 @@ from tablecam.vision.observation import TrackedTag
 from tablecam.vision.setup.quality import Quality, ink_level, judge
 from tablecam.vision.sources.frames import Frame
 from tablecam.vision.table import DEFAULT_DICTIONARY, Table
+from tablecam.vision.tracking.changes import Changes
 
 PHOTO = "Photo"
 """Stands for a camera's name where there is no camera."""
 
-_FRESH_FOR_S = 0.5
+_FRESH_FOR_S, _STILL_FRESH_FOR_S = 0.5, 3.0
 _POINTS_A_LINE = 17
 _MOST_LINES = 40
 _CORNERS = ((0.5, 0.5), (0.5, -0.5), (-0.5, -0.5), (-0.5, 0.5))
@@ -54,12 +55,28 @@ class Look:
     taken_s: float
 
 
+class _Search(NamedTuple):
+    frame: Frame
+    dictionary: str
+    outlines: tuple[TagOutline, ...]
+    ended_s: float
+
+    def holds_for(self, frame: Frame, dictionary: str) -> bool:
+        is_recent = time.monotonic() - self.ended_s < _STILL_FRESH_FOR_S
+        if not (is_recent and dictionary == self.dictionary and frame.size_px == self.frame.size_px):
+            return False
+        changes = Changes(self.frame.pixels)
+        changes.see(frame.pixels)
+        return changes.changed_share == 0
+
+
 class Viewfinder:
     """Works only when asked, so it costs nothing while the set-up page is closed."""
 
     def __init__(self, tracking: TrackingThread, newest_photo: Callable[[], ShownPhoto | None]) -> None:
         self._tracking, self._newest_photo = tracking, newest_photo
         self._looks: dict[str, Look] = {}
+        self._searches: dict[str, _Search] = {}
         self._looking = threading.Lock()
 
     @property
@@ -90,8 +107,7 @@ class Viewfinder:
                     return last
             outlines = self._tracked_outlines(name)
             if outlines is None:
-                found = detect_tags(frame.pixels, table.dictionary if table else DEFAULT_DICTIONARY)
-                outlines = tuple(TagOutline(tag.id, tag.corners, tag.side_px) for tag in found)
+                outlines = self._searched_outlines(name, frame, table)
             look = self._looks[name] = Look(
                 frame=frame,
                 outlines=outlines,
@@ -103,6 +119,15 @@ class Viewfinder:
                 taken_s=time.monotonic(),
             )
             return look
+
+    def _searched_outlines(self, name: str, frame: Frame, table: Table | None) -> tuple[TagOutline, ...]:
+        """A search takes about as long as the wait between two looks, so a still picture gets fewer."""
+        dictionary, last = table.dictionary if table else DEFAULT_DICTIONARY, self._searches.get(name)
+        if last is None or name == PHOTO or not last.holds_for(frame, dictionary):
+            found = detect_tags(frame.pixels, dictionary)
+            outlines = tuple(TagOutline(tag.id, tag.corners, tag.side_px) for tag in found)
+            last = self._searches[name] = _Search(frame, dictionary, outlines, time.monotonic())
+        return last.outlines
 
     def _camera(self, name: str) -> Camera | None:
         if name == PHOTO:

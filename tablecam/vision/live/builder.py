@@ -12,6 +12,7 @@ from tablecam.vision.live.top_down import Bounds, TablePicture
 from tablecam.vision.observation import Observation
 from tablecam.vision.solving.evidence import View
 from tablecam.vision.sources.frames import Frame
+from tablecam.vision.sources.live import STARTING
 from tablecam.vision.table import Table
 from tablecam.vision.tracker import Tracker
 
@@ -115,7 +116,7 @@ class TableViewBuilder:
         tags = {tag.id: tag if is_sending else replace(tag, seen=False) for tag in newest.tags}
         troubles = [self._named(view.name, view.trouble) for view in cameras if view.trouble]
         if is_sending:
-            status = "" if self.table else NO_TABLE
+            status = NO_TABLE if self.table is None else "" if self._frames else STARTING
             damage = [
                 self._named(name, frame.warning) for name, frame in self._frames.items() if frame.warning
             ]

@@ -1,3 +1,4 @@
+import math
 from types import SimpleNamespace
 from unittest.mock import Mock
 
@@ -5,6 +6,7 @@ import cv2
 import numpy as np
 import pytest
 
+from tablecam.server.setup import viewfinder
 from tablecam.server.setup.camera_check import check_camera
 from tablecam.server.setup.viewfinder import Viewfinder
 from tablecam.vision.detection import detect_tags
@@ -61,3 +63,19 @@ def test_a_slow_camera_is_reported_with_its_codec():
     slow = webcam(fps=2.0, codec="YUYV", focus_locked=False)
 
     assert problems(picture(), slow) == {"Frame rate": "2 a second, YUYV"}
+
+
+def test_a_still_picture_is_searched_once_and_a_changed_one_at_the_next_look(monkeypatch):
+    monkeypatch.setattr(viewfinder, "detect_tags", search := Mock(wraps=detect_tags))
+    monkeypatch.setattr(viewfinder, "_STILL_FRESH_FOR_S", math.inf)
+    tracking = SimpleNamespace(frames={}, table=None, table_view=TableView())
+    finder = Viewfinder(tracking, lambda: None)
+
+    def corners_of_tag_15(bgr):
+        tracking.frames["C920"] = Frame(bgr, 0)
+        return next(tag.corners for tag in finder.look("C920", fresh_for_s=0).outlines if tag.id == 15)
+
+    before = corners_of_tag_15(picture())
+    assert corners_of_tag_15(cv2.add(picture(), (2, 2, 2, 0))) is before
+    assert np.linalg.norm(corners_of_tag_15(picture(moved=True)) - before, axis=1).min() > 10
+    assert search.call_count == 2
