@@ -21,9 +21,7 @@ _WRONG_HEIGHT_SHARE = 0.025  # of the camera's height, and so of a tag's size
 _SIGMAS = 4
 _MOST_NAMED_SINGLY = 3
 _WRONG_PLACE_SHARE = 0.005  # of the distance across the anchors
-_LEAST_WRONG_PLACE_MM = (
-    5.0  # curled paper or a wide lens explains less, and measuring again would not mend it
-)
+_LEAST_WRONG_PLACE_MM = 5.0  # curled paper or a wide lens can account for this much
 _SIZE_ERROR_PER_MISFIT = 4  # a warp that shifts the anchors by 1% of their span changes sizes by about 4%
 
 Placed = tuple[Readings, Placement]
