@@ -50,7 +50,6 @@ class Turns(Generic[S, U]):
     """The names of any that come before the first round or after the last."""
     most_quiet_rounds: ClassVar[int] = 10
     """After this many rounds in which no one is harmed, points decide, so that every game can end."""
-    points_wording: ClassVar[str] = "{:g} left"
 
     def __init__(self) -> None:
         self.StartBattle = StartBattle.under(self)
@@ -81,7 +80,7 @@ class Turns(Generic[S, U]):
         return sum(self.presence(state, unit).status != "out" for unit in state.units_of(side))
 
     def points_in_words(self, points: float) -> str:
-        return self.points_wording.format(points)
+        return f"{points:g} left"
 
     def why_last_round(self, state: S) -> str:
         """Why the round that has just ended was the last, as in `the limit is round 8`. Empty if not."""

@@ -95,7 +95,6 @@ class SetScale(HostAction[Battle]):
     ranges: Ranges = Field("models", title="Measure ranges between")
 
     def apply(self, state: Battle, umpire: Umpire) -> Battle:
-
         ranges = self.ranges.replace("-", " ")
         umpire.say(f"One game inch is now {self.scale:.3g} in of table. Ranges: {ranges}.")
         options = state.options.but(ranges=self.ranges)

@@ -17,8 +17,6 @@ from tablecam.rules.umpire import Umpire
 
 
 class BattleTurns(Turns[Battle, Craft]):
-    points_wording = "{:g} points afloat"
-
     def presence(self, state: Battle, unit: Craft) -> Presence:
         present = partial(Presence, is_ordnance=unit.is_missile)
         if unit.is_gone:
@@ -36,6 +34,9 @@ class BattleTurns(Turns[Battle, Craft]):
 
     def points(self, state: Battle, side: str) -> float:
         return building.cp_afloat(state, side)
+
+    def points_in_words(self, points: float) -> str:
+        return f"{points:g} points afloat"
 
     def why_last_round(self, state: Battle) -> str:
         return f"round {state.last_round} was the last" if 0 < state.last_round <= state.turn.round else ""

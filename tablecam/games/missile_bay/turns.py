@@ -14,7 +14,6 @@ from tablecam.rules.umpire import Umpire
 class BayTurns(Turns[Engagement, Piece]):
     rule = "The round"
     phases = tuple(Phase(name, together=True, ending="End phase") for name in PHASE_NAMES)
-    points_wording = "{:g} hull left on the table"
     most_quiet_rounds = 5  # A missile crosses the largest table in three.
 
     def presence(self, state: Engagement, unit: Piece) -> Presence:
@@ -34,6 +33,9 @@ class BayTurns(Turns[Engagement, Piece]):
     def points(self, state: Engagement, side: str) -> float:
         on_the_table = (ship for ship in state.manned_ships(side) if ship.at and state.is_on_table(ship.at))
         return sum(ship.hull_left for ship in on_the_table)
+
+    def points_in_words(self, points: float) -> str:
+        return f"{points:g} hull left on the table"
 
     def why_last_round(self, state: Engagement) -> str:
         is_last = state.last_round is not None and state.turn.round >= state.last_round

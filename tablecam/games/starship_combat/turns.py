@@ -17,7 +17,6 @@ _ROUNDS_TO_REACH_A_PRIZE = 3
 
 class BattleTurns(Turns[Battle, Ship]):
     rule = Rule.ROUND
-    points_wording = "{:.0%} of the fleet's hull is left"
 
     def presence(self, state: Battle, unit: Ship) -> Presence:
         if (condition := state.health(unit).condition) == "fighting":
@@ -46,6 +45,9 @@ class BattleTurns(Turns[Battle, Ship]):
         ships = _first_ships(state, side)
         at_start = sum(state.health(ship).hull_full * ship.fighters for ship in ships)
         return sum(_hull_kept(state, ship) for ship in ships if ship.side == side) / (at_start or 1)
+
+    def points_in_words(self, points: float) -> str:
+        return f"{points:.0%} of the fleet's hull is left"
 
     def order(self, state: Battle, umpire: Umpire) -> Sequence[str]:
         sides = self.sides_fighting(state)
