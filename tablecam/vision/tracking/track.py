@@ -59,10 +59,9 @@ class Track:
             self.restart(reading, fix)
             self.moved_s, self.resting = time_s, False
             return
-        is_surer = (self.reading.doubtful and not reading.doubtful) or (
-            self.reading.covered and reading.is_clear
-        )
-        if is_surer:  # A cover may have pulled the earlier fits aside.
+        is_doubt_gone = self.reading.doubtful and not reading.doubtful
+        is_uncovered = self.reading.covered and reading.is_clear
+        if is_doubt_gone or is_uncovered:  # A cover may have pulled the earlier fits aside.
             self.restart(reading, fix)
             return
         sharper = (
