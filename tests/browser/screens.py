@@ -4,6 +4,7 @@ import os
 import re
 import shutil
 import time
+from urllib.parse import urlsplit
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
@@ -86,6 +87,8 @@ class Screen:
         self.header, self.toast = page.locator("#header"), page.locator("#toast")
         self.news = page.locator("#news [role=status]")
         """The whole text of the latest entry."""
+        self._server = urlsplit(url).netloc
+        page.on("framenavigated", self._on_navigation)
         page.on("pageerror", lambda error: self.faults.append(str(error)))
         page.on("console", self._on_console)
         page.goto(url)
@@ -213,6 +216,11 @@ class Screen:
         if (pixel := world.evaluate(_PIXEL_IF_IN_VIEW, list(at))) is None:
             self.press("Whole table")
         return pixel or world.evaluate(_PIXEL_IF_IN_VIEW, list(at))
+
+    def _on_navigation(self, frame):
+        address = urlsplit(frame.url)
+        if address.scheme in ("http", "https") and address.netloc != self._server:
+            self.faults.append(f"a request to {frame.url}")
 
     def _on_console(self, message):
         if message.type == "error" and not _PART_OF_PLAY.search(message.text):
